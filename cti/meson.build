@@ -1,0 +1,34 @@
+# Containers hold no global state, so each library and program links a private copy.
+containers = static_library(
+  'cti-containers',
+  'base/array.c', 'base/bytes.c', 'base/map.c', 'base/names.c',
+  c_args: strict_args,
+  include_directories: source_include,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+# Each folder adds to these.
+core_sources = files('base/clock.c', 'base/error.c')
+core_archives = [containers]
+
+subdir('type')
+subdir('profile')
+subdir('recorder')
+
+# Unit tests link this to reach what libcti hides.
+core_archive = static_library(
+  'cti-core',
+  core_sources,
+  c_args: strict_args + ['-DCTI_VERSION_TEXT="@0@"'.format(meson.project_version())],
+  include_directories: source_include,
+  link_whole: core_archives,
+  dependencies: system_deps,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+core_internal_dep = declare_dependency(
+  link_with: core_archive,
+  include_directories: source_include,
+  dependencies: system_deps,
+)

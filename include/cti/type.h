@@ -1,0 +1,79 @@
+/* Datatypes, with the MPI standard's meaning. They are ready when created, need no CTI_Init, outlive the types that
+ * they were built from, and may be shared between threads. */
+#ifndef CTI_TYPE_H
+#define CTI_TYPE_H
+
+#include "api.h"
+
+CTI_BEGIN_DECLS
+
+typedef struct CTI_Type_s *CTI_Type;
+
+/* A value and where it came from, for CTI_MINLOC and CTI_MAXLOC. */
+typedef struct {
+    double value;
+    int64_t location;
+} CTI_Double_loc;
+
+typedef struct {
+    int64_t value;
+    int64_t location;
+} CTI_Int64_loc;
+
+typedef struct {
+    uint64_t value;
+    int64_t location;
+} CTI_Uint64_loc;
+
+#define CTI_TYPE_NULL ((CTI_Type)0)
+#define CTI_BYTE ((CTI_Type)1)
+#define CTI_CHAR ((CTI_Type)2)
+#define CTI_SIGNED_CHAR ((CTI_Type)3)
+#define CTI_UNSIGNED_CHAR ((CTI_Type)4)
+#define CTI_SHORT ((CTI_Type)5)
+#define CTI_UNSIGNED_SHORT ((CTI_Type)6)
+#define CTI_INT ((CTI_Type)7)
+#define CTI_UNSIGNED ((CTI_Type)8)
+#define CTI_LONG ((CTI_Type)9)
+#define CTI_UNSIGNED_LONG ((CTI_Type)10)
+#define CTI_LONG_LONG ((CTI_Type)11)
+#define CTI_UNSIGNED_LONG_LONG ((CTI_Type)12)
+#define CTI_INT8 ((CTI_Type)13)
+#define CTI_UINT8 ((CTI_Type)14)
+#define CTI_INT16 ((CTI_Type)15)
+#define CTI_UINT16 ((CTI_Type)16)
+#define CTI_INT32 ((CTI_Type)17)
+#define CTI_UINT32 ((CTI_Type)18)
+#define CTI_INT64 ((CTI_Type)19)
+#define CTI_UINT64 ((CTI_Type)20)
+#define CTI_SIZE ((CTI_Type)21)
+#define CTI_PTRDIFF ((CTI_Type)22)
+#define CTI_WCHAR ((CTI_Type)23)
+#define CTI_BOOL ((CTI_Type)24)
+#define CTI_FLOAT ((CTI_Type)25)
+#define CTI_DOUBLE ((CTI_Type)26)
+#define CTI_LONG_DOUBLE ((CTI_Type)27)
+#define CTI_FLOAT_COMPLEX ((CTI_Type)28)
+#define CTI_DOUBLE_COMPLEX ((CTI_Type)29)
+#define CTI_LONG_DOUBLE_COMPLEX ((CTI_Type)30)
+#define CTI_DOUBLE_LOC ((CTI_Type)31)
+#define CTI_INT64_LOC ((CTI_Type)32)
+#define CTI_UINT64_LOC ((CTI_Type)33)
+
+CTI_API int CTI_Type_contiguous(size_t count, CTI_Type item, CTI_Type *made);
+CTI_API int CTI_Type_vector(size_t count, size_t block, ptrdiff_t stride, CTI_Type item, CTI_Type *made);
+CTI_API int CTI_Type_struct(size_t count, const size_t blocks[], const ptrdiff_t offsets[], const CTI_Type items[],
+                            CTI_Type *made);
+CTI_API int CTI_Type_resized(CTI_Type item, ptrdiff_t lower_bound, ptrdiff_t extent, CTI_Type *made);
+CTI_API int CTI_Type_free(CTI_Type *type);
+
+CTI_API int CTI_Type_size(CTI_Type type, size_t *size);
+CTI_API int CTI_Type_extent(CTI_Type type, ptrdiff_t *lower_bound, ptrdiff_t *extent);
+CTI_API int CTI_Type_true_extent(CTI_Type type, ptrdiff_t *lower_bound, ptrdiff_t *extent);
+
+/* Bytes [offset, offset + size) of the packed stream of `count` items at buf. Stateless, so any order works. */
+CTI_API int CTI_Pack(const void *buf, size_t count, CTI_Type type, size_t offset, void *packed, size_t size);
+CTI_API int CTI_Unpack(void *buf, size_t count, CTI_Type type, size_t offset, const void *packed, size_t size);
+
+CTI_END_DECLS
+#endif

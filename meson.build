@@ -1,0 +1,49 @@
+project(
+  'cti',
+  'c',
+  version: '0.1.0',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', language: 'c')
+
+# Everything but the tests is held to these.
+strict_args = cc.get_supported_arguments(
+  '-Wpedantic', '-Wshadow', '-Wconversion', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wcast-qual',
+  '-Wformat=2', '-Wundef', '-Wvla', '-Wwrite-strings',
+)
+
+public_include = include_directories('include')
+source_include = include_directories('.', 'include')
+system_deps = [dependency('threads'), dependency('dl'), cc.find_library('m')]
+
+# Where modules are installed, beside libcti. In the build tree they are in the folders of backends/.
+module_folder = 'cti'
+
+subdir('cti')
+
+libcti = shared_library(
+  'cti',
+  link_whole: core_archive,
+  dependencies: system_deps,
+  version: meson.project_version(),
+  install: true,
+)
+cti_dep = declare_dependency(link_with: libcti, include_directories: public_include)
+
+# For the readers and the command: the public API, and the containers of cti/base.
+cti_client_dep = declare_dependency(
+  link_with: [libcti, containers],
+  include_directories: source_include,
+  dependencies: system_deps,
+)
+
+subdir('backends')
+subdir('readers')
+subdir('tools')
+if get_option('examples')
+  subdir('examples')
+endif
+subdir('tests')

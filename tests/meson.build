@@ -1,0 +1,18 @@
+criterion = dependency('criterion', required: get_option('tests'))
+if not criterion.found()
+  subdir_done()
+endif
+
+subdir('support')
+subdir('core')
+subdir('type')
+subdir('conformance')
+subdir('recorder')
+subdir('launchers')
+subdir('otf2')
+subdir('tau')
+subdir('profile')
+subdir('command')
+subdir('report')
+subdir('install')
+subdir('bench')
