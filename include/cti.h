@@ -5,13 +5,19 @@
 #ifndef CTI_H
 #define CTI_H
 
+#include "cti/classify.h"
+#include "cti/cluster.h"
 #include "cti/collective.h"
+#include "cti/dictionary.h"
 #include "cti/error.h"
 #include "cti/event.h"
 #include "cti/group.h"
+#include "cti/histogram.h"
 #include "cti/message.h"
+#include "cti/profile.h"
 #include "cti/reduce.h"
 #include "cti/runtime.h"
+#include "cti/statistics.h"
 #include "cti/type.h"
 
 #endif
