@@ -1,0 +1,224 @@
+/* Reading OTF2 archives, TAU traces and TAU profiles, in parallel and as a stream. Link with cti-readers.
+ *
+ * Ranks open an input together, each reads its share of the locations, and then they pool the faults that they met.
+ * Imperfect events are repaired and damaged files are read as far as they go: both are reported as data, not as errors.
+ * A reader is used by one thread at a time, and owns all that it hands out. Its structs grow at their ends. */
+#ifndef CTI_READER_H
+#define CTI_READER_H
+
+#include "group.h"
+#include "record.h"
+
+CTI_BEGIN_DECLS
+
+typedef struct CTI_Reader_s *CTI_Reader;
+#define CTI_READER_NULL ((CTI_Reader)0)
+
+/* Opening */
+
+typedef enum {
+    CTI_DECODER_AUTO,    /* CTI's own where it covers the archive, and libotf2 elsewhere */
+    CTI_DECODER_NATIVE,  /* CTI's own, or an error */
+    CTI_DECODER_LIBOTF2, /* always libotf2. TAU input ignores the choice */
+} CTI_Decoder;
+
+/* Collective. path is a folder or one of the input's files, and the format is found from what is there. Every rank
+ * gets the same result. Everything is selected at first. The group must outlive the reader. */
+CTI_API int CTI_Reader_open(CTI_Group group, const char *path, CTI_Decoder decoder, CTI_Reader *reader);
+
+/* Sets *reader to CTI_READER_NULL, and waits for nobody. */
+CTI_API int CTI_Reader_close(CTI_Reader *reader);
+
+/* What the input holds. These answers last until the reader is closed. */
+
+typedef struct {
+    const char *key;
+    const char *value;
+} CTI_Attribute;
+
+typedef struct {
+    const char *name;
+    const char *unit;          /* of a counter, or "" */
+    uint64_t ticks_per_second; /* 0 if the metric is not a time */
+} CTI_Metric;
+
+typedef struct {
+    const char *format;   /* "otf2", "tau-trace" or "tau-profile" */
+    const char *path;     /* the anchor, file or folder that is read */
+    const char *summary;  /* what that is, in a few words, such as "OTF2 3.0.2 archive" */
+    const char *producer; /* or "" */
+    bool has_records;     /* a trace, and not a profile */
+
+    /* The clock of a trace's records, and the span that the trace declares on it. All 0 for a profile. */
+    uint64_t ticks_per_second, start, end;
+
+    size_t location_count;
+    size_t metric_count; /* at least 1. Metric 0 is the default, and is time where the input has it */
+    size_t metric;       /* the selected one */
+    const CTI_Attribute *metadata;
+    size_t metadata_count;
+} CTI_Input;
+
+typedef enum { CTI_LOCATION_CPU, CTI_LOCATION_GPU, CTI_LOCATION_METRIC, CTI_LOCATION_OTHER } CTI_Location_kind;
+enum { CTI_LOCATION_KIND_COUNT = CTI_LOCATION_OTHER + 1 };
+
+typedef struct {
+    const char *name;    /* OTF2's id in decimal, or TAU's node.context.thread */
+    const char *label;   /* the producer's name for it, such as "Master thread", or "" */
+    const char *process; /* likewise, such as "MPI Rank 3", or "" */
+    uint64_t number;     /* OTF2's id, or TAU's node */
+    int rank;            /* of its process, in the world */
+    CTI_Location_kind kind;
+    bool selected;
+} CTI_Location;
+
+/* What the input's paradigm and role say that a region does. Plain user code is unknown, since some producers mark
+ * everything so, and only the name can tell. */
+typedef enum {
+    CTI_ROLE_UNKNOWN,
+    CTI_ROLE_COMPUTATION,
+    CTI_ROLE_POINT_TO_POINT,
+    CTI_ROLE_COLLECTIVE, /* or synchronisation */
+    CTI_ROLE_IO,
+    CTI_ROLE_OTHER,
+} CTI_Region_role;
+
+typedef struct {
+    const char *name;
+    const char *paradigm; /* such as "mpi", "openmp" or "user"; TAU's groups; or "" */
+    CTI_Region_role role;
+} CTI_Region;
+
+CTI_API int CTI_Reader_input(CTI_Reader reader, const CTI_Input **input);
+CTI_API int CTI_Reader_metric(CTI_Reader reader, size_t index, const CTI_Metric **metric);
+
+/* Locations are indexed in the numerical order of their names, alike on every rank. */
+CTI_API int CTI_Reader_location(CTI_Reader reader, size_t index, const CTI_Location **location);
+
+/* Regions are indexed from 0, one for each name. Reading can add more, so indices hold on this rank only, and names
+ * are what ranks compare. Both calls may be made from a record callback. */
+CTI_API int CTI_Reader_region_count(CTI_Reader reader, size_t *count);
+CTI_API int CTI_Reader_region(CTI_Reader reader, size_t index, const CTI_Region **region);
+
+/* "cpu", "gpu", "metric" or "other". NULL for any other value. */
+CTI_API const char *CTI_Location_kind_name(CTI_Location_kind kind);
+
+/* Selecting. Each call replaces its own earlier choice, and every rank makes the same calls. Asking for what the input
+ * lacks is an error that says what it has, and changes nothing. */
+
+/* ranges is a list of numbers, ranges of numbers and names, such as "0-3,8,12-,5.0.1", or NULL for all.
+ * kinds has a bit (1 << kind) for each kind wanted, or is 0 for all. A location must match both. */
+CTI_API int CTI_Reader_select_locations(CTI_Reader reader, const char *ranges, unsigned kinds);
+
+/* Keeps the times from `from` up to but not including `to`, on the records' clock; 0 and UINT64_MAX keep all.
+ * A call that crosses an edge is clipped, and is counted in the window where it began, so windows add up. */
+CTI_API int CTI_Reader_select_window(CTI_Reader reader, uint64_t from, uint64_t to);
+
+/* Chooses what inclusive and exclusive values measure. Case is ignored if no name matches exactly. */
+CTI_API int CTI_Reader_select_metric(CTI_Reader reader, const char *name);
+
+/* Collective. Shares the selected locations out by file size, and gives this rank's indices, which may be none.
+ * Shares are runs: those of ranks 0, 1, ... in turn list the selection in order. They last until the next call. */
+CTI_API int CTI_Reader_share(CTI_Reader reader, const size_t **locations, size_t *count);
+
+/* Reading */
+
+/* What to read, as a sum. Asking for less is faster. What an input lacks comes back empty. */
+enum {
+    CTI_READ_PROFILE = 1 << 0,     /* the summary's rows, paths and user events */
+    CTI_READ_COUNTS = 1 << 1,      /* the summary's counts */
+    CTI_READ_CALLS = 1 << 2,       /* enter and leave records */
+    CTI_READ_SENDS = 1 << 3,       /* send records; from a profile, the summary's peers */
+    CTI_READ_RECEIVES = 1 << 4,    /* receive records */
+    CTI_READ_COLLECTIVES = 1 << 5, /* collective records */
+};
+
+/* Gets a batch of one location's records, which lasts until it returns. A failure ends the read, and is its result. */
+typedef int CTI_Record_callback(size_t location, const CTI_Record *records, size_t count, void *arg);
+
+/* Values are in the selected metric's own units. A long double holds both a trace's 64-bit ticks and a profile's
+ * fractions exactly. Under a window, a row may have time and no calls. */
+typedef struct {
+    size_t region;
+    double calls, child_calls;
+    long double inclusive, exclusive;
+} CTI_Profile_row;
+
+/* A profile's call path: its regions, caller first, and the values of the last. It need not start at a root. */
+typedef struct {
+    const size_t *regions;
+    size_t depth;
+    double calls;
+    long double inclusive, exclusive;
+} CTI_Path_row;
+
+typedef struct {
+    const char *name;
+    double count, min, max, mean, sum_of_squares;
+} CTI_User_event_row;
+
+/* The messages that a profile says were sent to one world rank. */
+typedef struct {
+    int peer;
+    uint64_t messages, bytes;
+} CTI_Peer_row;
+
+/* The events of one of the format's own kinds, such as "Enter" or "MpiIsend". */
+typedef struct {
+    const char *kind;
+    uint64_t count;
+} CTI_Count_row;
+
+/* One location as a whole. */
+typedef struct {
+    const char *damage; /* NULL, or a sentence that names the file and the cause */
+    bool unreadable;    /* the damage left nothing of this location */
+
+    const CTI_Profile_row *rows; /* one for each region that ran, in no stated order */
+    size_t row_count;
+    const CTI_Count_row *counts;
+    size_t count_count;
+    uint64_t first_time, last_time; /* of the events counted, or both 0 */
+
+    /* From profiles only. */
+    const CTI_Path_row *paths;
+    size_t path_count;
+    const CTI_User_event_row *user_events;
+    size_t user_event_count;
+    const CTI_Peer_row *peers;
+    size_t peer_count;
+    const CTI_Attribute *metadata;
+    size_t metadata_count;
+} CTI_Location_summary;
+
+/* Reads any one location in one pass: its records go to callback, and the rest to *summary, which lasts until the next
+ * read. Either may be NULL if it is not wanted. Damage is not a failure. */
+CTI_API int CTI_Reader_read(CTI_Reader reader, size_t location, unsigned what, CTI_Record_callback *callback, void *arg,
+                            const CTI_Location_summary **summary);
+
+/* Reads the records of several locations of a trace, merged in time order. Ties go to the one listed first. */
+CTI_API int CTI_Reader_read_merged(CTI_Reader reader, const size_t locations[], size_t count, unsigned what,
+                                   CTI_Record_callback *callback, void *arg);
+
+/* Is called now and then during reads, with the part of this rank's latest share that is done, from 0 to 1. */
+typedef void CTI_Progress_callback(double done, void *arg);
+CTI_API int CTI_Reader_set_progress(CTI_Reader reader, CTI_Progress_callback *callback, void *arg);
+
+/* Faults */
+
+typedef struct {
+    uint64_t skipped_leaves; /* calls closed by the leave of a region deeper in the stack */
+    uint64_t stray_leaves;   /* leaves of a region that was not open, ignored */
+    uint64_t open_at_end;    /* calls closed at their location's last enter or leave */
+    uint64_t backward_times; /* times or counter values that went backwards, held at the latest */
+    size_t repaired_locations;
+    const char *const *damage; /* one sentence for each damaged file, in the order of locations */
+    size_t damage_count;
+} CTI_Faults;
+
+/* Collective. Gives every rank the faults that all reads have met, with each location counted once. They last until
+ * the next call. Fails on every rank, naming a file and the cause, if all that was read was unreadable. */
+CTI_API int CTI_Reader_faults(CTI_Reader reader, const CTI_Faults **faults);
+
+CTI_END_DECLS
+#endif

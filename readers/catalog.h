@@ -1,0 +1,32 @@
+/* What an input defines, as its format finds it. A zeroed catalog is empty. */
+#ifndef CTI_READERS_CATALOG_H
+#define CTI_READERS_CATALOG_H
+
+#include "cti/base/names.h"
+#include "cti/reader.h"
+
+/* Strings in it are literals, or come from cti_catalog_keep. */
+typedef struct {
+    /* The format sets path, summary, producer and the clock. The reader sets the rest. */
+    CTI_Input input;
+    CTI_ARRAY(CTI_Location) locations; /* the format adds them in order */
+    CTI_ARRAY(CTI_Metric) metrics;     /* in a trace, metric 0 is the records' time */
+    CTI_ARRAY(CTI_Attribute) metadata;
+
+    CTI_ARRAY(CTI_Region *) regions;
+    cti_names region_names;
+    cti_names texts;
+} cti_catalog;
+
+/* Makes a string that lasts as long as the catalog. */
+int cti_catalog_keep(cti_catalog *catalog, const char **kept, const char *format, ...) CTI_PRINTF(3);
+
+/* Gives the index of the region with that name, and adds a copy of it, strings too, if it is new. */
+int cti_catalog_add_region(cti_catalog *catalog, const CTI_Region *region, uint32_t *index);
+
+/* Adds copies of both strings to the metadata. */
+int cti_catalog_add_attribute(cti_catalog *catalog, const char *key, const char *value);
+
+void cti_catalog_free(cti_catalog *catalog);
+
+#endif
