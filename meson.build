@@ -22,6 +22,7 @@ system_deps = [dependency('threads'), dependency('dl'), cc.find_library('m')]
 # Where modules are installed, beside libcti. In the build tree they are in the folders of backends/.
 module_folder = 'cti'
 
+subdir('backends/shm')
 subdir('cti')
 
 libcti = shared_library(

@@ -39,6 +39,7 @@ typedef struct {
     int size;
     size_t frame_limit; /* the largest frame, header and payload together */
     const int *nodes;   /* for each rank, the lowest rank on its node; lasts until close. NULL: all share one */
+    int cores;          /* that this node's ranks may use between them, the same on each. 0: all that are online */
 } CTI_Backend_job;
 
 typedef enum {

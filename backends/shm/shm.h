@@ -1,0 +1,64 @@
+/* Frames between the ranks of one node, through shared memory. The threads and pmix backends are built on it.
+ *
+ * One rank creates a segment, which has an inbox for each rank, and each opens its port on it. Peers are named by
+ * their index on the node. The port calls mean what the backend slots of the same names mean. */
+#ifndef CTI_BACKENDS_SHM_H
+#define CTI_BACKENDS_SHM_H
+
+#include "cti/backend.h"
+
+enum { CTI_SHM_FRAME_LIMIT = 32768 + 64, CTI_SHM_MAX_RANKS = 65535 };
+
+typedef struct cti_shm_inbox cti_shm_inbox;
+
+typedef struct {
+    cti_shm_inbox *inboxes;
+    int ranks;
+    int descriptor; /* -1 when the ranks are threads */
+    uint64_t nonce;
+} cti_shm_segment;
+
+/* What another process needs to join a segment. Plain bytes. */
+typedef struct {
+    int32_t process;
+    int32_t descriptor;
+    uint64_t nonce;
+} cti_shm_key;
+
+/* Makes a segment for threads if key is NULL, and else for processes. That one has no name in any file system, so it
+ * is private to the user and vanishes with its last process. Its creator must live until all have joined. */
+int cti_shm_create(const CTI_Backend_host *host, int ranks, cti_shm_key *key, cti_shm_segment *segment);
+int cti_shm_join(const CTI_Backend_host *host, int ranks, const cti_shm_key *key, cti_shm_segment *segment);
+void cti_shm_unmap(cti_shm_segment *segment);
+
+/* Its fields are private. It is here so that a backend can embed it. */
+typedef struct {
+    cti_shm_segment segment;
+    cti_shm_inbox *inbox;
+    const CTI_Backend_host *host;
+    const int *job_ranks;
+    int index;
+    uint64_t next_cell;
+    signed char *copy_verdicts;
+} cti_shm_port;
+
+/* job_ranks gives, for each index, the peer that host->deliver is told; NULL means the index itself. The port must
+ * not move while it is open. A peer that has not opened its own yet can be sent to, and counts as alive. */
+int cti_shm_open(const CTI_Backend_host *host, const cti_shm_segment *segment, int index, const int *job_ranks,
+                 cti_shm_port *port);
+void cti_shm_close(cti_shm_port *port);
+
+/* The cores that the ranks may use between them. Call it once all ports are open. */
+int cti_shm_cores(const cti_shm_port *port);
+
+int cti_shm_send(cti_shm_port *port, int peer, const void *header, size_t header_size, const void *payload,
+                 size_t payload_size);
+void cti_shm_progress(cti_shm_port *port);
+void cti_shm_sleep(cti_shm_port *port, uint64_t nanoseconds);
+CTI_Peer_state cti_shm_peer_state(cti_shm_port *port, int peer);
+
+bool cti_shm_read(cti_shm_port *port, int peer, uint64_t address, void *buffer, size_t size);
+bool cti_shm_write(cti_shm_port *port, int peer, uint64_t address, const void *buffer, size_t size);
+void cti_shm_seal(cti_shm_port *port);
+
+#endif

@@ -1,0 +1,52 @@
+/* What ranks say to each other. Frames are in the machine's byte order, which all ranks of a job share.
+ *
+ * A small message is one EAGER frame. A large one starts as an OFFER. Once that has matched, the receiver settles
+ * every byte in one of two ways: it asks for a range with ACCEPT, or says with TAKEN that it needs nothing for so many
+ * bytes, because it has copied them itself or has no room for them. */
+#ifndef CTI_P2P_FRAME_H
+#define CTI_P2P_FRAME_H
+
+#include "cti/p2p/signature.h"
+
+typedef enum {
+    CTI_FRAME_EAGER,   /* the message follows */
+    CTI_FRAME_OFFER,   /* a cti_offer follows */
+    CTI_FRAME_ACCEPT,  /* a cti_accept follows */
+    CTI_FRAME_DATA,    /* a fragment follows. These may arrive in any order */
+    CTI_FRAME_TAKEN,   /* to the sender */
+    CTI_FRAME_WRITTEN, /* to the receiver: so many bytes were copied into its buffer */
+    CTI_FRAME_WAITING, /* the sender has long been waiting in the collective that the header describes */
+    CTI_FRAME_FAILED,  /* the group has failed, with the code in `tag` and the text that follows */
+} cti_frame_kind;
+
+typedef struct {
+    uint32_t kind;
+    uint32_t context; /* names the group */
+    int32_t source;   /* in the group */
+    int32_t tag;      /* for a collective, its number in the group */
+    union {
+        cti_signature signature; /* EAGER, OFFER and WAITING */
+        struct {
+            uint64_t handle; /* of the request that the frame is for */
+            uint64_t bytes;  /* DATA: the fragment's offset. TAKEN and WRITTEN: how many */
+        };
+    };
+} cti_header;
+
+typedef struct {
+    uint64_t size;
+    uint64_t address; /* 0 unless the data is contiguous */
+    uint32_t handle;
+    uint32_t attended; /* the sender has nothing else to do, and can share the copying */
+} cti_offer;
+
+typedef enum { CTI_ROUTE_FRAGMENTS, CTI_ROUTE_WRITE, CTI_ROUTE_TRANSFER } cti_route;
+
+typedef struct {
+    uint64_t offset, size;
+    uint64_t address; /* of the receiver's buffer, for CTI_ROUTE_WRITE */
+    uint32_t handle;
+    uint32_t route;
+} cti_accept;
+
+#endif
