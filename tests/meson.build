@@ -3,6 +3,9 @@ if not criterion.found()
   subdir_done()
 endif
 
+# Each folder adds its libFuzzer targets to this. docs/development.md describes it, and the suites.
+fuzzers = []
+
 subdir('support')
 subdir('core')
 subdir('type')
@@ -16,3 +19,4 @@ subdir('command')
 subdir('report')
 subdir('install')
 subdir('bench')
+subdir('fuzz')

@@ -1,0 +1,22 @@
+support_args = [
+  '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
+  '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+]
+if get_option('b_sanitize').contains('thread')
+  support_args += '-DTHREAD_SANITIZER'
+endif
+
+support = static_library(
+  'support',
+  'files.c', 'launch.c', 'run.c', 'sanitizers.c', 'text.c',
+  c_args: support_args,
+  include_directories: source_include,
+  dependencies: criterion,
+)
+support_dep = declare_dependency(
+  link_whole: support,
+  include_directories: source_include,
+  dependencies: [criterion, system_deps],
+)
+
+test('support', executable('test-support', 'test_support.c', dependencies: support_dep), suite: 'unit')
