@@ -60,18 +60,46 @@ typedef struct {
 #define CTI_INT64_LOC ((CTI_Type)32)
 #define CTI_UINT64_LOC ((CTI_Type)33)
 
+/* A constructor counts as one level of nesting, whatever its arguments. */
+enum { CTI_TYPE_MAX_DEPTH = 128, CTI_TYPE_MAX_DIMENSIONS = 32 };
+
+/* The index that varies fastest is the last in C and the first in Fortran. */
+typedef enum { CTI_ORDER_C, CTI_ORDER_FORTRAN } CTI_Order;
+
+/* Constructors copy their arrays, and the caller frees *made. A block is a number of items, each one extent after the
+ * last. Strides and offsets count extents of the item, but bytes in hvector, hindexed and struct. */
 CTI_API int CTI_Type_contiguous(size_t count, CTI_Type item, CTI_Type *made);
 CTI_API int CTI_Type_vector(size_t count, size_t block, ptrdiff_t stride, CTI_Type item, CTI_Type *made);
+CTI_API int CTI_Type_hvector(size_t count, size_t block, ptrdiff_t stride, CTI_Type item, CTI_Type *made);
+CTI_API int CTI_Type_indexed(size_t count, const size_t blocks[], const ptrdiff_t offsets[], CTI_Type item,
+                             CTI_Type *made);
+CTI_API int CTI_Type_hindexed(size_t count, const size_t blocks[], const ptrdiff_t offsets[], CTI_Type item,
+                              CTI_Type *made);
+CTI_API int CTI_Type_indexed_block(size_t count, size_t block, const ptrdiff_t offsets[], CTI_Type item,
+                                   CTI_Type *made);
 CTI_API int CTI_Type_struct(size_t count, const size_t blocks[], const ptrdiff_t offsets[], const CTI_Type items[],
                             CTI_Type *made);
+
+/* Part of an array of items, with the whole array's extent. A subsize may be 0. */
+CTI_API int CTI_Type_subarray(size_t dimensions, const size_t sizes[], const size_t subsizes[], const size_t starts[],
+                              CTI_Order order, CTI_Type item, CTI_Type *made);
+
+/* The same data with other bounds. In a type built on it, these outrank the bounds of members that were not resized. */
 CTI_API int CTI_Type_resized(CTI_Type item, ptrdiff_t lower_bound, ptrdiff_t extent, CTI_Type *made);
+CTI_API int CTI_Type_dup(CTI_Type item, CTI_Type *made);
+
+/* Sets *type to CTI_TYPE_NULL, and does nothing if it is that already. A predefined type cannot be freed. */
 CTI_API int CTI_Type_free(CTI_Type *type);
 
+/* The bytes of data in one item. */
 CTI_API int CTI_Type_size(CTI_Type type, size_t *size);
+
+/* The extent is the distance from one item to the next. The true extent spans just the data. */
 CTI_API int CTI_Type_extent(CTI_Type type, ptrdiff_t *lower_bound, ptrdiff_t *extent);
 CTI_API int CTI_Type_true_extent(CTI_Type type, ptrdiff_t *lower_bound, ptrdiff_t *extent);
 
-/* Bytes [offset, offset + size) of the packed stream of `count` items at buf. Stateless, so any order works. */
+/* Bytes [offset, offset + size) of the packed stream of `count` items at buf. Stateless, so any order works.
+ * Unpacking never writes a gap. */
 CTI_API int CTI_Pack(const void *buf, size_t count, CTI_Type type, size_t offset, void *packed, size_t size);
 CTI_API int CTI_Unpack(void *buf, size_t count, CTI_Type type, size_t offset, const void *packed, size_t size);
 

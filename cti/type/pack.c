@@ -1,0 +1,42 @@
+#include "cti/base/status.h"
+#include "cti/type/object.h"
+#include "cti/type/walk.h"
+
+/* One walk serves both directions, and writes only the side that its caller passed as writable. */
+static char *unqualified(const void *pointer)
+{
+    const union {
+        const void *given;
+        char *taken;
+    } cast = {pointer};
+    return cast.taken;
+}
+
+static int transfer(bool packing, char *buf, size_t count, CTI_Type type, size_t offset, char *packed, size_t size)
+{
+    const char *operation = packing ? "CTI_Pack" : "CTI_Unpack";
+    size_t total = 0;
+    bool contiguous = false;
+    ptrdiff_t start = 0;
+    const int status = cti_type_measure(type, count, &total, &contiguous, &start);
+    if (status != CTI_SUCCESS) return CTI_FAIL(status, "%s: %s", operation, CTI_Error_message());
+    if (offset > total || size > total - offset)
+        return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: %zu bytes from offset %zu pass the end of a stream of %zu", operation,
+                        size, offset, total);
+    if (size == 0) return CTI_SUCCESS;
+    if (!buf || !packed) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: a buffer is NULL", operation);
+
+    const cti_type_facts *facts = cti_type_facts_of(type);
+    cti_walk(packing, count == 1 ? facts->shape.layout.node : facts->repeated, buf + start, offset, packed, size);
+    return CTI_SUCCESS;
+}
+
+int CTI_Pack(const void *buf, size_t count, CTI_Type type, size_t offset, void *packed, size_t size)
+{
+    return transfer(true, unqualified(buf), count, type, offset, packed, size);
+}
+
+int CTI_Unpack(void *buf, size_t count, CTI_Type type, size_t offset, const void *packed, size_t size)
+{
+    return transfer(false, buf, count, type, offset, unqualified(packed), size);
+}
