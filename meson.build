@@ -3,7 +3,7 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'pkgconfig.relocatable=true'],
 )
 
 cc = meson.get_compiler('c')
@@ -26,16 +26,26 @@ system_deps = [dependency('threads'), dependency('dl'), cc.find_library('m')]
 # Where modules are installed, beside libcti. In the build tree they are in the folders of backends/.
 module_folder = 'cti'
 
+# Installed files find each other by relative paths, so that an installation can be moved.
+program_rpath = '$ORIGIN'
+foreach level : get_option('bindir').split('/')
+  program_rpath = program_rpath / '..'
+endforeach
+program_rpath = program_rpath / get_option('libdir')
+
+exports = meson.current_source_dir() / 'packaging/exports.map'
+public_library = {
+  'version': meson.project_version(),
+  'link_args': '-Wl,--version-script=' + exports,
+  'link_depends': exports,
+  'install': true,
+  'install_rpath': '$ORIGIN',
+}
+
 subdir('backends/shm')
 subdir('cti')
 
-libcti = shared_library(
-  'cti',
-  link_whole: core_archive,
-  dependencies: system_deps,
-  version: meson.project_version(),
-  install: true,
-)
+libcti = shared_library('cti', link_whole: core_archive, dependencies: system_deps, kwargs: public_library)
 cti_dep = declare_dependency(link_with: libcti, include_directories: public_include)
 
 # For the readers and the command: the public API, and the containers of cti/base.

@@ -8,7 +8,7 @@ endif
 
 support = static_library(
   'support',
-  'files.c', 'launch.c', 'run.c', 'sanitizers.c', 'text.c',
+  'files.c', 'launch.c', 'run.c', 'sanitizers.c', 'tally.c', 'text.c',
   c_args: support_args,
   include_directories: source_include,
   dependencies: criterion,

@@ -1,0 +1,37 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian packages that each job needs, and their installation. In "a|b", Debian's releases differ on the name.
+
+compile_packages=(gcc libc6-dev meson ninja-build pkgconf)
+run_packages=("${compile_packages[@]}" libyajl-dev libopen-trace-format2-dev)
+unit_packages=("${run_packages[@]}" libcriterion-dev)
+build_packages=("${unit_packages[@]}" libopenmpi-dev openmpi-bin libmpich-dev mpich libpmix-dev libfabric-dev)
+test_packages=("${build_packages[@]}" g++ abigail-tools iproute2)
+clang_packages=("${unit_packages[@]}" clang libclang-rt-dev llvm)
+install_packages=("${build_packages[@]}" cmake git)
+aarch64_packages=("${compile_packages[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+launchers_packages=("${test_packages[@]}" munge slurmctld slurmd slurm-client)
+lint_packages=("${build_packages[@]}" clang-format clang-tidy shellcheck git)
+bench_packages=("${build_packages[@]}")
+
+is_installed() {
+    local names
+    IFS='|' read -ra names <<<"$1"
+    [[ $(dpkg-query --show --showformat '${db:Status-Status} ' "${names[@]}" 2>/dev/null) =~ (^| )installed ]]
+}
+
+# Elsewhere than on Debian and its kin this does nothing, and Meson names what is missing.
+need() {
+    command -v apt-get >/dev/null || return 0
+    local package missing=() as_root=()
+    for package; do is_installed "$package" || missing+=("$package"); done
+    ((${#missing[@]})) || return 0
+
+    echo "Installing ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || fail "there is no sudo here: install those packages as root, then try again"
+        as_root=(sudo)
+    fi
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -y -o DPkg::Lock::Timeout=300)
+    quietly "${apt[@]}" update || true # one unreachable source need not matter
+    quietly "${apt[@]}" satisfy --no-install-recommends --no-remove "${missing[@]}"
+}

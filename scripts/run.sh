@@ -1,0 +1,15 @@
+#!/bin/bash
+# Builds the command and its modules, then runs it on the arguments or on a new demo trace.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+need "${run_packages[@]}"
+configure "$build"
+compile "$build" command
+(($# == 0)) || exec "$build/tools/cti" "$@"
+
+compile "$build" examples/demo_trace
+rm -rf "$build/demo"
+quietly "$build/examples/demo_trace" "$build/demo"
+echo "cti profile $(realpath --relative-base=. "$build/demo")" >&2
+exec "$build/tools/cti" profile "$build/demo"

@@ -1,0 +1,55 @@
+#!/bin/bash
+# Builds and runs one kind of tests, and ends with the count of their cases.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+# run_suites FOLDER SUITE...
+run_suites() {
+    local folder=$1 suites=("${@:2}") status=0
+    local log=$folder/meson-logs/testlog.json
+    rm -f "$log"
+    meson test -C "$folder" --print-errorlogs "${suites[@]/#/--suite=}" || status=$?
+    [[ -s $log ]] || fail "no test ran"
+    awk -f "$root/scripts/tally.awk" "$log" | tee -a "${DEV_TALLY:-/dev/null}"
+    return $status
+}
+
+case ${1-} in
+'')
+    need "${test_packages[@]}"
+    configure "$build"
+    compile "$build"
+    run_suites "$build" unit program launch source
+    ;;
+asan)
+    need "${clang_packages[@]}"
+    configure_sanitized "$build-asan" address,undefined
+    run_suites "$build-asan" unit program
+    ;;
+tsan)
+    need "${clang_packages[@]}"
+    configure_sanitized "$build-tsan" thread
+    run_suites "$build-tsan" unit
+    ;;
+aarch64)
+    need "${aarch64_packages[@]}"
+    sysroot=$build-aarch64/sysroot
+    [[ -d $sysroot ]] || quietly "$root/scripts/sysroot.sh" "$sysroot"
+    export QEMU_LD_PREFIX=$sysroot
+    configure "$build-aarch64" --cross-file "$sysroot.ini" --cross-file "$root/scripts/aarch64.ini" \
+        --auto-features=disabled -Dtests=enabled -Dexamples=false
+    run_suites "$build-aarch64" unit
+    ;;
+install)
+    need "${install_packages[@]}"
+    configure "$build"
+    run_suites "$build" install
+    ;;
+launchers)
+    need "${launchers_packages[@]}"
+    configure "$build"
+    compile "$build"
+    run_suites "$build" launchers
+    ;;
+*) fail "there are no tests of kind '$1': see ./dev help" ;;
+esac
