@@ -6,9 +6,13 @@ if get_option('b_sanitize').contains('thread')
   support_args += '-DTHREAD_SANITIZER'
 endif
 
+if meson.is_cross_build()
+  support_args += '-DEMULATOR="qemu-@0@"'.format(host_machine.cpu_family())
+endif
+
 support = static_library(
   'support',
-  'files.c', 'launch.c', 'run.c', 'sanitizers.c', 'tally.c', 'text.c',
+  'emulator.c', 'files.c', 'launch.c', 'run.c', 'sanitizers.c', 'tally.c', 'text.c',
   c_args: support_args,
   include_directories: source_include,
   dependencies: criterion,
