@@ -52,7 +52,7 @@ typedef struct {
     uint64_t count;
     double min, max, mean;
     double stddev; /* of the population */
-} CTI_User_event_row;
+} CTI_User_event_values;
 
 enum { CTI_MAX_KINDS = 32 };
 
@@ -62,7 +62,7 @@ typedef struct {
     unsigned kind; /* any numbering below CTI_MAX_KINDS that sets CPU threads apart from GPU streams and the like */
     const CTI_Region_row *regions;
     size_t region_count;
-    const CTI_User_event_row *user_events;
+    const CTI_User_event_values *user_events;
     size_t user_event_count;
     uint64_t reserved[2];
 } CTI_Profile_location;
