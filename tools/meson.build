@@ -1,0 +1,35 @@
+yajl = dependency('yajl', required: get_option('tools'))
+if not yajl.found()
+  subdir_done()
+endif
+
+command_sources = files(
+  'analysis/flat.c',
+  'frame/arguments.c',
+  'frame/faults.c',
+  'frame/filter.c',
+  'frame/help.c',
+  'frame/input.c',
+  'frame/instant.c',
+  'frame/launch.c',
+  'frame/notice.c',
+  'frame/option.c',
+  'frame/output.c',
+  'frame/result.c',
+  'frame/shared.c',
+  'print/csv.c',
+  'print/document.c',
+  'print/grid.c',
+  'print/json.c',
+  'print/text.c',
+  'print/units.c',
+  'verbs/backends.c',
+  'verbs/list.c',
+)
+command_deps = [cti_client_dep, yajl]
+
+# All but main, for the command, its manual and unit tests.
+command_archive = static_library('cti-command', command_sources, c_args: strict_args, dependencies: command_deps)
+command_dep = declare_dependency(link_with: command_archive, dependencies: command_deps)
+
+cti_command = executable('cti', 'main.c', c_args: strict_args, dependencies: command_dep, build_by_default: false)

@@ -1,0 +1,32 @@
+/* The flat profile: fills the library's profile model from an input, with --include and --exclude applied.
+ * A location's id is its index in the reader, and its kind is the reader's. */
+#ifndef TOOLS_ANALYSIS_FLAT_H
+#define TOOLS_ANALYSIS_FLAT_H
+
+#include "cti/base/array.h"
+#include "cti/profile.h"
+#include "tools/frame/input.h"
+#include "tools/print/cell.h"
+
+/* Set the first two fields, and zero the rest. The profile stays the caller's. */
+typedef struct {
+    const Input *input;
+    CTI_Profile profile;
+    CTI_ARRAY(size_t) region_ids; /* by the reader's index: the profile's, or CTI_ABSENT if it is filtered out */
+    CTI_ARRAY(CTI_Region_row) rows;
+} Flat;
+
+Accumulator flat_accumulator(Flat *flat);
+void flat_free(Flat *flat);
+
+/* Collective. Reads the input for its flat profile alone, and gives this rank's part, for the caller to free.
+ * A streaming profile serves statistics only. */
+int flat_read(Input *input, bool streaming, CTI_Profile *profile);
+
+/* A value of one location, as the reader gives it. */
+CTI_Amount amount_from_reader(long double value);
+
+/* An exact integer if the amount is whole. */
+Cell cell_amount(CTI_Amount amount);
+
+#endif

@@ -1,0 +1,67 @@
+#include "tools/print/json.h"
+
+#include "cti/base/bytes.h"
+#include "tools/print/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void write_piece(void *out, const char *text, size_t size)
+{
+    (void)fwrite_unlocked(text, 1, size, out);
+}
+
+int json_open(FILE *out, bool indented, yajl_gen *json)
+{
+    yajl_gen made = yajl_gen_alloc(NULL);
+    if (!made) return CTI_OUT_OF_MEMORY();
+    yajl_gen_config(made, yajl_gen_print_callback, write_piece, out);
+    yajl_gen_config(made, yajl_gen_beautify, indented);
+    yajl_gen_config(made, yajl_gen_indent_string, "  ");
+    *json = made;
+    return CTI_SUCCESS;
+}
+
+static size_t valid_prefix(const char *text)
+{
+    size_t length = 0;
+    for (size_t size = 0; text[length] && (size = text_character_size(text + length));) length += size;
+    return length;
+}
+
+static int write_escaped(yajl_gen json, const char *text)
+{
+    cti_writer escaped = {0};
+    while (*text) {
+        const size_t valid = valid_prefix(text);
+        cti_write(&escaped, text, valid);
+        text += valid;
+        char escape[sizeof "\\xFF"];
+        if (*text)
+            cti_write(&escaped, escape, (size_t)snprintf(escape, sizeof escape, "\\x%02X", (unsigned char)*text++));
+    }
+    yajl_gen_string(json, (const unsigned char *)escaped.bytes.items, escaped.bytes.count);
+    free(escaped.bytes.items);
+    return escaped.status;
+}
+
+int json_text(yajl_gen json, const char *text)
+{
+    const size_t valid = valid_prefix(text);
+    if (text[valid]) return write_escaped(json, text);
+    yajl_gen_string(json, (const unsigned char *)text, valid);
+    return CTI_SUCCESS;
+}
+
+int json_cell(yajl_gen json, const char *key, Cell cell, Meaning meaning, Scale scale)
+{
+    if (key) CTI_TRY(json_text(json, key));
+    if (cell.kind == CELL_TEXT) return json_text(json, cell.text);
+    if (cell.kind == CELL_NONE) {
+        yajl_gen_null(json);
+    } else {
+        const Number number = number_exact(cell, meaning, scale);
+        yajl_gen_number(json, number.text, strlen(number.text));
+    }
+    return CTI_SUCCESS;
+}

@@ -1,0 +1,13 @@
+/* Every verb, in the order that --help shows them. X(name) stands for `const Verb verb_name`. */
+#ifndef TOOLS_VERBS_LIST_H
+#define TOOLS_VERBS_LIST_H
+
+#include "tools/frame/verb.h"
+
+#define VERB_LIST(X) X(backends)
+
+#define VERB_DECLARATION(name) extern const Verb verb_##name;
+VERB_LIST(VERB_DECLARATION)
+#undef VERB_DECLARATION
+
+#endif
