@@ -1,0 +1,93 @@
+/* One open mpi backend: frames and transfers on private duplicates of a communicator.
+ * Every call is to PMPI, so that profilers of the host do not count it. */
+#ifndef CTI_BACKENDS_MPI_CHANNEL_H
+#define CTI_BACKENDS_MPI_CHANNEL_H
+
+#include "cti/backend.h"
+#include "cti/base/status.h"
+
+#include <mpi.h>
+#include <stdalign.h>
+#include <sys/queue.h>
+#include <sys/types.h>
+
+enum { CTI_MPI_FRAME_LIMIT = 64 * 1024 };
+
+typedef struct {
+    CTI_Peer_state state;
+    pid_t pid;     /* 0 if this rank cannot see the process */
+    bool vanished;
+    MPI_Request goodbye; /* from this rank, once it has left */
+    char *partial; /* the pieces of a frame that have come so far */
+    size_t partial_size;
+} cti_mpi_peer;
+
+/* A message that MPI has not finished with. */
+typedef struct cti_mpi_outgoing {
+    TAILQ_ENTRY(cti_mpi_outgoing) link;
+    MPI_Request request;
+    int peer;
+    char bytes[CTI_MPI_FRAME_LIMIT];
+} cti_mpi_outgoing;
+
+typedef struct cti_mpi_channel {
+    CTI_Backend_host host;
+    MPI_Comm frames;
+    MPI_Comm bulk;
+    int rank;
+    int size;
+    int tag_limit;
+    int *nodes;
+    cti_mpi_peer *peers;
+    const char *unusable; /* why MPI must not be called again, or NULL */
+    bool stuck;           /* MPI still holds its buffers, and finalising might never end */
+
+    MPI_Request receive; /* persistent, into inbox */
+    bool receiving;
+    bool idle; /* the latest poll found nothing */
+    TAILQ_HEAD(, cti_mpi_outgoing) outgoing, spare;
+    int outgoing_count;
+    LIST_HEAD(, cti_mpi_transfer) transfers;
+
+    bool left;   /* it has said goodbye, and discards what arrives */
+    bool closed; /* the core no longer holds it */
+    LIST_ENTRY(cti_mpi_channel) link;
+
+    alignas(8) char inbox[CTI_MPI_FRAME_LIMIT];
+} cti_mpi_channel;
+
+/* Turns an MPI error code into CTI_ERR_BACKEND and its text. */
+int cti_mpi_fail(const CTI_Backend_host *host, const char *function, int code);
+
+#define CTI_MPI_TRY(host, function, ...)                                                         \
+    do {                                                                                         \
+        const int code_ = P##function(__VA_ARGS__);                                              \
+        if (CTI_UNLIKELY(code_ != MPI_SUCCESS)) return cti_mpi_fail(host, #function, code_); \
+    } while (0)
+
+/* channel.c. Creating is collective. Releasing gives back what MPI holds, and freeing does that too. */
+int cti_mpi_channel_create(const CTI_Backend_host *host, MPI_Comm origin, cti_mpi_channel **made);
+void cti_mpi_channel_release(cti_mpi_channel *channel);
+void cti_mpi_channel_free(cti_mpi_channel *channel);
+CTI_Peer_state cti_mpi_peer_state(void *state, int peer);
+
+/* frames.c */
+int cti_mpi_send(void *state, int peer, const void *header, size_t header_size, const void *payload,
+                 size_t payload_size);
+int cti_mpi_progress(void *state);
+bool cti_mpi_flushed(void *state);
+int cti_mpi_say_goodbye(cti_mpi_channel *channel);
+
+/* transfer.c */
+bool cti_mpi_transfer_receive(void *state, CTI_Transfer *transfer);
+void cti_mpi_transfer_send(void *state, CTI_Transfer *transfer);
+void cti_mpi_transfer_cancel(void *state, CTI_Transfer *transfer);
+void cti_mpi_transfers_progress(cti_mpi_channel *channel);
+void cti_mpi_transfers_release(cti_mpi_channel *channel);
+
+/* lifetime.c. Starting initialises MPI unless the host has. A channel is adopted when made, and retired on close. */
+int cti_mpi_start(const CTI_Backend_host *host, bool may_initialise);
+void cti_mpi_adopt(cti_mpi_channel *channel);
+void cti_mpi_retire(cti_mpi_channel *channel);
+
+#endif
