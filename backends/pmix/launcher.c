@@ -1,0 +1,184 @@
+#include "backends/pmix/launcher.h"
+
+#include "backends/clock.h"
+#include "cti/base/checked.h"
+#include "cti/base/status.h"
+
+#include <pmix.h>
+#include <semaphore.h>
+#include <stdio.h>
+
+atomic_bool cti_launcher_lost;
+
+static pmix_proc_t self;
+static int users;
+static pmix_status_t handler;
+static unsigned exchanges; /* names the keys, since peers would read the old value of one that is put again */
+
+/* Static, since PMIx may call back after a wait has been given up. */
+static struct {
+    sem_t ended;
+    pmix_status_t status;
+    bool abandoned;
+} fence;
+
+const char *cti_launcher_version(void)
+{
+    return PMIx_Get_version();
+}
+
+static void on_lost_connection(size_t id, pmix_status_t status, const pmix_proc_t *source, pmix_info_t info[],
+                               size_t info_count, pmix_info_t results[], size_t result_count,
+                               pmix_event_notification_cbfunc_fn_t done, void *done_data)
+{
+    (void)id, (void)status, (void)source, (void)info, (void)info_count, (void)results, (void)result_count;
+    atomic_store(&cti_launcher_lost, true);
+    if (done) done(PMIX_SUCCESS, NULL, 0, NULL, NULL, done_data);
+}
+
+int cti_launcher_report_lost(const CTI_Backend_host *host)
+{
+    return host->fail(CTI_ERR_BACKEND, "the connection to the launcher is lost");
+}
+
+static int refuse(const CTI_Backend_host *host, const char *action, pmix_status_t status)
+{
+    if (atomic_load(&cti_launcher_lost)) return cti_launcher_report_lost(host);
+    return host->fail(CTI_ERR_BACKEND, "PMIx cannot %s: %s", action, PMIx_Error_string(status));
+}
+
+static pmix_status_t get(pmix_rank_t rank, const char *key, const pmix_info_t *option, pmix_value_t **value)
+{
+    pmix_proc_t process = self;
+    process.rank = rank;
+    return PMIx_Get(&process, key, option, option ? 1 : 0, value);
+}
+
+static int describe_job(cti_launcher *launcher)
+{
+    pmix_value_t *value = NULL;
+    pmix_status_t status = get(PMIX_RANK_WILDCARD, PMIX_JOB_SIZE, NULL, &value);
+    if (status != PMIX_SUCCESS) return refuse(launcher->host, "tell the size of the job", status);
+    launcher->size = (int)value->data.uint32;
+    launcher->node = launcher->rank = (int)self.rank;
+    PMIX_VALUE_RELEASE(value);
+
+    status = get(PMIX_RANK_WILDCARD, PMIX_LOCAL_PEERS, NULL, &value);
+    if (status != PMIX_SUCCESS) return refuse(launcher->host, "tell the ranks on this node", status);
+    char *rest = NULL;
+    for (char *peer = strtok_r(value->data.string, ",", &rest); peer; peer = strtok_r(NULL, ",", &rest)) {
+        const int rank = (int)strtol(peer, NULL, 10);
+        if (rank < launcher->node) launcher->node = rank;
+        launcher->node_size++;
+    }
+    PMIX_VALUE_RELEASE(value);
+    return CTI_SUCCESS;
+}
+
+int cti_launcher_join(const CTI_Backend_host *host, cti_launcher *launcher)
+{
+    /* Without a launcher, PMIx would carry on as a job of one. */
+    if (!getenv("PMIX_NAMESPACE"))
+        return host->fail(CTI_ERR_BACKEND, "no PMIx launcher started this process: use Open MPI's mpirun, prterun or "
+                                           "srun --mpi=pmix, or choose another backend");
+    if (fence.abandoned) return host->fail(CTI_ERR_STATE, "an earlier attempt to join the job did not end");
+    if (users == 0) {
+        const pmix_status_t status = PMIx_Init(&self, NULL, 0);
+        if (status != PMIX_SUCCESS)
+            return host->fail(CTI_ERR_BACKEND, "PMIx cannot reach the launcher of job %s (%s): is PMIX_NAMESPACE stale?",
+                              getenv("PMIX_NAMESPACE"), PMIx_Error_string(status));
+        pmix_status_t codes[] = {PMIX_ERR_LOST_CONNECTION};
+        handler = PMIx_Register_event_handler(codes, CTI_LENGTH(codes), NULL, 0, on_lost_connection, NULL, NULL);
+    }
+    users++;
+    *launcher = (cti_launcher){.host = host};
+    const int result = handler < 0 ? refuse(host, "watch the launcher", handler) : describe_job(launcher);
+    if (result != CTI_SUCCESS) cti_launcher_leave();
+    return result;
+}
+
+void cti_launcher_leave(void)
+{
+    if (--users > 0 || atomic_load(&cti_launcher_lost)) return;
+    if (handler >= 0) PMIx_Deregister_event_handler((size_t)handler, NULL, NULL);
+    PMIx_Finalize(NULL, 0);
+}
+
+void cti_launcher_abort(int code)
+{
+    if (!atomic_load(&cti_launcher_lost)) PMIx_Abort(code, "CTI_Abort was called", NULL, 0);
+}
+
+static void on_fence(pmix_status_t status, void *unused)
+{
+    (void)unused;
+    fence.status = status;
+    sem_post(&fence.ended);
+}
+
+static int await_fence(const CTI_Backend_host *host)
+{
+    const uint64_t deadline = cti_clock_deadline(host->timeout);
+    for (;;) {
+        const struct timespec until = cti_clock_timespec(cti_clock_now() + 100 * CTI_MILLISECOND);
+        if (sem_clockwait(&fence.ended, CLOCK_MONOTONIC, &until) == 0) break;
+        fence.abandoned = atomic_load(&cti_launcher_lost) || cti_clock_now() > deadline;
+        if (atomic_load(&cti_launcher_lost)) return cti_launcher_report_lost(host);
+        if (fence.abandoned) return host->fail(CTI_ERR_TIMEOUT, "not every rank called CTI_Init within CTI_TIMEOUT");
+    }
+    return fence.status == PMIX_SUCCESS ? CTI_SUCCESS : refuse(host, "gather the ranks", fence.status);
+}
+
+/* A value is a status byte, and then the data or the text of the error. */
+static int publish(const CTI_Backend_host *host, const char *key, int status, const void *data, size_t size)
+{
+    char bytes[1 + CTI_ERROR_TEXT_SIZE] = {(char)status};
+    size = cti_size_min(size, sizeof bytes - 1);
+    if (size) memcpy(bytes + 1, data, size);
+    pmix_value_t value = {.type = PMIX_BYTE_OBJECT, .data.bo = {.bytes = bytes, .size = size + 1}};
+    pmix_status_t code = PMIx_Put(PMIX_GLOBAL, key, &value);
+    if (code == PMIX_SUCCESS) code = PMIx_Commit();
+    if (code != PMIX_SUCCESS) return refuse(host, "publish this rank's address", code);
+
+    static const pmix_info_t collect = {.key = PMIX_COLLECT_DATA, .value = {.type = PMIX_BOOL, .data.flag = true}};
+    sem_init(&fence.ended, 0, 0);
+    code = PMIx_Fence_nb(NULL, 0, &collect, 1, on_fence, NULL);
+    if (code == PMIX_OPERATION_SUCCEEDED) return CTI_SUCCESS;
+    return code == PMIX_SUCCESS ? await_fence(host) : refuse(host, "gather the ranks", code);
+}
+
+/* Where the launcher lets survivors live, a fence ends without the dead. The timeout stops a wait for their data. */
+static int fetch(const CTI_Backend_host *host, const char *key, int rank, void *data, size_t size)
+{
+    static const pmix_info_t timeout = {.key = PMIX_TIMEOUT, .value = {.type = PMIX_INT, .data.integer = 2}};
+    pmix_value_t *value = NULL;
+    const pmix_status_t code = get((pmix_rank_t)rank, key, &timeout, &value);
+    if (code != PMIX_SUCCESS)
+        return host->fail(CTI_ERR_PEER, "rank %d ended before it joined the job (%s)", rank, PMIx_Error_string(code));
+
+    const pmix_byte_object_t *found = &value->data.bo;
+    int result = CTI_SUCCESS;
+    if (found->size > 0 && found->bytes[0] != CTI_SUCCESS)
+        result = host->fail(found->bytes[0], "rank %d: %.*s", rank, (int)found->size - 1, found->bytes + 1);
+    else if (found->size != size + 1)
+        result = host->fail(CTI_ERR_BACKEND, "rank %d runs another version of CTI", rank);
+    else if (size)
+        memcpy(data, found->bytes + 1, size);
+    PMIX_VALUE_RELEASE(value);
+    return result;
+}
+
+int cti_launcher_exchange(const cti_launcher *launcher, int status, const void *own, size_t size, void *all)
+{
+    const CTI_Backend_host *host = launcher->host;
+    pmix_key_t key;
+    (void)snprintf(key, sizeof key, "cti.%u", exchanges++);
+    if (status != CTI_SUCCESS) {
+        CTI_TRY(publish(host, key, status, host->error_message(), strlen(host->error_message())));
+        return status;
+    }
+    CTI_TRY(publish(host, key, status, own, size));
+    for (int rank = 0; rank < launcher->size; rank++)
+        CTI_TRY(fetch(host, key, rank, size ? (char *)all + (size_t)rank * size : NULL, size));
+    return CTI_SUCCESS;
+}
