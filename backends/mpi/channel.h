@@ -15,10 +15,10 @@ enum { CTI_MPI_FRAME_LIMIT = 64 * 1024 };
 
 typedef struct {
     CTI_Peer_state state;
-    pid_t pid;     /* 0 if this rank cannot see the process */
+    pid_t pid; /* 0 if this rank cannot see the process */
     bool vanished;
     MPI_Request goodbye; /* from this rank, once it has left */
-    char *partial; /* the pieces of a frame that have come so far */
+    char *partial;       /* the pieces of a frame that have come so far */
     size_t partial_size;
 } cti_mpi_peer;
 
@@ -59,9 +59,9 @@ typedef struct cti_mpi_channel {
 /* Turns an MPI error code into CTI_ERR_BACKEND and its text. */
 int cti_mpi_fail(const CTI_Backend_host *host, const char *function, int code);
 
-#define CTI_MPI_TRY(host, function, ...)                                                         \
-    do {                                                                                         \
-        const int code_ = P##function(__VA_ARGS__);                                              \
+#define CTI_MPI_TRY(host, function, ...)                                                     \
+    do {                                                                                     \
+        const int code_ = P##function(__VA_ARGS__);                                          \
         if (CTI_UNLIKELY(code_ != MPI_SUCCESS)) return cti_mpi_fail(host, #function, code_); \
     } while (0)
 

@@ -62,10 +62,12 @@ static bool end_channels(void)
     bool clean = true;
     pthread_mutex_lock(&lock);
     cti_mpi_channel *channel = NULL;
-    LIST_FOREACH (channel, &channels, link) {
+    LIST_FOREACH(channel, &channels, link)
+    {
         (void)cti_mpi_say_goodbye(channel);
     }
-    LIST_FOREACH (channel, &channels, link) {
+    LIST_FOREACH(channel, &channels, link)
+    {
         if (leave(channel, true, channel->host.timeout)) {
             cti_mpi_channel_release(channel);
         } else {
@@ -93,7 +95,8 @@ static void finalize_at_exit(void)
     int finalized = 0;
     if (getpid() != initialiser || PMPI_Finalized(&finalized) != MPI_SUCCESS || finalized) return;
     const cti_mpi_channel *channel = NULL;
-    LIST_FOREACH (channel, &channels, link) {
+    LIST_FOREACH(channel, &channels, link)
+    {
         if (!channel->closed) return;
     }
     if (end_channels()) PMPI_Finalize();

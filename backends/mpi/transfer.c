@@ -131,7 +131,8 @@ void cti_mpi_transfer_cancel(void *state, CTI_Transfer *transfer)
         return;
     }
     if (!move->sending) PMPI_Test_cancelled(&status, &withdrawn);
-    if (!withdrawn || PMPI_Irecv(NULL, 0, MPI_BYTE, move->peer, move->tag, channel->bulk, &move->request) != MPI_SUCCESS)
+    if (!withdrawn ||
+        PMPI_Irecv(NULL, 0, MPI_BYTE, move->peer, move->tag, channel->bulk, &move->request) != MPI_SUCCESS)
         forget(move);
 }
 

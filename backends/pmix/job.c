@@ -59,7 +59,8 @@ static int prepare(cti_pmix_job *job, card *own)
                                : "shared memory carries everything, so libfabric is not loaded");
     own->node = launcher->node;
     own->uses_rings = job->uses_rings;
-    if (launcher->rank == launcher->node) CTI_TRY(cti_shm_create(host, launcher->node_size, &own->segment, &job->segment));
+    if (launcher->rank == launcher->node)
+        CTI_TRY(cti_shm_create(host, launcher->node_size, &own->segment, &job->segment));
     return spans_nodes || !job->uses_rings ? open_network(job, spans_nodes, own) : CTI_SUCCESS;
 }
 
@@ -79,7 +80,8 @@ static int join_node(cti_pmix_job *job, const card cards[])
         return host->fail(CTI_ERR_BACKEND, "the launcher counts %d ranks on this node, but %d say they are on it",
                           launcher->node_size, count);
 
-    if (launcher->rank != launcher->node) CTI_TRY(cti_shm_join(host, count, &cards[launcher->node].segment, &job->segment));
+    if (launcher->rank != launcher->node)
+        CTI_TRY(cti_shm_join(host, count, &cards[launcher->node].segment, &job->segment));
     CTI_TRY(cti_shm_open(host, &job->segment, job->node_indices[launcher->rank], job->node_ranks, &job->port));
     job->port_is_open = true;
     return CTI_SUCCESS;
@@ -93,8 +95,8 @@ static int check_next_node(cti_pmix_job *job)
     while (job->nodes[next] != next) next = (next + 1) % launcher->size;
     const char *cause = cti_lifeline_check(job->lifeline, next);
     if (!cause) return CTI_SUCCESS;
-    return launcher->host->fail(CTI_ERR_BACKEND, "cannot connect to rank %d: %s (%s; FI_TCP_IFACE chooses another)", next,
-                                cause, cti_ofi_route(job->ofi));
+    return launcher->host->fail(CTI_ERR_BACKEND, "cannot connect to rank %d: %s (%s; FI_TCP_IFACE chooses another)",
+                                next, cause, cti_ofi_route(job->ofi));
 }
 
 static int connect_ranks(cti_pmix_job *job, const card cards[])
@@ -119,7 +121,8 @@ static int meet(cti_pmix_job *job)
     card *cards = calloc((size_t)launcher->size, sizeof *cards);
     int result = cards ? prepare(job, &own) : launcher->host->fail(CTI_ERR_MEMORY, "out of memory");
     result = cti_launcher_exchange(launcher, result, &own, sizeof own, cards);
-    if (result == CTI_SUCCESS && cards) result = cti_launcher_exchange(launcher, connect_ranks(job, cards), NULL, 0, NULL);
+    if (result == CTI_SUCCESS && cards)
+        result = cti_launcher_exchange(launcher, connect_ranks(job, cards), NULL, 0, NULL);
     free(cards);
     if (result == CTI_SUCCESS && job->ofi) cti_ofi_settle(job->ofi);
     return result;

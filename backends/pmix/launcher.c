@@ -85,7 +85,8 @@ int cti_launcher_join(const CTI_Backend_host *host, cti_launcher *launcher)
     if (users == 0) {
         const pmix_status_t status = PMIx_Init(&self, NULL, 0);
         if (status != PMIX_SUCCESS)
-            return host->fail(CTI_ERR_BACKEND, "PMIx cannot reach the launcher of job %s (%s): is PMIX_NAMESPACE stale?",
+            return host->fail(CTI_ERR_BACKEND,
+                              "PMIx cannot reach the launcher of job %s (%s): is PMIX_NAMESPACE stale?",
                               getenv("PMIX_NAMESPACE"), PMIx_Error_string(status));
         pmix_status_t codes[] = {PMIX_ERR_LOST_CONNECTION};
         handler = PMIx_Register_event_handler(codes, CTI_LENGTH(codes), NULL, 0, on_lost_connection, NULL, NULL);

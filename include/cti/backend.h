@@ -31,6 +31,12 @@ typedef struct {
 
     /* One line on standard error, under CTI_LOG=debug. */
     void (*log)(const char *format, ...) CTI_PRINTF(1);
+
+    /* CTI_Error_message, for passing a failure on to other ranks. */
+    const char *(*error_message)(void);
+
+    /* CTI_TIMEOUT in nanoseconds, or 0, for the waits inside open and close. */
+    uint64_t timeout;
 } CTI_Backend_host;
 
 /* What open finds out. The core zeroes it first. */
@@ -106,6 +112,10 @@ typedef struct {
     bool (*transfer_receive)(void *state, CTI_Transfer *transfer);
     void (*transfer_send)(void *state, CTI_Transfer *transfer);
     void (*transfer_cancel)(void *state, CTI_Transfer *transfer);
+
+    /* For a backend that cannot keep send's promise alone: false while a frame that it took still needs progress to
+     * leave. A blocking call does not return before it is true. */
+    bool (*flushed)(void *state);
 } CTI_Backend;
 
 CTI_API extern const CTI_Backend CTI_Backend_module;

@@ -7,16 +7,16 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#define TRY_OFI(ofi, action, call)                            \
-    do {                                                      \
-        const int code_ = (call);                             \
+#define TRY_OFI(ofi, action, call)                          \
+    do {                                                    \
+        const int code_ = (call);                           \
         if (code_ != 0) return refuse(ofi, action, -code_); \
     } while (0)
 
-#define CLOSE(object)                           \
-    do {                                        \
+#define CLOSE(object)                         \
+    do {                                      \
         if (object) fi_close(&(object)->fid); \
-        (object) = NULL;                        \
+        (object) = NULL;                      \
     } while (0)
 
 static int refuse(const cti_ofi *ofi, const char *action, int error)
@@ -122,7 +122,8 @@ int cti_ofi_add_peer(cti_ofi *ofi, int peer, const cti_ofi_card *card)
 {
     const cti_ofi_card *own = &ofi->card;
     if (card->version != own->version || strcmp(card->provider, own->provider) != 0)
-        return ofi->host->fail(CTI_ERR_BACKEND, "rank %d uses provider %s of libfabric %u.%u, but rank %d uses %s of %u.%u",
+        return ofi->host->fail(CTI_ERR_BACKEND,
+                               "rank %d uses provider %s of libfabric %u.%u, but rank %d uses %s of %u.%u",
                                ofi->job.rank, own->provider, FI_MAJOR(own->version), FI_MINOR(own->version), peer,
                                card->provider, FI_MAJOR(card->version), FI_MINOR(card->version));
     if (fi_av_insert(ofi->addresses, card->address, 1, &ofi->peers[peer].address, 0, NULL) != 1)

@@ -129,8 +129,9 @@ int cti_ofi_choose_provider(cti_ofi *ofi)
     ofi->info = best_offer(ofi, asked ? NULL : "net");
     if (!ofi->info && !asked) ofi->info = best_offer(ofi, "tcp");
     if (!ofi->info && asked)
-        return host->fail(CTI_ERR_BACKEND, "FI_PROVIDER=%s names no libfabric provider that carries reliable messages %s",
-                          asked, ofi->job.spans_nodes ? "between nodes" : "within a node");
+        return host->fail(CTI_ERR_BACKEND,
+                          "FI_PROVIDER=%s names no libfabric provider that carries reliable messages %s", asked,
+                          ofi->job.spans_nodes ? "between nodes" : "within a node");
     if (!ofi->info) return host->fail(CTI_ERR_BACKEND, "libfabric has no TCP provider: name another in FI_PROVIDER");
 
     const char *provider = ofi->info->fabric_attr->prov_name, *domain = ofi->info->domain_attr->name;
