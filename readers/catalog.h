@@ -18,7 +18,8 @@ typedef struct {
     cti_names texts;
 } cti_catalog;
 
-/* Makes a string that lasts as long as the catalog. */
+/* Make a string that lasts as long as the catalog. Equal strings are kept once. */
+int cti_catalog_keep_text(cti_catalog *catalog, const char **kept, const char *text);
 int cti_catalog_keep(cti_catalog *catalog, const char **kept, const char *format, ...) CTI_PRINTF(3);
 
 /* Gives the index of the region with that name, and adds a copy of it, strings too, if it is new. */

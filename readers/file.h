@@ -20,7 +20,7 @@ typedef struct {
 } cti_file;
 
 /* Opens a regular file. A crowded one has a small buffer, and holds no descriptor between calls.
- * After a failure there is nothing to close. */
+ * After a failure there is nothing to close, and closing a zeroed one does nothing. */
 int cti_file_open(cti_file *file, const char *path, bool crowded);
 void cti_file_close(cti_file *file);
 

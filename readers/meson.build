@@ -1,0 +1,29 @@
+otf2 = dependency('otf2', version: '>= 3.0', required: get_option('otf2'))
+readers_deps = otf2.found() ? [otf2] : []
+
+# Each format adds to these.
+readers_sources = files(
+  'catalog.c', 'faults.c', 'file.c', 'merge.c', 'read.c', 'reader.c', 'selection.c', 'share.c', 'sink.c', 'stack.c',
+  'stream.c',
+)
+
+subdir('otf2')
+
+# Fuzzers link this to reach what libcti-readers hides.
+readers_archive = static_library(
+  'cti-readers-internal',
+  readers_sources,
+  # Without errno, rounding a clock correction is one instruction.
+  c_args: strict_args + ['-fno-math-errno'],
+  dependencies: [cti_client_dep, readers_deps],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+libcti_readers = shared_library(
+  'cti-readers',
+  link_whole: readers_archive,
+  dependencies: [cti_client_dep, readers_deps],
+  override_options: ['b_lundef=false'],
+  kwargs: public_library,
+)
+readers_dep = declare_dependency(link_with: libcti_readers, dependencies: [cti_dep, readers_deps])

@@ -3,16 +3,69 @@
 #ifndef CTI_READERS_SINK_H
 #define CTI_READERS_SINK_H
 
-#include "cti/reader.h"
+#include "readers/stack.h"
+
+enum { CTI_SINK_BATCH = 512, CTI_SINK_KINDS = 256 };
+
+/* The times from first to last, both included. */
+typedef struct {
+    uint64_t first, last;
+} cti_window;
+
+typedef struct {
+    uint64_t skipped_leaves, stray_leaves, open_at_end, backward_times, invalid_values;
+} cti_repairs;
+
+typedef enum { CTI_BEFORE_WINDOW, CTI_IN_WINDOW, CTI_AFTER_WINDOW } cti_phase;
 
 typedef struct {
     bool ended;        /* the format sets it after the last event */
+    bool fed;          /* an event came. A format that holds events back sets it too */
     uint64_t position; /* the format keeps it at about the bytes that it has read, for progress */
     uint64_t counter;  /* under any metric but 0, the format sets it to the metric's value before each enter or leave */
+
+    int status;
+    unsigned what;
+    bool by_counter;
+    cti_window window;
+    cti_phase phase;
+    uint64_t now;   /* of the latest enter or leave */
+    uint64_t value; /* the metric's, at that time */
+    cti_stack stack;
+    cti_repairs repairs;
+    CTI_ARRAY(CTI_Record) records;
+    CTI_ARRAY(CTI_Count_row) counts; /* by kind */
+    uint64_t first_time, last_time;
 } cti_sink;
 
+/* cti_sink_free ends it, whatever the result. */
+int cti_sink_init(cti_sink *sink, unsigned what, cti_window window, bool by_counter);
+void cti_sink_free(cti_sink *sink);
+
+/* Closes the calls that are still open. */
+void cti_sink_finish(cti_sink *sink);
+
 /* True when advance should return. Events that come all the same are not lost. */
-bool cti_sink_full(const cti_sink *sink);
+static inline bool cti_sink_full(const cti_sink *sink)
+{
+    return sink->records.count >= CTI_SINK_BATCH || sink->phase == CTI_AFTER_WINDOW || sink->status != CTI_SUCCESS;
+}
+
+static inline bool cti_sink_follows_calls(const cti_sink *sink)
+{
+    return sink->what & (CTI_READ_PROFILE | CTI_READ_CALLS);
+}
+
+static inline bool cti_sink_records_calls(const cti_sink *sink)
+{
+    return sink->phase == CTI_IN_WINDOW && sink->what & CTI_READ_CALLS;
+}
+
+/* The last time of this phase. Up to it, a decoder may put calls that need no repair straight on the stack. */
+static inline uint64_t cti_sink_horizon(const cti_sink *sink)
+{
+    return sink->phase == CTI_BEFORE_WINDOW ? sink->window.first - 1 : sink->window.last;
+}
 
 /* region is from cti_catalog_add_region. */
 void cti_sink_enter(cti_sink *sink, uint64_t time, uint32_t region);

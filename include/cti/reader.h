@@ -189,6 +189,7 @@ typedef struct {
     size_t peer_count;
     const CTI_Attribute *metadata;
     size_t metadata_count;
+    uint64_t invalid_values; /* see CTI_Faults */
 } CTI_Location_summary;
 
 /* Reads any one location in one pass: its records go to callback, and the rest to *summary, which lasts until the next
@@ -211,6 +212,7 @@ typedef struct {
     uint64_t stray_leaves;   /* leaves of a region that was not open, ignored */
     uint64_t open_at_end;    /* calls closed at their location's last enter or leave */
     uint64_t backward_times; /* times or counter values that went backwards, held at the latest */
+    uint64_t invalid_values; /* negative, infinite or undefined values in a profile, read as 0 */
     size_t repaired_locations;
     const char *const *damage; /* one sentence for each damaged file, in the order of locations */
     size_t damage_count;

@@ -1,0 +1,84 @@
+/* The global definitions as the file gives them. They may refer to later ones, so they are resolved at the end. */
+#ifndef CTI_READERS_OTF2_DEFINITIONS_H
+#define CTI_READERS_OTF2_DEFINITIONS_H
+
+#include "readers/otf2/archive.h"
+
+#include <otf2/otf2.h>
+
+typedef struct {
+    OTF2_RegionRef id;
+    OTF2_StringRef name;
+    OTF2_RegionRole role;
+    OTF2_Paradigm paradigm;
+} cti_otf2_region_definition;
+
+typedef struct {
+    OTF2_LocationRef id;
+    OTF2_StringRef name;
+    OTF2_LocationType type;
+    OTF2_LocationGroupRef process;
+    bool idle;
+} cti_otf2_location_definition;
+
+typedef struct {
+    OTF2_LocationGroupRef id, creator;
+    OTF2_StringRef name;
+    OTF2_LocationGroupType type;
+} cti_otf2_process_definition;
+
+typedef struct {
+    OTF2_CommRef id;
+    OTF2_GroupRef group, other_group;
+} cti_otf2_comm_definition;
+
+/* A metric member that counts upwards in whole numbers. */
+typedef struct {
+    OTF2_StringRef name, unit;
+    OTF2_Base base;
+    int64_t exponent;
+} cti_otf2_counter_definition;
+
+/* One value of a metric class that is recorded with enters and leaves. */
+typedef struct {
+    OTF2_MetricRef metric;
+    OTF2_MetricMemberRef member;
+    uint8_t position;
+} cti_otf2_value_definition;
+
+typedef struct {
+    OTF2_MetricRef id, metric_class;
+} cti_otf2_instance_definition;
+
+typedef struct {
+    cti_otf2_archive *archive;
+    int status; /* of the callback that interrupted */
+
+    cti_names strings;
+    cti_map string_by_id;
+    CTI_ARRAY(cti_otf2_region_definition) regions;
+    CTI_ARRAY(cti_otf2_location_definition) locations;
+    CTI_ARRAY(cti_otf2_process_definition) processes;
+    CTI_ARRAY(OTF2_LocationRef) world; /* a location of each MPI rank */
+    cti_map group_by_id;               /* to the archive's groups */
+    CTI_ARRAY(cti_otf2_comm_definition) comms;
+    CTI_ARRAY(cti_otf2_counter_definition) counters;
+    cti_map counter_by_id;
+    CTI_ARRAY(cti_otf2_value_definition) values;
+    CTI_ARRAY(cti_otf2_instance_definition) instances;
+} cti_otf2_definitions;
+
+/* The string with that id, or `otherwise`. */
+static inline const char *cti_otf2_text(const cti_otf2_definitions *definitions, OTF2_StringRef id,
+                                        const char *otherwise)
+{
+    const size_t index = cti_map_get(&definitions->string_by_id, id);
+    return index == CTI_ABSENT ? otherwise : definitions->strings.texts.items[index];
+}
+
+/* Each fills its part of the archive and the catalog. */
+int cti_otf2_resolve_regions(const cti_otf2_definitions *definitions);
+int cti_otf2_resolve_locations(cti_otf2_definitions *definitions);
+int cti_otf2_resolve_metrics(const cti_otf2_definitions *definitions);
+
+#endif

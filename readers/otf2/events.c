@@ -1,0 +1,111 @@
+#include "readers/otf2/events.h"
+
+#include "readers/otf2/kinds.h"
+
+#include <inttypes.h>
+#include <otf2/otf2.h>
+#include <stdio.h>
+
+cti_otf2_events cti_otf2_events_for(cti_otf2_archive *archive, const cti_request *request)
+{
+    const int rank = archive->catalog->locations.items[request->location].rank;
+    return (cti_otf2_events){.archive = archive, .metric = request->metric, .rank = (uint32_t)rank};
+}
+
+static int add_undefined_region(cti_otf2_archive *archive, uint32_t id, size_t *index)
+{
+    char name[32];
+    uint32_t added = 0;
+    (void)snprintf(name, sizeof name, "<region %" PRIu32 ">", id);
+    CTI_TRY(cti_catalog_add_region(archive->catalog, &(CTI_Region){name, "", CTI_ROLE_UNKNOWN}, &added));
+    *index = added;
+    return cti_map_put(&archive->region_by_id, id, added);
+}
+
+int cti_otf2_on_call(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t region)
+{
+    size_t index = cti_map_get(&events->archive->region_by_id, region);
+    if (CTI_UNLIKELY(index == CTI_ABSENT)) CTI_TRY(add_undefined_region(events->archive, region, &index));
+    if (kind == CTI_RECORD_ENTER)
+        cti_sink_enter(events->sink, time, (uint32_t)index);
+    else
+        cti_sink_leave(events->sink, time, (uint32_t)index);
+    return CTI_SUCCESS;
+}
+
+int cti_otf2_on_context(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t context)
+{
+    const size_t region = cti_map_get(&events->archive->region_by_context, context);
+    return region == CTI_ABSENT ? CTI_SUCCESS : cti_otf2_on_call(events, kind, time, (uint32_t)region);
+}
+
+static const cti_otf2_group *group_at(const cti_otf2_archive *archive, size_t index)
+{
+    return index == CTI_ABSENT ? NULL : &archive->groups.items[index];
+}
+
+static bool holds(const cti_otf2_group *group, uint32_t rank)
+{
+    for (uint32_t i = 0; group && i < group->size; i++)
+        if (group->members[i] == rank) return true;
+    return group && group->numbering == CTI_OTF2_SELF;
+}
+
+/* On an intercommunicator, peers are ranks of the other side. */
+static const cti_otf2_group *find_peers(const cti_otf2_events *events, uint32_t comm_id)
+{
+    const cti_otf2_archive *archive = events->archive;
+    const size_t index = cti_map_get(&archive->comm_by_id, comm_id);
+    if (index == CTI_ABSENT) return NULL;
+    const cti_otf2_group *group = group_at(archive, archive->comms.items[index].group);
+    const cti_otf2_group *other = group_at(archive, archive->comms.items[index].other_group);
+    return other && holds(group, events->rank) ? other : group;
+}
+
+static uint32_t world_rank(cti_otf2_events *events, uint32_t comm, uint32_t peer)
+{
+    if (events->comm_plus_one != comm + UINT64_C(1)) {
+        events->comm_plus_one = comm + UINT64_C(1);
+        events->peers = find_peers(events, comm);
+    }
+    const cti_otf2_group *group = events->peers;
+    if (!group || group->numbering == CTI_OTF2_WORLD_RANKS) return peer;
+    if (group->numbering == CTI_OTF2_SELF) return events->rank;
+    return peer < group->size ? (uint32_t)group->members[peer] : peer;
+}
+
+void cti_otf2_on_message(cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t peer, uint32_t comm,
+                         uint32_t tag, uint64_t bytes)
+{
+    const CTI_Record record = {
+        .time = time, .kind = (uint8_t)kind, .message = {bytes, world_rank(events, comm, peer), tag}};
+    cti_sink_message(events->sink, &record);
+}
+
+void cti_otf2_on_collective(const cti_otf2_events *events, uint64_t time, uint8_t operation, uint64_t sent,
+                            uint64_t received)
+{
+    const CTI_Record record = {
+        .time = time, .kind = CTI_RECORD_COLLECTIVE, .operation = operation, .collective = {sent, received}};
+    cti_sink_message(events->sink, &record);
+}
+
+size_t cti_otf2_counter_position(const cti_otf2_events *events, uint32_t metric)
+{
+    return cti_map_get(&events->archive->counter_positions, cti_otf2_counter_key(metric, events->metric));
+}
+
+void cti_otf2_on_counter(const cti_otf2_events *events, uint8_t type, uint64_t value)
+{
+    if (type == OTF2_TYPE_UINT64) events->sink->counter = value;
+    if (type == OTF2_TYPE_INT64) events->sink->counter = value <= INT64_MAX ? value : 0;
+}
+
+void cti_otf2_on_any(const cti_otf2_events *events, uint64_t time, uint8_t kind)
+{
+#define NAME(name) [CTI_OTF2_##name] = #name,
+    static const char *const names[] = {CTI_OTF2_EVENT_LIST(NAME)[CTI_OTF2_UNKNOWN_EVENT] = "Unknown"};
+#undef NAME
+    const uint8_t known = kind < CTI_OTF2_UNKNOWN_EVENT ? kind : CTI_OTF2_UNKNOWN_EVENT;
+    cti_sink_count(events->sink, time, known, names[known]);
+}

@@ -1,0 +1,95 @@
+/* The OTF2 format's table. */
+#include "readers/otf2/archive.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const cti_otf2_decoder *decoder;
+    max_align_t stream[];
+} any_stream;
+
+static void close_archive(void *state)
+{
+    cti_otf2_archive *archive = state;
+    cti_map_free(&archive->idle_locations);
+    cti_map_free(&archive->region_by_id);
+    cti_map_free(&archive->region_by_context);
+    cti_map_free(&archive->comm_by_id);
+    cti_map_free(&archive->counter_positions);
+    for (size_t i = 0; i < archive->groups.count; i++) free(archive->groups.items[i].members);
+    free(archive->groups.items);
+    free(archive->comms.items);
+    free(archive);
+}
+
+static int load(cti_otf2_archive *archive, CTI_Decoder decoder)
+{
+    CTI_TRY(cti_otf2_read_anchor(archive));
+    if (decoder == CTI_DECODER_NATIVE && !archive->plain)
+        return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s: only libotf2 decodes compressed and SION archives",
+                        archive->catalog->input.path);
+    archive->decoder =
+        archive->plain && decoder != CTI_DECODER_LIBOTF2 ? &cti_otf2_native_decoder : &cti_otf2_library_decoder;
+    return cti_otf2_read_definitions(archive);
+}
+
+static int open_archive(const char *path, CTI_Decoder decoder, cti_catalog *catalog, void **state)
+{
+    CTI_TRY(cti_otf2_find_anchor(path, catalog));
+    cti_otf2_archive *archive = calloc(1, sizeof *archive);
+    if (!archive) return CTI_OUT_OF_MEMORY();
+    archive->catalog = catalog;
+    const int status = load(archive, decoder);
+    if (status == CTI_SUCCESS)
+        *state = archive;
+    else
+        close_archive(archive);
+    return status;
+}
+
+static uint64_t location_size(void *state, size_t location)
+{
+    char path[PATH_MAX];
+    struct stat facts;
+    cti_otf2_location_path(state, location, "evt", path);
+    return stat(path, &facts) == 0 ? (uint64_t)facts.st_size : 0;
+}
+
+static void close_stream(void *stream)
+{
+    any_stream *self = stream;
+    self->decoder->close(self->stream);
+    free(self);
+}
+
+static int open_stream(void *state, const cti_request *request, void **stream)
+{
+    cti_otf2_archive *archive = state;
+    any_stream *self = calloc(1, sizeof *self + archive->decoder->stream_size);
+    if (!self) return CTI_OUT_OF_MEMORY();
+    self->decoder = archive->decoder;
+    const int status = self->decoder->open(self->stream, archive, request);
+    if (status == CTI_SUCCESS)
+        *stream = self;
+    else
+        close_stream(self);
+    return status;
+}
+
+static int advance(void *stream, cti_sink *sink)
+{
+    any_stream *self = stream;
+    return self->decoder->advance(self->stream, sink);
+}
+
+const cti_format cti_otf2_format = {
+    .name = "otf2",
+    .looks_for = "an OTF2 anchor (*.otf2)",
+    .open = open_archive,
+    .close = close_archive,
+    .size = location_size,
+    .open_stream = open_stream,
+    .advance = advance,
+    .close_stream = close_stream,
+};

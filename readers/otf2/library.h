@@ -1,0 +1,27 @@
+/* Calling libotf2 so that its errors become CTI's and are never printed. */
+#ifndef CTI_READERS_OTF2_LIBRARY_H
+#define CTI_READERS_OTF2_LIBRARY_H
+
+#include "cti/base/status.h"
+
+#include <otf2/otf2.h>
+
+/* Opens an archive for this thread alone. OTF2_Reader_Close ends it. */
+int cti_otf2_library_open(const char *anchor, OTF2_Reader **reader);
+
+/* Fails with CTI_ERR_FORMAT, and the first complaint that libotf2 has made on this thread since it last failed or
+ * opened an archive. */
+int cti_otf2_library_failure(const char *path);
+
+/* Forgets a complaint that was harmless. */
+void cti_otf2_library_forgive(void);
+
+/* What a callback returns for a CTI status, which it leaves in *kept if it is a failure. */
+static inline OTF2_CallbackCode cti_otf2_library_verdict(int status, int *kept)
+{
+    if (CTI_LIKELY(status == CTI_SUCCESS)) return OTF2_CALLBACK_SUCCESS;
+    *kept = status;
+    return OTF2_CALLBACK_INTERRUPT;
+}
+
+#endif

@@ -1,0 +1,240 @@
+/* Decoding a location's events with libotf2. */
+#include "readers/otf2/events.h"
+#include "readers/otf2/library.h"
+#include "readers/otf2/location_files.h"
+
+#include <stdlib.h>
+
+/* Each stream has a reader of its own, since a reader keeps every location's tables and cannot read them twice. */
+typedef struct {
+    cti_otf2_events events;
+    OTF2_Reader *reader;
+    OTF2_EvtReader *source; /* NULL if there are no events to read */
+    uint64_t position;      /* events read */
+    uint64_t sound_events;  /* those before the damage, or UINT64_MAX if that is not known */
+    uint64_t bytes_per_event;
+    char *damage; /* what comes after them, or NULL */
+    char path[PATH_MAX];
+    int status; /* of the callback that interrupted */
+} decoder;
+
+/* libotf2 sets the callbacks' parameters. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
+
+#define EVENT \
+    OTF2_LocationRef location, OTF2_TimeStamp time, uint64_t position, void *data, OTF2_AttributeList *attributes
+
+static OTF2_CallbackCode counted(decoder *self, uint64_t time, uint8_t kind, int status)
+{
+    cti_otf2_on_any(&self->events, time, kind);
+    return cti_otf2_library_verdict(status, &self->status);
+}
+
+static cti_otf2_events *events_of(void *data)
+{
+    return &((decoder *)data)->events;
+}
+
+static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef region)
+{
+    return counted(data, time, CTI_OTF2_Enter, cti_otf2_on_call(events_of(data), CTI_RECORD_ENTER, time, region));
+}
+
+static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef region)
+{
+    return counted(data, time, CTI_OTF2_Leave, cti_otf2_on_call(events_of(data), CTI_RECORD_LEAVE, time, region));
+}
+
+static OTF2_CallbackCode on_context_enter(EVENT, OTF2_CallingContextRef context, uint32_t unwind_distance)
+{
+    const int status = cti_otf2_on_context(events_of(data), CTI_RECORD_ENTER, time, context);
+    return counted(data, time, CTI_OTF2_CallingContextEnter, status);
+}
+
+static OTF2_CallbackCode on_context_leave(EVENT, OTF2_CallingContextRef context)
+{
+    const int status = cti_otf2_on_context(events_of(data), CTI_RECORD_LEAVE, time, context);
+    return counted(data, time, CTI_OTF2_CallingContextLeave, status);
+}
+
+static OTF2_CallbackCode on_send(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes)
+{
+    cti_otf2_on_message(events_of(data), CTI_RECORD_SEND, time, peer, comm, tag, bytes);
+    return counted(data, time, CTI_OTF2_MpiSend, CTI_SUCCESS);
+}
+
+static OTF2_CallbackCode on_isend(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes,
+                                  uint64_t request)
+{
+    cti_otf2_on_message(events_of(data), CTI_RECORD_SEND, time, peer, comm, tag, bytes);
+    return counted(data, time, CTI_OTF2_MpiIsend, CTI_SUCCESS);
+}
+
+static OTF2_CallbackCode on_recv(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes)
+{
+    cti_otf2_on_message(events_of(data), CTI_RECORD_RECEIVE, time, peer, comm, tag, bytes);
+    return counted(data, time, CTI_OTF2_MpiRecv, CTI_SUCCESS);
+}
+
+static OTF2_CallbackCode on_irecv(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes,
+                                  uint64_t request)
+{
+    cti_otf2_on_message(events_of(data), CTI_RECORD_RECEIVE, time, peer, comm, tag, bytes);
+    return counted(data, time, CTI_OTF2_MpiIrecv, CTI_SUCCESS);
+}
+
+static OTF2_CallbackCode on_collective(EVENT, OTF2_CollectiveOp operation, OTF2_CommRef comm, uint32_t root,
+                                       uint64_t sent, uint64_t received)
+{
+    cti_otf2_on_collective(events_of(data), time, operation, sent, received);
+    return counted(data, time, CTI_OTF2_MpiCollectiveEnd, CTI_SUCCESS);
+}
+
+static OTF2_CallbackCode on_icollective(EVENT, OTF2_CollectiveOp operation, OTF2_CommRef comm, uint32_t root,
+                                        uint64_t sent, uint64_t received, uint64_t request)
+{
+    cti_otf2_on_collective(events_of(data), time, operation, sent, received);
+    return counted(data, time, CTI_OTF2_NonBlockingCollectiveComplete, CTI_SUCCESS);
+}
+
+static OTF2_CallbackCode on_metric(EVENT, OTF2_MetricRef metric, uint8_t count, const OTF2_Type *types,
+                                   const OTF2_MetricValue *values)
+{
+    const size_t place = cti_otf2_counter_position(events_of(data), metric);
+    if (place < count) cti_otf2_on_counter(events_of(data), types[place], values[place].unsigned_int);
+    return counted(data, time, CTI_OTF2_Metric, CTI_SUCCESS);
+}
+
+static OTF2_CallbackCode on_unknown(EVENT)
+{
+    return counted(data, time, CTI_OTF2_UNKNOWN_EVENT, CTI_SUCCESS);
+}
+
+#define DEFINE_COUNTER(name)                                      \
+    static OTF2_CallbackCode count_##name(EVENT)                  \
+    {                                                             \
+        return counted(data, time, CTI_OTF2_##name, CTI_SUCCESS); \
+    }
+CTI_OTF2_EVENT_LIST(DEFINE_COUNTER)
+
+/* NOLINTEND(misc-unused-parameters) */
+
+/* libotf2 has no callback for any event, and 79 types of callback. A counter takes only the parameters that all of
+ * them start with, and every C calling convention lets it ignore the rest. */
+#define SET_COUNTER(name) \
+    OTF2_EvtReaderCallbacks_Set##name##Callback(callbacks, (OTF2_EvtReaderCallback_##name)(void (*)(void))count_##name);
+
+static OTF2_ErrorCode register_callbacks(decoder *self)
+{
+    OTF2_EvtReaderCallbacks *callbacks = OTF2_EvtReaderCallbacks_New();
+    if (!callbacks) return OTF2_ERROR_MEM_ALLOC_FAILED;
+    CTI_OTF2_EVENT_LIST(SET_COUNTER)
+    OTF2_EvtReaderCallbacks_SetUnknownCallback(callbacks, on_unknown);
+    OTF2_EvtReaderCallbacks_SetEnterCallback(callbacks, on_enter);
+    OTF2_EvtReaderCallbacks_SetLeaveCallback(callbacks, on_leave);
+    OTF2_EvtReaderCallbacks_SetCallingContextEnterCallback(callbacks, on_context_enter);
+    OTF2_EvtReaderCallbacks_SetCallingContextLeaveCallback(callbacks, on_context_leave);
+    OTF2_EvtReaderCallbacks_SetMpiSendCallback(callbacks, on_send);
+    OTF2_EvtReaderCallbacks_SetMpiIsendCallback(callbacks, on_isend);
+    OTF2_EvtReaderCallbacks_SetMpiRecvCallback(callbacks, on_recv);
+    OTF2_EvtReaderCallbacks_SetMpiIrecvCallback(callbacks, on_irecv);
+    OTF2_EvtReaderCallbacks_SetMpiCollectiveEndCallback(callbacks, on_collective);
+    OTF2_EvtReaderCallbacks_SetNonBlockingCollectiveCompleteCallback(callbacks, on_icollective);
+    OTF2_EvtReaderCallbacks_SetMetricCallback(callbacks, on_metric);
+    const OTF2_ErrorCode code = OTF2_Reader_RegisterEvtCallbacks(self->reader, self->source, callbacks, self);
+    OTF2_EvtReaderCallbacks_Delete(callbacks);
+    return code;
+}
+
+static int walk_events(cti_otf2_chunks *chunks)
+{
+    cti_otf2_record record = {0};
+    do {
+        const uint8_t previous = record.kind;
+        CTI_TRY(cti_otf2_chunks_next(chunks, &record));
+        /* libotf2 would take the second for an event, and lose its place. */
+        if (record.kind == CTI_OTF2_TIMESTAMP && previous == CTI_OTF2_TIMESTAMP)
+            return cti_otf2_chunks_malformed(chunks);
+    } while (record.kind != CTI_OTF2_END_OF_FILE);
+    return CTI_SUCCESS;
+}
+
+/* libotf2 reads on past the end of a file that is cut short, and may never return. So the files of a plain archive are
+ * walked first, and libotf2 is asked for no more events than are sound. */
+static int survey(decoder *self, cti_otf2_location_files *files, const cti_request *request)
+{
+    CTI_TRY(cti_otf2_location_files_open(files, self->events.archive, request));
+    const int status = files->idle ? CTI_SUCCESS : walk_events(&files->events);
+    self->sound_events = files->events.events;
+    self->bytes_per_event = files->events.file.size / (self->sound_events + 1);
+    if (status != CTI_ERR_FORMAT && status != CTI_ERR_SYSTEM) return status;
+    self->damage = strdup(CTI_Error_message());
+    return self->damage ? CTI_SUCCESS : CTI_OUT_OF_MEMORY();
+}
+
+static int read_local_definitions(decoder *self, size_t location, OTF2_LocationRef id)
+{
+    OTF2_DefReader *source = NULL;
+    if (OTF2_Reader_OpenDefFiles(self->reader) == OTF2_SUCCESS) source = OTF2_Reader_GetDefReader(self->reader, id);
+    OTF2_ErrorCode code = source ? OTF2_ERROR_DUPLICATE_MAPPING_TABLE : OTF2_SUCCESS;
+    for (uint64_t count = 0; code == OTF2_ERROR_DUPLICATE_MAPPING_TABLE;) {
+        cti_otf2_library_forgive();
+        code = OTF2_Reader_ReadAllLocalDefinitions(self->reader, source, &count);
+    }
+    if (source) (void)OTF2_Reader_CloseDefReader(self->reader, source);
+    char path[PATH_MAX];
+    cti_otf2_location_path(self->events.archive, location, "def", path);
+    const int status = code == OTF2_SUCCESS ? CTI_SUCCESS : cti_otf2_library_failure(path);
+    cti_otf2_library_forgive();
+    return status;
+}
+
+static int open_stream(void *stream, cti_otf2_archive *archive, const cti_request *request)
+{
+    decoder *self = stream;
+    const char *path = self->path;
+    self->events = cti_otf2_events_for(archive, request);
+    self->sound_events = UINT64_MAX;
+    cti_otf2_location_path(archive, request->location, "evt", self->path);
+
+    cti_otf2_location_files files = {0};
+    const int status = archive->plain ? survey(self, &files, request) : CTI_SUCCESS;
+    const bool has_definitions = files.local.has_file || !archive->plain;
+    cti_otf2_location_files_close(&files);
+    if (status != CTI_SUCCESS || self->sound_events == 0) return status;
+
+    const OTF2_LocationRef id = archive->catalog->locations.items[request->location].number;
+    CTI_TRY(cti_otf2_library_open(archive->catalog->input.path, &self->reader));
+    if (OTF2_Reader_SelectLocation(self->reader, id) != OTF2_SUCCESS) return cti_otf2_library_failure(path);
+    if (has_definitions) CTI_TRY(read_local_definitions(self, request->location, id));
+    if (OTF2_Reader_OpenEvtFiles(self->reader) == OTF2_SUCCESS)
+        self->source = OTF2_Reader_GetEvtReader(self->reader, id);
+    return self->source && register_callbacks(self) == OTF2_SUCCESS ? CTI_SUCCESS : cti_otf2_library_failure(path);
+}
+
+static int advance(void *stream, cti_sink *sink)
+{
+    decoder *self = stream;
+    const uint64_t left = self->sound_events - self->position;
+    const uint64_t asked = left < CTI_SINK_BATCH ? left : CTI_SINK_BATCH;
+    uint64_t got = 0;
+    self->events.sink = sink;
+    if (asked > 0 && OTF2_Reader_ReadLocalEvents(self->reader, self->source, asked, &got) != OTF2_SUCCESS)
+        return self->status != CTI_SUCCESS ? self->status : cti_otf2_library_failure(self->path);
+    self->position += got;
+    sink->position = self->position * self->bytes_per_event;
+    sink->ended = got < CTI_SINK_BATCH;
+    /* A read that has passed its window would not have come to the damage. */
+    if (!sink->ended || !self->damage || sink->phase == CTI_AFTER_WINDOW) return CTI_SUCCESS;
+    return CTI_FAIL(CTI_ERR_FORMAT, "%s", self->damage);
+}
+
+static void close_stream(void *stream)
+{
+    decoder *self = stream;
+    if (self->reader) (void)OTF2_Reader_Close(self->reader);
+    free(self->damage);
+}
+
+const cti_otf2_decoder cti_otf2_library_decoder = {sizeof(decoder), open_stream, advance, close_stream};
