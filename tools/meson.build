@@ -4,7 +4,12 @@ if not yajl.found()
 endif
 
 command_sources = files(
+  'analysis/callcount.c',
+  'analysis/callpaths.c',
+  'analysis/calltree.c',
   'analysis/flat.c',
+  'analysis/traffic.c',
+  'analysis/trie.c',
   'frame/arguments.c',
   'frame/faults.c',
   'frame/filter.c',

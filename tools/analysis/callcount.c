@@ -1,0 +1,133 @@
+#include "tools/analysis/callcount.h"
+
+#include "tools/frame/shared.h"
+
+#include <stdlib.h>
+
+const char *callcount_name(const CallCounter *counter, uint32_t label)
+{
+    return label == LABEL_UNKNOWN_CALLERS ? "..." : input_region(counter->input, label)->name;
+}
+
+static int make_room_for(CallCounter *counter, size_t node)
+{
+    CTI_TRY(CTI_ARRAY_RESERVE(&counter->visits, node + 1));
+    CTI_TRY(CTI_ARRAY_RESERVE(&counter->sums, node + 1));
+    const TrieNode *path = &counter->trie.nodes.items[node];
+    counter->visits.count = counter->sums.count = node + 1;
+    counter->visits.items[node].parent = path->parent;
+    counter->sums.items[node].kept =
+        path->label != LABEL_UNKNOWN_CALLERS && filter_keeps(&shared->filter, callcount_name(counter, path->label));
+    return CTI_SUCCESS;
+}
+
+int callcount_descend(CallCounter *counter, size_t *node, uint32_t label)
+{
+    CTI_TRY(trie_descend(&counter->trie, node, label));
+    if (*node >= counter->visits.count) CTI_TRY(make_room_for(counter, *node));
+    if (counter->visits.items[*node].visited) return CTI_SUCCESS;
+    counter->visits.items[*node].visited = true;
+    return CTI_ARRAY_PUSH(&counter->visited, (uint32_t)*node);
+}
+
+static int require_counter(CallTree *tree)
+{
+    if (tree->counter) return CTI_SUCCESS;
+    tree->counter = calloc(1, sizeof *tree->counter);
+    if (!tree->counter) return CTI_OUT_OF_MEMORY();
+    tree->counter->input = tree->input;
+    return CTI_SUCCESS;
+}
+
+static int feed(size_t location, const CTI_Record *records, size_t count, void *state)
+{
+    (void)location;
+    CTI_TRY(require_counter(state));
+    CallCounter *counter = ((CallTree *)state)->counter;
+    size_t node = counter->current;
+    for (const CTI_Record *record = records; record < records + count; record++) {
+        if (record->kind == CTI_RECORD_ENTER) {
+            const size_t child = trie_find(&counter->trie, node, record->region);
+            if (CTI_LIKELY(child != CTI_ABSENT && counter->visits.items[child].visited)) {
+                node = child;
+            } else {
+                counter->current = node;
+                CTI_TRY(callcount_descend(counter, &counter->current, record->region));
+                node = counter->current;
+            }
+            counter->visits.items[node].calls += !record->clipped;
+        } else if (record->kind == CTI_RECORD_LEAVE) {
+            counter->visits.items[node].ticks += record->inclusive;
+            node = counter->visits.items[node].parent;
+        }
+    }
+    counter->current = node;
+    return CTI_SUCCESS;
+}
+
+static void derive_exclusive_from_ticks(CallCounter *counter)
+{
+    CallVisit *visits = counter->visits.items;
+    const uint32_t *visited = counter->visited.items;
+    for (size_t i = 0; i < counter->visited.count; i++)
+        visits[visits[visited[i]].parent].ticks -= visits[visited[i]].ticks;
+    for (size_t i = 0; i < counter->visited.count; i++)
+        counter->sums.items[visited[i]].exclusive = (CTI_Amount){.whole = visits[visited[i]].ticks};
+}
+
+void call_totals_add(CallTotals *sum, const CallTotals *added)
+{
+    if (!sum->locations || CTI_Amount_compare(added->max, sum->max) > 0) {
+        sum->max = added->max;
+        sum->max_location = added->max_location;
+    }
+    sum->locations += added->locations;
+    sum->calls += added->calls;
+    sum->inclusive = CTI_Amount_add(sum->inclusive, added->inclusive);
+    sum->exclusive = CTI_Amount_add(sum->exclusive, added->exclusive);
+}
+
+/* Its children have been settled. */
+static void settle_node(CallCounter *counter, size_t node, size_t location)
+{
+    CallVisit *visit = &counter->visits.items[node];
+    CallSums *sums = &counter->sums.items[node];
+    if (sums->kept || sums->leads_to_kept) {
+        const CTI_Amount exclusive = sums->kept ? sums->exclusive : (CTI_Amount){0};
+        const CTI_Amount inclusive = CTI_Amount_add(sums->inclusive, exclusive);
+        call_totals_add(&sums->totals, &(CallTotals){1, visit->calls, inclusive, exclusive, inclusive, location});
+        CallSums *parent = &counter->sums.items[visit->parent];
+        parent->inclusive = CTI_Amount_add(parent->inclusive, inclusive);
+        parent->leads_to_kept = true;
+    }
+    sums->exclusive = sums->inclusive = (CTI_Amount){0};
+    sums->leads_to_kept = false;
+    *visit = (CallVisit){.parent = visit->parent};
+}
+
+static int end_location(size_t location, const CTI_Location_summary *summary, void *state)
+{
+    CTI_TRY(require_counter(state));
+    CallCounter *counter = ((CallTree *)state)->counter;
+    if (counter->input->about->has_records)
+        derive_exclusive_from_ticks(counter);
+    else
+        CTI_TRY(callpaths_place(counter, summary));
+    while (counter->visited.count) settle_node(counter, counter->visited.items[--counter->visited.count], location);
+    return CTI_SUCCESS;
+}
+
+Accumulator calltree_accumulator(CallTree *tree)
+{
+    return (Accumulator){tree->input->about->has_records ? CTI_READ_CALLS : CTI_READ_PROFILE, tree, feed, end_location};
+}
+
+void callcount_free(CallCounter *counter)
+{
+    if (!counter) return;
+    trie_free(&counter->trie);
+    free(counter->visits.items);
+    free(counter->sums.items);
+    free(counter->visited.items);
+    free(counter);
+}
