@@ -58,7 +58,26 @@ cti_client_dep = declare_dependency(
 subdir('backends')
 subdir('readers')
 subdir('tools')
-if get_option('examples')
-  subdir('examples')
+subdir('packaging')
+
+if yajl.found()
+  alias_target('command', cti_command, backend_modules) # all that `./dev run` needs
 endif
-subdir('tests')
+
+if not meson.is_subproject()
+  if get_option('examples')
+    subdir('examples')
+  endif
+  subdir('tests')
+endif
+
+summary(
+  {
+    'cti command': yajl.found(),
+    'OTF2 reader': otf2.found(),
+    'pmix backend': have_pmix,
+    'mpi backend': mpi_flavours != {} ? mpi_flavours.keys() : false,
+  },
+  bool_yn: true,
+  list_sep: ', ',
+)
