@@ -1,0 +1,3 @@
+foreach name : ['archive', 'git', 'minimal']
+  test(name, find_program(name + '.sh'), args: trees, suite: 'install', timeout: 900)
+endforeach

@@ -24,3 +24,6 @@ support_dep = declare_dependency(
 )
 
 test('support', executable('test-support', 'test_support.c', dependencies: support_dep), suite: 'unit')
+
+# The arguments of a test that is written on checks.sh.
+trees = [meson.project_source_root(), meson.project_build_root()]

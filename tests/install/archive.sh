@@ -1,0 +1,83 @@
+#!/bin/bash
+# CTI installed from a `meson dist` archive and then moved, as its users and outside programs meet it.
+# shellcheck source=tests/install/common.sh
+source "$(dirname "$0")/common.sh"
+consumer=$source_root/tests/install/consumer
+prefix=$scratch/moved
+export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+
+installs_from_an_archive() {
+    make_repository
+    meson setup repository/build repository "${quick[@]}" --auto-features=disabled
+    meson dist -C repository/build --no-tests --formats gztar
+    tar -xf repository/build/meson-dist/cti-*.tar.gz
+    rm -rf repository
+    install_from cti-* --libdir lib
+    mv prefix "$prefix"
+}
+
+holds_what_the_manual_lists() {
+    ls "$prefix"/lib/libcti{,-readers}.{a,so,so.0} "$prefix"/lib/cti/cti-{pmix,mpi-openmpi,mpi-mpich}.so \
+        "$prefix"/share/{man/man1/cti.1,bash-completion/completions/cti}
+    diff -r "$source_root/include" "$prefix/include"
+}
+
+# shellcheck disable=SC2046 # pkg-config prints several words
+builds_through_pkg_config() {
+    mkdir pkg-config
+    cc -o pkg-config/sum "$consumer/sum.c" $(pkg-config --cflags --libs cti)
+    cc -o pkg-config/open "$consumer/open.c" $(pkg-config --cflags --libs cti-readers)
+    cc -o pkg-config/sum_static "$consumer/sum.c" $(static_flags cti)
+    cc -o pkg-config/open_static "$consumer/open.c" $(static_flags cti-readers)
+    consumers_work pkg-config
+}
+
+static_flags() { pkg-config --cflags --libs --static "$1" | sed -E 's/-l(cti\S*)/-l:lib\1.a/g'; }
+
+static_program_finds_modules() {
+    [[ $(CTI_BACKEND_PATH=$(pkg-config --variable moduledir cti) under_mpirun 2 pkg-config/sum_static) == 'pmix 3' ]]
+    cp -r "$prefix/lib/cti" pkg-config/
+    [[ $(under_mpirun 2 pkg-config/sum_static) == 'pmix 3' ]]
+}
+
+builds_through_cmake() {
+    PKG_CONFIG_PATH='' cmake -S "$consumer" -B cmake -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
+    cmake --build cmake
+    consumers_work cmake
+}
+
+outside_backend_conforms() {
+    cp -r "$source_root/examples/socket_backend" .
+    cc -shared -fPIC -Wall -Wextra -Werror "$(pkg-config --cflags-only-I cti | xargs)" -o socket_backend/cti-sockets.so \
+        socket_backend/sockets.c
+    export CTI_BACKEND_PATH=$PWD/socket_backend CTI_TIMEOUT=120
+    "$prefix/bin/cti" backends >listing
+    grep 'sockets.*Unix datagram' listing
+    socket_backend/launch.sh 3 "$prefix/bin/cti-conformance"
+    socket_backend/launch.sh 3 "$prefix/bin/cti" profile --format csv demo | cmp - alone.csv
+}
+
+# Runs a command in a root folder that holds the installation, the libraries that `cti` itself links, and no other.
+in_bare_root() {
+    unshare --map-root-user --mount sh -c 'mount --rbind /proc bare/proc && exec unshare --root bare "$@"' sh "$@"
+}
+
+works_without_mpi_pmix_or_libfabric() {
+    skip_unless unshare --map-root-user --mount true
+    mkdir -p bare/proc
+    cp -r "$prefix" demo bare/
+    ldd "$prefix/bin/cti" | grep -v "$prefix" | grep -oE '/\S+' | xargs cp --parents --target-directory bare
+    for threads in 1 3; do in_bare_root /moved/bin/cti profile -j $threads --format csv /demo | cmp - alone.csv; done
+    in_bare_root /moved/bin/cti backends --format csv >listing
+    grep 'libpmix\.so' listing
+    grep 'libmpi\.so' listing
+}
+
+check_or_stop installs_from_an_archive
+check holds_what_the_manual_lists
+check_or_stop profiles_alone_and_under_mpirun "$prefix"
+check builds_through_pkg_config
+check static_program_finds_modules
+check builds_through_cmake
+check outside_backend_conforms
+check works_without_mpi_pmix_or_libfabric

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.16)
+project(consumer C)
+find_package(CTI 0.1 REQUIRED)
+
+foreach(kind "" _static)
+  add_executable(sum${kind} sum.c)
+  target_link_libraries(sum${kind} CTI::cti${kind})
+  add_executable(open${kind} open.c)
+  target_link_libraries(open${kind} CTI::readers${kind})
+endforeach()

@@ -1,0 +1,45 @@
+#!/bin/bash
+# Includes point down the layers, and never back.
+# shellcheck source=tests/support/checks.sh
+source "$(dirname "$0")/../support/checks.sh"
+
+# includes_only FOLDER OTHER...: beyond its own headers, the public ones and cti/base's, FOLDER uses only the others'.
+includes_only() {
+    local allowed
+    allowed=$(IFS='|' && echo "$*|cti/base")
+    cd "$source_root"
+    lines -rn --include='*.[ch]' '^\s*#\s*include\s*["<]((cti/[^/]+|backends|readers|tools|tests|examples)/|\.\./)' "$1" |
+        lines -v "include\s*[\"<]($allowed)[/.]" | expect_nothing
+}
+
+# The umbrella header pulls in nothing but CTI's headers and the C library's.
+core_header_needs_no_third_party() {
+    cc -M -I "$source_root/include" "$source_root/include/cti.h" | tr ' ' '\n' | lines -i 'mpi|pmix|rdma|otf2' |
+        lines -v "^$source_root" | expect_nothing
+}
+
+every_folder_has_a_layer() {
+    local folder
+    for folder in "$source_root"/{cti,backends}/*/; do
+        folder=${folder#"$source_root/"}
+        grep -q "^check includes_only ${folder%/}\b" "$source_root/tests/source/layers.sh"
+    done
+}
+
+check includes_only cti/base
+check includes_only cti/type
+check includes_only cti/event
+check includes_only cti/p2p cti/type cti/event
+check includes_only cti/coll cti/p2p cti/type cti/event
+check includes_only cti/runtime cti/coll cti/p2p cti/type cti/event backends/serial backends/threads
+check includes_only cti/profile
+check includes_only cti/recorder
+check includes_only backends/shm
+check includes_only backends/serial
+check includes_only backends/threads backends/shm
+check includes_only backends/pmix backends/shm
+check includes_only backends/mpi
+check includes_only readers
+check includes_only tools
+check every_folder_has_a_layer
+check core_header_needs_no_third_party

@@ -1,0 +1,10 @@
+foreach name : ['abi', 'docs', 'headers', 'layers', 'symbols']
+  test(
+    name,
+    find_program(name + '.sh'),
+    args: trees,
+    depends: [libcti, libcti_readers, libcti_static, libcti_readers_static, backend_modules],
+    suite: 'source',
+    timeout: 300,
+  )
+endforeach
