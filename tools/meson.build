@@ -7,7 +7,11 @@ command_sources = files(
   'analysis/callcount.c',
   'analysis/callpaths.c',
   'analysis/calltree.c',
+  'analysis/changes.c',
   'analysis/flat.c',
+  'analysis/load.c',
+  'analysis/merge.c',
+  'analysis/pairing.c',
   'analysis/traffic.c',
   'analysis/trie.c',
   'frame/arguments.c',
@@ -20,6 +24,7 @@ command_sources = files(
   'frame/notice.c',
   'frame/option.c',
   'frame/output.c',
+  'frame/relay.c',
   'frame/result.c',
   'frame/shared.c',
   'print/csv.c',
@@ -29,9 +34,20 @@ command_sources = files(
   'print/text.c',
   'print/units.c',
   'verbs/backends.c',
+  'verbs/comm.c',
+  'verbs/comm_matrix.c',
+  'verbs/diff.c',
+  'verbs/export.c',
+  'verbs/info.c',
   'verbs/list.c',
+  'verbs/profile.c',
+  'verbs/profile_findings.c',
+  'verbs/profile_locations.c',
+  'verbs/profile_summary.c',
+  'verbs/profile_user_events.c',
+  'verbs/tree.c',
 )
-command_deps = [cti_client_dep, yajl]
+command_deps = [cti_client_dep, readers_dep, yajl]
 
 # All but main, for the command, its manual and unit tests.
 command_archive = static_library('cti-command', command_sources, c_args: strict_args, dependencies: command_deps)

@@ -1,8 +1,7 @@
 /* Merging the ranks' trees by name, and putting the result in order. */
-#include "cti/base/bytes.h"
 #include "cti/collective.h"
-#include "cti/reduce.h"
 #include "tools/analysis/callcount.h"
+#include "tools/analysis/merge.h"
 #include "tools/analysis/order.h"
 
 #include <stdlib.h>
@@ -158,12 +157,8 @@ int calltree_merge(CallTree *tree)
 
     void *whole = NULL;
     size_t size = 0;
-    int result = CTI_Agree(CTI_GROUP_WORLD, own.status);
-    if (result == CTI_SUCCESS)
-        result =
-            CTI_Reduce_blobs(CTI_GROUP_WORLD, own.bytes.items, own.bytes.count, merge_blobs, NULL, 0, &whole, &size);
-    free(own.bytes.items);
-    if (whole) result = adopt(tree, whole, size);
+    int result = merge_to_root(&own, merge_blobs, &whole, &size);
+    if (whole && result == CTI_SUCCESS) result = adopt(tree, whole, size);
     free(whole);
     return CTI_Agree(CTI_GROUP_WORLD, result);
 }

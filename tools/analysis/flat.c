@@ -79,3 +79,21 @@ int flat_read(Input *input, bool streaming, CTI_Profile *profile)
         (void)CTI_Profile_free(&flat.profile);
     return result;
 }
+
+int flat_statistics(Input *input, const Accumulator *another, CTI_Statistics *statistics)
+{
+    Flat flat = {.input = input};
+    const Accumulator accumulators[] = {flat_accumulator(&flat), another ? *another : (Accumulator){0}};
+    int result = CTI_Profile_create(&(CTI_Profile_options){.streaming = true}, &flat.profile);
+    if (result == CTI_SUCCESS) result = input_pass(input, accumulators, CTI_LENGTH(accumulators));
+    flat_free(&flat);
+    return flat_reduce(input, result, &flat.profile, statistics);
+}
+
+int flat_reduce(Input *input, int result, CTI_Profile *profile, CTI_Statistics *statistics)
+{
+    result = input_settle(input, result);
+    if (result == CTI_SUCCESS) result = CTI_Statistics_reduce(*profile, CTI_GROUP_WORLD, 0, statistics);
+    if (*profile) (void)CTI_Profile_free(profile);
+    return result;
+}

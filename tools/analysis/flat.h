@@ -4,7 +4,7 @@
 #define TOOLS_ANALYSIS_FLAT_H
 
 #include "cti/base/array.h"
-#include "cti/profile.h"
+#include "cti/statistics.h"
 #include "tools/frame/input.h"
 #include "tools/print/cell.h"
 
@@ -22,6 +22,14 @@ void flat_free(Flat *flat);
 /* Collective. Reads the input for its flat profile alone, and gives this rank's part, for the caller to free.
  * A streaming profile serves statistics only. */
 int flat_read(Input *input, bool streaming, CTI_Profile *profile);
+
+/* Collective. Reads the input for its statistics, and in the same pass for one more accumulator unless that is NULL.
+ * They go to rank 0, which frees them; other ranks get NULL. */
+int flat_statistics(Input *input, const Accumulator *another, CTI_Statistics *statistics);
+
+/* The end of that, for any profile that a pass has filled: settles the input with the result of the pass, and frees
+ * the profile, which may be NULL after a failure. */
+int flat_reduce(Input *input, int result, CTI_Profile *profile, CTI_Statistics *statistics);
 
 /* A value of one location, as the reader gives it. */
 CTI_Amount amount_from_reader(long double value);

@@ -1,8 +1,6 @@
 #include "tools/analysis/traffic.h"
 
-#include "cti/base/bytes.h"
-#include "cti/collective.h"
-#include "cti/reduce.h"
+#include "tools/analysis/merge.h"
 #include "tools/analysis/order.h"
 
 #include <stdlib.h>
@@ -136,13 +134,9 @@ int traffic_merge(Traffic *traffic)
 
     void *whole = NULL;
     size_t size = 0;
-    int result = CTI_Agree(CTI_GROUP_WORLD, own.status);
-    if (result == CTI_SUCCESS)
-        result =
-            CTI_Reduce_blobs(CTI_GROUP_WORLD, own.bytes.items, own.bytes.count, merge_blobs, NULL, 0, &whole, &size);
-    free(own.bytes.items);
+    const int result = merge_to_root(&own, merge_blobs, &whole, &size);
     if (whole) adopt(traffic, whole, size);
-    return CTI_Agree(CTI_GROUP_WORLD, result);
+    return result;
 }
 
 void traffic_free(Traffic *traffic)

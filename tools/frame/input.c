@@ -74,7 +74,11 @@ static int select_locations(Input *input)
 {
     const int result = CTI_Reader_select_locations(input->reader, shared->locations, shared->kinds);
     if (result != CTI_SUCCESS) return result == CTI_ERR_ARGUMENT ? ERR_USAGE : result;
-    for (size_t i = 0; i < input->about->location_count; i++) input->selected += input_location(input, i)->selected;
+    for (size_t i = 0; i < input->about->location_count; i++) {
+        const CTI_Location *location = input_location(input, i);
+        input->selected += location->selected;
+        input->selected_by_kind[location->kind] += location->selected;
+    }
     return CTI_SUCCESS;
 }
 

@@ -12,10 +12,11 @@ typedef struct {
     CTI_Reader reader;
     const CTI_Input *about;
     const CTI_Metric *metric;
-    Scale scale;         /* of amounts in that metric */
-    Scale clock;         /* of the records' times */
-    uint64_t from, to;   /* the window, on that clock; 0 and UINT64_MAX if none was given */
-    size_t selected;     /* locations, on all ranks */
+    Scale scale;       /* of amounts in that metric */
+    Scale clock;       /* of the records' times */
+    uint64_t from, to; /* the window, on that clock; 0 and UINT64_MAX if none was given */
+    size_t selected;   /* locations, on all ranks */
+    size_t selected_by_kind[CTI_LOCATION_KIND_COUNT];
     const size_t *share; /* this rank's locations. Shares in rank order list the selection in order */
     size_t share_count;
     const CTI_Faults *faults; /* NULL until the input is settled */

@@ -71,6 +71,13 @@ static ExitStatus run_alone(const Request *request)
     return exit_status(result, command.partial);
 }
 
+static int close_output(FILE *out, int result)
+{
+    if (result != ERR_VERDICT) return output_close(out, result);
+    CTI_TRY(output_close(out, CTI_SUCCESS));
+    return result;
+}
+
 static int run_rank(void *arg)
 {
     Job *job = arg;
@@ -80,7 +87,7 @@ static int run_rank(void *arg)
 
     int result = CTI_Agree(CTI_GROUP_WORLD, command.rank ? CTI_SUCCESS : output_open(shared->output, &command.out));
     if (result == CTI_SUCCESS) result = CTI_Agree(CTI_GROUP_WORLD, serve(job->request, &command));
-    if (command.out) result = output_close(command.out, result);
+    if (command.out) result = close_output(command.out, result);
     if (command.rank == 0 && result != CTI_SUCCESS) report_failure(job->request->verb, result);
 
     /* No rank leaves before rank 0 has had its say. */

@@ -4,8 +4,11 @@
 
 #include "cti/base/status.h"
 
-/* A result beside CTI's error codes: the command line is wrong, and the exit status is 2. */
-enum { ERR_USAGE = 1000 };
+/* Results beside CTI's error codes. */
+enum {
+    ERR_USAGE = 1000, /* the command line is wrong, and the exit status is 2 */
+    ERR_VERDICT,      /* the output is whole and is kept, but fails a test that the user set */
+};
 
 typedef struct Option Option;
 

@@ -27,11 +27,7 @@ static Phrase describe_span(const Input *input)
 
 static Phrase describe_locations(const Input *input)
 {
-    size_t counts[CTI_LOCATION_KIND_COUNT] = {0};
-    for (size_t i = 0; i < input->about->location_count; i++) {
-        const CTI_Location *location = input_location(input, i);
-        counts[location->kind] += location->selected;
-    }
+    const size_t *counts = input->selected_by_kind;
     Phrase phrase = {""};
     size_t used = 0;
     if (input->selected < input->about->location_count)
@@ -65,6 +61,17 @@ Document result_open(const Input *input)
                    input->scale.ticks_per_second ? cell_integer(input->scale.ticks_per_second) : (Cell){0});
     document_field(&document, (Column){"selected_locations", .meaning = AS_COUNT}, cell_integer(input->selected));
     return document;
+}
+
+Cell cell_location(const Input *input, size_t location)
+{
+    return cell_text(input_location(input, location)->name);
+}
+
+void result_note_no_regions(Document *document)
+{
+    document_say(document, filter_is_set(&shared->filter) ? "No region that ran passes --include and --exclude."
+                                                          : "No region ran in what was selected.");
 }
 
 void result_note_cut(Document *document, size_t shown, size_t total, const char *noun)

@@ -9,6 +9,12 @@
  * "metric", "unit" and more. */
 Document result_open(const Input *input);
 
+/* A location by its name. */
+Cell cell_location(const Input *input, size_t location);
+
+/* Says why a table of regions is empty. */
+void result_note_no_regions(Document *document);
+
 /* Says how many rows --top left out, if any. `noun` is singular. */
 void result_note_cut(Document *document, size_t shown, size_t total, const char *noun);
 

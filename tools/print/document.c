@@ -120,10 +120,14 @@ void document_row(Document *document, const Cell cells[])
 int document_close(Document *document)
 {
     end_table(document);
-    if (document->json) {
-        yajl_gen_map_close(document->json);
-        yajl_gen_free(document->json);
-        document->json = NULL;
-    }
+    if (document->json) yajl_gen_map_close(document->json);
+    document_abandon(document);
     return document->status;
+}
+
+void document_abandon(Document *document)
+{
+    free(document->grid.held.bytes.items);
+    if (document->json) yajl_gen_free(document->json);
+    *document = (Document){.status = document->status};
 }

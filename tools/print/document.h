@@ -44,4 +44,7 @@ void document_row(Document *document, const Cell cells[]);
 
 int document_close(Document *document);
 
+/* Frees a document, or a zeroed one, and leaves its JSON unfinished so that nobody takes it for a result. */
+void document_abandon(Document *document);
+
 #endif

@@ -65,3 +65,18 @@ int json_cell(yajl_gen json, const char *key, Cell cell, Meaning meaning, Scale 
     }
     return CTI_SUCCESS;
 }
+
+int json_quote(const char *text, char **quoted)
+{
+    yajl_gen json = yajl_gen_alloc(NULL);
+    if (!json) return CTI_OUT_OF_MEMORY();
+    const unsigned char *written = NULL;
+    size_t size = 0;
+    char *copy = NULL;
+    if (json_text(json, text) == CTI_SUCCESS && yajl_gen_get_buf(json, &written, &size) == yajl_gen_status_ok)
+        copy = strndup((const char *)written, size);
+    yajl_gen_free(json);
+    if (!copy) return CTI_OUT_OF_MEMORY();
+    *quoted = copy;
+    return CTI_SUCCESS;
+}

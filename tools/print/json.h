@@ -18,4 +18,7 @@ int json_text(yajl_gen json, const char *text);
 /* A value, with its key unless that is NULL. */
 int json_cell(yajl_gen json, const char *key, Cell cell, Meaning meaning, Scale scale);
 
+/* The same string as json_text writes, with its quotes, for the caller to free. */
+int json_quote(const char *text, char **quoted);
+
 #endif

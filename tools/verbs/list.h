@@ -4,7 +4,14 @@
 
 #include "tools/frame/verb.h"
 
-#define VERB_LIST(X) X(backends)
+#define VERB_LIST(X) \
+    X(profile)       \
+    X(tree)          \
+    X(comm)          \
+    X(diff)          \
+    X(export)        \
+    X(info)          \
+    X(backends)
 
 #define VERB_DECLARATION(name) extern const Verb verb_##name;
 VERB_LIST(VERB_DECLARATION)

@@ -1,0 +1,35 @@
+/* The load on each kind of location: its time by class, and the location that computes longest.
+ * All regions count, whatever --include and --exclude say. */
+#ifndef TOOLS_ANALYSIS_LOAD_H
+#define TOOLS_ANALYSIS_LOAD_H
+
+#include "cti/base/array.h"
+#include "cti/profile.h"
+#include "tools/frame/input.h"
+
+typedef struct {
+    uint64_t locations; /* that ran any region */
+    CTI_Amount time[CTI_CLASS_COUNT];
+    CTI_Amount most_computation;
+    size_t slowest; /* the lowest location with that */
+} KindLoad;
+
+/* Set the input, and zero the rest. */
+typedef struct {
+    const Input *input;
+    KindLoad kinds[CTI_LOCATION_KIND_COUNT];
+    CTI_ARRAY(CTI_Class) classes; /* by region */
+} Load;
+
+Accumulator load_accumulator(Load *load);
+
+/* Collective, once the input is settled. Rank 0 then holds the whole. */
+int load_merge(Load *load);
+
+void load_free(Load *load);
+
+/* Exclusive time on all locations, in one class or in all. */
+double load_of_class(const Load *load, CTI_Class time_class);
+double load_total(const Load *load);
+
+#endif

@@ -1,0 +1,203 @@
+/* Chrome's trace event format. Each rank writes the text of its own locations, and rank 0 copies it out in order.
+ * yajl writes what holds a name, once for each name; events, which come by the million, only add numbers to that. */
+#include "tools/frame/input.h"
+#include "tools/frame/output.h"
+#include "tools/frame/relay.h"
+#include "tools/frame/shared.h"
+#include "tools/verbs/list.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Input *input;
+    Relay relay;
+    CTI_ARRAY(char *) names; /* by region: as a JSON string, or NULL if it is filtered out */
+    char *metric;            /* likewise, if --metric was given */
+    bool begun;
+} Export;
+
+static int format_choice;
+
+static int learn_names(Export *export)
+{
+    size_t count = 0;
+    CTI_TRY(CTI_Reader_region_count(export->input->reader, &count));
+    CTI_TRY(CTI_ARRAY_RESERVE(&export->names, count));
+    for (; export->names.count < count; export->names.count++) {
+        const char *name = input_region(export->input, export->names.count)->name;
+        if (filter_keeps(&shared->filter, name)) CTI_TRY(json_quote(name, &export->names.items[export->names.count]));
+    }
+    return CTI_SUCCESS;
+}
+
+static void put_text(cti_writer *out, const char *text)
+{
+    cti_write(out, text, strlen(text));
+}
+
+static void put_number(cti_writer *out, const char *prefix, cti_int128 number)
+{
+    put_text(out, prefix);
+    put_text(out, number_exact(cell_integer(number), AS_COUNT, (Scale){0}).text);
+}
+
+/* Microseconds since the start of the trace, to the nanosecond. */
+static void put_time(cti_writer *out, const CTI_Input *about, uint64_t time)
+{
+    const uint64_t ticks = time < about->start ? about->start - time : time - about->start;
+    const cti_int128 nanoseconds = (cti_int128)ticks * 1000000000 / about->ticks_per_second;
+    const int rest = (int)(nanoseconds % 1000);
+    put_number(out, time < about->start ? "-" : "", nanoseconds / 1000);
+    cti_write(out, (char[]){'.', (char)('0' + rest / 100), (char)('0' + rest / 10 % 10), (char)('0' + rest % 10)}, 4);
+}
+
+static void put_call(Export *export, const CTI_Record *record)
+{
+    cti_writer *out = &export->relay.held;
+    put_text(out, record->kind == CTI_RECORD_ENTER ? ",\"ph\":\"B\",\"name\":" : ",\"ph\":\"E\",\"name\":");
+    put_text(out, export->names.items[record->region]);
+    if (record->kind == CTI_RECORD_ENTER || !export->metric) return;
+    put_text(out, ",\"args\":{");
+    put_text(out, export->metric);
+    put_number(out, ":", record->inclusive);
+    put_text(out, "}");
+}
+
+static void put_message(cti_writer *out, const CTI_Record *record)
+{
+    put_text(out, ",\"ph\":\"i\",\"s\":\"t\",\"cat\":\"communication\",\"name\":\"");
+    if (record->kind == CTI_RECORD_COLLECTIVE) {
+        put_text(out, CTI_Collective_name(record->operation));
+        put_number(out, "\",\"args\":{\"sent\":", record->collective.sent);
+        put_number(out, ",\"received\":", record->collective.received);
+    } else {
+        put_text(out, record->kind == CTI_RECORD_SEND ? "send" : "receive");
+        put_number(out, "\",\"args\":{\"peer\":", record->message.peer);
+        put_number(out, ",\"tag\":", record->message.tag);
+        put_number(out, ",\"bytes\":", record->message.bytes);
+    }
+    put_text(out, "}");
+}
+
+/* Viewers take id 0 for the system's idle task, so ids count from 1. */
+static uint64_t process_id(const CTI_Location *location)
+{
+    return (uint64_t)(uint32_t)location->rank + 1;
+}
+
+static int feed(size_t location, const CTI_Record *records, size_t count, void *state)
+{
+    Export *export = state;
+    cti_writer *out = &export->relay.held;
+    CTI_TRY(learn_names(export));
+    char opening[80];
+    (void)snprintf(opening, sizeof opening,
+                   "{\"pid\":%" PRIu64 ",\"tid\":%zu,\"ts\":", process_id(input_location(export->input, location)),
+                   location + 1);
+    for (const CTI_Record *record = records; record < records + count; record++) {
+        const bool is_call = record->kind == CTI_RECORD_ENTER || record->kind == CTI_RECORD_LEAVE;
+        if (is_call && !export->names.items[record->region]) continue;
+        put_text(out, opening);
+        put_time(out, export->input->about, record->time);
+        if (is_call)
+            put_call(export, record);
+        else
+            put_message(out, record);
+        put_text(out, "},\n");
+    }
+    return relay_offer(&export->relay);
+}
+
+/* As late as can be, so that an input with nothing readable gives no output. */
+static FILE *begin(Export *export)
+{
+    FILE *out = export->input->command->out;
+    if (!export->begun)
+        fprintf(out, "{\"format_version\":%d,\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n", JSON_FORMAT_VERSION);
+    export->begun = true;
+    return out;
+}
+
+static int copy_out(cti_cursor piece, void *arg)
+{
+    FILE *out = begin(arg);
+    (void)fwrite(piece.next, 1, piece.left, out);
+    return output_check(out);
+}
+
+static int write_name(FILE *out, const char *subject, const CTI_Location *location, size_t index, const char *name)
+{
+    char *quoted = NULL;
+    CTI_TRY(json_quote(name, &quoted));
+    fprintf(out, "{\"pid\":%" PRIu64 ",\"tid\":%zu,\"ph\":\"M\",\"name\":\"%s_name\",\"args\":{\"name\":%s}}",
+            process_id(location), index + 1, subject, quoted);
+    free(quoted);
+    return CTI_SUCCESS;
+}
+
+static int write_location_names(FILE *out, const CTI_Location *location, size_t index)
+{
+    char name[512];
+    (void)snprintf(name, sizeof name, "Rank %d", location->rank);
+    CTI_TRY(write_name(out, "process", location, index, name));
+    fputs(",\n", out);
+    (void)snprintf(name, sizeof name, "Location %s%s%s", location->name, *location->label ? ": " : "", location->label);
+    return write_name(out, "thread", location, index, name);
+}
+
+static int write_ending(Export *export)
+{
+    FILE *out = begin(export);
+    const char *separator = "";
+    for (size_t i = 0; i < export->input->about->location_count; i++) {
+        const CTI_Location *location = input_location(export->input, i);
+        if (!location->selected) continue;
+        fputs(separator, out);
+        CTI_TRY(write_location_names(out, location, i));
+        separator = ",\n";
+    }
+    fputs("\n]}\n", out);
+    return CTI_SUCCESS;
+}
+
+static int export_input(Input *input)
+{
+    CTI_TRY(input_require_trace(input, "export"));
+    Export export = {.input = input, .relay = {input->command, copy_out, &export}};
+    const unsigned what = CTI_READ_CALLS | CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_COLLECTIVES;
+    int result = shared->metric ? json_quote(input->metric->name, &export.metric) : CTI_SUCCESS;
+    if (result == CTI_SUCCESS) result = input_pass(input, &(Accumulator){what, &export, feed, NULL}, 1);
+    result = input_settle(input, relay_finish(&export.relay, result));
+    if (result == CTI_SUCCESS && input->command->rank == 0) result = write_ending(&export);
+
+    for (size_t i = 0; i < export.names.count; i++) free(export.names.items[i]);
+    free(export.names.items);
+    free(export.metric);
+    return result;
+}
+
+static int run(Command *command)
+{
+    return input_with(command, export_input);
+}
+
+const Verb verb_export = {
+    .name = "export",
+    .operands = "PATH",
+    .summary = "a trace as Chrome trace JSON, for Perfetto",
+    .description = "Writes a trace in Chrome's trace event format, which Perfetto opens as a timeline: a process for "
+                   "each rank, a thread for each location, a slice for each call and a mark for each message. With "
+                   "--metric, each slice also carries that counter. The result is several times the size of the trace, "
+                   "so select what you want to see.",
+    .takes = TAKES_ALL & ~(TAKES_FORMAT | TAKES_TOP),
+    .options = (const Option[]){{"format", .help = "the only format", option_choice, &format_choice,
+                                 (const char *const[]){"json", NULL}},
+                                {0}},
+    .examples = (const Example[]){{"-o trace.json run/", "Convert all of a trace."},
+                                  {"--locations 0-7 --from 2s --to 2.5s -o part.json run/",
+                                   "Convert half a second of eight locations."},
+                                  {0}},
+    .run = run,
+};

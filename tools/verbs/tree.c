@@ -1,0 +1,189 @@
+#include "tools/analysis/calltree.h"
+#include "tools/analysis/flat.h"
+#include "tools/frame/result.h"
+#include "tools/frame/shared.h"
+#include "tools/print/text.h"
+#include "tools/verbs/list.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double table_threshold = 0.01;
+
+static struct {
+    double threshold; /* below 0 if it was not given */
+    size_t depth;
+    bool folded;
+} settings = {.threshold = -1, .depth = SIZE_MAX};
+
+static const Option options[] = {
+    {"threshold", 0, "PERCENT", "hide paths that cost less than this share of all (default: 1 in a table, else 0)",
+     option_percent, .target = &settings.threshold},
+    {"depth", 0, "N", "show only the first N levels", option_count, &settings.depth, .least = 1},
+    {"folded", .help = "write folded stacks for flame-graph tools, in ns unless --unit is given", option_flag,
+     &settings.folded},
+    {0},
+};
+
+static const Column columns[] = {
+    {"id", .meaning = AS_ID},
+    {"parent", .meaning = AS_ID},
+    {"depth", .meaning = AS_ID},
+    {"region", "Call path", .meaning = AS_NAME},
+    {NULL, "Inclusive", .meaning = AS_AMOUNT},
+    {NULL, "Share", .meaning = AS_SHARE},
+    {NULL, "", AS_BAR, .spare = 6},
+    {NULL, "Exclusive", AS_AMOUNT, .spare = 1},
+    {NULL, "Calls", AS_COUNT, .spare = 3},
+    {"locations", "Locations", AS_COUNT, .spare = 5},
+    {"calls", .meaning = AS_COUNT},
+    {"inclusive", .meaning = AS_AMOUNT},
+    {"exclusive", .meaning = AS_AMOUNT},
+    {"mean", .meaning = AS_AMOUNT},
+    {"max", "Max", AS_AMOUNT, .spare = 4},
+    {NULL, "Imbalance", .meaning = AS_NUMBER},
+    {"max_location", "Slowest", .meaning = AS_ID},
+    {"imbalance", .meaning = AS_NUMBER},
+    {0},
+};
+
+static double threshold(void)
+{
+    if (settings.threshold >= 0) return settings.threshold;
+    return shared->format == FORMAT_TABLE && !settings.folded ? table_threshold : 0;
+}
+
+static double share_of(const CallTree *tree, const CallNode *node)
+{
+    return CTI_Amount_to_double(node->totals.inclusive) / CTI_Amount_to_double(tree->total);
+}
+
+/* If a node is hidden, so are its descendants. */
+static bool is_hidden(const CallTree *tree, const CallNode *node)
+{
+    return node->depth >= settings.depth || share_of(tree, node) < threshold();
+}
+
+static void print_node(Document *document, const CallTree *tree, size_t index)
+{
+    const CallNode *node = &tree->nodes[index];
+    const CallTotals *totals = &node->totals;
+    Cell name = cell_text(node->name);
+    name.indent = (unsigned)(2 * node->depth);
+    const Cell inclusive = cell_amount(totals->inclusive);
+    const Cell exclusive = cell_amount(totals->exclusive);
+    const Cell calls = cell_integer(totals->calls);
+    const Cell share = cell_real(share_of(tree, node));
+    const Cell imbalance = cell_real(call_imbalance(totals));
+    document_row(document, (Cell[]){cell_integer(index), node->depth ? cell_integer(node->parent) : (Cell){0},
+                                    cell_integer(node->depth), name, inclusive, share, share, exclusive, calls,
+                                    cell_integer(totals->locations), calls, inclusive, exclusive,
+                                    cell_real(CTI_Amount_to_double(totals->inclusive) / (double)totals->locations),
+                                    cell_amount(totals->max), imbalance,
+                                    cell_location(tree->input, totals->max_location), imbalance});
+}
+
+static int print_tree(const CallTree *tree)
+{
+    Document document = result_open(tree->input);
+    document_table(&document, "nodes", columns);
+    size_t shown = 0;
+    for (size_t i = 0; i < tree->node_count; i++) {
+        if (is_hidden(tree, &tree->nodes[i])) continue;
+        print_node(&document, tree, i);
+        shown++;
+    }
+    if (!tree->node_count) result_note_no_regions(&document);
+    if (shown < tree->node_count)
+        document_say(&document, "%zu of %s; %s shows more.", shown, counted(tree->node_count, "call path").text,
+                     settings.depth == SIZE_MAX ? "a lower --threshold" : "a higher --depth or lower --threshold");
+    return result_close(tree->input, &document);
+}
+
+/* A semicolon would end the frame. */
+static int print_frame(FILE *out, const char *name)
+{
+    char *frame = strdup(name);
+    if (!frame) return CTI_OUT_OF_MEMORY();
+    for (char *at = frame; (at = strchr(at, ';'));) *at = ':';
+    text_print(out, frame, SIZE_MAX);
+    free(frame);
+    return CTI_SUCCESS;
+}
+
+/* Hidden callees count as their caller's own, so that its width stays true. */
+static CTI_Amount folded_value(const CallTree *tree, const CallNode *node)
+{
+    CTI_Amount value = node->totals.exclusive;
+    for (const CallNode *child = node + 1; child <= node + node->descendants; child += child->descendants + 1)
+        if (is_hidden(tree, child)) value = CTI_Amount_add(value, child->totals.inclusive);
+    return value;
+}
+
+static Number folded_count(CTI_Amount value, Scale scale)
+{
+    if (scale.unit != UNIT_DEFAULT) return number_exact(cell_amount(value), AS_AMOUNT, scale);
+    const double per_tick = scale.ticks_per_second ? 1e9 / (double)scale.ticks_per_second : 1;
+    return number_exact(cell_integer((cti_int128)round(CTI_Amount_to_double(value) * per_tick)), AS_COUNT, scale);
+}
+
+static int print_stack(FILE *out, const CallTree *tree, const size_t stack[], size_t depth)
+{
+    const Number count = folded_count(folded_value(tree, &tree->nodes[stack[depth]]), tree->input->scale);
+    if (strcmp(count.text, "0") == 0) return CTI_SUCCESS;
+    for (size_t i = 0; i <= depth; i++) {
+        CTI_TRY(print_frame(out, tree->nodes[stack[i]].name));
+        fputc(i < depth ? ';' : ' ', out);
+    }
+    fprintf(out, "%s\n", count.text);
+    return CTI_SUCCESS;
+}
+
+static int print_folded(const CallTree *tree)
+{
+    CTI_ARRAY(size_t) stack = {0};
+    int result = CTI_SUCCESS;
+    for (size_t i = 0; i < tree->node_count && result == CTI_SUCCESS; i++) {
+        if (is_hidden(tree, &tree->nodes[i])) continue;
+        stack.count = tree->nodes[i].depth;
+        result = CTI_ARRAY_PUSH(&stack, i);
+        if (result == CTI_SUCCESS) result = print_stack(tree->input->command->out, tree, stack.items, stack.count - 1);
+    }
+    free(stack.items);
+    return result;
+}
+
+static int analyse(Input *input)
+{
+    CallTree tree = {.input = input};
+    int result = input_read(input, (Accumulator[]){calltree_accumulator(&tree)}, 1);
+    if (result == CTI_SUCCESS) result = calltree_merge(&tree);
+    if (result == CTI_SUCCESS && input->command->rank == 0)
+        result = settings.folded ? print_folded(&tree) : print_tree(&tree);
+    calltree_free(&tree);
+    return result;
+}
+
+static int run(Command *command)
+{
+    if (settings.folded && shared->format != FORMAT_TABLE)
+        return CTI_FAIL(ERR_USAGE, "--folded is a format of its own, and cannot go with --format");
+    return input_with(command, analyse);
+}
+
+const Verb verb_tree = {
+    .name = "tree",
+    .operands = "PATH",
+    .summary = "the call tree, merged across locations",
+    .description = "Shows the cost of each call path, summed over locations, with the costliest callees first. "
+                   "Imbalance is the maximum inclusive time over the mean, among the locations that ran the path. With "
+                   "--include or --exclude only the regions kept have a cost, and others remain as their callers.",
+    .takes = TAKES_ALL & ~TAKES_TOP,
+    .options = options,
+    .examples = (const Example[]){{"run/", "Show the paths that take 1% of the time or more."},
+                                  {"--include ^MPI_ run/", "Find where the time in MPI is called from."},
+                                  {"--folded run/ | flamegraph.pl > flame.svg", "Draw a flame graph."},
+                                  {0}},
+    .run = run,
+};
