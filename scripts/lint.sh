@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 need "${lint_packages[@]}"
 configure "$build"
-compile "$build" build.ninja
+quietly ninja -C "$build" build.ninja
 
 listing=$(git ls-files --cached --others --exclude-standard --full-name -- "${@:-$root}")
 [[ $listing ]] || fail "no file of the project matches: $*"
