@@ -102,7 +102,8 @@ static cti_shape members(cti_pool *pool, const cti_recipe *recipe)
         if (next.layout.size > 0 && pool->status == CTI_SUCCESS)
             parts.items[parts.count++] = (cti_part){.layout = next.layout, .offset = next.first - shape.first};
     }
-    if (pool->status == CTI_SUCCESS) shape.layout = cti_layout_join(pool, parts.items, parts.count);
+    if (pool->status == CTI_SUCCESS)
+        shape.layout.node = cti_layout_join(pool, parts.items, parts.count, shape.layout.size);
     free(parts.items);
     return shape;
 }
@@ -158,7 +159,8 @@ static int make(const cti_recipe *recipe, CTI_Type *made)
     const cti_span bounds = cti_shape_bounds(&pool, &facts.shape);
     facts.lower_bound = bounds.low;
     if (pool.status == CTI_SUCCESS) facts.extent = bounds.high - bounds.low;
-    facts.repeated = cti_layout_repeat(&pool, facts.shape.layout, facts.extent);
+    facts.repeated = recipe->kind == CTI_RECIPE_DUP ? item_facts(recipe, 0)->repeated
+                                                    : cti_layout_repeat(&pool, facts.shape.layout, facts.extent);
     cti_recipe kept = *recipe;
     cti_recipe_keep(&kept, &pool);
     CTI_Type type = cti_pool_take(&pool, 1, sizeof *type);

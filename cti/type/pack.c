@@ -2,6 +2,9 @@
 #include "cti/type/object.h"
 #include "cti/type/walk.h"
 
+/* Streams too large for a second-level cache, and for a fair share of the last. */
+enum { PREFETCHED_BYTES = 2 << 20, STREAMED_BYTES = 16 << 20 };
+
 /* One walk serves both directions, and writes only the side that its caller passed as writable. */
 static char *unqualified(const void *pointer)
 {
@@ -10,6 +13,13 @@ static char *unqualified(const void *pointer)
         char *taken;
     } cast = {pointer};
     return cast.taken;
+}
+
+/* Prefetching follows the whole stream, whose later fragments it serves. So does streaming into memory; but a packed
+ * fragment is read again at once, and belongs in the cache. */
+static cti_transfer mode_of(bool packing, size_t total, size_t size)
+{
+    return (cti_transfer){packing, total >= PREFETCHED_BYTES, (packing ? size : total) >= STREAMED_BYTES};
 }
 
 static int transfer(bool packing, char *buf, size_t count, CTI_Type type, size_t offset, char *packed, size_t size)
@@ -27,7 +37,8 @@ static int transfer(bool packing, char *buf, size_t count, CTI_Type type, size_t
     if (!buf || !packed) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: a buffer is NULL", operation);
 
     const cti_type_facts *facts = cti_type_facts_of(type);
-    cti_walk(packing, count == 1 ? facts->shape.layout.node : facts->repeated, buf + start, offset, packed, size);
+    const cti_node *node = count == 1 ? facts->shape.layout.node : facts->repeated;
+    cti_transfer_range(mode_of(packing, total, size), node, buf + start, offset, packed, size);
     return CTI_SUCCESS;
 }
 

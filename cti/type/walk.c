@@ -1,32 +1,68 @@
+/* Cuts a range into whole bodies and parts, and the pieces of them at its two ends. */
 #include "cti/type/walk.h"
 
 #include "cti/base/checked.h"
+#include "cti/type/kernels/kernels.h"
 
 #include <string.h>
 
-static size_t find_part(const cti_node *list, size_t offset)
+static void walk_bodies(cti_transfer transfer, const cti_node *node, char *memory, size_t offset, char *packed,
+                        size_t size)
 {
-    size_t low = 0;
-    for (size_t count = list->count; count > 1; count -= count / 2)
-        if (list->parts[low + count / 2].start <= offset) low += count / 2;
-    return low;
-}
-
-void cti_walk(bool packing, const cti_node *node, char *memory, size_t offset, char *packed, size_t size)
-{
-    if (!node) {
-        memcpy(packing ? packed : memory + offset, packing ? memory + offset : packed, size);
-        return;
-    }
-    const bool list = node->kind == CTI_NODE_LIST;
-    size_t index = list ? find_part(node, offset) : offset / node->body.size;
-    offset -= list ? node->parts[index].start : index * node->body.size;
-    for (; size > 0; index++, offset = 0) {
-        const cti_layout layout = list ? node->parts[index].layout : node->body;
-        const size_t taken = cti_size_min(size, layout.size - offset);
-        cti_walk(packing, layout.node, memory + (list ? node->parts[index].offset : (ptrdiff_t)index * node->stride),
-                 offset, packed, taken);
+    const cti_layout body = node->body;
+    size_t index = offset < body.size ? 0 : offset / body.size;
+    const size_t skipped = offset - index * body.size;
+    if (skipped > 0) {
+        const size_t taken = cti_size_min(size, body.size - skipped);
+        cti_walk(transfer, body.node, memory + cti_node_offset(node, index++), skipped, packed, taken);
         packed += taken;
         size -= taken;
     }
+    const size_t whole = size < body.size ? 0 : size / body.size;
+    const size_t rest = size - whole * body.size;
+    if (whole > 0) cti_move_bodies(transfer, node, memory, index, whole, packed);
+    if (rest > 0)
+        cti_walk(transfer, body.node, memory + cti_node_offset(node, index + whole), 0, packed + size - rest, rest);
+}
+
+static const cti_part *find_part(const cti_node *list, size_t offset)
+{
+    const cti_part *part = list->parts;
+    for (size_t count = list->count; count > 1; count -= count / 2)
+        part += part[count / 2].start <= offset ? count / 2 : 0;
+    return part;
+}
+
+static void walk_list(cti_transfer transfer, const cti_node *list, char *memory, size_t offset, char *packed,
+                      size_t size)
+{
+    const size_t end = offset + size;
+    for (const cti_part *part = offset == 0 ? list->parts : find_part(list, offset); offset < end;) {
+        size_t moved = 0;
+        if (offset == part->start) moved = list->kernels->listed(transfer.packing, memory, part, packed, end - offset);
+        const cti_part *last = moved > 0 ? part + moved - 1 : part;
+        const size_t taken = cti_size_min(end, last->start + last->layout.size) - offset;
+        if (moved == 0)
+            cti_walk(transfer, part->layout.node, memory + part->offset, offset - part->start, packed, taken);
+        part = last + 1;
+        offset += taken;
+        packed += taken;
+    }
+}
+
+void cti_walk(cti_transfer transfer, const cti_node *node, char *memory, size_t offset, char *packed, size_t size)
+{
+    if (!node)
+        memcpy(transfer.packing ? packed : memory + offset, transfer.packing ? memory + offset : packed, size);
+    else if (node->kind == CTI_NODE_LIST)
+        walk_list(transfer, node, memory, offset, packed, size);
+    else
+        walk_bodies(transfer, node, memory, offset, packed, size);
+}
+
+void cti_transfer_range(cti_transfer transfer, const cti_node *node, char *memory, size_t offset, char *packed,
+                        size_t size)
+{
+    cti_walk(transfer, node, memory, offset, packed, size);
+    if (transfer.streaming && node && node->kernels->fence) node->kernels->fence();
 }

@@ -4,7 +4,22 @@
 
 #include "cti/type/layout.h"
 
-/* `memory` is the node's first byte, and `packed` is byte `offset` of its stream. */
-void cti_walk(bool packing, const cti_node *node, char *memory, size_t offset, char *packed, size_t size);
+/* What holds throughout one call. As bits, it travels in one register untouched. */
+typedef struct {
+    unsigned packing : 1;
+    unsigned prefetching : 1; /* the data is unlikely to be in the nearest caches */
+    unsigned streaming : 1;   /* nor would it stay in any, so stores may bypass them */
+} cti_transfer;
+
+/* `memory` is the node's first byte, and `packed` is byte `offset` of its stream. The size is not 0. */
+void cti_transfer_range(cti_transfer transfer, const cti_node *node, char *memory, size_t offset, char *packed,
+                        size_t size);
+
+/* The same for a piece of such a range: it leaves streaming stores unfenced. */
+void cti_walk(cti_transfer transfer, const cti_node *node, char *memory, size_t offset, char *packed, size_t size);
+
+/* Moves `count` whole bodies of a loop or an index, from body `first` on, as its plan says. */
+void cti_move_bodies(cti_transfer transfer, const cti_node *node, char *memory, size_t first, size_t count,
+                     char *packed);
 
 #endif

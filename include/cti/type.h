@@ -60,8 +60,11 @@ typedef struct {
 #define CTI_INT64_LOC ((CTI_Type)32)
 #define CTI_UINT64_LOC ((CTI_Type)33)
 
-/* A constructor counts as one level of nesting, whatever its arguments. */
-enum { CTI_TYPE_MAX_DEPTH = 128, CTI_TYPE_MAX_DIMENSIONS = 32 };
+enum {
+    CTI_TYPE_MAX_DEPTH = 128,       /* each constructor is one level of nesting */
+    CTI_TYPE_MAX_DIMENSIONS = 32,   /* of a subarray */
+    CTI_TYPE_MAX_SERIALIZED = 65536 /* the distinct derived types that a serialised one is built from */
+};
 
 /* The index that varies fastest is the last in C and the first in Fortran. */
 typedef enum { CTI_ORDER_C, CTI_ORDER_FORTRAN } CTI_Order;
@@ -102,6 +105,15 @@ CTI_API int CTI_Type_true_extent(CTI_Type type, ptrdiff_t *lower_bound, ptrdiff_
  * Unpacking never writes a gap. */
 CTI_API int CTI_Pack(const void *buf, size_t count, CTI_Type type, size_t offset, void *packed, size_t size);
 CTI_API int CTI_Unpack(void *buf, size_t count, CTI_Type type, size_t offset, const void *packed, size_t size);
+
+/* For debugging: a line of text for each constructor call that made the type, and one with its size and bounds.
+ * The caller frees *text with free(). */
+CTI_API int CTI_Type_describe(CTI_Type type, char **text);
+
+/* A type as bytes that any rank can make it again from. They carry a version, and have one byte order everywhere.
+ * The caller frees *bytes with free(), and *made with CTI_Type_free. Malformed bytes give CTI_ERR_FORMAT. */
+CTI_API int CTI_Type_serialize(CTI_Type type, void **bytes, size_t *size);
+CTI_API int CTI_Type_deserialize(const void *bytes, size_t size, CTI_Type *made);
 
 CTI_END_DECLS
 #endif

@@ -1,0 +1,80 @@
+/* Copies of one run, which touch no byte outside it. The file that includes this defines VECTOR_SIZE. */
+#ifndef CTI_TYPE_KERNELS_MOVES_H
+#define CTI_TYPE_KERNELS_MOVES_H
+
+#include "cti/base/checked.h"
+#include "cti/type/kernels/kernels.h"
+
+#include <string.h>
+
+/* Arguments that are constant at the call select the code. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
+/* The narrower our own moves are, the sooner the C library's repay their call. */
+enum { LIBRARY_COPY_SIZE = VECTOR_SIZE * VECTOR_SIZE };
+
+typedef char bytes32 __attribute__((vector_size(32), aligned(1), may_alias));
+typedef char bytes64 __attribute__((vector_size(64), aligned(1), may_alias));
+
+/* Of a constant size. Left to memcpy, compilers would use narrower moves. */
+SPECIALISED void move_exactly(char *to, const char *from, size_t size)
+{
+    if (size == 64 && VECTOR_SIZE >= 64) {
+        *(bytes64 *)to = *(const bytes64 *)from;
+    } else if (size >= 32 && VECTOR_SIZE >= 32) {
+        *(bytes32 *)to = *(const bytes32 *)from;
+        if (size == 64) *(bytes32 *)(to + 32) = *(const bytes32 *)(from + 32);
+    } else {
+        memcpy(to, from, size);
+    }
+}
+
+/* Of a line or more. Stores between the first and the last are aligned. */
+SPECIALISED void move_long(char *to, const char *from, size_t size)
+{
+    if (size >= LIBRARY_COPY_SIZE) {
+        memcpy(to, from, size);
+        return;
+    }
+    const size_t last = size - CTI_CACHE_LINE;
+    move_exactly(to, from, VECTOR_SIZE);
+    for (size_t at = VECTOR_SIZE - (uintptr_t)to % VECTOR_SIZE; at < last; at += CTI_CACHE_LINE)
+        move_exactly(to + at, from + at, CTI_CACHE_LINE);
+    move_exactly(to + last, from + last, CTI_CACHE_LINE);
+}
+
+/* A run as its first `head` and its last `tail` bytes, which may overlap. With no head, it is long. */
+SPECIALISED void move_ends(char *to, const char *from, size_t size, size_t head, size_t tail)
+{
+    if (head == 0) move_long(to, from, size);
+    if (head > 0) move_exactly(to, from, head);
+    if (tail > 0) move_exactly(to + size - tail, from + size - tail, tail);
+}
+
+/* Of 1 to 32 bytes, with few branches to mispredict. */
+SPECIALISED void move_short(char *to, const char *from, size_t size)
+{
+    if (size > 16)
+        move_ends(to, from, size, 16, 16);
+    else if (size >= 8)
+        move_ends(to, from, size, 8, 8);
+    else if (size >= 4)
+        move_ends(to, from, size, 4, 4);
+    else if (size >= 2)
+        move_ends(to, from, size, 2, 2);
+    else
+        *to = *from;
+}
+
+/* Of any size but 0. */
+SPECIALISED void move_any(char *to, const char *from, size_t size)
+{
+    if (size > 64)
+        move_long(to, from, size);
+    else if (size > 32)
+        move_ends(to, from, size, 32, 32);
+    else
+        move_short(to, from, size);
+}
+
+#endif
