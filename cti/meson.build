@@ -9,10 +9,14 @@ containers = static_library(
 )
 
 # Each folder adds to these.
-core_sources = files('base/clock.c', 'base/error.c')
-core_archives = [containers]
+core_sources = files('base/clock.c', 'base/error.c', 'base/log.c')
+core_archives = [containers, shm_archive]
 
 subdir('type')
+subdir('event')
+subdir('p2p')
+subdir('coll')
+subdir('runtime')
 subdir('profile')
 subdir('recorder')
 
@@ -20,7 +24,7 @@ subdir('recorder')
 core_archive = static_library(
   'cti-core',
   core_sources,
-  c_args: strict_args + ['-DCTI_VERSION_TEXT="@0@"'.format(meson.project_version())],
+  c_args: strict_args + ['-fopenmp-simd', '-DCTI_VERSION_TEXT="@0@"'.format(meson.project_version())],
   include_directories: source_include,
   link_whole: core_archives,
   dependencies: system_deps,

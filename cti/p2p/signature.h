@@ -7,10 +7,11 @@
 
 #include <string.h>
 
-#define CTI_CALL_LIST(X)                                                                                          \
-    X(Agree)                                                                                                      \
-    X(Allgather) X(Allgatherv) X(Allreduce) X(Alltoall) X(Alltoallv) X(Barrier) X(Bcast) X(Bcast_alloc) X(Exscan) \
-        X(Gather) X(Gatherv) X(Group_dup) X(Group_include) X(Group_split) X(Group_split_by_node) X(Reduce)        \
+#define CTI_CALL_LIST(X)                                                                                             \
+    X(Agree)                                                                                                         \
+    X(Allgather)                                                                                                     \
+    X(Allgatherv) X(Allreduce) X(Alltoall) X(Alltoallv) X(Alltoallv_alloc) X(Barrier) X(Bcast) X(Bcast_alloc)        \
+        X(Exscan) X(Gather) X(Gatherv) X(Group_dup) X(Group_include) X(Group_split) X(Group_split_by_node) X(Reduce) \
             X(Reduce_blobs) X(Scan) X(Scatter) X(Scatterv) X(Scatterv_alloc)
 
 #define CTI_CALL_ENUMERATOR(name) CTI_CALL_##name,
@@ -40,10 +41,8 @@ static inline bool cti_signature_equal(const cti_signature *a, const cti_signatu
     return memcmp(a, b, sizeof *a) == 0;
 }
 
-const char *cti_call_name(cti_call call);
-
-/* Fails the group with an error that names both entries. */
-void cti_mismatch_report(CTI_Group group, const cti_entry *own, int peer, const cti_entry *other);
+/* Fails the group, naming both sides, over a message that is not the one that the collective in progress expects. */
+void cti_mismatch_report_message(CTI_Group group, int peer, const cti_entry *other, size_t size, size_t expected_size);
 
 /* Looks through what peers have sent but no receive has matched, and fails the group if any of it disagrees with this
  * rank's recent collectives. */

@@ -86,7 +86,7 @@ typedef struct {
      * Never waits. An error fails every group. */
     int (*progress)(void *state);
 
-    /* Ends the whole job. If it returns, the core ends this process. */
+    /* Ends the whole job. If it returns, or is NULL, the core ends this process. */
     void (*abort)(void *state, int code);
 
     /* Leaves the job and frees state, also after an error or a peer's death. */

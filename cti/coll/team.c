@@ -1,0 +1,66 @@
+#include "cti/coll/team.h"
+
+#include "cti/base/map.h"
+
+#include <stdlib.h>
+
+static int node_of(CTI_Group group, int rank)
+{
+    return cti_endpoint_node(group->endpoint, cti_group_member(group, rank));
+}
+
+static cti_team team_on_node(CTI_Group group, int rank, int size, const int *members)
+{
+    return (cti_team){group, rank, size, members, group->endpoint->crowded && size > 2 && size <= CTI_FLAT_TEAM_LIMIT};
+}
+
+static int find_tiers(CTI_Group group, cti_topology *topology)
+{
+    const size_t size = (size_t)group->size;
+    int *nodes = topology->storage;
+    int *seats = nodes + size;
+    int *leaders = seats + size;
+    int *neighbours = leaders + size; /* first used to count the ranks of each node */
+    cti_map numbers = {0};
+    int status = CTI_SUCCESS;
+    for (int rank = 0; rank < group->size && status == CTI_SUCCESS; rank++) {
+        size_t number = cti_map_get(&numbers, (uint64_t)node_of(group, rank));
+        if (number == CTI_ABSENT) {
+            number = numbers.count;
+            leaders[number] = rank;
+            status = cti_map_put(&numbers, (uint64_t)node_of(group, rank), number);
+        }
+        nodes[rank] = (int)number;
+        seats[rank] = neighbours[number]++;
+    }
+    const int node_count = (int)numbers.count;
+    cti_map_free(&numbers);
+    CTI_TRY(status);
+
+    const int own = nodes[group->rank];
+    topology->node = team_on_node(group, seats[group->rank], neighbours[own], neighbours);
+    for (int rank = 0; rank < group->size; rank++)
+        if (nodes[rank] == own) neighbours[seats[rank]] = rank;
+    topology->leaders = (cti_team){group, own, node_count, leaders, false};
+    topology->node_of = nodes;
+    topology->seat_of = seats;
+    topology->tiered = node_count < group->size;
+    return CTI_SUCCESS;
+}
+
+int cti_topology_make(CTI_Group group)
+{
+    bool one_node = true;
+    for (int rank = 1; rank < group->size && one_node; rank++) one_node = node_of(group, rank) == node_of(group, 0);
+
+    cti_topology *topology = calloc(1, sizeof *topology + (one_node ? 0 : 4 * (size_t)group->size * sizeof(int)));
+    if (!topology) return CTI_OUT_OF_MEMORY();
+    topology->everyone = team_on_node(group, group->rank, group->size, NULL);
+    topology->everyone.flat &= one_node;
+    const int status = one_node ? CTI_SUCCESS : find_tiers(group, topology);
+    if (status == CTI_SUCCESS)
+        group->topology = topology;
+    else
+        free(topology);
+    return status;
+}

@@ -1,0 +1,4 @@
+core_sources += files(
+  'hub.c',
+  'names.c',
+)

@@ -1,0 +1,117 @@
+#include "cti/p2p/liveness.h"
+
+#include "cti/p2p/send.h"
+
+#include <stdio.h>
+
+enum {
+    BYSTANDERS_PER_CHECK = 16, /* members that are not awaited are asked about in turns */
+    DRAIN_LIMIT = 4096,        /* polls; others may be flooding this rank */
+    RANKS_NAMED = 16,
+};
+
+CTI_Peer_state cti_member_state(CTI_Group group, int rank)
+{
+    const cti_endpoint *endpoint = group->endpoint;
+    if (rank == group->rank || !endpoint->backend.peer_state) return CTI_PEER_ALIVE;
+    return endpoint->backend.peer_state(endpoint->state, cti_group_member(group, rank));
+}
+
+/* Takes in what a peer sent before it went: the awaited message, perhaps, or word of an earlier failure. */
+static bool is_still_awaited(CTI_Request request)
+{
+    cti_endpoint *endpoint = request->group->endpoint;
+    const uint64_t arrivals = endpoint->last_id;
+    uint64_t moves = 0;
+    int polls = 0;
+    do {
+        moves = endpoint->moves;
+        cti_progress(endpoint);
+    } while (endpoint->moves != moves && ++polls < DRAIN_LIMIT && request->state != CTI_REQUEST_COMPLETE);
+    if (request->role == CTI_SUBJECT_PROBE && endpoint->last_id != arrivals) return false; /* it must look again */
+    return request->state != CTI_REQUEST_COMPLETE && !request->group->failure;
+}
+
+static void blame(CTI_Group group, int rank, const char *fate)
+{
+    const int member = cti_group_member(group, rank);
+    if (member == rank)
+        (void)CTI_Error_set(0, "rank %d %s", rank, fate);
+    else
+        (void)CTI_Error_set(0, "rank %d (world rank %d) %s", rank, member, fate);
+    cti_group_fail(group, CTI_ERR_PEER, CTI_TELL_MEMBERS);
+}
+
+static CTI_Peer_state check_member(CTI_Request request, int rank)
+{
+    const CTI_Peer_state state = cti_member_state(request->group, rank);
+    if (state == CTI_PEER_DEAD && is_still_awaited(request)) blame(request->group, rank, "has died");
+    return state;
+}
+
+/* True if nobody who could end the wait is left. */
+static bool is_deserted(CTI_Request request)
+{
+    if (request->peer != CTI_ANY_SOURCE) return check_member(request, request->peer) == CTI_PEER_CLOSED;
+    CTI_Group group = request->group;
+    for (int rank = 0; rank < group->size; rank++)
+        if (rank != group->rank && check_member(request, rank) != CTI_PEER_CLOSED) return false;
+    return group->size > 1;
+}
+
+static void announce(CTI_Request request)
+{
+    const cti_header header = cti_header_make(request->group, CTI_FRAME_WAITING, request->tag, true);
+    cti_outbox_add_note(request->group, request->peer, NULL, &header, NULL, 0);
+    request->announced = true;
+}
+
+void cti_liveness_check(CTI_Request request, bool blocking)
+{
+    CTI_Group group = request->group;
+    cti_mismatch_search(group);
+
+    /* A rank that polls may be asking about a message that it does not need, or will send itself. */
+    const bool deserted = is_deserted(request);
+    const bool needs_peer = blocking || (request->role != CTI_SUBJECT_PROBE && request->peer != CTI_ANY_SOURCE);
+    for (int i = 0; i < BYSTANDERS_PER_CHECK && i < group->size && !group->failure; i++) {
+        group->next_to_check = (group->next_to_check + 1) % group->size;
+        check_member(request, (group->rank + group->next_to_check) % group->size);
+    }
+
+    /* The peer may have left because of a failure whose news is still on its way, so it gets one more interval. */
+    if (deserted && needs_peer && request->suspected && is_still_awaited(request)) {
+        if (request->peer == CTI_ANY_SOURCE)
+            blame(group, (group->rank + 1) % group->size, "and every other rank finalised while a message was awaited");
+        else
+            blame(group, request->peer, "finalised while it was awaited");
+    }
+    request->suspected = deserted;
+    if (request->collective && !request->announced && !deserted && !group->failure) announce(request);
+}
+
+static bool has_posted_receive(CTI_Group group, int rank)
+{
+    const cti_lane *lane = (size_t)rank < group->lanes.capacity ? group->lanes.items[rank] : NULL;
+    return lane && (lane->user.posted.first || lane->collective.posted.first);
+}
+
+void cti_liveness_time_out(CTI_Request request)
+{
+    CTI_Group group = request->group;
+    char ranks[RANKS_NAMED * sizeof ", rank 2147483647" + sizeof " and more"] = "";
+    int length = 0;
+    for (int rank = 0, named = 0; rank < group->size && named <= RANKS_NAMED; rank++) {
+        const bool awaited = request->peer == CTI_ANY_SOURCE ? rank != group->rank : rank == request->peer;
+        if (!awaited && !has_posted_receive(group, rank)) continue;
+        char *end = ranks + length;
+        const size_t room = sizeof ranks - (size_t)length;
+        length += named < RANKS_NAMED ? snprintf(end, room, "%srank %d", named ? ", " : "", rank)
+                                      : snprintf(end, room, " and more");
+        named++;
+    }
+    cti_group_fail(group,
+                   CTI_FAIL(CTI_ERR_TIMEOUT, "rank %d gave up after CTI_TIMEOUT, %g s, waiting for %s", group->rank,
+                            (double)group->endpoint->host.timeout / 1e9, ranks),
+                   CTI_TELL_MEMBERS);
+}

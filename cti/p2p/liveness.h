@@ -1,0 +1,16 @@
+/* Finding out why a request is taking long. */
+#ifndef CTI_P2P_LIVENESS_H
+#define CTI_P2P_LIVENESS_H
+
+#include "cti/p2p/request.h"
+
+CTI_Peer_state cti_member_state(CTI_Group group, int rank);
+
+/* Fails the request's group if a member has died, if its peer has finalised, or if ranks are in different
+ * collectives. Call it at intervals. */
+void cti_liveness_check(CTI_Request request, bool blocking);
+
+/* Fails the request's group, naming the ranks that are awaited in it. */
+void cti_liveness_time_out(CTI_Request request);
+
+#endif

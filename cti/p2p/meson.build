@@ -1,0 +1,17 @@
+core_sources += files(
+  'completion.c',
+  'endpoint.c',
+  'failure.c',
+  'group.c',
+  'handle.c',
+  'liveness.c',
+  'match.c',
+  'message.c',
+  'mismatch.c',
+  'outbox.c',
+  'rendezvous.c',
+  'request.c',
+  'send.c',
+  'span.c',
+  'wait.c',
+)

@@ -1,0 +1,323 @@
+#include "cti/p2p/rendezvous.h"
+
+#include "cti/base/checked.h"
+#include "cti/p2p/send.h"
+
+#include <stdlib.h>
+
+enum {
+    SHARED_COPY_MINIMUM = 128 * 1024, /* from here on, two cores that each copy half beat one */
+    PAGE = 4096,
+    HANDLE_LIMIT = 1 << 30,
+};
+
+struct cti_rendezvous {
+    cti_link link;
+    cti_list *list; /* the endpoint's list that it is in, if any */
+    CTI_Request request;
+    uint32_t handle, peer_handle;
+    size_t unsettled;
+    unsigned holds;
+    bool begun;
+    cti_offer offer;   /* what a receiver is due to answer */
+    cti_accept accept; /* what a sender is due to serve */
+    CTI_Transfer transfer;
+};
+
+static cti_rendezvous *rendezvous_of(cti_link *link)
+{
+    return CTI_OWNER(link, cti_rendezvous, link);
+}
+
+static cti_endpoint *endpoint_of(const cti_rendezvous *rendezvous)
+{
+    return rendezvous->request->group->endpoint;
+}
+
+static int member_of(const cti_rendezvous *rendezvous)
+{
+    return cti_group_member(rendezvous->request->group, rendezvous->request->peer);
+}
+
+static void move_to(cti_rendezvous *rendezvous, cti_list *list)
+{
+    if (rendezvous->list) cti_list_remove(rendezvous->list, &rendezvous->link);
+    if (list) cti_list_append(list, &rendezvous->link);
+    rendezvous->list = list;
+}
+
+/* Being in one of the lists of chores is a hold. */
+static void schedule(cti_rendezvous *rendezvous, cti_list *chores)
+{
+    move_to(rendezvous, chores);
+    cti_rendezvous_hold(rendezvous);
+    endpoint_of(rendezvous)->has_chores = true;
+}
+
+/* NULL, with the request complete and the group failed, if memory runs out. */
+static cti_rendezvous *begin(CTI_Request request)
+{
+    cti_endpoint *endpoint = request->group->endpoint;
+    cti_rendezvous *rendezvous = rendezvous_of(cti_list_pop(&endpoint->spare_rendezvous));
+    const uint32_t handle = rendezvous ? rendezvous->handle : (uint32_t)endpoint->rendezvous.count;
+    if (!rendezvous) {
+        rendezvous = handle < HANDLE_LIMIT ? malloc(sizeof *rendezvous) : NULL;
+        if (!rendezvous || CTI_ARRAY_PUSH(&endpoint->rendezvous, rendezvous) != CTI_SUCCESS) {
+            free(rendezvous);
+            cti_group_fail(request->group, CTI_OUT_OF_MEMORY(), CTI_TELL_MEMBERS);
+            cti_request_complete(request, CTI_ERR_MEMORY);
+            return NULL;
+        }
+    }
+    *rendezvous = (cti_rendezvous){.request = request, .handle = handle, .unsettled = request->size};
+    return request->rendezvous = rendezvous;
+}
+
+static void finish_if_done(cti_rendezvous *rendezvous)
+{
+    CTI_Request request = rendezvous->request;
+    if (rendezvous->unsettled || rendezvous->holds || request->group->failure) return;
+    move_to(rendezvous, &endpoint_of(rendezvous)->spare_rendezvous);
+    rendezvous->request = NULL;
+    request->rendezvous = NULL;
+    cti_request_finish(request, CTI_IS_WATCHED(request->group));
+}
+
+void cti_rendezvous_settle(cti_rendezvous *rendezvous, size_t bytes)
+{
+    rendezvous->unsettled -= bytes;
+    if (rendezvous->unsettled) cti_request_event(rendezvous->request, CTI_EVENT_REQ_XFER_CONTINUE);
+    finish_if_done(rendezvous);
+}
+
+void cti_rendezvous_hold(cti_rendezvous *rendezvous)
+{
+    rendezvous->holds++;
+}
+
+void cti_rendezvous_release(cti_rendezvous *rendezvous)
+{
+    rendezvous->holds--;
+    finish_if_done(rendezvous);
+}
+
+static cti_header header_for_peer(const cti_rendezvous *rendezvous, cti_frame_kind kind, size_t bytes)
+{
+    cti_header header = cti_header_make(rendezvous->request->group, kind, 0, false);
+    header.handle = rendezvous->peer_handle;
+    header.bytes = bytes;
+    return header;
+}
+
+/* Leaves at once if it can, since a long copy may follow. */
+static void tell(cti_rendezvous *rendezvous, cti_frame_kind kind, size_t bytes, const cti_accept *accept)
+{
+    CTI_Request request = rendezvous->request;
+    const cti_header header = header_for_peer(rendezvous, kind, bytes);
+    const size_t size = accept ? sizeof *accept : 0;
+    if (cti_outbox_try(endpoint_of(rendezvous), member_of(rendezvous), &header, accept, size) == CTI_BACKEND_BUSY)
+        cti_outbox_add_note(request->group, request->peer, request, &header, accept, size);
+}
+
+static CTI_Transfer *prepare_transfer(cti_rendezvous *rendezvous, uint32_t id, size_t size)
+{
+    rendezvous->transfer =
+        (CTI_Transfer){.peer = member_of(rendezvous), .id = id, .buffer = rendezvous->request->span.base, .size = size};
+    return &rendezvous->transfer;
+}
+
+/* The receiver's side. */
+
+void cti_rendezvous_answer(CTI_Request receive, const cti_offer *offer)
+{
+    cti_rendezvous *rendezvous = begin(receive);
+    if (!rendezvous) return;
+    rendezvous->offer = *offer;
+    rendezvous->peer_handle = offer->handle;
+    rendezvous->unsettled = cti_size_min(receive->size, receive->span.size);
+    schedule(rendezvous, &endpoint_of(rendezvous)->due_rendezvous);
+}
+
+static void ask(cti_rendezvous *rendezvous, cti_route route, size_t offset, size_t size)
+{
+    const cti_accept accept = {offset, size, (uintptr_t)rendezvous->request->span.base, rendezvous->handle, route};
+    tell(rendezvous, CTI_FRAME_ACCEPT, 0, &accept);
+}
+
+/* Gives the bytes that it has copied itself, having asked for any others. */
+static size_t fetch(cti_rendezvous *rendezvous, size_t wanted)
+{
+    cti_endpoint *endpoint = endpoint_of(rendezvous);
+    const CTI_Backend *backend = &endpoint->backend;
+    const cti_span *span = &rendezvous->request->span;
+    const cti_offer *offer = &rendezvous->offer;
+    const int member = member_of(rendezvous);
+    const bool contiguous = offer->address && !span->type;
+
+    /* Reading nothing asks whether reading is possible. */
+    if (contiguous && backend->read && backend->read(endpoint->state, member, offer->address, span->base, 0)) {
+        const bool shared = offer->attended && !endpoint->crowded && wanted >= SHARED_COPY_MINIMUM;
+        const size_t own = shared ? wanted / 2 / PAGE * PAGE : wanted;
+        if (shared) ask(rendezvous, CTI_ROUTE_WRITE, own, wanted - own);
+        if (backend->read(endpoint->state, member, offer->address, span->base, own)) return own;
+        ask(rendezvous, CTI_ROUTE_FRAGMENTS, 0, own);
+    } else if (contiguous && backend->transfer_receive &&
+               backend->transfer_receive(endpoint->state, prepare_transfer(rendezvous, rendezvous->handle, wanted))) {
+        schedule(rendezvous, &endpoint->transfers);
+        ask(rendezvous, CTI_ROUTE_TRANSFER, 0, wanted);
+    } else {
+        ask(rendezvous, CTI_ROUTE_FRAGMENTS, 0, wanted);
+    }
+    return 0;
+}
+
+static void answer(cti_rendezvous *rendezvous)
+{
+    const size_t wanted = rendezvous->unsettled;
+    const size_t copied = wanted ? fetch(rendezvous, wanted) : 0;
+    const size_t taken = copied + (rendezvous->request->size - wanted);
+    if (taken) tell(rendezvous, CTI_FRAME_TAKEN, taken, NULL);
+    if (copied) cti_rendezvous_settle(rendezvous, copied);
+}
+
+/* The sender's side. */
+
+void cti_rendezvous_offer(CTI_Request send, bool attended)
+{
+    const cti_rendezvous *rendezvous = begin(send);
+    if (!rendezvous) return;
+    const cti_header header = cti_header_make(send->group, CTI_FRAME_OFFER, send->tag, send->collective);
+    const cti_offer offer = {send->size, send->span.type ? 0 : (uintptr_t)send->span.base, rendezvous->handle,
+                             attended};
+    cti_outbox_add_note(send->group, send->peer, send, &header, &offer, sizeof offer);
+    cti_outbox_flush(send->group->endpoint);
+}
+
+static void stream(cti_rendezvous *rendezvous, const cti_accept *accept)
+{
+    const cti_header header = header_for_peer(rendezvous, CTI_FRAME_DATA, accept->offset);
+    const cti_span data = cti_span_slice(&rendezvous->request->span, accept->offset, accept->size);
+    cti_outbox_add_data(rendezvous->request, &header, &data);
+}
+
+static void serve(cti_rendezvous *rendezvous)
+{
+    cti_endpoint *endpoint = endpoint_of(rendezvous);
+    const cti_accept *accept = &rendezvous->accept;
+    if (accept->route == CTI_ROUTE_TRANSFER) {
+        schedule(rendezvous, &endpoint->transfers);
+        endpoint->backend.transfer_send(endpoint->state, prepare_transfer(rendezvous, accept->handle, accept->size));
+    } else if (endpoint->backend.write(endpoint->state, member_of(rendezvous), accept->address + accept->offset,
+                                       rendezvous->request->span.source + accept->offset, accept->size)) {
+        tell(rendezvous, CTI_FRAME_WRITTEN, accept->size, NULL);
+        cti_rendezvous_settle(rendezvous, accept->size);
+    } else {
+        stream(rendezvous, accept);
+    }
+}
+
+/* Both sides. */
+
+static bool is_inside(const cti_rendezvous *rendezvous, uint64_t offset, uint64_t size)
+{
+    const size_t limit = rendezvous->request->span.size;
+    return offset <= limit && size <= limit - offset && size <= rendezvous->unsettled;
+}
+
+/* False for a frame that the protocol does not allow. */
+static bool hear(cti_rendezvous *rendezvous, const cti_header *header, const cti_span *payload)
+{
+    CTI_Request request = rendezvous->request;
+    if (request->role == CTI_SUBJECT_SEND && !rendezvous->begun) cti_request_event(request, CTI_EVENT_REQ_XFER_BEGIN);
+    rendezvous->begun = true;
+
+    if (header->kind == CTI_FRAME_DATA && is_inside(rendezvous, header->bytes, payload->size)) {
+        cti_span_write(&request->span, header->bytes, payload->source, payload->size);
+        cti_rendezvous_settle(rendezvous, payload->size);
+        return true;
+    }
+    if ((header->kind == CTI_FRAME_TAKEN || header->kind == CTI_FRAME_WRITTEN) &&
+        is_inside(rendezvous, 0, header->bytes)) {
+        cti_rendezvous_settle(rendezvous, header->bytes);
+        return true;
+    }
+    cti_accept accept;
+    if (header->kind != CTI_FRAME_ACCEPT || payload->size != sizeof accept) return false;
+    memcpy(&accept, payload->source, sizeof accept);
+    if (!is_inside(rendezvous, accept.offset, accept.size)) return false;
+    rendezvous->peer_handle = accept.handle;
+    if (accept.route == CTI_ROUTE_FRAGMENTS) {
+        stream(rendezvous, &accept);
+    } else {
+        rendezvous->accept = accept;
+        schedule(rendezvous, &endpoint_of(rendezvous)->due_rendezvous);
+    }
+    return true;
+}
+
+void cti_rendezvous_hear(CTI_Group group, const cti_header *header, const cti_span *payload)
+{
+    const cti_endpoint *endpoint = group->endpoint;
+    cti_rendezvous *rendezvous =
+        header->handle < endpoint->rendezvous.count ? endpoint->rendezvous.items[header->handle] : NULL;
+    if (rendezvous && rendezvous->request && rendezvous->request->group == group && hear(rendezvous, header, payload))
+        return;
+    cti_group_fail(group,
+                   CTI_FAIL(CTI_ERR_BACKEND, "backend %s delivered a frame from rank %d that belongs to no message",
+                            endpoint->backend.name, header->source),
+                   CTI_TELL_MEMBERS);
+}
+
+static void end_transfer(cti_rendezvous *rendezvous)
+{
+    const CTI_Transfer *transfer = &rendezvous->transfer;
+    move_to(rendezvous, NULL);
+    if (transfer->result == CTI_SUCCESS) {
+        cti_rendezvous_settle(rendezvous, transfer->size);
+        cti_rendezvous_release(rendezvous);
+        return;
+    }
+    cti_group_fail(rendezvous->request->group,
+                   CTI_FAIL(transfer->result, "a transfer of %zu bytes between world rank %d and world rank %d broke",
+                            transfer->size, endpoint_of(rendezvous)->job.rank, transfer->peer),
+                   CTI_TELL_MEMBERS);
+}
+
+void cti_rendezvous_progress(cti_endpoint *endpoint)
+{
+    while (endpoint->due_rendezvous.first) {
+        cti_rendezvous *rendezvous = rendezvous_of(endpoint->due_rendezvous.first);
+        move_to(rendezvous, NULL);
+        if (rendezvous->request->group->failure) continue;
+        (rendezvous->request->role == CTI_SUBJECT_SEND ? serve : answer)(rendezvous);
+        cti_rendezvous_release(rendezvous);
+        endpoint->moves++;
+    }
+    for (cti_link *link = endpoint->transfers.first, *next = NULL; link; link = next) {
+        next = link->next;
+        if (rendezvous_of(link)->transfer.done) end_transfer(rendezvous_of(link));
+    }
+}
+
+void cti_rendezvous_abandon(CTI_Group group)
+{
+    cti_endpoint *endpoint = group->endpoint;
+    for (size_t handle = 0; handle < endpoint->rendezvous.count; handle++) {
+        cti_rendezvous *rendezvous = endpoint->rendezvous.items[handle];
+        CTI_Request request = rendezvous->request;
+        if (!request || request->group != group) continue;
+        if (endpoint->backend.seal) endpoint->backend.seal(endpoint->state);
+        if (rendezvous->list == &endpoint->transfers && !rendezvous->transfer.done)
+            endpoint->backend.transfer_cancel(endpoint->state, &rendezvous->transfer);
+        move_to(rendezvous, NULL); /* and never among the spares, since the peer may still use the handle */
+        rendezvous->request = NULL;
+        request->rendezvous = NULL;
+        cti_request_complete(request, group->failure);
+    }
+}
+
+void cti_rendezvous_free_all(cti_endpoint *endpoint)
+{
+    for (size_t handle = 0; handle < endpoint->rendezvous.count; handle++) free(endpoint->rendezvous.items[handle]);
+    free(endpoint->rendezvous.items);
+}

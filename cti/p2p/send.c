@@ -1,0 +1,38 @@
+#include "cti/p2p/send.h"
+
+#include "cti/p2p/match.h"
+#include "cti/p2p/rendezvous.h"
+
+void cti_send_start(CTI_Request send, bool attended)
+{
+    CTI_Group group = send->group;
+    if (group->failure) {
+        cti_request_complete(send, group->failure);
+        return;
+    }
+    cti_request_event(send, CTI_EVENT_REQ_ACTIVATE);
+    if (send->size > CTI_EAGER_LIMIT && send->peer != group->rank) {
+        group->bytes_sent += send->size;
+        cti_rendezvous_offer(send, attended);
+        return;
+    }
+
+    cti_request_event(send, CTI_EVENT_REQ_XFER_BEGIN);
+    if (cti_send_at_once(group, &send->span, send->peer, send->tag, send->collective)) {
+        cti_request_finish(send, CTI_IS_WATCHED(group));
+        return;
+    }
+    group->bytes_sent += send->size;
+    const cti_header header = cti_header_make(group, CTI_FRAME_EAGER, send->tag, send->collective);
+    if (send->peer == group->rank) {
+        cti_match_own(group, &header, &send->span);
+        if (!group->failure) cti_request_finish(send, CTI_IS_WATCHED(group));
+    } else {
+        cti_outbox_add_data(send, &header, &send->span);
+    }
+    if (group->endpoint->has_chores) cti_endpoint_do_chores(group->endpoint);
+    if (group->failure) {
+        cti_failures_settle(group->endpoint);
+        if (send->state != CTI_REQUEST_COMPLETE) cti_request_complete(send, group->failure); /* it was never queued */
+    }
+}

@@ -1,0 +1,130 @@
+#include "cti/p2p/wait.h"
+
+#include "cti/p2p/failure.h"
+#include "cti/p2p/liveness.h"
+#include "cti/p2p/match.h"
+#include "cti/runtime.h"
+
+#include <sched.h>
+#include <time.h>
+
+enum {
+    EAGER_POLLS = 128, /* back to back, since a pause costs as much as a tenth of a message */
+    SPINNING_POLLS = 1024,
+    POLLS_PER_CLOCK_READ = 16,
+};
+
+/* Nanoseconds. */
+enum {
+    YIELDING_TIME = 2000000,
+    LONGEST_NAP = 2000000,
+    CHECK_INTERVAL = 100000000,
+};
+
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+static uint64_t lesser(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static void rest(cti_endpoint *endpoint, uint64_t idle_time, uint64_t until_check)
+{
+    /* Nothing wakes a rank when a peer makes room for its frames, so with chores it only naps. */
+    const uint64_t nap = lesser(idle_time / 16, LONGEST_NAP);
+    if (endpoint->backend.sleep)
+        endpoint->backend.sleep(endpoint->state, endpoint->has_chores ? nap : until_check);
+    else
+        nanosleep(&(struct timespec){.tv_nsec = (long)nap}, NULL);
+}
+
+static void check(cti_waiter *waiter, const cti_endpoint *endpoint, uint64_t now, size_t count,
+                  const CTI_Request requests[])
+{
+    const bool timed_out = endpoint->host.timeout && now - waiter->start >= endpoint->host.timeout;
+    for (size_t i = 0; i < count; i++) {
+        if (!requests[i] || requests[i]->state == CTI_REQUEST_COMPLETE) continue;
+        cti_liveness_check(requests[i], count == 1);
+        if (timed_out && requests[i]->state != CTI_REQUEST_COMPLETE) cti_liveness_time_out(requests[i]);
+    }
+    waiter->next_check = CTI_Time() + CHECK_INTERVAL;
+}
+
+/* Gives true if it has rested, or done something that may have completed a request. */
+static bool watch_clock(cti_waiter *waiter, cti_endpoint *endpoint, size_t count, const CTI_Request requests[])
+{
+    const uint64_t now = CTI_Time();
+    if (!waiter->start) {
+        waiter->start = now;
+        waiter->next_check =
+            now + (endpoint->host.timeout ? lesser(endpoint->host.timeout, CHECK_INTERVAL) : CHECK_INTERVAL);
+    }
+    if (!waiter->idle_since) waiter->idle_since = now;
+    if (now >= waiter->next_check) {
+        check(waiter, endpoint, now, count, requests);
+        return true;
+    }
+    if (now - waiter->idle_since < YIELDING_TIME) return false;
+    rest(endpoint, now - waiter->idle_since, waiter->next_check - now);
+    waiter->polls = POLLS_PER_CLOCK_READ - 1; /* one poll, and back here */
+    return true;
+}
+
+void cti_waiter_idle(cti_waiter *waiter, cti_endpoint *endpoint, size_t count, const CTI_Request requests[])
+{
+    const bool moved = waiter->polls && waiter->moves != endpoint->moves;
+    waiter->moves = endpoint->moves;
+    if (moved) waiter->idle_polls = 0, waiter->idle_since = 0;
+
+    const bool spinning = !endpoint->crowded && waiter->idle_polls < SPINNING_POLLS;
+    const unsigned period = spinning ? SPINNING_POLLS : POLLS_PER_CLOCK_READ;
+    if ((++waiter->polls & (period - 1)) == 0 && watch_clock(waiter, endpoint, count, requests)) return;
+    if (moved) return;
+    if (!spinning)
+        sched_yield();
+    else if (++waiter->idle_polls > EAGER_POLLS)
+        relax();
+}
+
+void cti_poll_missed(CTI_Request request)
+{
+    cti_endpoint *endpoint = request->group->endpoint;
+    const uint64_t now = CTI_Time();
+    if (now >= endpoint->next_poll_check) {
+        endpoint->next_poll_check = now + CHECK_INTERVAL;
+        cti_liveness_check(request, false);
+    }
+    if (endpoint->crowded) sched_yield();
+}
+
+void cti_request_block(CTI_Request request)
+{
+    cti_endpoint *endpoint = request->group->endpoint;
+    if (CTI_UNLIKELY(cti_request_is_hopeless(request))) {
+        cti_receive_withdraw(request, CTI_ERR_DEADLOCK);
+        return;
+    }
+    cti_waiter waiter = {0};
+    for (cti_progress(endpoint); request->state != CTI_REQUEST_COMPLETE; cti_progress(endpoint))
+        cti_waiter_idle(&waiter, endpoint, 1, &request);
+}
+
+int cti_block_until_flushed(CTI_Group group)
+{
+    cti_endpoint *endpoint = group->endpoint;
+    struct CTI_Request_s anyone; /* the backend does not say whom it waits for */
+    cti_request_init(&anyone, group, CTI_SUBJECT_PROBE, &(cti_span){0}, CTI_ANY_SOURCE, CTI_ANY_TAG, false);
+    cti_waiter waiter = {0};
+    for (cti_progress(endpoint); !cti_is_flushed(endpoint); cti_progress(endpoint)) {
+        if (group->failure) return cti_group_failure(group);
+        cti_waiter_idle(&waiter, endpoint, 1, &(CTI_Request){&anyone});
+    }
+    return CTI_SUCCESS;
+}

@@ -1,0 +1,42 @@
+/* Waiting: a brief spin, then yielding, then sleep, with a look at the peers now and then. */
+#ifndef CTI_P2P_WAIT_H
+#define CTI_P2P_WAIT_H
+
+#include "cti/p2p/request.h"
+
+/* A zeroed one starts a wait. */
+typedef struct {
+    unsigned polls, idle_polls;
+    uint64_t moves;
+    uint64_t start, idle_since, next_check;
+} cti_waiter;
+
+/* Passes the time between two polls that have completed none of the requests, which may include null ones. */
+void cti_waiter_idle(cti_waiter *waiter, cti_endpoint *endpoint, size_t count, const CTI_Request requests[]);
+
+/* What a call that does not wait does instead, so that a caller's own polling loop also yields and sees failures. */
+void cti_poll_missed(CTI_Request request);
+
+/* True for a receive or probe that only its own rank could satisfy. */
+static inline bool cti_request_is_hopeless(CTI_Request request)
+{
+    const bool unmatched = request->state == CTI_REQUEST_POSTED || request->role == CTI_SUBJECT_PROBE;
+    return unmatched && (request->peer == request->group->rank || request->group->size == 1);
+}
+
+void cti_request_block(CTI_Request request);
+
+static inline void cti_request_wait(CTI_Request request)
+{
+    if (request->state != CTI_REQUEST_COMPLETE) cti_request_block(request);
+}
+
+int cti_block_until_flushed(CTI_Group group);
+
+/* Before a call returns, what it has sent must no longer depend on this rank. */
+static inline int cti_wait_flushed(CTI_Group group)
+{
+    return cti_is_flushed(group->endpoint) ? CTI_SUCCESS : cti_block_until_flushed(group);
+}
+
+#endif

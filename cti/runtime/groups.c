@@ -1,0 +1,163 @@
+/* Making groups from groups.
+ *
+ * Frames name their group by a context. The new one is the first that no rank of the parent has used, so disjoint parts
+ * can share it. */
+#include "cti/coll/algorithms.h"
+#include "cti/coll/call.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    int color, key, rank;
+    uint32_t next_context;
+} wish;
+
+static int compare_wishes(const void *left, const void *right)
+{
+    const wish *a = left;
+    const wish *b = right;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : a->rank - b->rank;
+}
+
+static int establish(CTI_Group parent, uint32_t context, int rank, int size, int *members, CTI_Group *made)
+{
+    if (context < UINT32_MAX) return cti_group_establish(parent->endpoint, context, rank, size, members, made);
+    free(members);
+    return CTI_FAIL(CTI_ERR_LIMIT, "a job can make at most %u groups", UINT32_MAX);
+}
+
+static int form_part(CTI_Group parent, wish wishes[], CTI_Group *part)
+{
+    const int color = wishes[parent->rank].color;
+    uint32_t context = 0;
+    int size = 0;
+    for (int rank = 0; rank < parent->size; rank++) {
+        if (wishes[rank].next_context > context) context = wishes[rank].next_context;
+        if (wishes[rank].color == color) wishes[size++] = wishes[rank];
+    }
+    qsort(wishes, (size_t)size, sizeof *wishes, compare_wishes);
+
+    void *memory = NULL;
+    CTI_TRY(cti_call_allocate((size_t)size * sizeof(int), &memory));
+    int *members = memory;
+    int own = 0;
+    for (int rank = 0; rank < size; rank++) {
+        members[rank] = cti_group_member(parent, wishes[rank].rank);
+        if (wishes[rank].rank == parent->rank) own = rank;
+    }
+    return establish(parent, context, own, size, members, part);
+}
+
+/* Hands the group over once the call has ended well. */
+static int end_with(CTI_Group parent, int status, CTI_Group made, CTI_Group *out)
+{
+    status = cti_call_end(parent, status);
+    if (status == CTI_SUCCESS)
+        *out = made;
+    else if (made)
+        (void)cti_group_release(made);
+    return status;
+}
+
+/* The call has begun. */
+static int divide(CTI_Group group, int color, int key, CTI_Group *part)
+{
+    const wish own = {color, key, group->rank, group->endpoint->next_context};
+    wish *wishes = malloc((size_t)group->size * sizeof *wishes);
+    CTI_Group made = CTI_GROUP_NULL;
+    int status = wishes ? cti_allgather_bytes(cti_everyone(group), &own, wishes, sizeof own) : CTI_OUT_OF_MEMORY();
+    if (status == CTI_SUCCESS && color != CTI_NO_COLOR) status = form_part(group, wishes, &made);
+    free(wishes);
+    return end_with(group, status, made, part);
+}
+
+static int enter(CTI_Group handle, const CTI_Group *output, CTI_Group *group)
+{
+    CTI_TRY(cti_call_enter(handle, group));
+    return cti_check_output(output);
+}
+
+static int split(CTI_Group group, int color, int key, CTI_Group *part)
+{
+    CTI_TRY(enter(group, part, &group));
+    if (color < 0 && color != CTI_NO_COLOR)
+        return CTI_FAIL(CTI_ERR_ARGUMENT, "colour %d is negative, and not CTI_NO_COLOR", color);
+    cti_call_begin(group, CTI_CALL_Group_split, CTI_NO_ROOT, CTI_SIZE_VARIES);
+    return divide(group, color, key, part);
+}
+
+int CTI_Group_split(CTI_Group group, int color, int key, CTI_Group *part)
+{
+    return cti_return(__func__, group, split(group, color, key, part));
+}
+
+static int split_by_node(CTI_Group group, CTI_Group *part)
+{
+    CTI_TRY(enter(group, part, &group));
+    cti_call_begin(group, CTI_CALL_Group_split_by_node, CTI_NO_ROOT, CTI_SIZE_VARIES);
+    return divide(group, cti_endpoint_node(group->endpoint, group->endpoint->job.rank), 0, part);
+}
+
+int CTI_Group_split_by_node(CTI_Group group, CTI_Group *part)
+{
+    return cti_return(__func__, group, split_by_node(group, part));
+}
+
+/* Gives this rank's place in the list, or -1, and a checksum that shows ranks with different lists. */
+static int read_list(CTI_Group group, size_t count, const int ranks[], int *place, uint32_t *checksum)
+{
+    if (count && !ranks) return CTI_FAIL(CTI_ERR_ARGUMENT, "the list of ranks is null");
+    bool *listed = calloc((size_t)group->size, sizeof *listed);
+    int status = listed ? CTI_SUCCESS : CTI_OUT_OF_MEMORY();
+    for (size_t i = 0; i < count && status == CTI_SUCCESS; i++) {
+        status = cti_check_rank(group, "rank", ranks[i]);
+        if (status != CTI_SUCCESS) break;
+        if (listed[ranks[i]]) status = CTI_FAIL(CTI_ERR_ARGUMENT, "rank %d is listed twice", ranks[i]);
+        listed[ranks[i]] = true;
+        if (ranks[i] == group->rank) *place = (int)i;
+        *checksum = *checksum * 0x9E3779B1U + (uint32_t)ranks[i] + 1;
+    }
+    free(listed);
+    return status;
+}
+
+static int include(CTI_Group group, size_t count, const int ranks[], CTI_Group *part)
+{
+    int place = -1;
+    uint32_t checksum = 0;
+    CTI_TRY(enter(group, part, &group));
+    CTI_TRY(read_list(group, count, ranks, &place, &checksum));
+    cti_call_begin(group, CTI_CALL_Group_include, CTI_NO_ROOT, checksum);
+    return divide(group, place < 0 ? CTI_NO_COLOR : 0, place, part);
+}
+
+int CTI_Group_include(CTI_Group group, size_t count, const int ranks[], CTI_Group *part)
+{
+    return cti_return(__func__, group, include(group, count, ranks, part));
+}
+
+static int copy_group(CTI_Group group, CTI_Group *copy)
+{
+    int64_t negated_context = -(int64_t)group->endpoint->next_context;
+    CTI_TRY(cti_allreduce_min(group, &negated_context));
+    void *members = NULL;
+    if (group->members) {
+        CTI_TRY(cti_call_allocate((size_t)group->size * sizeof(int), &members));
+        memcpy(members, group->members, (size_t)group->size * sizeof(int));
+    }
+    return establish(group, (uint32_t)-negated_context, group->rank, group->size, members, copy);
+}
+
+static int duplicate(CTI_Group group, CTI_Group *copy)
+{
+    CTI_TRY(enter(group, copy, &group));
+    cti_call_begin(group, CTI_CALL_Group_dup, CTI_NO_ROOT, CTI_SIZE_VARIES);
+    CTI_Group made = CTI_GROUP_NULL;
+    const int status = copy_group(group, &made);
+    return end_with(group, status, made, copy);
+}
+
+int CTI_Group_dup(CTI_Group group, CTI_Group *copy)
+{
+    return cti_return(__func__, group, duplicate(group, copy));
+}

@@ -1,0 +1,63 @@
+#include "cti/runtime/surroundings.h"
+
+#include "cti/base/checked.h"
+#include "cti/runtime.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+cti_launcher cti_launcher_find(void)
+{
+    /* Slurm's comes last: under an mpirun inside an allocation, it counts that launcher's daemons. */
+    static const char *const size_variables[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    cti_launcher launcher = {.speaks_pmix = getenv("PMIX_NAMESPACE") && getenv("PMIX_RANK"),
+                             .speaks_pmi = getenv("PMI_SIZE") || getenv("PMI_PORT")};
+    launcher.size = launcher.speaks_pmix || launcher.speaks_pmi ? -1 : 0;
+    const bool slurm_counts_daemons = getenv("PRTE_LAUNCHED") || getenv("PMI_PORT");
+    for (size_t i = 0; i < CTI_LENGTH(size_variables) - slurm_counts_daemons && launcher.size <= 0; i++) {
+        const char *text = getenv(size_variables[i]);
+        const long size = text ? strtol(text, NULL, 10) : 0;
+        if (size <= 0 || size > INT_MAX) continue;
+        launcher.size = (int)size;
+        launcher.size_source = size_variables[i];
+    }
+    return launcher;
+}
+
+int CTI_Launcher_size(void)
+{
+    return cti_launcher_find().size;
+}
+
+static bool ask(void *library, const char *question)
+{
+    int (*function)(int *) = NULL;
+    void *symbol = dlsym(library, question);
+    memcpy(&function, &symbol, sizeof function);
+    int answer = 0;
+    return function && function(&answer) == 0 && answer;
+}
+
+static cti_loaded_mpi examine(void *library)
+{
+    if (!dlsym(library, "PMPI_Initialized")) return (cti_loaded_mpi){CTI_MPI_NONE, false, false};
+    return (cti_loaded_mpi){dlsym(library, "ompi_mpi_comm_world") ? CTI_MPI_OPEN_MPI : CTI_MPI_MPICH,
+                            ask(library, "PMPI_Initialized"), ask(library, "PMPI_Finalized")};
+}
+
+cti_loaded_mpi cti_loaded_mpi_find(void)
+{
+    /* An interpreter loads MPI privately, so it is sought by name too. */
+    static const char *const libraries[] = {"libmpi.so.40", "libmpich.so.12", "libmpi.so.12"};
+    cti_loaded_mpi best = examine(RTLD_DEFAULT);
+    for (size_t i = 0; i < CTI_LENGTH(libraries) && !best.initialised; i++) {
+        void *library = dlopen(libraries[i], RTLD_LAZY | RTLD_NOLOAD);
+        if (!library) continue;
+        const cti_loaded_mpi found = examine(library);
+        if (found.initialised || best.family == CTI_MPI_NONE) best = found;
+        dlclose(library);
+    }
+    return best;
+}
