@@ -1,1 +1,2 @@
 subdir('type')
+subdir('transport')

@@ -1,0 +1,129 @@
+#!/usr/bin/env python3
+"""Runs CTI beside Open MPI and MPICH, in turns, and prints the best round of each against CTI's target."""
+
+import argparse
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+MIB = 1 << 20
+OPENMPI = ["mpirun.openmpi", "--oversubscribe", "--mca", "plm_rsh_agent", "false", "--mca", "oob_tcp_if_include", "lo"]
+OPENMPI_SHM = [*OPENMPI, "--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
+OPENMPI_TCP = [*OPENMPI, "--mca", "pml", "ob1", "--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"]
+MPICH = ["mpiexec.mpich", "-hosts", "127.0.0.1", "-iface", "lo", "-bind-to", "core", "-genv", "UCX_TLS", "self,sm"]
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    launcher: list[str]
+    program: str
+    settings: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Row:
+    ranks: int
+    cases: list[str]
+    target: float  # CTI's time over that of the best peer
+    cti: Contender
+    peers: list[Contender]
+
+
+PMIX = Contender("pmix", OPENMPI_SHM, "measure-cti", {"CTI_BACKEND": "pmix"})
+OFI = Contender("pmix over TCP", OPENMPI_SHM, "measure-cti", {"CTI_BACKEND": "pmix", "CTI_TRANSPORT": "ofi"})
+ON_OPENMPI = Contender("mpi on Open MPI", OPENMPI_SHM, "measure-cti", {"CTI_BACKEND": "mpi"})
+ON_MPICH = Contender("mpi on MPICH", MPICH, "measure-cti", {"CTI_BACKEND": "mpi"})
+MPIS = [Contender("Open MPI", OPENMPI_SHM, "measure-openmpi", {}), Contender("MPICH", MPICH, "measure-mpich", {})]
+TCP = Contender("Open MPI over TCP", OPENMPI_TCP, "measure-openmpi", {})
+
+LARGE = [f"{case}:{size}" for case in ("pingpong", "bcast", "allreduce") for size in (MIB, 16 * MIB)]
+COLLECTIVES = ["barrier:0", "bcast:8", f"bcast:{MIB}", "allreduce:8", f"allreduce:{MIB}"]
+ROWS = {
+    "small": Row(2, ["pingpong:8", "barrier:0", "allreduce:8"], 1.0, PMIX, MPIS),
+    "large": Row(2, LARGE, 1.1, PMIX, MPIS),
+    "crowded8": Row(8, ["barrier:0", "allreduce:8"], 0.7, PMIX, MPIS),
+    "crowded32": Row(32, ["barrier:0", "allreduce:8"], 0.7, PMIX, MPIS),
+    "tcp": Row(2, ["pingpong:8", f"pingpong:{MIB}"], 1.3, OFI, [TCP]),
+    "openmpi": Row(2, COLLECTIVES, 1.2, ON_OPENMPI, MPIS[:1]),
+    "mpich": Row(2, COLLECTIVES, 1.2, ON_MPICH, MPIS[1:]),
+}
+
+
+def launch(contender: Contender, ranks: int, command: list[str]) -> str:
+    environment = {**os.environ, **contender.settings}
+    if os.geteuid() == 0:
+        environment |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    if ranks > 2:  # the crowded rows are for two cores, whatever the machine has
+        cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
+        command = ["taskset", "--cpu-list", cores, *command]
+        environment["OMPI_MCA_mpi_yield_when_idle"] = "1"
+    argv = ["timeout", "120", *contender.launcher, "-n", str(ranks), *command]
+    return subprocess.run(argv, env=environment, check=True, text=True, stdout=subprocess.PIPE).stdout
+
+
+def measure(folder: Path, contender: Contender, ranks: int, cases: list[str]) -> list[float]:
+    lines = launch(contender, ranks, [str(folder / contender.program), *cases]).splitlines()
+    return [float(line.split()[1]) for line in lines if line.split(" ")[0] in cases]
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "MISSED"
+
+
+def compare(folder: Path, name: str, rounds: int) -> None:
+    row = ROWS[name]
+    contenders = [each for each in (row.cti, *row.peers) if (folder / each.program).exists()]
+    if len(contenders) < 2:
+        print(f"\n{name}: skipped, since its MPI is not installed")
+        return
+    results = [[measure(folder, each, row.ranks, row.cases) for each in contenders] for _ in range(rounds)]
+    print(f"\n{f'{name}, {row.ranks} ranks (us)':<26}", *(f"{each.name:>17}" for each in contenders), "  ratio  target")
+    for index, case in enumerate(row.cases):
+        best = [min(times[who][index] for times in results) for who in range(len(contenders))]
+        ratio = best[0] / min(best[1:])
+        figures = (f"{each:17.3f}" for each in best)
+        print(f"{case:<26}", *figures, f"{ratio:7.2f} {row.target:7.1f}", verdict(ratio <= row.target))
+
+
+def start_to_exit(folder: Path, rounds: int) -> None:
+    def milliseconds(program: str) -> float:
+        start = time.perf_counter()
+        launch(PMIX, 2, [program])
+        return (time.perf_counter() - start) * 1e3
+
+    times = [(milliseconds(str(folder / PMIX.program)), milliseconds("true")) for _ in range(3 * rounds)]
+    cti, empty = map(min, zip(*times))
+    print(f"\nstart to exit, 2 ranks: pmix {cti:.1f} ms, an empty program {empty:.1f} ms, target 25 ms more:", end=" ")
+    print(verdict(cti - empty <= 25))
+
+
+def idle(folder: Path) -> None:
+    print("\nshare of a core during a wait of one second, target under 5%")
+    for contender in (PMIX, OFI, ON_OPENMPI):
+        (percent,) = measure(folder, contender, 2, ["idle:0"])
+        print(f"{contender.name:<26} {percent:6.2f}%", verdict(percent < 5))
+
+
+def main() -> None:
+    names = [*ROWS, "start", "idle"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where the measure programs were built")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(names)}; all by default")
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_intermixed_args()
+    for name in options.rows or names:
+        if name == "start":
+            start_to_exit(options.folder, options.rounds)
+        elif name == "idle":
+            idle(options.folder)
+        elif name in ROWS:
+            compare(options.folder, name, options.rounds)
+        else:
+            parser.error(f"there is no row '{name}'")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+/* Times each CASE:BYTES argument, and prints it with its microseconds: the median over batches of back-to-back calls.
+ * A ping-pong counts half a round trip. The case `idle` gives instead the percentage of a core that a rank uses while
+ * it waits a second. With no argument, the program only starts and ends. */
+#include "library.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BATCHES = 9 };
+static const double batch_seconds = 0.01;
+
+typedef struct {
+    int rank;
+    size_t size;
+    int64_t *in, *out;
+} workload;
+
+static double seconds_on(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void ping_pong(const workload *work)
+{
+    if (work->rank == 0) library_send(work->in, work->size, 1);
+    library_receive(work->out, work->size, 1 - work->rank);
+    if (work->rank == 1) library_send(work->in, work->size, 0);
+}
+
+static void barrier(const workload *work)
+{
+    (void)work;
+    library_barrier();
+}
+
+static void bcast(const workload *work)
+{
+    library_bcast(work->out, work->size);
+}
+
+static void allreduce(const workload *work)
+{
+    library_sum(work->in, work->out, work->size / sizeof *work->in);
+}
+
+typedef void step(const workload *work);
+
+/* Rank 0's time, on every rank. The barrier inside it waits for ranks that a broadcast has left behind. */
+static double time_batch(step *call, const workload *work, long calls)
+{
+    library_barrier();
+    const double start = seconds_on(CLOCK_MONOTONIC);
+    for (long i = 0; i < calls; i++) call(work);
+    if (call == bcast) library_barrier();
+    double seconds = seconds_on(CLOCK_MONOTONIC) - start;
+    library_bcast(&seconds, sizeof seconds);
+    return seconds;
+}
+
+static int compare(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double microseconds(step *call, const workload *work)
+{
+    long calls = 1;
+    /* An MPI that spins on shared cores takes a good part of a second for each call. */
+    const double first = time_batch(call, work, calls), second = time_batch(call, work, calls);
+    if (first > 3 * batch_seconds && second > 3 * batch_seconds) return (first < second ? first : second) * 1e6;
+    while (time_batch(call, work, calls) < batch_seconds || time_batch(call, work, calls) < batch_seconds) calls *= 2;
+
+    double times[BATCHES];
+    for (int i = 0; i < BATCHES; i++) times[i] = time_batch(call, work, calls);
+    qsort(times, BATCHES, sizeof *times, compare);
+    return times[BATCHES / 2] / (double)calls * 1e6;
+}
+
+static double idle_percent(const workload *work)
+{
+    library_barrier();
+    const double start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+    if (work->rank == 1) sleep(1);
+    library_barrier();
+    return (seconds_on(CLOCK_PROCESS_CPUTIME_ID) - start) * 100;
+}
+
+static double measure(const char *name, const workload *work)
+{
+    if (strcmp(name, "pingpong") == 0) return microseconds(ping_pong, work) / 2;
+    if (strcmp(name, "barrier") == 0) return microseconds(barrier, work);
+    if (strcmp(name, "bcast") == 0) return microseconds(bcast, work);
+    if (strcmp(name, "allreduce") == 0) return microseconds(allreduce, work);
+    if (strcmp(name, "idle") == 0) return idle_percent(work);
+    fprintf(stderr, "there is no case '%s'\n", name);
+    exit(EXIT_FAILURE);
+}
+
+static int64_t *touched_memory(size_t size)
+{
+    enum { PAGE = 4096 };
+    void *memory = aligned_alloc(PAGE, size / PAGE * PAGE + PAGE);
+    if (!memory) abort();
+    return memset(memory, 1, size);
+}
+
+int main(int argc, char **argv)
+{
+    const int rank = library_start();
+    for (int i = 1; i < argc; i++) {
+        char *bytes = argv[i];
+        const char *name = strsep(&bytes, ":");
+        const size_t size = bytes ? strtoul(bytes, NULL, 10) : 0;
+        const workload work = {rank, size, touched_memory(size), touched_memory(size)};
+        const double figure = measure(name, &work);
+        if (rank == 0) printf("%s:%zu %.4f\n", name, size, figure);
+        free(work.in);
+        free(work.out);
+    }
+    library_end();
+    return EXIT_SUCCESS;
+}
