@@ -1,0 +1,41 @@
+launched_programs = [
+  executable(
+    'scenario',
+    'ranks/faults.c', 'ranks/main.c', 'ranks/promises.c',
+    include_directories: source_include,
+    dependencies: [cti_dep, system_deps],
+  ),
+  backend_modules,
+  get_variable('conformance', []),
+  get_variable('cti_command', []),
+  get_variable('demo_trace', []),
+  get_variable('mpi_host_examples', []),
+]
+foreach flavour, mpi : mpi_flavours
+  launched_programs += executable('host-' + flavour, 'host.c', dependencies: [cti_dep, mpi], export_dynamic: true)
+endforeach
+
+test_launchers = executable(
+  'test-launchers',
+  'site.c', 'test_faults.c', 'test_refusals.c', 'test_sites.c',
+  c_args: '-Wno-missing-field-initializers',
+  dependencies: support_dep,
+)
+test(
+  'launchers',
+  test_launchers,
+  args: ['--jobs', '3', '--filter', '!(slow_*)'],
+  suite: 'launch',
+  depends: launched_programs,
+  is_parallel: false,
+  timeout: 600,
+)
+test(
+  'launchers-slow',
+  test_launchers,
+  args: ['--jobs', '1', '--filter', 'slow_*'],
+  suite: 'launchers',
+  depends: launched_programs,
+  is_parallel: false,
+  timeout: 1800,
+)

@@ -1,0 +1,133 @@
+#include "site.h"
+
+#include <stdlib.h>
+
+enum { UNAVAILABLE = 77 };
+
+static const char *const as_root[] = {"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1", NULL};
+
+static void require(launch_kind kind)
+{
+    if (!launch_available(kind)) cr_skip_test("%s is not built, or its launcher is not installed", launch_name(kind));
+}
+
+static run_result run_script(job spec, const char *const command[], const char *const env[], const char *const argv[])
+{
+    const run_options options = {.env = list_join(list_join(as_root, env), spec.env), .seconds = spec.seconds};
+    const run_result result = run_with(list_join(command, argv), options);
+    if (result.status == UNAVAILABLE) cr_skip_test("%s cannot run here: %s", command[0], result.err);
+    return result;
+}
+
+static run_result run_on_hosts(job spec, int second_host, const char *const env[], const char *const argv[])
+{
+    require(spec.where == OPENMPI_HOSTS ? LAUNCH_OPENMPI : LAUNCH_PMIX);
+    const char *script = source_path("tests/launchers/two-hosts.sh");
+    const char *hosts = second_host ? text_format("host1:%d,host2:%d", spec.ranks - second_host, second_host)
+                                    : text_format("host1:%d", spec.ranks);
+    const char *const *command =
+        LIST(script, "mpirun.openmpi", "--bind-to", "none", "--host", hosts, spec.recover ? "--enable-recovery" : NULL);
+    const char *const *settings = LIST(
+        text_format("OMPI_MCA_plm_rsh_agent=%s", script), text_format("OMPI_MCA_orte_tmpdir_base=%s", scratch_folder()),
+        "OMPI_MCA_oob_tcp_if_include=control", "OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self,vader,tcp",
+        "OMPI_MCA_btl_tcp_if_include=data", "OMPI_MCA_mpi_yield_when_idle=1", "FI_TCP_IFACE=data");
+    return run_script(spec, command, list_join(settings, env), argv);
+}
+
+static run_result run_on_this_host(job spec, launch_kind kind, const char *const env[], const char *const argv[])
+{
+    const run_options options = {.env = list_join(env, spec.env), .seconds = spec.seconds};
+    return launch_with(kind, spec.ranks, list_join(spec.recover ? LIST("--enable-recovery") : NULL, argv), options);
+}
+
+static run_result run_under_slurm(job spec, const char *const argv[])
+{
+    require(LAUNCH_PMIX);
+    const char *const *command = LIST(source_path("tests/launchers/one-node-slurm.sh"), "srun", "--mpi=pmix", "--ntasks",
+                                      text_format("%d", spec.ranks));
+    return run_script(spec, command, NULL, argv);
+}
+
+static run_result run_under_prterun(job spec, const char *const argv[])
+{
+    require(LAUNCH_PMIX);
+    const char *prefix = build_path("tests/launchers/openmpi5");
+    const char *prterun = text_format("%s/bin/prterun", prefix);
+    if (!file_exists(prterun)) {
+        if (!program_installed("micromamba")) cr_skip_test("prterun comes from conda-forge, and needs micromamba");
+        assert_status(run_with(LIST("micromamba", "create", "--yes", "--prefix", prefix, "--override-channels",
+                                    "--channel", "conda-forge", "openmpi>=5"),
+                               (run_options){.seconds = 600}),
+                      0);
+    }
+    const char *const *command =
+        LIST(prterun, "--allow-run-as-root", "--map-by", ":OVERSUBSCRIBE", "--prtemca", "plm_ssh_agent", "false",
+             "--prtemca", "prte_if_include", "lo", "-n", text_format("%d", spec.ranks),
+             spec.recover ? "--runtime-options" : NULL, "recoverable");
+    return run_script(spec, command, NULL, argv);
+}
+
+run_result run_job(job spec, const char *const argv[])
+{
+    /* Where the launcher is reason enough for a backend, CTI_BACKEND is unset so that the choice is tested too. */
+    switch (spec.where) {
+    case RINGS: return run_on_this_host(spec, LAUNCH_PMIX, LIST("CTI_BACKEND"), argv);
+    case OFI_TCP: return run_on_this_host(spec, LAUNCH_PMIX_OFI, LIST("FI_TCP_IFACE", "FI_NET_IFACE"), argv);
+    case OFI_SHM: return run_on_hosts(spec, 0, LIST("CTI_TRANSPORT=ofi", "FI_PROVIDER=shm"), argv);
+    case HOSTS: return run_on_hosts(spec, spec.ranks / 2, NULL, argv);
+    case OPENMPI: return run_on_this_host(spec, LAUNCH_OPENMPI, NULL, argv);
+    case OPENMPI_OVER_OFI:
+        return run_on_this_host(
+            spec, LAUNCH_OPENMPI,
+            LIST("OMPI_MCA_pml=cm", "OMPI_MCA_mtl=ofi", "OMPI_MCA_mtl_ofi_provider_include=tcp;ofi_rxm"), argv);
+    case OPENMPI_HOSTS: return run_on_hosts(spec, spec.ranks / 2, LIST("CTI_BACKEND=mpi"), argv);
+    case MPICH: return run_on_this_host(spec, LAUNCH_MPICH, LIST("CTI_BACKEND"), argv);
+    case SLURM: return run_under_slurm(spec, argv);
+    case PRTERUN: return run_under_prterun(spec, argv);
+    }
+    abort();
+}
+
+const char *scenario_program(void)
+{
+    return build_path("tests/launchers/scenario");
+}
+
+const char *run_scenario(job spec, const char *name)
+{
+    const char *folder = scratch_folder(), *path = text_format("%s/reports", folder);
+    file_write_text(path, "");
+    const run_result result = run_job(spec, LIST(scenario_program(), name, folder));
+    cr_assert(text_count(result.err, "left in /dev/shm") == 0, "%s", result.err);
+
+    /* Ranks hold a shared lock on the file, and may outlive their launcher. */
+    assert_status(run_with(LIST("flock", path, "true"), (run_options){.seconds = 20}), 0);
+    return text_format("%s: status %d\n%s%s", name, result.status, file_read(path, NULL),
+                       text_count(result.err, "\n") ? text_format("-- %.1500s", result.err) : "");
+}
+
+void assert_reports(const char *reports, int count, const char *part)
+{
+    cr_assert(text_count(reports, part) == (size_t)count, "expected '%s' %d times in %s", part, count, reports);
+}
+
+void assert_conforms(job spec, const char *backend)
+{
+    spec.env = list_join(LIST("CTI_TIMEOUT=30"), spec.env);
+    spec.seconds = 120;
+    const run_result result = assert_status(run_job(spec, LIST(build_path("tests/conformance/cti-conformance"))), 0);
+    assert_contains(result.out, text_format("backend %s, ranks %d: ", backend, spec.ranks));
+    assert_contains(result.out, " passed, 0 failed, 0 skipped\n");
+}
+
+void assert_profiles_as_alone(job spec)
+{
+    const char *command = build_path("tools/cti"), *writer = build_path("examples/demo_trace");
+    if (!file_exists(command) || !file_exists(writer)) cr_skip_test("the command or its demonstration is not built");
+    const char *trace = text_format("%s/trace", scratch_folder());
+    assert_status(run(LIST(writer, trace)), 0);
+    const char *const *argv = LIST(command, "profile", "--format", "csv", trace);
+    const char *alone = assert_status(run(argv), 0).out;
+    cr_assert(text_count(alone, "\n") > 2, "%s", alone);
+    cr_assert_str_eq(assert_status(run_job(spec, argv), 0).out, alone);
+}

@@ -1,0 +1,149 @@
+/* Jobs that must work, on each launcher and transport. */
+#include "site.h"
+
+static void assert_all_finish(job spec, const char *scenario)
+{
+    const char *reports = run_scenario(spec, scenario);
+    assert_contains(reports, "status 0\n");
+    assert_reports(reports, spec.ranks, "] done");
+}
+
+static void assert_works(job spec, const char *backend)
+{
+    assert_conforms(spec, backend);
+    assert_profiles_as_alone(spec);
+}
+
+Test(sites, two_hosts)
+{
+    assert_reports(run_scenario((job){HOSTS, 4}, "describe"), 4, "pmix, 2 on the node, libfabric 1, MPI 0, handlers 0");
+    assert_works((job){HOSTS, 4}, "pmix");
+}
+
+Test(sites, two_hosts_over_rxm)
+{
+    assert_conforms((job){HOSTS, 3, .env = LIST("FI_PROVIDER=tcp")}, "pmix");
+}
+
+Test(sites, shm_provider)
+{
+    assert_reports(run_scenario((job){OFI_SHM, 2}, "describe"), 2, "libfabric 1, MPI 0, handlers 0");
+    assert_conforms((job){OFI_SHM, 3}, "pmix");
+}
+
+Test(sites, mpich_launcher)
+{
+    assert_works((job){MPICH, 2}, "mpi");
+}
+
+Test(sites, open_mpi_over_libfabric)
+{
+    assert_works((job){OPENMPI_OVER_OFI, 2}, "mpi");
+}
+
+Test(sites, open_mpi_on_two_hosts)
+{
+    assert_reports(run_scenario((job){OPENMPI_HOSTS, 4}, "describe"), 4, "mpi, 2 on the node");
+}
+
+Test(sites, one_node_loads_neither_mpi_nor_libfabric)
+{
+    assert_reports(run_scenario((job){RINGS, 3}, "describe"), 3, "pmix, 3 on the node, libfabric 0, MPI 0, handlers 0");
+}
+
+Test(promises, finalised_strangers_are_not_dead)
+{
+    assert_all_finish((job){HOSTS, 6}, "strangers_finalise");
+}
+
+Test(promises, eager_messages_need_one_side_at_a_time)
+{
+    assert_all_finish((job){HOSTS, 4}, "absent_peers");
+    assert_all_finish((job){OPENMPI, 2}, "absent_peers");
+    assert_all_finish((job){MPICH, 2}, "absent_peers");
+}
+
+Test(promises, a_flood_arrives_in_order)
+{
+    assert_all_finish((job){OFI_TCP, 3}, "flood");
+    assert_all_finish((job){OPENMPI, 3}, "flood");
+}
+
+Test(promises, init_after_finalize)
+{
+    assert_all_finish((job){RINGS, 3}, "rejoin");
+    assert_all_finish((job){OPENMPI, 3}, "rejoin");
+    assert_all_finish((job){HOSTS, 4}, "rejoin");
+}
+
+static const char *host_program(const char *folder, const char *name)
+{
+    const char *path = build_path(text_format("%s/%s", folder, name));
+    if (!file_exists(path)) cr_skip_test("%s is not built", name);
+    return path;
+}
+
+static void assert_serves_host(site where, const char *flavour)
+{
+    const job spec = {where, 2, .env = LIST("CTI_BACKEND")};
+    const char *example = host_program("examples", text_format("mpi_host-%s", flavour));
+    cr_assert_str_eq(assert_status(run_job(spec, LIST(example)), 0).out,
+                     "mpi backend: ranks sum to 1, 1 are even, and MPI's own message came from 1\n");
+
+    const char *host = host_program("tests/launchers", text_format("host-%s", flavour));
+    const char *out = assert_status(run_job(spec, LIST(host)), 0).out;
+    assert_contains(out, "after MPI_Init");
+    assert_contains(out, "\nnull communicator: CTI_ERR_ARGUMENT\nnew groups: fresh\ndeparted peer: CTI_ERR_PEER\n"
+                         "seen by the host: nothing\nbarrier after MPI_Finalize: CTI_ERR_BACKEND\n"
+                         "CTI_Finalize after it: CTI_SUCCESS\n");
+}
+
+Test(host, open_mpi)
+{
+    assert_serves_host(OPENMPI, "openmpi");
+}
+
+Test(host, mpich)
+{
+    assert_serves_host(MPICH, "mpich");
+}
+
+/* The suites below take minutes, or need root and a download, so only `./dev test launchers` runs them. */
+
+static void assert_launcher_works(site where)
+{
+    assert_works((job){where, 4}, "pmix");
+    assert_conforms((job){where, 3, .env = LIST("CTI_TRANSPORT=ofi")}, "pmix");
+    assert_all_finish((job){where, 3}, "rejoin");
+    assert_reports(run_scenario((job){where, 4}, "finalise_early"), 3, "rank 2 finalised");
+}
+
+Test(slow_launchers, slurm)
+{
+    assert_launcher_works(SLURM);
+    assert_reports(run_scenario((job){SLURM, 3}, "abort_job"), 0, "status 0\n");
+}
+
+Test(slow_launchers, prterun)
+{
+    assert_launcher_works(PRTERUN);
+    assert_contains(run_scenario((job){PRTERUN, 3}, "abort_job"), "status 42\n");
+    assert_reports(run_scenario((job){PRTERUN, 4, .recover = true}, "die_at_random"), 3, "rank 2 died");
+}
+
+static void assert_memory_is_steady(site where)
+{
+    const char *reports = run_scenario((job){where, 16, .seconds = 180}, "soak");
+    assert_reports(reports, 16, "] steady");
+    cr_log_info("%s", reports);
+}
+
+Test(slow_soak, one_node)
+{
+    assert_memory_is_steady(RINGS);
+}
+
+Test(slow_soak, two_hosts)
+{
+    assert_memory_is_steady(HOSTS);
+}
