@@ -1,7 +1,11 @@
 /* Making a channel, and finding out who is on it. */
 #include "backends/mpi/channel.h"
 
+#include "backends/clock.h"
+#include "cti/base/checked.h"
+
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -126,6 +130,18 @@ void cti_mpi_channel_free(cti_mpi_channel *channel)
     free(channel->peers);
     free(channel->nodes);
     free(channel);
+}
+
+/* MPI has no call that blocks for a while, so this naps. A transfer moves only while it is polled, so it gets none. */
+void cti_mpi_sleep(void *state, uint64_t nanoseconds)
+{
+    cti_mpi_channel *channel = state;
+    const uint64_t now = cti_clock_now();
+    if (!channel->idle_since) channel->idle_since = now;
+    if (!LIST_EMPTY(&channel->transfers) && now < channel->active_until)
+        sched_yield();
+    else
+        cti_clock_nap(cti_size_min(nanoseconds, cti_clock_pause(channel->idle_since)));
 }
 
 /* MPI reports no death, so only one on this node is seen. Its goodbye may still be among the frames that wait. */

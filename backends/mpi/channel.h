@@ -48,6 +48,8 @@ typedef struct cti_mpi_channel {
     TAILQ_HEAD(, cti_mpi_outgoing) outgoing, spare;
     int outgoing_count;
     LIST_HEAD(, cti_mpi_transfer) transfers;
+    uint64_t active_until; /* when the last of them should be over */
+    uint64_t idle_since;   /* 0 if a message has come since the last sleep */
 
     bool left;   /* it has said goodbye, and discards what arrives */
     bool closed; /* the core no longer holds it */
@@ -69,6 +71,7 @@ int cti_mpi_fail(const CTI_Backend_host *host, const char *function, int code);
 int cti_mpi_channel_create(const CTI_Backend_host *host, MPI_Comm origin, cti_mpi_channel **made);
 void cti_mpi_channel_release(cti_mpi_channel *channel);
 void cti_mpi_channel_free(cti_mpi_channel *channel);
+void cti_mpi_sleep(void *state, uint64_t nanoseconds);
 CTI_Peer_state cti_mpi_peer_state(void *state, int peer);
 
 /* frames.c */

@@ -121,6 +121,7 @@ static int take_message(cti_mpi_channel *channel, const MPI_Status *status)
         return CTI_SUCCESS;
     }
     if (CTI_UNLIKELY(channel->left)) return CTI_SUCCESS;
+    channel->idle_since = 0;
 
     int size = 0;
     CTI_MPI_TRY(&channel->host, MPI_Get_count, status, MPI_BYTE, &size);

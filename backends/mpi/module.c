@@ -52,6 +52,7 @@ const CTI_Backend CTI_Backend_module = {
     .progress = cti_mpi_progress,
     .abort = mpi_abort,
     .close = mpi_close,
+    .sleep = cti_mpi_sleep,
     .peer_state = cti_mpi_peer_state,
     .transfer_receive = cti_mpi_transfer_receive,
     .transfer_send = cti_mpi_transfer_send,

@@ -5,7 +5,10 @@
 
 #include <stdlib.h>
 
-enum { CHUNK_SIZE = 1 << 30 }; /* since MPI counts in an int */
+enum {
+    CHUNK_SIZE = 1 << 30,      /* since MPI counts in an int */
+    NANOSECONDS_PER_BYTE = 10, /* on a slow network */
+};
 
 typedef struct cti_mpi_transfer {
     LIST_ENTRY(cti_mpi_transfer) link;
@@ -27,6 +30,7 @@ static int post_chunk(cti_mpi_channel *channel, cti_mpi_transfer *move)
     char *bytes = (char *)move->owner->buffer + move->offset;
     const size_t size = cti_size_min(move->owner->size - move->offset, CHUNK_SIZE);
     move->offset += size;
+    channel->active_until = cti_size_max(channel->active_until, cti_clock_now() + size * NANOSECONDS_PER_BYTE);
     if (move->sending)
         CTI_MPI_TRY(&channel->host, MPI_Isend, bytes, (int)size, MPI_BYTE, move->peer, move->tag, channel->bulk,
                     &move->request);

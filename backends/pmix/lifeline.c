@@ -14,7 +14,7 @@ enum { VISIT_SECONDS = 1, CHECK_ATTEMPTS = 4, LEAVE_SECONDS = 3 };
 
 typedef struct {
     cti_lifeline_card card;
-    uint64_t visit_after;
+    uint64_t asked_at, visit_after;
     bool wanted;
     bool dead;
 } contact;
@@ -29,6 +29,7 @@ struct cti_lifeline {
     pthread_mutex_t lock; /* of the rest */
     pthread_cond_t asked;
     bool stopping;
+    uint64_t casual_visit_after;
     contact *contacts;
     unsigned char *finalised; /* a bit for each rank */
     size_t set_size;
@@ -182,13 +183,18 @@ static void *ask_after_peers(void *arg)
     return NULL;
 }
 
+/* The core asks often about the peers that it awaits, and about the rest in turns, which share a small budget. */
 CTI_Peer_state cti_lifeline_state(cti_lifeline *lifeline, int peer)
 {
     if (has_finalised(lifeline, peer)) return CTI_PEER_CLOSED;
     pthread_mutex_lock(&lifeline->lock);
     contact *other = &lifeline->contacts[peer];
     const bool dead = other->dead;
-    if (!dead && !other->wanted && cti_clock_now() >= other->visit_after) {
+    const uint64_t now = cti_clock_now();
+    const bool awaited = now - other->asked_at < CTI_SECOND / 2;
+    other->asked_at = now;
+    if (!dead && !other->wanted && now >= other->visit_after && (awaited || now >= lifeline->casual_visit_after)) {
+        if (!awaited) lifeline->casual_visit_after = now + CTI_SECOND / 10;
         other->wanted = true;
         pthread_cond_signal(&lifeline->asked);
     }

@@ -55,7 +55,7 @@ static int pmix_progress(void *state)
     return job->ofi ? cti_ofi_progress(job->ofi) : CTI_SUCCESS;
 }
 
-/* No call waits on a futex and a descriptor at once, so a rank with both kinds of peer looks at libfabric in pauses. */
+/* No call waits on a futex and a descriptor at once, so a rank with both kinds of peer sleeps in short pauses. */
 static void pmix_sleep(void *state, uint64_t nanoseconds)
 {
     cti_pmix_job *job = state;
@@ -64,7 +64,11 @@ static void pmix_sleep(void *state, uint64_t nanoseconds)
     } else if (!job->uses_rings || job->launcher.node_size == 1) {
         cti_ofi_sleep(job->ofi, nanoseconds);
     } else {
-        cti_shm_sleep(&job->port, cti_size_min(nanoseconds, cti_ofi_pause(job->ofi)));
+        const uint64_t pause = cti_size_min(nanoseconds, cti_ofi_pause(job->ofi));
+        if (cti_ofi_is_transferring(job->ofi))
+            cti_ofi_sleep(job->ofi, pause);
+        else
+            cti_shm_sleep(&job->port, pause);
     }
 }
 

@@ -13,7 +13,7 @@ static void assert_survivors_blame(const char *reports, int survivors, const cha
 static void assert_death_is_reported(site where, const char *scenario)
 {
     const char *reports = run_scenario((job){where, RANKS, .recover = true}, scenario);
-    assert_survivors_blame(reports, RANKS - 1, "rank 2 died");
+    assert_survivors_blame(reports, RANKS - 1, "rank 2 has died");
     assert_reports(reports, RANKS - 1, "] finalised");
 }
 
@@ -69,7 +69,7 @@ Test(mpi, finalise_early)
 Test(hosts, lone_rank_dies_or_finalises)
 {
     /* With a rank on each host, no neighbour on the node can tell. */
-    assert_survivors_blame(run_scenario((job){HOSTS, 2, .recover = true}, "die_before"), 1, "rank 0 died");
+    assert_survivors_blame(run_scenario((job){HOSTS, 2, .recover = true}, "die_before"), 1, "rank 0 has died");
     assert_survivors_blame(run_scenario((job){HOSTS, 2}, "finalise_early"), 1, "rank 0 finalised");
 }
 

@@ -128,7 +128,7 @@ Test(slow_launchers, prterun)
 {
     assert_launcher_works(PRTERUN);
     assert_contains(run_scenario((job){PRTERUN, 3}, "abort_job"), "status 42\n");
-    assert_reports(run_scenario((job){PRTERUN, 4, .recover = true}, "die_at_random"), 3, "rank 2 died");
+    assert_reports(run_scenario((job){PRTERUN, 4, .recover = true}, "die_at_random"), 3, "rank 2 has died");
 }
 
 static void assert_memory_is_steady(site where)

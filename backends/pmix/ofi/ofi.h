@@ -58,5 +58,6 @@ uint64_t cti_ofi_pause(cti_ofi *ofi);
 bool cti_ofi_transfer_receive(cti_ofi *ofi, CTI_Transfer *transfer);
 void cti_ofi_transfer_send(cti_ofi *ofi, CTI_Transfer *transfer);
 void cti_ofi_transfer_cancel(cti_ofi *ofi, CTI_Transfer *transfer);
+bool cti_ofi_is_transferring(cti_ofi *ofi);
 
 #endif

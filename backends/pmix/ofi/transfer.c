@@ -164,6 +164,14 @@ void cti_ofi_transfer_cancel(cti_ofi *ofi, CTI_Transfer *transfer)
     pthread_mutex_unlock(&ofi->lock);
 }
 
+bool cti_ofi_is_transferring(cti_ofi *ofi)
+{
+    pthread_mutex_lock(&ofi->lock);
+    const bool any = !LIST_EMPTY(&ofi->transfers);
+    pthread_mutex_unlock(&ofi->lock);
+    return any;
+}
+
 void cti_ofi_transfers_free(cti_ofi *ofi)
 {
     for (cti_ofi_transfer *move = LIST_FIRST(&ofi->transfers), *next = NULL; move; move = next) {
