@@ -1,0 +1,5 @@
+
+mpi_host_examples = []
+foreach flavour, mpi : mpi_flavours
+  mpi_host_examples += executable('mpi_host-' + flavour, 'mpi_host.c', c_args: strict_args, dependencies: [cti_dep, mpi])
+endforeach

@@ -43,8 +43,8 @@ static run_result run_on_this_host(job spec, launch_kind kind, const char *const
 static run_result run_under_slurm(job spec, const char *const argv[])
 {
     require(LAUNCH_PMIX);
-    const char *const *command = LIST(source_path("tests/launchers/one-node-slurm.sh"), "srun", "--mpi=pmix", "--ntasks",
-                                      text_format("%d", spec.ranks));
+    const char *const *command = LIST(source_path("tests/launchers/one-node-slurm.sh"), "srun", "--mpi=pmix",
+                                      "--ntasks", text_format("%d", spec.ranks));
     return run_script(spec, command, NULL, argv);
 }
 
