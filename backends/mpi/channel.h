@@ -72,7 +72,7 @@ int cti_mpi_channel_create(const CTI_Backend_host *host, MPI_Comm origin, cti_mp
 void cti_mpi_channel_release(cti_mpi_channel *channel);
 void cti_mpi_channel_free(cti_mpi_channel *channel);
 void cti_mpi_sleep(void *state, uint64_t nanoseconds);
-CTI_Peer_state cti_mpi_peer_state(void *state, int peer);
+CTI_Peer_state cti_mpi_peer_state(void *state, int rank);
 
 /* frames.c */
 int cti_mpi_send(void *state, int peer, const void *header, size_t header_size, const void *payload,

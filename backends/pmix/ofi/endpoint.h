@@ -121,9 +121,9 @@ int cti_ofi_report(const cti_ofi *ofi);
 void cti_ofi_close_endpoint(cti_ofi *ofi);
 
 /* peers.c */
-void cti_ofi_peer_connecting(cti_ofi *ofi, int peer);
+void cti_ofi_peer_connecting(cti_ofi *ofi, int rank);
 void cti_ofi_peer_delayed(cti_ofi *ofi);
-void cti_ofi_peer_lost(cti_ofi *ofi, int peer, int error);
+void cti_ofi_peer_lost(cti_ofi *ofi, int rank, int error);
 void cti_ofi_review_peers(cti_ofi *ofi);
 void cti_ofi_connect_all(cti_ofi *ofi);
 

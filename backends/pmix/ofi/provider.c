@@ -41,7 +41,8 @@ int cti_ofi_load(const CTI_Backend_host *host, cti_libfabric *library)
         find(handle, "fi_dupinfo", &library->dupinfo) && find(handle, "fi_freeinfo", &library->freeinfo) &&
         find(handle, "fi_fabric", &library->fabric) && find(handle, "fi_strerror", &library->strerror))
         return CTI_SUCCESS;
-    return host->fail(CTI_ERR_BACKEND, "cannot load libfabric: %s", dlerror());
+    host->fail(CTI_ERR_BACKEND, "cannot load libfabric: %s", dlerror());
+    return CTI_ERR_BACKEND;
 }
 
 int cti_ofi_version(const CTI_Backend_host *host, unsigned *major, unsigned *minor)
