@@ -1,3 +1,4 @@
+halo_exchange = executable('halo_exchange', 'halo_exchange.c', c_args: strict_args, dependencies: cti_dep)
 
 mpi_host_examples = []
 foreach flavour, mpi : mpi_flavours

@@ -10,16 +10,16 @@ static void walk_bodies(cti_transfer transfer, const cti_node *node, char *memor
                         size_t size)
 {
     const cti_layout body = node->body;
-    size_t index = offset < body.size ? 0 : offset / body.size;
-    const size_t skipped = offset - index * body.size;
+    size_t index = offset / body.size;
+    const size_t skipped = offset % body.size;
     if (skipped > 0) {
         const size_t taken = cti_size_min(size, body.size - skipped);
         cti_walk(transfer, body.node, memory + cti_node_offset(node, index++), skipped, packed, taken);
         packed += taken;
         size -= taken;
     }
-    const size_t whole = size < body.size ? 0 : size / body.size;
-    const size_t rest = size - whole * body.size;
+    const size_t whole = size / body.size;
+    const size_t rest = size % body.size;
     if (whole > 0) cti_move_bodies(transfer, node, memory, index, whole, packed);
     if (rest > 0)
         cti_walk(transfer, body.node, memory + cti_node_offset(node, index + whole), 0, packed + size - rest, rest);

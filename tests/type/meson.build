@@ -27,6 +27,16 @@ test(
   timeout: 120,
 )
 
+if get_option('examples')
+  test(
+    'type-example',
+    executable('test-type-example', 'test_example.c', dependencies: support_dep),
+    depends: [halo_exchange, backend_modules],
+    suite: 'program',
+    timeout: 120,
+  )
+endif
+
 mpi_mirror_source = files('mirror.c')
 if 'openmpi' in mpi_flavours
   test(

@@ -4,7 +4,7 @@
 
 #include "cti/type/kernels/moves.h"
 
-enum { SQUARE_SIDE = 16, BLOCK_BYTES = 256, BLOCK_COLUMNS = 8 };
+enum { SQUARE_SIDE = 16, BLOCK_BYTES = 256, BLOCK_COLUMNS = 64, CROWDED_STEP = 1024, CROWDED_COLUMNS = 8 };
 
 typedef uint32_t quad __attribute__((vector_size(SQUARE_SIDE), aligned(1), may_alias));
 typedef uint64_t pair __attribute__((vector_size(SQUARE_SIDE), aligned(1), may_alias));
@@ -76,7 +76,9 @@ static void move_blocks(const cti_grid *grid, const cti_mover *mover, size_t row
 {
     if (rows == 0 || columns == 0) return;
     const size_t block_rows = BLOCK_BYTES / cti_distance(grid->row_step);
-    const size_t block_columns = rows == 1 ? columns : BLOCK_COLUMNS;
+    /* Columns a large power of two apart compete for the same few places in the cache. */
+    const size_t cached_columns = grid->step % CROWDED_STEP == 0 ? CROWDED_COLUMNS : BLOCK_COLUMNS;
+    const size_t block_columns = rows == 1 ? columns : cached_columns;
     cti_grid block = *grid;
     for (size_t r = row; r < row + rows; r += block_rows) {
         block.rows = cti_size_min(block_rows, row + rows - r);
