@@ -1,0 +1,157 @@
+#include "readers/tau/folder.h"
+
+#include "readers/tau/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Takes ".NUMBER" off the first *length bytes of name. Only TAU's own spelling counts, with no padding. */
+static bool take_last_number(const char *name, size_t *length, int *number)
+{
+    const char *dot = memrchr(name, '.', *length);
+    if (!dot) return false;
+    const char *digits = dot[1] == '-' ? dot + 2 : dot + 1;
+    const char *end = name + *length;
+    if (digits >= end || digits + strspn(digits, "0123456789") != end) return false;
+    const long value = strtol(dot + 1, NULL, 10);
+    if (value < -1 || value > INT_MAX || (*digits == '0' && end - dot > 2)) return false;
+    *number = (int)value;
+    *length = (size_t)(dot - name);
+    return true;
+}
+
+bool cti_tau_thread_from_name(const char *name, const char *suffix, size_t *prefix_length, cti_tau_thread *thread)
+{
+    if (!cti_tau_ends_with(name, suffix)) return false;
+    *prefix_length = strlen(name) - strlen(suffix);
+    return take_last_number(name, prefix_length, &thread->thread) &&
+           take_last_number(name, prefix_length, &thread->context) &&
+           take_last_number(name, prefix_length, &thread->node);
+}
+
+void cti_tau_thread_path(const char *folder, const char *prefix, cti_tau_thread thread, const char *suffix,
+                         cti_tau_path path)
+{
+    (void)snprintf(path, sizeof(cti_tau_path), "%s/%s.%d.%d.%d%s", folder, prefix, thread.node, thread.context,
+                   thread.thread, suffix);
+}
+
+static int compare_numbers(int a, int b)
+{
+    return (a > b) - (a < b);
+}
+
+int cti_tau_thread_compare(const void *a, const void *b)
+{
+    const cti_tau_thread *left = a;
+    const cti_tau_thread *right = b;
+    if (left->node != right->node) return compare_numbers(left->node, right->node);
+    if (left->context != right->context) return compare_numbers(left->context, right->context);
+    return compare_numbers(left->thread, right->thread);
+}
+
+int cti_tau_thread_publish(cti_tau_thread thread, cti_catalog *catalog)
+{
+    const int rank = thread.node < 0 ? 0 : thread.node;
+    CTI_Location location = {.number = (uint64_t)rank, .rank = rank, .kind = CTI_LOCATION_CPU};
+    CTI_TRY(cti_catalog_keep(catalog, &location.name, "%d.%d.%d", thread.node, thread.context, thread.thread));
+    CTI_TRY(cti_catalog_keep(catalog, &location.label, "thread %d", thread.thread));
+    CTI_TRY(cti_catalog_keep(catalog, &location.process, "node %d", thread.node));
+    return CTI_ARRAY_PUSH(&catalog->locations, location);
+}
+
+int cti_tau_threads_publish(cti_tau_threads *threads, cti_catalog *catalog)
+{
+    cti_tau_thread *items = threads->items;
+    const size_t count = threads->count;
+    if (count == 0) return CTI_SUCCESS;
+    qsort(items, count, sizeof *items, cti_tau_thread_compare);
+    const bool skip_unranked = items[0].node < 0 && items[count - 1].node >= 0;
+    if (skip_unranked)
+        CTI_TRY(cti_catalog_keep(catalog, &catalog->input.summary, "%s, without node -1", catalog->input.summary));
+    threads->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (skip_unranked && items[i].node < 0) continue;
+        if (threads->count > 0 && cti_tau_thread_compare(&items[threads->count - 1], &items[i]) == 0) continue;
+        items[threads->count++] = items[i];
+        CTI_TRY(cti_tau_thread_publish(items[i], catalog));
+    }
+    return CTI_SUCCESS;
+}
+
+static int split_path(const char *path, cti_catalog *catalog, cti_tau_folder *folder)
+{
+    struct stat about;
+    size_t length = strlen(path);
+    if (stat(path, &about) != 0 || !S_ISDIR(about.st_mode)) {
+        const char *slash = strrchr(path, '/');
+        CTI_TRY(cti_catalog_keep(catalog, &folder->chosen, "%s", slash ? slash + 1 : path));
+        if (!slash) return cti_catalog_keep(catalog, &folder->path, ".");
+        length = (size_t)(slash - path) + 1;
+    }
+    while (length > 1 && path[length - 1] == '/') length--;
+    return cti_catalog_keep(catalog, &folder->path, "%.*s", (int)length, path);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+int cti_tau_folder_list(const char *path, cti_catalog *catalog, cti_tau_folder *folder)
+{
+    *folder = (cti_tau_folder){0};
+    CTI_TRY(split_path(path, catalog, folder));
+    DIR *listing = opendir(folder->path);
+    if (!listing) return CTI_FAIL(CTI_ERR_SYSTEM, "%s: %s", folder->path, strerror(errno));
+    int status = CTI_SUCCESS;
+    for (const struct dirent *entry; status == CTI_SUCCESS && (entry = readdir(listing));) {
+        if (entry->d_name[0] == '.') continue;
+        const char *name = NULL;
+        status = cti_catalog_keep(catalog, &name, "%s", entry->d_name);
+        if (status == CTI_SUCCESS) status = CTI_ARRAY_PUSH(&folder->names, name);
+    }
+    closedir(listing);
+    if (folder->names.count > 0) qsort(folder->names.items, folder->names.count, sizeof(char *), compare_names);
+    return status;
+}
+
+bool cti_tau_folder_has(const cti_tau_folder *folder, const char *name)
+{
+    return folder->names.count > 0 &&
+           bsearch(&name, folder->names.items, folder->names.count, sizeof name, compare_names);
+}
+
+int cti_tau_folder_threads(const cti_tau_folder *folder, const char *prefix, const char *suffix,
+                           cti_tau_threads *threads)
+{
+    for (size_t i = 0; i < folder->names.count; i++) {
+        const char *name = folder->names.items[i];
+        size_t length;
+        cti_tau_thread thread;
+        if (cti_tau_thread_from_name(name, suffix, &length, &thread) && length == strlen(prefix) &&
+            cti_tau_starts_with(name, prefix))
+            CTI_TRY(CTI_ARRAY_PUSH(threads, thread));
+    }
+    return CTI_SUCCESS;
+}
+
+int cti_tau_folder_choose(const cti_tau_folder *folder, const cti_names *candidates, cti_catalog *catalog,
+                          const char **only)
+{
+    if (candidates->texts.count == 0) return CTI_ERR_NOT_FOUND;
+    if (candidates->texts.count == 1) return cti_catalog_keep(catalog, only, "%s", candidates->texts.items[0]);
+    (void)CTI_Error_set(CTI_ERR_ARGUMENT, "%s holds several TAU inputs, so name a file of one:", folder->path);
+    for (size_t i = 0; i < candidates->texts.count; i++)
+        (void)CTI_Error_set(CTI_ERR_ARGUMENT, "%s%s %s", CTI_Error_message(), i ? "," : "", candidates->texts.items[i]);
+    return CTI_ERR_ARGUMENT;
+}
+
+uint64_t cti_tau_file_size(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 ? (uint64_t)about.st_size : 0;
+}

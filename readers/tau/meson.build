@@ -1,0 +1,18 @@
+readers_sources += files(
+  'edf.c',
+  'folder.c',
+  'merged_profile_index.c',
+  'merged_profile_read.c',
+  'merged_trace.c',
+  'metadata.c',
+  'metric.c',
+  'profile.c',
+  'profile_file.c',
+  'profile_format.c',
+  'profile_set.c',
+  'records.c',
+  'stream.c',
+  'text.c',
+  'trace_format.c',
+  'xml.c',
+)

@@ -1,0 +1,77 @@
+#include "readers/tau/records.h"
+
+#include "cti/base/checked.h"
+
+enum { INIT_PARAMETER = 3, RUN_LENGTH = 128, END_RECORDS = 4 };
+
+/* An old record of node 3 reads as a first record in both layouts. The old one is the likelier, since the other
+ * reading has the time 3; and where the file's name gives a node, that settles it. */
+static bool find_layout(const cti_file *file, int node, cti_tau_layout *found)
+{
+    static const cti_tau_layout layouts[] = {{CTI_TAU_OLD_RECORD_SIZE, false},
+                                             {CTI_TAU_OLD_RECORD_SIZE, true},
+                                             {CTI_TAU_RECORD_SIZE, false},
+                                             {CTI_TAU_RECORD_SIZE, true}};
+    for (size_t i = 0; i < CTI_LENGTH(layouts); i++) {
+        if (cti_file_at_hand(file) < layouts[i].size) continue;
+        const cti_tau_record first = cti_tau_record_decode(file->next, layouts[i]);
+        if (first.parameter == INIT_PARAMETER && (node == CTI_TAU_ANY_NODE || first.thread >> 16 == (uint16_t)node)) {
+            *found = layouts[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+int cti_tau_records_open(const char *path, int node, bool crowded, cti_tau_records *records)
+{
+    *records = (cti_tau_records){0};
+    cti_file file;
+    CTI_TRY(cti_file_open(&file, path, crowded));
+    records->file = file;
+    CTI_TRY(cti_file_fill(&records->file, CTI_TAU_OLD_RECORD_SIZE));
+    if (find_layout(&records->file, node, &records->layout) ||
+        find_layout(&records->file, CTI_TAU_ANY_NODE, &records->layout))
+        return CTI_SUCCESS;
+    if (file.size == 0) return CTI_FAIL(CTI_ERR_FORMAT, "%s: the file is empty", path);
+    if (file.size < CTI_TAU_RECORD_SIZE) return CTI_FAIL(CTI_ERR_FORMAT, "%s: cut short in record 1", path);
+    return CTI_FAIL(CTI_ERR_FORMAT, "%s: not a TAU trace: its first record is not EV_INIT in any layout", path);
+}
+
+void cti_tau_records_close(cti_tau_records *records)
+{
+    if (records->file.path) cti_file_close(&records->file);
+    *records = (cti_tau_records){0};
+}
+
+int cti_tau_records_next(cti_tau_records *records, const unsigned char **begin, const unsigned char **end)
+{
+    cti_file *file = &records->file;
+    const size_t size = records->layout.size;
+    if (file->path && cti_file_at_hand(file) < size) CTI_TRY(cti_file_fill(file, size));
+    *begin = file->next;
+    file->next += cti_size_min(cti_file_at_hand(file) / size, RUN_LENGTH) * size;
+    *end = file->next;
+    return CTI_SUCCESS;
+}
+
+static int widen(cti_tau_records *records, uint64_t first, uint64_t *start, uint64_t *end)
+{
+    cti_file *file = &records->file;
+    const size_t size = records->layout.size;
+    cti_file_seek(file, first * size);
+    CTI_TRY(cti_file_fill(file, END_RECORDS * size));
+    for (size_t i = 0; i < END_RECORDS && (i + 1) * size <= cti_file_at_hand(file); i++) {
+        const uint64_t time = cti_tau_record_decode(file->next + i * size, records->layout).time;
+        if (first == 0 && time < *start) *start = time;
+        if (time > *end) *end = time;
+    }
+    return CTI_SUCCESS;
+}
+
+int cti_tau_records_span(cti_tau_records *records, uint64_t *start, uint64_t *end)
+{
+    const uint64_t count = records->file.size / records->layout.size;
+    CTI_TRY(widen(records, 0, start, end));
+    return count > END_RECORDS ? widen(records, count - END_RECORDS, start, end) : CTI_SUCCESS;
+}
