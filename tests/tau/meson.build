@@ -1,0 +1,20 @@
+test(
+  'tau',
+  executable(
+    'test-tau',
+    'reading.c', 'samples.c', 'test_profile_files.c', 'test_profile_sets.c', 'test_public_data.c', 'test_traces.c',
+    dependencies: [support_dep, readers_dep],
+  ),
+  suite: 'unit',
+  timeout: 120,
+)
+
+tau_seeder = executable('seed-tau', 'seed.c', 'samples.c', include_directories: source_include, build_by_default: false)
+foreach target : ['profile', 'trace']
+  fuzzers += {
+    'name': 'tau-' + target,
+    'sources': files('fuzz_@0@.c'.format(target), 'fuzzing.c'),
+    'dependencies': [readers_dep],
+    'seeder': tau_seeder,
+  }
+endforeach

@@ -1,0 +1,18 @@
+/* The input is definitions, a NUL byte and records. They are read as one thread's, and as a merged trace. */
+#include "tests/tau/fuzzing.h"
+
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const uint8_t *separator = size > 0 ? memchr(data, 0, size) : NULL;
+    if (!separator) return 0;
+    const size_t text_size = (size_t)(separator - data);
+    static const char *const names[][2] = {{"events.0.edf", "tautrace.0.0.0.trc"}, {"tau.edf", "tau.trc"}};
+    for (size_t i = 0; i < 2; i++) {
+        fuzz_write(names[i][0], data, text_size);
+        fuzz_write(names[i][1], separator + 1, size - text_size - 1);
+        fuzz_read(names[i][1]);
+    }
+    return 0;
+}
