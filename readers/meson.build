@@ -8,6 +8,7 @@ readers_sources = files(
 )
 
 subdir('otf2')
+subdir('tau')
 
 # Fuzzers link this to reach what libcti-readers hides.
 readers_archive = static_library(

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const cti_format *const formats[] = {&cti_otf2_format};
+static const cti_format *const formats[] = {&cti_otf2_format, &cti_tau_trace_format, &cti_tau_profile_format};
 
 static int found_nothing(const char *path)
 {

@@ -124,11 +124,11 @@ int cti_tau_edf_load(const char *path, cti_catalog *catalog, cti_tau_edf **edf)
     made->references = 1;
     made->catalog = catalog;
     cti_tau_text text = {0};
-    int status = cti_catalog_keep(catalog, &made->path, "%s", path);
+    int status = cti_catalog_keep_text(catalog, &made->path, path);
     if (status == CTI_SUCCESS) status = cti_tau_text_open(path, &text);
     if (status == CTI_SUCCESS) status = read_definitions(&text, made);
     if (status == CTI_ERR_FORMAT && made->events.count > 0)
-        status = cti_catalog_keep(catalog, &made->bad_line, "%s", CTI_Error_message());
+        status = cti_catalog_keep_text(catalog, &made->bad_line, CTI_Error_message());
     cti_tau_text_close(&text);
     if (status == CTI_SUCCESS)
         *edf = made;

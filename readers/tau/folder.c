@@ -88,7 +88,7 @@ static int split_path(const char *path, cti_catalog *catalog, cti_tau_folder *fo
     size_t length = strlen(path);
     if (stat(path, &about) != 0 || !S_ISDIR(about.st_mode)) {
         const char *slash = strrchr(path, '/');
-        CTI_TRY(cti_catalog_keep(catalog, &folder->chosen, "%s", slash ? slash + 1 : path));
+        CTI_TRY(cti_catalog_keep_text(catalog, &folder->chosen, slash ? slash + 1 : path));
         if (!slash) return cti_catalog_keep(catalog, &folder->path, ".");
         length = (size_t)(slash - path) + 1;
     }
@@ -105,13 +105,14 @@ int cti_tau_folder_list(const char *path, cti_catalog *catalog, cti_tau_folder *
 {
     *folder = (cti_tau_folder){0};
     CTI_TRY(split_path(path, catalog, folder));
+    char cause[128];
     DIR *listing = opendir(folder->path);
-    if (!listing) return CTI_FAIL(CTI_ERR_SYSTEM, "%s: %s", folder->path, strerror(errno));
+    if (!listing) return CTI_FAIL(CTI_ERR_SYSTEM, "%s: %s", folder->path, strerror_r(errno, cause, sizeof cause));
     int status = CTI_SUCCESS;
     for (const struct dirent *entry; status == CTI_SUCCESS && (entry = readdir(listing));) {
         if (entry->d_name[0] == '.') continue;
         const char *name = NULL;
-        status = cti_catalog_keep(catalog, &name, "%s", entry->d_name);
+        status = cti_catalog_keep_text(catalog, &name, entry->d_name);
         if (status == CTI_SUCCESS) status = CTI_ARRAY_PUSH(&folder->names, name);
     }
     closedir(listing);
@@ -143,7 +144,7 @@ int cti_tau_folder_choose(const cti_tau_folder *folder, const cti_names *candida
                           const char **only)
 {
     if (candidates->texts.count == 0) return CTI_ERR_NOT_FOUND;
-    if (candidates->texts.count == 1) return cti_catalog_keep(catalog, only, "%s", candidates->texts.items[0]);
+    if (candidates->texts.count == 1) return cti_catalog_keep_text(catalog, only, candidates->texts.items[0]);
     (void)CTI_Error_set(CTI_ERR_ARGUMENT, "%s holds several TAU inputs, so name a file of one:", folder->path);
     for (size_t i = 0; i < candidates->texts.count; i++)
         (void)CTI_Error_set(CTI_ERR_ARGUMENT, "%s%s %s", CTI_Error_message(), i ? "," : "", candidates->texts.items[i]);

@@ -88,9 +88,9 @@ static int read_definition(indexer *index, cti_tau_id_kind kind, const char *clo
         CTI_TRY(cti_tau_xml_next(&index->text, CTI_TAU_UNTIL_TAG, token));
         if (token->at_end) return CTI_SUCCESS;
         if (cti_tau_xml_is(token, "/name"))
-            CTI_TRY(cti_catalog_keep(index->catalog, &definition.name, "%s", cti_tau_tidy_name(token->text)));
+            CTI_TRY(cti_catalog_keep_text(index->catalog, &definition.name, cti_tau_tidy_name(token->text)));
         if (cti_tau_xml_is(token, "/group"))
-            CTI_TRY(cti_catalog_keep(index->catalog, &definition.groups, "%s", token->text));
+            CTI_TRY(cti_catalog_keep_text(index->catalog, &definition.groups, token->text));
     }
     size_t metric;
     if (kind == CTI_TAU_METRIC_ID) CTI_TRY(cti_names_intern(&file->metrics, definition.name, &metric));
@@ -167,7 +167,7 @@ int cti_tau_merged_profile_open(const char *path, cti_catalog *catalog, cti_tau_
     indexer index = {.file = file, .catalog = catalog};
     cti_tau_threads threads = {0};
     int status = read_elements(&index);
-    if (status == CTI_ERR_FORMAT) status = cti_catalog_keep(catalog, &file->damage, "%s", CTI_Error_message());
+    if (status == CTI_ERR_FORMAT) status = cti_catalog_keep_text(catalog, &file->damage, CTI_Error_message());
     if (status == CTI_SUCCESS) status = list_locations(file, catalog, &threads);
     if (status == CTI_SUCCESS) status = cti_tau_metrics_publish(&file->metrics, catalog);
     if (status == CTI_SUCCESS) status = cti_tau_metadata_publish(&index.metadata, catalog);

@@ -20,7 +20,7 @@ static size_t default_metric(const cti_names *metrics)
 int cti_tau_metric_publish(const char *name, cti_catalog *catalog)
 {
     CTI_Metric metric = {.unit = "", .ticks_per_second = is_time(name) ? CTI_TAU_TICKS_PER_SECOND : 0};
-    CTI_TRY(cti_catalog_keep(catalog, &metric.name, "%s", name));
+    CTI_TRY(cti_catalog_keep_text(catalog, &metric.name, name));
     return CTI_ARRAY_PUSH(&catalog->metrics, metric);
 }
 

@@ -26,21 +26,19 @@ static bool find_layout(const cti_file *file, int node, cti_tau_layout *found)
 int cti_tau_records_open(const char *path, int node, bool crowded, cti_tau_records *records)
 {
     *records = (cti_tau_records){0};
-    cti_file file;
-    CTI_TRY(cti_file_open(&file, path, crowded));
-    records->file = file;
+    CTI_TRY(cti_file_open(&records->file, path, crowded));
     CTI_TRY(cti_file_fill(&records->file, CTI_TAU_OLD_RECORD_SIZE));
     if (find_layout(&records->file, node, &records->layout) ||
         find_layout(&records->file, CTI_TAU_ANY_NODE, &records->layout))
         return CTI_SUCCESS;
-    if (file.size == 0) return CTI_FAIL(CTI_ERR_FORMAT, "%s: the file is empty", path);
-    if (file.size < CTI_TAU_RECORD_SIZE) return CTI_FAIL(CTI_ERR_FORMAT, "%s: cut short in record 1", path);
+    if (records->file.size == 0) return CTI_FAIL(CTI_ERR_FORMAT, "%s: the file is empty", path);
+    if (records->file.size < CTI_TAU_RECORD_SIZE) return CTI_FAIL(CTI_ERR_FORMAT, "%s: cut short in record 1", path);
     return CTI_FAIL(CTI_ERR_FORMAT, "%s: not a TAU trace: its first record is not EV_INIT in any layout", path);
 }
 
 void cti_tau_records_close(cti_tau_records *records)
 {
-    if (records->file.path) cti_file_close(&records->file);
+    cti_file_close(&records->file);
     *records = (cti_tau_records){0};
 }
 

@@ -18,9 +18,7 @@ int cti_tau_text_open(const char *path, cti_tau_text *text)
 {
     static const unsigned char mark[] = {0xEF, 0xBB, 0xBF};
     *text = (cti_tau_text){.path = path};
-    cti_file file;
-    CTI_TRY(cti_file_open(&file, path, false));
-    text->file = file;
+    CTI_TRY(cti_file_open(&text->file, path, false));
     CTI_TRY(cti_file_fill(&text->file, sizeof mark));
     if (cti_file_at_hand(&text->file) >= sizeof mark && memcmp(text->file.next, mark, sizeof mark) == 0)
         text->file.next += sizeof mark;
@@ -29,7 +27,7 @@ int cti_tau_text_open(const char *path, cti_tau_text *text)
 
 void cti_tau_text_close(cti_tau_text *text)
 {
-    if (text->file.path) cti_file_close(&text->file);
+    cti_file_close(&text->file);
     free(text->buffer.items);
     *text = (cti_tau_text){0};
 }
