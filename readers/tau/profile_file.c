@@ -139,15 +139,18 @@ static int parse_user_event(cti_tau_text *text, char *row, cti_tau_profile *prof
     return cti_tau_profile_add_user_event(profile, name, numbers);
 }
 
+/* Two processes with one rank write the same file, and the end of the longer profile may outlast the shorter. So, as in
+ * TAU's own tools, whatever follows a complete profile is ignored. */
 static int read_user_events(cti_tau_text *text, cti_tau_profile *profile)
 {
     char *line;
     int64_t missing = 0;
     CTI_TRY(cti_tau_text_line(text, &line));
-    if (line) CTI_TRY(parse_count(text, &line, "userevents", &missing));
-    while (line) {
-        CTI_TRY(missing > 0 ? expect_line(text, "more user events", &line) : cti_tau_text_line(text, &line));
-        if (!line || *line == '#') continue;
+    if (!line || (text->line_ended && !cti_tau_ends_with(line, "userevents"))) return CTI_SUCCESS;
+    CTI_TRY(parse_count(text, &line, "userevents", &missing));
+    while (missing > 0) {
+        CTI_TRY(expect_line(text, "more user events", &line));
+        if (*line == '#') continue;
         CTI_TRY(parse_user_event(text, line, profile));
         missing--;
     }

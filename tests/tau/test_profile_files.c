@@ -41,9 +41,9 @@ Test(profile_file, reads_alike_however_it_was_saved)
 Test(profile_file, reads_alike_in_a_locale_with_a_decimal_comma)
 {
     if (!file_exists("/usr/share/i18n/locales/de_DE")) cr_skip_test("the locales package is not installed");
-    assert_status(run(LIST("localedef", "-i", "de_DE", "-f", "ISO-8859-1", scratch_path("german"))), 0);
+    assert_status(run(LIST("localedef", "-i", "de_DE", "-f", "ISO-8859-1", scratch_path("comma"))), 0);
     setenv("LOCPATH", scratch_path(""), 1);
-    cr_assert(setlocale(LC_NUMERIC, "german"));
+    cr_assert(setlocale(LC_NUMERIC, "comma"));
     const reading result = read_profile(sample_profile);
     setlocale(LC_NUMERIC, "C");
     assert_whole(result, replaced(replaced(SAMPLE_ROWS, ".25", ",25"), ".75", ",75"));
@@ -66,6 +66,12 @@ Test(profile_file, takes_names_apart_from_the_right)
                  "0.0.0,\"a \"\"b\"\" 1 2 3 4 0\",1,6,5\n"
                  "0.0.0,\"c GROUP=\"\"d\"\"\",1,12000000000000000,12000000000000000\n"
                  "0.0.0,GROUP=,1,1,1\n0.0.0,f g,3,6,4\n");
+}
+
+Test(profile_file, ignores_what_is_left_of_a_longer_profile)
+{
+    assert_sample(read_profile(text_format("%sork\" 1 0 5 5 0\n\"g\" 1 0 5 5 0\n0 aggregates\n", sample_profile)));
+    assert_whole(read_rows("\"f\" 1 0 1 1 0\n", "1 0 5 5 0\n0 aggregates\n"), "0.0.0,f,1,1,1\n");
 }
 
 Test(profile_file, takes_very_long_lines)
