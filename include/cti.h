@@ -15,6 +15,7 @@
 #include "cti/histogram.h"
 #include "cti/message.h"
 #include "cti/profile.h"
+#include "cti/recorder.h"
 #include "cti/reduce.h"
 #include "cti/runtime.h"
 #include "cti/statistics.h"

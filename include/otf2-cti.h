@@ -8,6 +8,7 @@
 
 #include "cti/error.h"
 #include "cti/group.h"
+#include "cti/recorder.h"
 
 #include <otf2/otf2.h>
 
@@ -24,6 +25,10 @@ CTI_API OTF2_ErrorCode OTF2_CTI_Archive_SetCollectiveCallbacks(OTF2_Archive *arc
 /* The same, with the ranks split evenly over a number of files: at least 1, and in effect at most one for each rank. */
 CTI_API OTF2_ErrorCode OTF2_CTI_Archive_SetCollectiveCallbacksSplit(OTF2_Archive *archive, CTI_Group global,
                                                                     uint32_t number_of_files);
+
+/* Collective over the recorded group. Writes a stopped recorder as the archive FOLDER/traces.otf2, and makes the folder
+ * if it is missing. An archive of that name is never replaced. Returns a CTI code, the same on every rank. */
+CTI_API int CTI_Recorder_write_otf2(CTI_Recorder recorder, const char *folder);
 
 CTI_END_DECLS
 #endif

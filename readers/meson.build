@@ -9,6 +9,7 @@ readers_sources = files(
 
 subdir('otf2')
 subdir('tau')
+subdir('recording')
 
 # Fuzzers link this to reach what libcti-readers hides.
 readers_archive = static_library(

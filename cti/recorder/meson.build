@@ -1,0 +1,1 @@
+core_sources += files('clock.c', 'dump.c', 'recorder.c', 'waits.c')

@@ -33,11 +33,21 @@ int cti_otf2_library_failure(const char *path)
     return CTI_ERR_FORMAT;
 }
 
-int cti_otf2_library_open(const char *anchor, OTF2_Reader **reader)
+void cti_otf2_library_listen(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     (void)pthread_once(&once, take_over_errors);
     cti_otf2_library_forgive();
+}
+
+const char *cti_otf2_library_complaint(void)
+{
+    return complaint;
+}
+
+int cti_otf2_library_open(const char *anchor, OTF2_Reader **reader)
+{
+    cti_otf2_library_listen();
     OTF2_Reader *opened = OTF2_Reader_Open(anchor);
     if (opened && OTF2_Reader_SetSerialCollectiveCallbacks(opened) == OTF2_SUCCESS) {
         *reader = opened;

@@ -6,6 +6,12 @@
 
 #include <otf2/otf2.h>
 
+/* From now on libotf2's complaints are kept. Forgets this thread's earlier one. */
+void cti_otf2_library_listen(void);
+
+/* The first complaint since then, or an empty text. */
+const char *cti_otf2_library_complaint(void);
+
 /* Opens an archive for this thread alone. OTF2_Reader_Close ends it. */
 int cti_otf2_library_open(const char *anchor, OTF2_Reader **reader);
 

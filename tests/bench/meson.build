@@ -1,2 +1,3 @@
 subdir('type')
 subdir('transport')
+subdir('events')

@@ -1,0 +1,73 @@
+#include "pingpong.h"
+
+#include "cti/base/status.h"
+
+enum { ROUND_TRIPS = 200, BATCHES = 10, EVENTS_PER_TRIP = 20 };
+
+static void ignore(const CTI_Event_info *info, void *param)
+{
+    (void)info, (void)param;
+}
+
+static int bounce(const pingpong *trial, int rank)
+{
+    char buffer[CTI_EAGER_LIMIT] = {0};
+    const int peer = trial->ranks - 1 - rank;
+    for (int trip = 0; trip < ROUND_TRIPS; trip++) {
+        if (rank == 0) CTI_TRY(CTI_Send(CTI_GROUP_WORLD, buffer, trial->size, CTI_BYTE, peer, 0));
+        CTI_TRY(CTI_Recv(CTI_GROUP_WORLD, buffer, trial->size, CTI_BYTE, peer, 0, NULL));
+        if (rank == 1) CTI_TRY(CTI_Send(CTI_GROUP_WORLD, buffer, trial->size, CTI_BYTE, peer, 0));
+    }
+    return CTI_SUCCESS;
+}
+
+/* The best batch, since the first are cold and any may be interrupted. */
+static int time_batches(pingpong *trial, int rank)
+{
+    uint64_t best = UINT64_MAX;
+    for (int batch = 0; batch < BATCHES; batch++) {
+        const uint64_t start = CTI_Time();
+        CTI_TRY(bounce(trial, rank));
+        const uint64_t took = CTI_Time() - start;
+        if (took < best) best = took;
+    }
+    if (rank == 0) trial->nanoseconds = (double)best / ROUND_TRIPS / trial->ranks;
+    return CTI_SUCCESS;
+}
+
+static int time_inactive(pingpong *trial, int rank)
+{
+    CTI_Event handles[CTI_EVENT_COUNT];
+    for (int event = 0; event < CTI_EVENT_COUNT; event++)
+        CTI_TRY(CTI_Event_register(CTI_GROUP_WORLD, event, ignore, NULL, &handles[event]));
+    CTI_TRY(time_batches(trial, rank));
+    for (int event = 0; event < CTI_EVENT_COUNT; event++) CTI_TRY(CTI_Event_release(&handles[event]));
+    return CTI_SUCCESS;
+}
+
+static int time_recorded(pingpong *trial, int rank)
+{
+    CTI_Recorder recorder = CTI_RECORDER_NULL;
+    const CTI_Recording *summary = NULL;
+    CTI_TRY(CTI_Recorder_start(CTI_GROUP_WORLD, (size_t)BATCHES * ROUND_TRIPS * EVENTS_PER_TRIP, &recorder));
+    CTI_TRY(time_batches(trial, rank));
+    CTI_TRY(CTI_Recorder_stop(recorder));
+    CTI_TRY(CTI_Recorder_summary(recorder, &summary));
+    if (summary->dropped || !summary->events) return CTI_FAIL(CTI_ERR_STATE, "not all events were recorded");
+    return CTI_Recorder_free(&recorder);
+}
+
+static int run_rank(void *arg)
+{
+    pingpong *trial = arg;
+    int rank = 0;
+    CTI_TRY(CTI_Group_rank(CTI_GROUP_WORLD, &rank));
+    return (trial->watch == WATCH_RECORDER ? time_recorded : time_inactive)(trial, rank);
+}
+
+int pingpong_run(pingpong *trial)
+{
+    const int result = CTI_Run(trial->ranks, run_rank, trial);
+    if (result != CTI_SUCCESS) (void)fprintf(stderr, "%s\n", CTI_Error_message());
+    return result;
+}
