@@ -1,4 +1,10 @@
 criterion = dependency('criterion', required: get_option('tests'))
+if criterion.found()
+  subdir('support')
+endif
+
+# cti-conformance is installed, with or without Criterion.
+subdir('conformance')
 if not criterion.found()
   subdir_done()
 endif
@@ -6,10 +12,8 @@ endif
 # Each folder adds its libFuzzer targets to this. docs/development.md describes it, and the suites.
 fuzzers = []
 
-subdir('support')
 subdir('core')
 subdir('type')
-subdir('conformance')
 subdir('recorder')
 subdir('launchers')
 subdir('otf2')
