@@ -30,13 +30,15 @@ int callcount_descend(CallCounter *counter, size_t *node, uint32_t label)
     return CTI_ARRAY_PUSH(&counter->visited, (uint32_t)*node);
 }
 
+/* A new one has just the root. */
 static int require_counter(CallTree *tree)
 {
     if (tree->counter) return CTI_SUCCESS;
     tree->counter = calloc(1, sizeof *tree->counter);
     if (!tree->counter) return CTI_OUT_OF_MEMORY();
     tree->counter->input = tree->input;
-    return CTI_SUCCESS;
+    CTI_TRY(CTI_ARRAY_PUSH(&tree->counter->visits, (CallVisit){0}));
+    return CTI_ARRAY_PUSH(&tree->counter->sums, (CallSums){0});
 }
 
 static int feed(size_t location, const CTI_Record *records, size_t count, void *state)

@@ -165,7 +165,7 @@ static int write_ending(Export *export)
 static int export_input(Input *input)
 {
     CTI_TRY(input_require_trace(input, "export"));
-    Export export = {.input = input, .relay = {input->command, copy_out, &export}};
+    Export export = {.input = input, .relay = {input->command, copy_out, .arg = &export}};
     const unsigned what = CTI_READ_CALLS | CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_COLLECTIVES;
     int result = shared->metric ? json_quote(input->metric->name, &export.metric) : CTI_SUCCESS;
     if (result == CTI_SUCCESS) result = input_pass(input, &(Accumulator){what, &export, feed, NULL}, 1);

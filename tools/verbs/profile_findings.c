@@ -27,9 +27,11 @@ static void print_classes(Document *document, const Load *load)
         shares[time_class] = load_of_class(load, time_class) / total;
     char list[160] = "";
     size_t used = 0;
-    for (CTI_Class next = 0; shares[next = largest_of(shares)] >= least_share; shares[next] = 0)
+    for (CTI_Class next = largest_of(shares); shares[next] >= least_share; next = largest_of(shares)) {
         used += (size_t)snprintf(list + used, sizeof list - used, "%s%.0f%% %s", used ? ", " : "", 100 * shares[next],
                                  CTI_Class_name(next));
+        shares[next] = 0;
+    }
     document_say(document, "%s in all: %s", number_readable(cell_real(total), AS_AMOUNT, document->scale).text, list);
 }
 

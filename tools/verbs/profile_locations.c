@@ -150,7 +150,7 @@ static int finish(Listing *listing)
 
 int profile_per_location(Input *input, SortKey key)
 {
-    Listing listing = {.input = input, .key = key, .relay = {input->command, print_piece, &listing}};
+    Listing listing = {.input = input, .key = key, .relay = {input->command, print_piece, .arg = &listing}};
     int result = input_pass(input, &(Accumulator){CTI_READ_PROFILE, &listing, NULL, send_location}, 1);
     result = input_settle(input, relay_finish(&listing.relay, result));
     if (result == CTI_SUCCESS && input->command->rank == 0)

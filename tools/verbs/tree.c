@@ -142,15 +142,14 @@ static int print_stack(FILE *out, const CallTree *tree, const size_t stack[], si
 
 static int print_folded(const CallTree *tree)
 {
-    CTI_ARRAY(size_t) stack = {0};
-    int result = CTI_SUCCESS;
+    size_t *stack = calloc(tree->node_count + 1, sizeof *stack);
+    int result = stack ? CTI_SUCCESS : CTI_OUT_OF_MEMORY();
     for (size_t i = 0; i < tree->node_count && result == CTI_SUCCESS; i++) {
-        if (is_hidden(tree, &tree->nodes[i])) continue;
-        stack.count = tree->nodes[i].depth;
-        result = CTI_ARRAY_PUSH(&stack, i);
-        if (result == CTI_SUCCESS) result = print_stack(tree->input->command->out, tree, stack.items, stack.count - 1);
+        const CallNode *node = &tree->nodes[i];
+        stack[node->depth] = i;
+        if (!is_hidden(tree, node)) result = print_stack(tree->input->command->out, tree, stack, node->depth);
     }
-    free(stack.items);
+    free(stack);
     return result;
 }
 
