@@ -1,0 +1,37 @@
+/* Seeded OTF2 archives of any size, for tests, benchmarks and fuzzing. Needs no Criterion, and aborts on failure. */
+#ifndef TESTS_OTF2_GENERATE_H
+#define TESTS_OTF2_GENERATE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Every archive defines these. Region N is named "fN". The last region is a second "f1". */
+enum { REGION_COUNT = 500, CONTEXT_BASE = 1000 /* calling context CONTEXT_BASE + N is in region N */ };
+enum { COMM_WORLD, COMM_REVERSED, COMM_SELF, COMM_EVEN_TO_ODD, COMM_GLOBAL_MEMBERS, COMM_COUNT };
+enum { METRIC_CLASS, METRIC_INSTANCE, METRIC_COUNT }; /* both hold "cycles", the gauge "watts" and "misses" */
+
+typedef struct {
+    size_t locations; /* each is an MPI rank */
+    uint64_t events;  /* on each, about */
+    uint64_t seed;
+
+    /* Without it, phases of eight calls repeat, with one send to the next rank in each. With it, calls nest and recur
+     * at random, among messages and collectives of all kinds. */
+    bool irregular;
+
+    bool mapped;       /* each location has its own ids: dense tables on even ones, sparse on odd ones */
+    bool clocked;      /* clock offsets, with several intervals */
+    bool contexts;     /* calling-context events stand for enters and leaves */
+    bool counters;     /* a metric event comes before each enter and leave */
+    bool every_kind;   /* all of OTF2's events, attribute lists and long records. Needs irregular */
+    bool faulty;       /* unbalanced calls, undefined regions, and with clocked a clock that runs backwards */
+    bool big_endian;   /* the locations' files. Not with every_kind */
+    bool small_chunks; /* 256 KiB, not 1 MiB */
+    bool with_gpus;    /* odd locations are accelerator streams */
+} trace_shape;
+
+/* Writes folder/traces.otf2 and the rest. */
+void generate_trace(const char *folder, const trace_shape *shape);
+
+#endif
