@@ -1,5 +1,6 @@
 #include "tests/otf2/writers.h"
 
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -180,4 +181,22 @@ void generate_trace(const char *folder, const trace_shape *shape)
     write_global_definitions(OTF2_Archive_GetGlobalDefWriter(archive), shape, end);
     must(OTF2_Archive_Close(archive));
     if (shape->big_endian) swap_files(folder, shape->locations, chunk_size);
+}
+
+void make_trace_folder(char *folder, size_t size)
+{
+    const char *parent = getenv("TMPDIR");
+    (void)snprintf(folder, size, "%s/cti-trace-XXXXXX", parent ? parent : "/tmp");
+    if (!mkdtemp(folder)) abort();
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place)
+{
+    (void)facts, (void)type, (void)place;
+    return remove(path);
+}
+
+void remove_trace(const char *folder)
+{
+    if (nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) != 0) abort();
 }

@@ -34,4 +34,8 @@ typedef struct {
 /* Writes folder/traces.otf2 and the rest. */
 void generate_trace(const char *folder, const trace_shape *shape);
 
+/* For programs that have no scratch folder: a new one under TMPDIR, and its removal with all that it holds. */
+void make_trace_folder(char *folder, size_t size);
+void remove_trace(const char *folder);
+
 #endif

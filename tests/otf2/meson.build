@@ -24,3 +24,34 @@ test(
   suite: 'unit',
   timeout: 240,
 )
+
+programs = get_option('examples') ? [demo_trace, longest_call] : []
+if is_variable('cti_command')
+  programs += cti_command
+endif
+
+# A program of OTF2's test suite, which is written against CTI. It is built as it is, where it is at hand.
+reference = meson.project_source_root() / '..' / 'shared' / 'reference'
+if import('fs').exists(reference / 'otf2_parallel_reader.c')
+  programs += executable(
+    'otf2_parallel_reader',
+    reference / 'otf2_parallel_reader.c',
+    c_args: ['-w', '-I' + reference / 'include'],
+    dependencies: [readers_dep, system_deps],
+  )
+endif
+
+test(
+  'reader-programs',
+  executable('test-reader-programs', 'test_programs.c', dependencies: otf2_test_deps),
+  suite: 'launch',
+  depends: programs + backend_modules,
+  timeout: 240,
+)
+
+fuzzers += {
+  'name': 'otf2',
+  'sources': files('fuzz_otf2.c'),
+  'dependencies': [otf2_tools_dep, readers_dep],
+  'seeder': executable('fuzz-otf2-seeds', 'fuzz_seeds.c', dependencies: otf2_tools_dep),
+}
