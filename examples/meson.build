@@ -5,3 +5,7 @@ foreach flavour, mpi : mpi_flavours
   mpi_host_examples += executable('mpi_host-' + flavour, 'mpi_host.c', c_args: strict_args, dependencies: [cti_dep, mpi])
 endforeach
 message_events = executable('message_events', 'message_events.c', c_args: strict_args, dependencies: cti_dep)
+longest_call = executable('longest_call', 'longest_call.c', c_args: strict_args, dependencies: readers_dep)
+if otf2.found()
+  demo_trace = executable('demo_trace', 'demo_trace.c', c_args: strict_args, dependencies: readers_dep)
+endif

@@ -25,7 +25,6 @@ libcti_readers = shared_library(
   'cti-readers',
   link_whole: readers_archive,
   dependencies: [cti_client_dep, readers_deps],
-  override_options: ['b_lundef=false'],
   kwargs: public_library,
 )
 readers_dep = declare_dependency(link_with: libcti_readers, dependencies: [cti_dep, readers_deps])

@@ -52,6 +52,7 @@ int cti_stack_push(cti_stack *stack, uint32_t region, uint64_t value)
         CTI_TRY(cti_map_put(&stack->tally_by_region, region, stack->tallies.count - 1));
     }
     if (stack->top == cti_stack_ceiling(stack)) CTI_TRY(deepen(stack));
+    cti_tally_count(tally, stack->top->tally);
     cti_frame_open(++stack->top, tally, value, 0);
     return CTI_SUCCESS;
 }

@@ -61,27 +61,34 @@ static inline cti_frame *cti_stack_ceiling(const cti_stack *stack)
     return stack->frames.items + stack->frames.capacity - 1;
 }
 
-/* The two steps of a call, on frames alone, so that a decoder can keep the top in a register. */
+/* The steps of a call, apart from the stack so that a decoder can keep the top in a register. */
+
+static inline void cti_tally_count(cti_tally *tally, cti_tally *parent)
+{
+    tally->calls++;
+    parent->child_calls++;
+}
+
+/* For a call that is no longer open. */
+static inline void cti_tally_charge(cti_tally *tally, cti_tally *parent, uint64_t cost)
+{
+    tally->total += cost;
+    parent->children += cost;
+    if (CTI_UNLIKELY(tally->open)) tally->nested += cost;
+}
 
 static inline void cti_frame_open(cti_frame *frame, cti_tally *tally, uint64_t value, uint64_t mark)
 {
-    frame[-1].tally->child_calls++;
-    tally->calls++;
     tally->open++;
-    frame->tally = tally;
-    frame->start = value;
-    frame->mark = mark;
+    *frame = (cti_frame){tally, value, mark};
 }
 
 /* Gives the call's cost. */
-static inline uint64_t cti_frame_close(const cti_frame *frame, uint64_t value)
+static inline __attribute__((always_inline)) uint64_t cti_frame_close(const cti_frame *frame, uint64_t value)
 {
     const uint64_t cost = value - frame->start;
-    cti_tally *tally = frame->tally;
-    cti_tally *parent = frame[-1].tally;
-    tally->total += cost;
-    if (CTI_UNLIKELY(--tally->open)) tally->nested += cost;
-    parent->children += cost;
+    frame->tally->open--;
+    cti_tally_charge(frame->tally, frame[-1].tally, cost);
     return cost;
 }
 

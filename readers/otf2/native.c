@@ -116,7 +116,7 @@ static int advance(void *stream, cti_sink *sink)
     const uint64_t pause = sink->position + BYTES_PER_ADVANCE;
     self->events.sink = sink;
     sink->ended = self->files.idle;
-    if (sink->what & CTI_READ_CALLS) CTI_TRY(CTI_ARRAY_RESERVE(&sink->records, CTI_SINK_BATCH));
+    if (sink->what & CTI_READ_CALLS) CTI_TRY(CTI_ARRAY_RESERVE(&sink->records, CTI_SINK_BATCH + 1));
     while (!sink->ended && !cti_sink_full(sink) && chunks->record_start < pause) {
         cti_otf2_sprint(self, sink);
         if (!cti_sink_full(sink)) CTI_TRY(decode_record(self, sink));
@@ -129,7 +129,7 @@ static void close_stream(void *stream)
 {
     cti_otf2_native *self = stream;
     cti_otf2_location_files_close(&self->files);
-    free(self->known);
+    cti_otf2_enter_cache_free(&self->cache);
 }
 
 static int open_stream(void *stream, cti_otf2_archive *archive, const cti_request *request)

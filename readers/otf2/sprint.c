@@ -1,7 +1,8 @@
 /* The inner loops of the native decoder, where nearly all of a read's time goes.
  *
- * They make no calls and keep their state in locals. Whatever is rare (a new region, a repair, the edge of a window,
- * a clock interval, a chunk or the buffer, a big-endian file) stops them, and native.c takes that one record. */
+ * They are bound by the number of instructions, so they make no calls, keep their state in locals, and know an enter or
+ * leave by its bytes without decoding it. Whatever is rare (a new region, a repair, the edge of a window, a clock
+ * interval, a chunk or the buffer, a big-endian file) stops them, and native.c takes that one record. */
 #include "readers/otf2/native.h"
 
 #include "cti/base/checked.h"
@@ -12,8 +13,9 @@
 
 enum {
     TIMESTAMP_SIZE = 9,
-    /* A step that starts this far before the end can take a timestamp and an enter or leave with no more checks. */
-    MARGIN = TIMESTAMP_SIZE + 8,
+    /* A step that starts this far before the end can take an enter, a leave and their timestamps with no more checks.
+     */
+    MARGIN = 2 * (TIMESTAMP_SIZE + 8),
     ENTER_TO_LEAVE = CTI_OTF2_Enter ^ CTI_OTF2_Leave,
     FIRST_CACHE_SIZE = 64,
     LARGEST_CACHE_SIZE = 1 << 16,
@@ -23,132 +25,187 @@ typedef struct {
     const unsigned char *next, *limit; /* limit is MARGIN before the end */
     uint64_t raw_time;
     uint64_t events;
+    unsigned wanted;
 } cursor;
 
 typedef struct {
+    bool recording, correcting; /* constants, so that each of the four loops has only what it needs */
     cti_frame *top, *ceiling;
     uint64_t now, horizon;
     CTI_Record *out, *out_end;
-    const cti_otf2_known_enter *known;
-    size_t known_mask;
+    cti_otf2_enter_cache cache;
     cti_otf2_interval clock;
 } calls;
 
-/* The bytes of the enter or leave that starts `word`. A bad length stays in them, and so matches nothing. */
-INLINE uint64_t own_bytes(uint64_t word)
+/* The byte after the kind: the length of the fields, or for an enter or leave that of its integer. */
+INLINE size_t length_of(const unsigned char *record)
 {
-    static const uint64_t masks[8] = {0xFFFF,         0xFFFFFF, 0xFFFFFFFF, 0xFFFFFFFFFF,
-                                      0xFFFFFFFFFFFF, 0xFFFF,   0xFFFF,     0xFFFF};
-    return word & masks[word >> 8 & 7];
+    return record[1];
 }
 
-/* The size of a record with a one-byte length. An enter or leave has its integer's length in the same place. */
-INLINE size_t record_size(uint64_t word)
+/* For each length, the bits of a word that lie past an enter or leave. A length that is not valid keeps the whole
+ * word, which then matches no enter that has been decoded. */
+static const uint64_t beyond[256] = {~0ULL << 16, ~0ULL << 24, ~0ULL << 32, ~0ULL << 40, ~0ULL << 48};
+
+/* The enter or leave at `record` as one number, which is never 0. */
+INLINE uint64_t key_of(const unsigned char *record, size_t length)
 {
-    return 2 + (word >> 8 & 0xFF);
+    return cti_otf2_load(record) | beyond[length];
 }
 
 /* The low bits of the id, which spread the usual runs of ids without a collision. */
-INLINE size_t cache_slot(uint64_t bytes, size_t mask)
+INLINE size_t cache_slot(const cti_otf2_enter_cache *cache, uint64_t key)
 {
-    return bytes >> 16 & mask;
+    return key >> 16 & cache->mask;
 }
 
-/* Passes a timestamp if one is next, and gives the first 8 bytes of the record after it. */
-INLINE uint64_t next_word(cursor *at)
+INLINE void pass_timestamp(cursor *at)
 {
-    if (CTI_LIKELY(*at->next == CTI_OTF2_TIMESTAMP)) {
-        at->raw_time = cti_otf2_load(at->next + 1);
-        at->next += TIMESTAMP_SIZE;
+    if (CTI_UNLIKELY(*at->next != CTI_OTF2_TIMESTAMP)) return;
+    at->raw_time = cti_otf2_load(at->next + 1);
+    at->next += TIMESTAMP_SIZE;
+}
+
+INLINE void pass_event(cursor *at, size_t length)
+{
+    at->next += 2 + length;
+    at->events++;
+}
+
+/* Whether a timestamp and the leave of the enter just passed are next, as they are for most calls. */
+INLINE bool leave_follows(const cursor *at, uint64_t enter_key, size_t length)
+{
+    return CTI_LIKELY(*at->next == CTI_OTF2_TIMESTAMP) &&
+           CTI_LIKELY((key_of(at->next + TIMESTAMP_SIZE, length) ^ enter_key) == ENTER_TO_LEAVE);
+}
+
+/* The time of the latest timestamp, and whether a call at that time is plain. */
+INLINE bool plain_time(const cursor *at, const calls *state, uint64_t *time)
+{
+    if (state->correcting && CTI_UNLIKELY(at->raw_time > state->clock.end)) return false;
+    *time = state->correcting ? cti_otf2_interpolate(&state->clock, at->raw_time) : at->raw_time;
+    return CTI_LIKELY(*time >= state->now) && CTI_LIKELY(*time <= state->horizon);
+}
+
+INLINE void take_call(calls *state, CTI_Record_kind kind, uint64_t time, uint32_t region, uint64_t cost)
+{
+    state->now = time;
+    if (!state->recording) return;
+    CTI_Record *record = state->out++;
+    record->time = time;
+    record->kind = (uint8_t)kind;
+    record->clipped = false;
+    record->operation = 0;
+    record->region = region;
+    if (kind == CTI_RECORD_LEAVE) record->inclusive = cost;
+}
+
+/* Each of these takes the record at the cursor if it can, and says whether the loop may go on. */
+
+INLINE bool skip(cursor *at)
+{
+    const unsigned kind = *at->next;
+    const size_t length = length_of(at->next);
+    if (cti_otf2_needed_for[kind] & at->wanted || length == CTI_OTF2_ALL_ONES) return false;
+    if ((ptrdiff_t)length + 2 - MARGIN >= at->limit - at->next) return false;
+    pass_event(at, length);
+    at->events -= kind == CTI_OTF2_ATTRIBUTES;
+    return true;
+}
+
+INLINE bool enter(cursor *at, calls *state)
+{
+    const size_t length = length_of(at->next);
+    const uint64_t key = key_of(at->next, length);
+    const size_t slot = cache_slot(&state->cache, key);
+    uint64_t start = 0;
+    uint64_t end = 0;
+    if (CTI_UNLIKELY(state->cache.keys[slot] != key) || !plain_time(at, state, &start)) return false;
+    cti_tally *tally = state->cache.tallies[slot];
+    cti_tally *parent = state->top->tally;
+    const uint32_t region = tally->region;
+    cti_tally_count(tally, parent);
+    pass_event(at, length);
+    take_call(state, CTI_RECORD_ENTER, start, region, 0);
+
+    /* A call that makes no other needs no frame. */
+    if (leave_follows(at, key, length) && (pass_timestamp(at), plain_time(at, state, &end))) {
+        cti_tally_charge(tally, parent, end - start);
+        pass_event(at, length);
+        take_call(state, CTI_RECORD_LEAVE, end, region, end - start);
+        return true;
     }
-    return cti_otf2_load(at->next);
+    cti_frame_open(++state->top, tally, start, key ^ ENTER_TO_LEAVE);
+    return state->top != state->ceiling;
 }
 
-/* Each of these takes the record at the cursor, or returns false and changes nothing. */
-
-INLINE bool skip(cursor *at, uint64_t word, unsigned wanted)
+INLINE bool leave(cursor *at, calls *state)
 {
-    const uint8_t kind = (uint8_t)word;
-    const size_t size = record_size(word);
-    if (cti_otf2_needed_for[kind] & wanted || size == 2 + CTI_OTF2_ALL_ONES) return false;
-    if ((ptrdiff_t)size - MARGIN >= at->limit - at->next) return false;
-    at->next += size;
-    at->events += kind != CTI_OTF2_ATTRIBUTES;
+    const size_t length = length_of(at->next);
+    uint64_t end = 0;
+    if (CTI_UNLIKELY(key_of(at->next, length) != state->top->mark) || !plain_time(at, state, &end)) return false;
+    const cti_frame *frame = state->top--;
+    const uint32_t region = frame->tally->region;
+    pass_event(at, length);
+    take_call(state, CTI_RECORD_LEAVE, end, region, cti_frame_close(frame, end));
     return true;
 }
 
-INLINE void record_call(calls *state, CTI_Record_kind kind, const cti_tally *tally, uint64_t cost)
+INLINE bool step(cursor *at, calls *state)
 {
-    *state->out++ = (CTI_Record){.time = state->now, .kind = (uint8_t)kind, .region = tally->region, .inclusive = cost};
+    if (state->recording && CTI_UNLIKELY(state->out >= state->out_end)) return false;
+    pass_timestamp(at);
+    if (CTI_LIKELY(*at->next == CTI_OTF2_Enter)) return enter(at, state);
+    return CTI_LIKELY(*at->next == CTI_OTF2_Leave) ? leave(at, state) : skip(at);
 }
 
-INLINE bool enter(cursor *at, calls *state, uint64_t word, uint64_t time, bool recording)
+INLINE cursor follow_calls(const cti_otf2_native *self, cti_sink *sink, cursor at, bool recording, bool correcting)
 {
-    const uint64_t bytes = own_bytes(word);
-    const cti_otf2_known_enter *known = &state->known[cache_slot(bytes, state->known_mask)];
-    if (CTI_UNLIKELY(known->bytes != bytes || state->top == state->ceiling)) return false;
-    cti_tally *tally = known->tally;
-    state->now = time;
-    cti_frame_open(++state->top, tally, time, bytes ^ ENTER_TO_LEAVE);
-    if (recording) record_call(state, CTI_RECORD_ENTER, tally, 0);
-    at->next += record_size(word);
-    at->events++;
-    return true;
-}
-
-INLINE bool leave(cursor *at, calls *state, uint64_t word, uint64_t time, bool recording)
-{
-    const cti_frame *frame = state->top;
-    const uint64_t mark = frame->mark;
-    if (CTI_UNLIKELY(own_bytes(word) != mark)) return false;
-    const cti_tally *tally = frame->tally;
-    state->now = time;
-    state->top--;
-    const uint64_t cost = cti_frame_close(frame, time);
-    if (recording) record_call(state, CTI_RECORD_LEAVE, tally, cost);
-    at->next += record_size(mark);
-    at->events++;
-    return true;
-}
-
-INLINE bool step(cursor *at, calls *state, unsigned wanted, bool recording, bool correcting)
-{
-    const uint64_t word = next_word(at);
-    const uint8_t kind = (uint8_t)word;
-    if (CTI_UNLIKELY(kind != CTI_OTF2_Enter && kind != CTI_OTF2_Leave)) return skip(at, word, wanted);
-    if (correcting && CTI_UNLIKELY(at->raw_time > state->clock.end)) return false;
-    const uint64_t time = correcting ? cti_otf2_interpolate(&state->clock, at->raw_time) : at->raw_time;
-    if (CTI_UNLIKELY(time < state->now || time > state->horizon)) return false;
-    if (recording && CTI_UNLIKELY(state->out == state->out_end)) return false;
-    return kind == CTI_OTF2_Enter ? enter(at, state, word, time, recording) : leave(at, state, word, time, recording);
-}
-
-INLINE void follow_calls(const cti_otf2_native *self, cti_sink *sink, cursor *at, bool recording, bool correcting)
-{
-    const unsigned wanted = self->wanted;
     calls state = {
+        .recording = recording,
+        .correcting = correcting,
         .top = sink->stack.top,
         .ceiling = cti_stack_ceiling(&sink->stack),
         .now = sink->now,
         .horizon = cti_sink_horizon(sink),
-        .known = self->known,
-        .known_mask = self->known_mask,
+        .cache = self->cache,
     };
+    if (!state.cache.keys || state.top == state.ceiling) return at;
     if (correcting) state.clock = self->files.local.intervals.items[self->files.local.interval];
     if (recording) {
         state.out = sink->records.items + sink->records.count;
         state.out_end = sink->records.items + CTI_SINK_BATCH;
     }
-    while (at->next < at->limit && step(at, &state, wanted, recording, correcting)) continue;
+    while (CTI_LIKELY(at.next < at.limit) && step(&at, &state)) continue;
     sink->stack.top = state.top;
     sink->now = sink->value = state.now;
     if (recording) sink->records.count = (size_t)(state.out - sink->records.items);
+    return at;
 }
 
-INLINE void skip_calls(cursor *at, unsigned wanted)
+INLINE bool skip_any(cursor *at)
 {
-    while (at->next < at->limit && skip(at, next_word(at), wanted)) continue;
+    pass_timestamp(at);
+    const size_t length = length_of(at->next);
+    if (CTI_UNLIKELY((*at->next | ENTER_TO_LEAVE) != CTI_OTF2_Leave || length > sizeof(uint32_t))) return skip(at);
+    const uint64_t key = key_of(at->next, length);
+    pass_event(at, length);
+    if (!leave_follows(at, key, length)) return true;
+    pass_timestamp(at);
+    pass_event(at, length);
+    return true;
 }
+
+/* Each loop is a function of its own, which gives it all the registers. */
+#define LOOP(name, recording, correcting)                                                               \
+    static __attribute__((noinline)) void name(const cti_otf2_native *self, cti_sink *sink, cursor *at) \
+    {                                                                                                   \
+        *at = follow_calls(self, sink, *at, recording, correcting);                                     \
+    }
+LOOP(add_up, false, false)
+LOOP(add_up_corrected, false, true)
+LOOP(record, true, false)
+LOOP(record_corrected, true, true)
 
 void cti_otf2_sprint(cti_otf2_native *self, cti_sink *sink)
 {
@@ -158,49 +215,60 @@ void cti_otf2_sprint(cti_otf2_native *self, cti_sink *sink)
     const size_t usable = cti_size_min(cti_file_at_hand(file), chunks->chunk_end - cti_file_offset(file));
     if (usable <= MARGIN) return;
 
-    cursor at = {file->next, file->next + usable - MARGIN, self->time, chunks->events};
-    const bool recording = cti_sink_records_calls(sink);
+    cursor at = {file->next, file->next + usable - MARGIN, self->time, chunks->events, self->wanted};
     const bool correcting = self->files.local.intervals.count > 0;
-    if (!self->known)
-        skip_calls(&at, self->wanted);
-    else if (recording && correcting)
-        follow_calls(self, sink, &at, true, true);
-    else if (recording)
-        follow_calls(self, sink, &at, true, false);
-    else if (correcting)
-        follow_calls(self, sink, &at, false, true);
+    if (!cti_sink_follows_calls(sink)) {
+        cursor here = at;
+        while (here.next < here.limit && skip_any(&here)) continue;
+        at = here;
+    } else if (cti_sink_records_calls(sink))
+        (correcting ? record_corrected : record)(self, sink, &at);
     else
-        follow_calls(self, sink, &at, false, false);
+        (correcting ? add_up_corrected : add_up)(self, sink, &at);
     file->next = at.next;
     self->time = at.raw_time;
     chunks->events = at.events;
 }
 
-/* The cache starts small, since most locations of a wide trace meet few regions. */
-static int grow_cache(cti_otf2_native *self)
+void cti_otf2_enter_cache_free(cti_otf2_enter_cache *cache)
 {
-    const size_t size = self->known ? 4 * (self->known_mask + 1) : FIRST_CACHE_SIZE;
-    cti_otf2_known_enter *grown = calloc(size, sizeof *grown);
-    if (!grown) return CTI_OUT_OF_MEMORY();
-    for (size_t i = 0; self->known && i <= self->known_mask; i++)
-        if (self->known[i].bytes) grown[cache_slot(self->known[i].bytes, size - 1)] = self->known[i];
-    free(self->known);
-    self->known = grown;
-    self->known_mask = size - 1;
-    self->evictions = 0;
+    free(cache->keys);
+    free(cache->tallies);
+}
+
+static void store(cti_otf2_enter_cache *cache, uint64_t key, cti_tally *tally)
+{
+    const size_t slot = cache_slot(cache, key);
+    cache->evictions += cache->keys[slot] != 0 && cache->keys[slot] != key;
+    cache->keys[slot] = key;
+    cache->tallies[slot] = tally;
+}
+
+/* The cache starts small, since most locations of a wide trace meet few regions. */
+static int grow(cti_otf2_enter_cache *cache)
+{
+    const size_t size = cache->keys ? 4 * (cache->mask + 1) : FIRST_CACHE_SIZE;
+    cti_otf2_enter_cache grown = {calloc(size, sizeof *grown.keys), calloc(size, sizeof *grown.tallies), size - 1, 0};
+    if (!grown.keys || !grown.tallies) {
+        cti_otf2_enter_cache_free(&grown);
+        return CTI_OUT_OF_MEMORY();
+    }
+    for (size_t i = 0; cache->keys && i <= cache->mask; i++)
+        if (cache->keys[i]) store(&grown, cache->keys[i], cache->tallies[i]);
+    cti_otf2_enter_cache_free(cache);
+    *cache = grown;
     return CTI_SUCCESS;
 }
 
-int cti_otf2_learn_enter(cti_otf2_native *self, cti_sink *sink, const unsigned char *record)
+int cti_otf2_learn_enter(cti_otf2_native *self, cti_sink *sink, const unsigned char *enter)
 {
-    if (self->files.events.big_endian || record[1] == CTI_OTF2_ALL_ONES) return CTI_SUCCESS;
+    cti_otf2_enter_cache *cache = &self->cache;
+    if (self->files.events.big_endian || length_of(enter) == CTI_OTF2_ALL_ONES) return CTI_SUCCESS;
     if (sink->phase == CTI_AFTER_WINDOW || sink->status != CTI_SUCCESS) return CTI_SUCCESS;
-    if (!self->known || (self->evictions > self->known_mask / 8 && self->known_mask + 1 < LARGEST_CACHE_SIZE))
-        CTI_TRY(grow_cache(self));
-    const uint64_t bytes = own_bytes(cti_otf2_load(record));
-    cti_otf2_known_enter *known = &self->known[cache_slot(bytes, self->known_mask)];
-    self->evictions += known->bytes != 0 && known->bytes != bytes;
-    *known = (cti_otf2_known_enter){bytes, sink->stack.top->tally};
-    sink->stack.top->mark = bytes ^ ENTER_TO_LEAVE;
+    if (!cache->keys || (cache->evictions > cache->mask / 8 && cache->mask + 1 < LARGEST_CACHE_SIZE))
+        CTI_TRY(grow(cache));
+    const uint64_t key = key_of(enter, length_of(enter));
+    store(cache, key, sink->stack.top->tally);
+    sink->stack.top->mark = key ^ ENTER_TO_LEAVE;
     return CTI_SUCCESS;
 }

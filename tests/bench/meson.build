@@ -1,3 +1,4 @@
 subdir('type')
 subdir('transport')
 subdir('events')
+subdir('reader')

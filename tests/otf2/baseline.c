@@ -163,7 +163,8 @@ void baseline_profile(const char *anchor, FILE *out)
     OTF2_EvtReaderCallbacks *handlers = OTF2_EvtReaderCallbacks_New();
     insist(OTF2_EvtReaderCallbacks_SetEnterCallback(handlers, on_enter));
     insist(OTF2_EvtReaderCallbacks_SetLeaveCallback(handlers, on_leave));
-    for (size_t i = 0; i < self.locations.count; i++) insist(OTF2_Reader_SelectLocation(reader, self.locations.items[i]));
+    for (size_t i = 0; i < self.locations.count; i++)
+        insist(OTF2_Reader_SelectLocation(reader, self.locations.items[i]));
     insist(OTF2_Reader_OpenDefFiles(reader));
     insist(OTF2_Reader_OpenEvtFiles(reader));
     for (size_t i = 0; i < self.locations.count; i++) {

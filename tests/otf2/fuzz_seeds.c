@@ -23,9 +23,17 @@ static void write_seed(const char *corpus, uint64_t seed)
 {
     static unsigned char input[3 + 2 * LARGEST_FILE];
     const uint64_t bits = rng_next(&(rng){seed});
-    const trace_shape shape = {.locations = 1, .events = 80, .seed = seed, .irregular = bits & 3, .mapped = !(bits & 12),
-                               .clocked = bits & 16, .contexts = !(bits & 96), .counters = !(bits & 384),
-                               .faulty = bits & 512, .big_endian = !(bits & 3072), .every_kind = bits & 3072};
+    const trace_shape shape = {.locations = 1,
+                               .events = 80,
+                               .seed = seed,
+                               .irregular = bits & 3,
+                               .mapped = !(bits & 12),
+                               .clocked = bits & 16,
+                               .contexts = !(bits & 96),
+                               .counters = !(bits & 384),
+                               .faulty = bits & 512,
+                               .big_endian = !(bits & 3072),
+                               .every_kind = bits & 3072};
     char folder[PATH_MAX / 2];
     make_trace_folder(folder, sizeof folder);
     generate_trace(folder, &shape);

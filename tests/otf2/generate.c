@@ -81,10 +81,10 @@ static void define_metrics(OTF2_GlobalDefWriter *writer)
     const OTF2_MetricMemberRef members[] = {0, 1, 2};
     for (uint32_t i = 0; i < 3; i++) {
         must(OTF2_GlobalDefWriter_WriteString(writer, FIRST_METRIC_STRING + i, names[i]));
-        must(OTF2_GlobalDefWriter_WriteMetricMember(writer, i, FIRST_METRIC_STRING + i, EMPTY_STRING, OTF2_METRIC_TYPE_PAPI,
-                                                    i == 1 ? OTF2_METRIC_ABSOLUTE_POINT : OTF2_METRIC_ACCUMULATED_START,
-                                                    i == 1 ? OTF2_TYPE_DOUBLE : OTF2_TYPE_UINT64, OTF2_BASE_DECIMAL, 0,
-                                                    EMPTY_STRING));
+        must(OTF2_GlobalDefWriter_WriteMetricMember(
+            writer, i, FIRST_METRIC_STRING + i, EMPTY_STRING, OTF2_METRIC_TYPE_PAPI,
+            i == 1 ? OTF2_METRIC_ABSOLUTE_POINT : OTF2_METRIC_ACCUMULATED_START,
+            i == 1 ? OTF2_TYPE_DOUBLE : OTF2_TYPE_UINT64, OTF2_BASE_DECIMAL, 0, EMPTY_STRING));
     }
     must(OTF2_GlobalDefWriter_WriteMetricClass(writer, METRIC_CLASS, 3, members, OTF2_METRIC_SYNCHRONOUS_STRICT,
                                                OTF2_RECORDER_KIND_CPU));

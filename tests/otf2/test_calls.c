@@ -42,8 +42,8 @@ Test(calls, recursion_counts_the_outermost_call_only)
 
 Test(calls, two_ids_with_one_name_are_one_region)
 {
-    check((scenario){"+1@0 -499@5 +499@6 -1@8", .records = "+f1@0 -f1@5=5 +f1@6 -f1@8=2",
-                     .profile = "0,\"f1\",2,7,7\n"});
+    check(
+        (scenario){"+1@0 -499@5 +499@6 -1@8", .records = "+f1@0 -f1@5=5 +f1@6 -f1@8=2", .profile = "0,\"f1\",2,7,7\n"});
 }
 
 Test(calls, an_undefined_id_gets_a_name)
@@ -104,7 +104,8 @@ Test(calls, a_counter_replaces_time_as_the_cost)
                      .profile = "0,\"f1\",1,1000,700\n0,\"f2\",1,300,300\n"});
     check((scenario){script, 0, 15, "cycles", .records = "+f1@0 +f2@10 ~-f2@15=0 ~-f1@15=50"});
     check((scenario){script, 15, 99, "cycles", .records = "~+f1@15 ~+f2@15 -f2@20=300 -f1@30=950"});
-    check((scenario){"=9@0 +1@0 =5@1 -1@1", .metric = "cycles", .records = "+f1@0 -f1@1=0", .faults.backward_times = 1});
+    check(
+        (scenario){"=9@0 +1@0 =5@1 -1@1", .metric = "cycles", .records = "+f1@0 -f1@1=0", .faults.backward_times = 1});
 }
 
 Test(calls, peers_are_world_ranks)

@@ -116,8 +116,8 @@ static const char *try_reading(const char *folder, CTI_Decoder decoder, unsigned
     return text;
 }
 
-static const trace_shape small_and_rich = {1,        300,      .seed = 3, .irregular = true, .mapped = true,
-                                           .clocked = true, .counters = true, .every_kind = true};
+static const trace_shape small_and_rich = {
+    1, 300, .seed = 3, .irregular = true, .mapped = true, .clocked = true, .counters = true, .every_kind = true};
 
 /* Both decoders must keep the same part, and say that it is a part. */
 static void cut(const char *folder, const char *name, size_t from, size_t to, size_t step)

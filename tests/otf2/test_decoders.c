@@ -56,8 +56,14 @@ Test(decoders, random_mixtures)
     rng random = {1};
     for (uint64_t seed = 0; seed < 12; seed++) {
         const uint64_t bits = rng_next(&random);
-        check((trace_shape){.seed = seed, .irregular = true, .mapped = bits & 1, .clocked = bits & 2,
-                            .contexts = bits & 4, .counters = bits & 8, .faulty = bits & 16, .big_endian = bits & 32,
+        check((trace_shape){.seed = seed,
+                            .irregular = true,
+                            .mapped = bits & 1,
+                            .clocked = bits & 2,
+                            .contexts = bits & 4,
+                            .counters = bits & 8,
+                            .faulty = bits & 16,
+                            .big_endian = bits & 32,
                             .every_kind = !(bits & 32)});
     }
 }

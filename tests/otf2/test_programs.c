@@ -67,10 +67,12 @@ Test(producers, a_fresh_eztrace_trace, .init = start_cti, .fini = end_cti)
 {
     if (!program_installed("eztrace") || !program_installed("hpcc")) cr_skip_test("eztrace or hpcc is not installed");
     const char *folder = scratch_folder();
-    file_write_text(text_format("%s/hpccinf.txt", folder),
-                    "\n\nHPL.out\n8\n1\n64\n1\n16\n0\n1\n1\n2\n16.0\n1\n2\n1\n4\n1\n2\n1\n1\n1\n1\n1\n1\n2\n64\n0\n0\n1\n8\n"
-                    "#\n0\n64\n0\n16\n");
-    assert_status(launch_with(LAUNCH_OPENMPI, 2, LIST("eztrace", "-t", "openmpi", "hpcc"), (run_options){.folder = folder}), 0);
+    file_write_text(
+        text_format("%s/hpccinf.txt", folder),
+        "\n\nHPL.out\n8\n1\n64\n1\n16\n0\n1\n1\n2\n16.0\n1\n2\n1\n4\n1\n2\n1\n1\n1\n1\n1\n1\n2\n64\n0\n0\n1\n8\n"
+        "#\n0\n64\n0\n16\n");
+    assert_status(
+        launch_with(LAUNCH_OPENMPI, 2, LIST("eztrace", "-t", "openmpi", "hpcc"), (run_options){.folder = folder}), 0);
     const char *anchor = paths_matching(text_format("%s/*/*.otf2", folder))[0];
     cr_assert_not_null(anchor);
     const char *expected = baseline_text(anchor);
@@ -94,7 +96,7 @@ Test(command, descriptors_do_not_grow_with_locations)
 {
     const char *folder = generated((trace_shape){.locations = 200, .events = 10, .small_chunks = true});
     for (const char *const *decoder = LIST("native", "libotf2"); *decoder; decoder++)
-        assert_status(run(LIST("prlimit", "--nofile=32", built("tools/cti"), "profile", "-j", "4", "--decoder", *decoder,
-                               folder)),
+        assert_status(run(LIST("prlimit", "--nofile=32", built("tools/cti"), "profile", "-j", "4", "--decoder",
+                               *decoder, folder)),
                       0);
 }

@@ -45,8 +45,9 @@ Test(reader, describes_the_input)
     assert_same_text(text_format("%s by %s, %zu locations, %zu regions, %zu metrics up to %s", input->format,
                                  input->producer, input->location_count, regions, input->metric_count, metric->name),
                      "otf2 by CTI's tests, 12 locations, 499 regions, 3 metrics up to misses");
-    assert_same_text(text_format("%s is %s of rank %d; %s is %s", location->name, CTI_Location_kind_name(location->kind),
-                                 location->rank, region->name, region->paradigm),
+    assert_same_text(text_format("%s is %s of rank %d; %s is %s", location->name,
+                                 CTI_Location_kind_name(location->kind), location->rank, region->name,
+                                 region->paradigm),
                      "11 is gpu of rank 11; f2 is mpi");
     cr_assert(region->role == CTI_ROLE_COLLECTIVE && input->ticks_per_second == 1000000000 && input->end > 1000);
     ok(CTI_Reader_close(&reader));

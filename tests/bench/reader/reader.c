@@ -24,10 +24,14 @@ static const trace traces[] = {
     {"short", "a tenth of long", {.locations = 16, .events = 200000}, false},
     {"long", "repeating phases", {.locations = 16, .events = 2000000}, true},
     {"wide", "repeating phases", {.locations = 4096, .events = 500}, false},
-    {"mapped", "long, with mapping tables and clock offsets",
-     {.locations = 16, .events = 2000000, .mapped = true, .clocked = true}, false},
-    {"random", "the same tables, and calls in an order that no branch predictor learns",
-     {.locations = 16, .events = 500000, .irregular = true, .mapped = true, .clocked = true}, false},
+    {"mapped",
+     "long, with mapping tables and clock offsets",
+     {.locations = 16, .events = 2000000, .mapped = true, .clocked = true},
+     false},
+    {"random",
+     "the same tables, and calls in an order that no branch predictor learns",
+     {.locations = 16, .events = 500000, .irregular = true, .mapped = true, .clocked = true},
+     false},
 };
 enum { SHORT, LONG, TRACE_COUNT = sizeof traces / sizeof *traces };
 enum { CAT, BASELINE, PROFILE, TWO_THREADS, COMM, TREE, REPORT, CONTENDER_COUNT };
