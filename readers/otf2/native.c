@@ -15,6 +15,7 @@ const uint8_t cti_otf2_needed_for[256] = {
     CTI_OTF2_READ_ALWAYS,
     CTI_OTF2_READ_ALWAYS,
     CTI_OTF2_READ_ALWAYS,
+    [CTI_OTF2_BufferFlush] = CTI_OTF2_READ_ALWAYS,
     [CTI_OTF2_Enter] = CALLS,
     [CTI_OTF2_Leave] = CALLS,
     [CTI_OTF2_CallingContextEnter] = CALLS,
@@ -88,6 +89,8 @@ static int decode_event(cti_otf2_native *self, uint8_t kind, uint64_t time, cti_
     case CTI_OTF2_MpiRecv:
     case CTI_OTF2_MpiIrecv: decode_message(self, CTI_RECORD_RECEIVE, time, fields); break;
     case CTI_OTF2_Metric: decode_metric(self, fields); break;
+    /* In libotf2, the time at which a flush stops can move the clock on to its next interval. */
+    case CTI_OTF2_BufferFlush: (void)cti_otf2_correct_time(&self->files.local, cti_otf2_plain(fields, 8)); break;
     default: decode_collective(self, time, fields);
     }
     return CTI_SUCCESS;

@@ -5,7 +5,7 @@
 #include "readers/otf2/events.h"
 #include "readers/otf2/location_files.h"
 
-/* Beside the CTI_READ_* flags: metric events are wanted, and a record that is no event and always matters. */
+/* Beside the CTI_READ_* flags: metric events are wanted, and a record matters to every read. */
 enum { CTI_OTF2_READ_COUNTER = 1 << 6, CTI_OTF2_READ_ALWAYS = 1 << 7 };
 
 /* For each first byte, the flags under which its record has to be decoded. */
