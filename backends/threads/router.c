@@ -43,12 +43,11 @@ static letter *letter_of(cti_link *link)
 
 static letter *new_letter(router *self, const void *content, size_t size)
 {
-    letter *made = malloc(offsetof(letter, envelope) + size);
+    letter *made = calloc(1, offsetof(letter, envelope) + size);
     if (!made) {
         self->status = CTI_OUT_OF_MEMORY();
         return NULL;
     }
-    made->request = CTI_REQUEST_NULL;
     made->size = size;
     if (content) memcpy((char *)made + offsetof(letter, envelope), content, size);
     self->moves++;

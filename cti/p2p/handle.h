@@ -16,17 +16,12 @@ static inline CTI_Group cti_handle_group(CTI_Group handle)
     return team ? team : cti_process_world;
 }
 
-/* Says why the handle has no group. */
-static inline int cti_handle_refuse(CTI_Group handle)
-{
-    if (!handle) return CTI_FAIL(CTI_ERR_ARGUMENT, "the group is null");
-    return CTI_FAIL(CTI_ERR_STATE, "there is no CTI_GROUP_WORLD before CTI_Init, or after CTI_Finalize");
-}
-
 static inline int cti_handle_resolve(CTI_Group handle, CTI_Group *group)
 {
     *group = cti_handle_group(handle);
-    return CTI_LIKELY(*group) ? CTI_SUCCESS : cti_handle_refuse(handle);
+    if (*group) return CTI_SUCCESS;
+    if (!handle) return CTI_FAIL(CTI_ERR_ARGUMENT, "the group is null");
+    return CTI_FAIL(CTI_ERR_STATE, "there is no CTI_GROUP_WORLD before CTI_Init, or after CTI_Finalize");
 }
 
 static inline int cti_check_outside_callback(CTI_Group group)

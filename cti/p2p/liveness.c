@@ -50,7 +50,7 @@ static CTI_Peer_state check_member(CTI_Request request, int rank)
 }
 
 /* True if nobody who could end the wait is left. */
-static bool is_deserted(CTI_Request request)
+static bool have_peers_finalised(CTI_Request request)
 {
     if (request->peer != CTI_ANY_SOURCE) return check_member(request, request->peer) == CTI_PEER_CLOSED;
     CTI_Group group = request->group;
@@ -66,28 +66,31 @@ static void announce(CTI_Request request)
     request->announced = true;
 }
 
-void cti_liveness_check(CTI_Request request, bool blocking)
+void cti_liveness_check(CTI_Request request)
 {
     CTI_Group group = request->group;
     cti_mismatch_search(group);
 
-    /* A rank that polls may be asking about a message that it does not need, or will send itself. */
-    const bool deserted = is_deserted(request);
-    const bool needs_peer = blocking || (request->role != CTI_SUBJECT_PROBE && request->peer != CTI_ANY_SOURCE);
+    /* The peer may have left because of a failure whose news is still on its way, so it gets one more interval. */
+    const bool suspected = have_peers_finalised(request);
+    request->deserted = suspected && request->suspected;
+    request->suspected = suspected;
+    if (request->collective && !request->announced && !suspected && !group->failure) announce(request);
+
     for (int i = 0; i < BYSTANDERS_PER_CHECK && i < group->size && !group->failure; i++) {
         group->next_to_check = (group->next_to_check + 1) % group->size;
         check_member(request, (group->rank + group->next_to_check) % group->size);
     }
+}
 
-    /* The peer may have left because of a failure whose news is still on its way, so it gets one more interval. */
-    if (deserted && needs_peer && request->suspected && is_still_awaited(request)) {
-        if (request->peer == CTI_ANY_SOURCE)
-            blame(group, (group->rank + 1) % group->size, "and every other rank finalised while a message was awaited");
-        else
-            blame(group, request->peer, "finalised while it was awaited");
-    }
-    request->suspected = deserted;
-    if (request->collective && !request->announced && !deserted && !group->failure) announce(request);
+void cti_liveness_give_up(CTI_Request request)
+{
+    CTI_Group group = request->group;
+    if (!is_still_awaited(request)) return;
+    if (request->peer == CTI_ANY_SOURCE)
+        blame(group, (group->rank + 1) % group->size, "and every other rank finalised while a message was awaited");
+    else
+        blame(group, request->peer, "finalised while it was awaited");
 }
 
 static bool has_posted_receive(CTI_Group group, int rank)

@@ -285,9 +285,8 @@ static void end_transfer(cti_rendezvous *rendezvous)
 
 void cti_rendezvous_progress(cti_endpoint *endpoint)
 {
-    while (endpoint->due_rendezvous.first) {
-        cti_rendezvous *rendezvous = rendezvous_of(endpoint->due_rendezvous.first);
-        move_to(rendezvous, NULL);
+    for (cti_rendezvous *rendezvous = NULL; (rendezvous = rendezvous_of(cti_list_pop(&endpoint->due_rendezvous)));) {
+        rendezvous->list = NULL;
         if (rendezvous->request->group->failure) continue;
         (rendezvous->request->role == CTI_SUBJECT_SEND ? serve : answer)(rendezvous);
         cti_rendezvous_release(rendezvous);

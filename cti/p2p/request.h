@@ -20,7 +20,8 @@ struct CTI_Request_s {
     bool collective;
     bool cancelled;
     bool announced; /* its peer has been told of a long wait */
-    bool suspected; /* its peer was last seen finalised */
+    bool suspected; /* every rank that could complete it had finalised at the last check */
+    bool deserted;  /* and at the one before */
     cti_rendezvous *rendezvous;
 };
 

@@ -7,12 +7,30 @@
 
 #include <string.h>
 
-#define CTI_CALL_LIST(X)                                                                                             \
-    X(Agree)                                                                                                         \
-    X(Allgather)                                                                                                     \
-    X(Allgatherv) X(Allreduce) X(Alltoall) X(Alltoallv) X(Alltoallv_alloc) X(Barrier) X(Bcast) X(Bcast_alloc)        \
-        X(Exscan) X(Gather) X(Gatherv) X(Group_dup) X(Group_include) X(Group_split) X(Group_split_by_node) X(Reduce) \
-            X(Reduce_blobs) X(Scan) X(Scatter) X(Scatterv) X(Scatterv_alloc)
+#define CTI_CALL_LIST(X)   \
+    X(Agree)               \
+    X(Allgather)           \
+    X(Allgatherv)          \
+    X(Allreduce)           \
+    X(Alltoall)            \
+    X(Alltoallv)           \
+    X(Alltoallv_alloc)     \
+    X(Barrier)             \
+    X(Bcast)               \
+    X(Bcast_alloc)         \
+    X(Exscan)              \
+    X(Gather)              \
+    X(Gatherv)             \
+    X(Group_dup)           \
+    X(Group_include)       \
+    X(Group_split)         \
+    X(Group_split_by_node) \
+    X(Reduce)              \
+    X(Reduce_blobs)        \
+    X(Scan)                \
+    X(Scatter)             \
+    X(Scatterv)            \
+    X(Scatterv_alloc)
 
 #define CTI_CALL_ENUMERATOR(name) CTI_CALL_##name,
 typedef enum { CTI_CALL_NONE, CTI_CALL_LIST(CTI_CALL_ENUMERATOR) CTI_CALL_COUNT } cti_call;

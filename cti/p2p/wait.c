@@ -49,9 +49,16 @@ static void check(cti_waiter *waiter, const cti_endpoint *endpoint, uint64_t now
                   const CTI_Request requests[])
 {
     const bool timed_out = endpoint->host.timeout && now - waiter->start >= endpoint->host.timeout;
+    bool all_deserted = true;
     for (size_t i = 0; i < count; i++) {
-        if (!requests[i] || requests[i]->state == CTI_REQUEST_COMPLETE) continue;
-        cti_liveness_check(requests[i], count == 1);
+        if (!requests[i]) continue;
+        if (requests[i]->state != CTI_REQUEST_COMPLETE) cti_liveness_check(requests[i]);
+        all_deserted &= requests[i]->deserted || cti_request_is_hopeless(requests[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!requests[i]) continue;
+        if (requests[i]->state == CTI_REQUEST_COMPLETE) break; /* so the wait is over */
+        if (all_deserted && requests[i]->deserted) cti_liveness_give_up(requests[i]);
         if (timed_out && requests[i]->state != CTI_REQUEST_COMPLETE) cti_liveness_time_out(requests[i]);
     }
     waiter->next_check = CTI_Time() + CHECK_INTERVAL;
@@ -99,7 +106,9 @@ void cti_poll_missed(CTI_Request request)
     const uint64_t now = CTI_Time();
     if (now >= endpoint->next_poll_check) {
         endpoint->next_poll_check = now + CHECK_INTERVAL;
-        cti_liveness_check(request, false);
+        cti_liveness_check(request);
+        /* With any source, the caller may yet send the message itself. */
+        if (request->deserted && request->peer != CTI_ANY_SOURCE) cti_liveness_give_up(request);
     }
     if (endpoint->crowded) sched_yield();
 }

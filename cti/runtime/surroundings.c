@@ -15,11 +15,11 @@ cti_launcher cti_launcher_find(void)
     cti_launcher launcher = {.speaks_pmix = getenv("PMIX_NAMESPACE") && getenv("PMIX_RANK"),
                              .speaks_pmi = getenv("PMI_SIZE") || getenv("PMI_PORT")};
     launcher.size = launcher.speaks_pmix || launcher.speaks_pmi ? -1 : 0;
-    const bool slurm_counts_daemons = getenv("PRTE_LAUNCHED") || getenv("PMI_PORT");
-    for (size_t i = 0; i < CTI_LENGTH(size_variables) - slurm_counts_daemons && launcher.size <= 0; i++) {
+    for (size_t i = 0; i < CTI_LENGTH(size_variables) && launcher.size <= 0; i++) {
         const char *text = getenv(size_variables[i]);
         const long size = text ? strtol(text, NULL, 10) : 0;
         if (size <= 0 || size > INT_MAX) continue;
+        if (i + 1 == CTI_LENGTH(size_variables) && (getenv("PRTE_LAUNCHED") || getenv("PMI_PORT"))) break;
         launcher.size = (int)size;
         launcher.size_source = size_variables[i];
     }

@@ -5,7 +5,7 @@
 #ifndef CTI_GROUP_H
 #define CTI_GROUP_H
 
-#include "api.h"
+#include "error.h"
 
 CTI_BEGIN_DECLS
 

@@ -1,0 +1,175 @@
+/* Thread ranks that leave early or never answer, in one team and across two. */
+#include "cti.h"
+#include "tests/support/support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { RANKS = 6, LEAVER = 4, LARGE = 1 << 20 };
+
+typedef struct {
+    int (*call)(int rank);
+    int results[RANKS];
+    int later_results[RANKS];
+    char texts[RANKS][256];
+} outcome;
+
+static int play(void *arg)
+{
+    outcome *seen = arg;
+    int rank = 0;
+    (void)CTI_Group_rank(CTI_GROUP_WORLD, &rank);
+    if (rank == LEAVER) return CTI_Error_set(42, "left early");
+    seen->results[rank] = seen->call(rank);
+    (void)snprintf(seen->texts[rank], sizeof seen->texts[rank], "%s", CTI_Error_message());
+    seen->later_results[rank] = CTI_Barrier(CTI_GROUP_WORLD);
+    return seen->results[rank];
+}
+
+static void assert_all_blame_the_leaver(const outcome *seen)
+{
+    for (int rank = 0; rank < RANKS; rank++) {
+        if (rank == LEAVER) continue;
+        cr_assert(seen->results[rank] == CTI_ERR_PEER && seen->later_results[rank] == CTI_ERR_PEER, "%s",
+                  seen->texts[rank]);
+        assert_contains(seen->texts[rank], "rank 4 finalised");
+    }
+}
+
+static void assert_survivors_fail(int (*call)(int rank))
+{
+    outcome seen = {.call = call};
+    cr_assert_eq(CTI_Run(RANKS, play, &seen), 42);
+    cr_assert_str_eq(CTI_Error_message(), "left early");
+    assert_all_blame_the_leaver(&seen);
+}
+
+static int barrier(int rank)
+{
+    (void)rank;
+    return CTI_Barrier(CTI_GROUP_WORLD);
+}
+
+static int large_allreduce(int rank)
+{
+    (void)rank;
+    int *values = calloc(LARGE, sizeof *values);
+    const int result = CTI_Allreduce(CTI_GROUP_WORLD, values, values, LARGE, CTI_INT, CTI_SUM);
+    free(values); /* a peer that still copied would now be caught */
+    return result;
+}
+
+static int chain_of_receives(int rank)
+{
+    return CTI_Recv(CTI_GROUP_WORLD, NULL, 0, CTI_BYTE, (rank + 1) % RANKS, 0, NULL);
+}
+
+static int chain_of_probes(int rank)
+{
+    return CTI_Probe(CTI_GROUP_WORLD, (rank + 1) % RANKS, 0, NULL);
+}
+
+static int polled_large_send(int rank)
+{
+    static const char data[LARGE];
+    CTI_Request request = CTI_REQUEST_NULL;
+    int result = CTI_Isend(CTI_GROUP_WORLD, data, LARGE, CTI_BYTE, (rank + 1) % RANKS, 0, &request);
+    for (bool complete = false; result == CTI_SUCCESS && !complete;) result = CTI_Test(&request, &complete, NULL);
+    return result;
+}
+
+static int flood(int rank)
+{
+    int result = CTI_SUCCESS;
+    while (result == CTI_SUCCESS) result = CTI_Send(CTI_GROUP_WORLD, &rank, 1, CTI_INT, LEAVER, 0);
+    return result;
+}
+
+static int wait_for_either(int rank)
+{
+    CTI_Request requests[2] = {0};
+    for (int tag = 0; tag < 2; tag++)
+        (void)CTI_Irecv(CTI_GROUP_WORLD, NULL, 0, CTI_BYTE, (rank + 1) % RANKS, tag, &requests[tag]);
+    return CTI_Waitany(2, requests, &(size_t){0}, NULL);
+}
+
+Test(faults, a_rank_that_leaves_fails_every_kind_of_wait, .timeout = 60)
+{
+    assert_survivors_fail(barrier);
+    assert_survivors_fail(large_allreduce);
+    assert_survivors_fail(chain_of_receives);
+    assert_survivors_fail(chain_of_probes);
+    assert_survivors_fail(polled_large_send);
+    assert_survivors_fail(flood);
+    assert_survivors_fail(wait_for_either);
+}
+
+static int play_across(void *seen)
+{
+    return CTI_Run_across(CTI_GROUP_WORLD, RANKS / 2, play, seen);
+}
+
+Test(faults, a_rank_that_leaves_is_missed_in_other_processes_too, .timeout = 60)
+{
+    outcome seen = {.call = chain_of_receives};
+    cr_assert_neq(CTI_Run(2, play_across, &seen), CTI_SUCCESS);
+    assert_all_blame_the_leaver(&seen);
+}
+
+static int await_anyone(void *count)
+{
+    int rank = 0;
+    (void)CTI_Group_rank(CTI_GROUP_WORLD, &rank);
+    if (rank != 0) return CTI_Send(CTI_GROUP_WORLD, NULL, 0, CTI_BYTE, 0, 0);
+    size_t index = 0;
+    for (CTI_Request requests[2] = {0};; ++*(int *)count) {
+        int result = CTI_Irecv(CTI_GROUP_WORLD, NULL, 0, CTI_BYTE, CTI_ANY_SOURCE, 0, &requests[1]);
+        if (result == CTI_SUCCESS) result = CTI_Waitany(2, requests, &index, NULL);
+        if (result != CTI_SUCCESS) return result;
+    }
+}
+
+Test(faults, any_source_gets_all_that_was_sent_and_then_an_error, .timeout = 60)
+{
+    int count = 0;
+    cr_assert_eq(CTI_Run(4, await_anyone, &count), CTI_ERR_PEER);
+    cr_assert_eq(count, 3);
+}
+
+/* Ranks 0 and 1 fail in one group, while rank 2 waits in another for them to go on. */
+static int fail_in_a_part(void *unused)
+{
+    (void)unused;
+    int rank = 0;
+    CTI_Group part = CTI_GROUP_NULL;
+    if (CTI_Group_rank(CTI_GROUP_WORLD, &rank) || CTI_Group_split(CTI_GROUP_WORLD, rank / 2, 0, &part)) return -1;
+    char byte = 0;
+    if (rank < 2 && CTI_Bcast(part, &byte, 1, 1 - rank) != CTI_ERR_MISMATCH) return -2;
+    if (rank < 2 && !(strstr(CTI_Error_message(), "with root 0") && strstr(CTI_Error_message(), "with root 1")))
+        return -3;
+    return CTI_Barrier(CTI_GROUP_WORLD);
+}
+
+Test(faults, a_mismatch_that_sends_nothing_is_found_and_spares_other_groups, .timeout = 60)
+{
+    cr_assert_eq(CTI_Run(3, fail_in_a_part, NULL), CTI_SUCCESS, "%s", CTI_Error_message());
+}
+
+static int wait_for_each_other(void *unused)
+{
+    (void)unused;
+    int rank = 0;
+    return CTI_Group_rank(CTI_GROUP_WORLD, &rank) ? -1
+                                                  : CTI_Recv(CTI_GROUP_WORLD, NULL, 0, CTI_BYTE, 1 - rank, 0, NULL);
+}
+
+Test(faults, the_timeout_names_who_was_awaited, .timeout = 60)
+{
+    setenv("CTI_TIMEOUT", "0.05", 1);
+    cr_assert_eq(CTI_Run(2, wait_for_each_other, NULL), CTI_ERR_TIMEOUT);
+    const char *text = CTI_Error_message();
+    cr_assert(strstr(text, "rank 0 gave up after CTI_TIMEOUT, 0.05 s, waiting for rank 1") ||
+                  strstr(text, "rank 1 gave up after CTI_TIMEOUT, 0.05 s, waiting for rank 0"),
+              "%s", text);
+}
