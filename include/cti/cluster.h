@@ -6,7 +6,7 @@
 
 CTI_BEGIN_DECLS
 
-enum { CTI_MAX_CLUSTERS = 256, CTI_DEFAULT_ITERATIONS = 100 };
+enum { CTI_MAX_CLUSTERS = 256, CTI_MAX_TRAITS = 5, CTI_DEFAULT_ITERATIONS = 100 };
 
 typedef struct {
     size_t counter;
@@ -32,7 +32,7 @@ typedef struct {
     const CTI_Id_range *ranges; /* the members, ascending */
     size_t range_count;
     uint64_t representative;         /* the member nearest to the centre */
-    const CTI_Cluster_trait *traits; /* at most five, by descending share; none if it is the only cluster */
+    const CTI_Cluster_trait *traits; /* by descending share; none if it is the only cluster */
     size_t trait_count;
 } CTI_Cluster;
 

@@ -31,7 +31,8 @@ typedef struct {
 /* Over all the values that a user event took, on any location. */
 typedef struct {
     const char *name;
-    uint64_t locations, count;
+    uint64_t locations;
+    CTI_Amount count;
     double min, max, mean, stddev;
     uint64_t min_location, max_location;
 } CTI_User_event_statistics;
@@ -44,6 +45,9 @@ CTI_API int CTI_Statistics_free(CTI_Statistics *statistics);
 
 /* The number of locations in the group's profiles. */
 CTI_API uint64_t CTI_Statistics_location_count(CTI_Statistics statistics);
+
+/* NULL past the end. */
+CTI_API const char *CTI_Statistics_counter_name(CTI_Statistics statistics, size_t counter);
 
 /* Regions and user events that occurred somewhere, sorted by name as by strcmp(). NULL past the end. */
 CTI_API size_t CTI_Statistics_region_count(CTI_Statistics statistics);

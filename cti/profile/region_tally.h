@@ -1,0 +1,33 @@
+/* The exact running statistics of one region in one counter. A zeroed tally is empty. */
+#ifndef CTI_PROFILE_REGION_TALLY_H
+#define CTI_PROFILE_REGION_TALLY_H
+
+#include "cti/profile/codec.h"
+#include "cti/statistics.h"
+
+typedef struct {
+    cti_fixed min, max;
+    uint64_t min_location, max_location;
+    uint64_t sum[3];     /* with one limb of fraction */
+    uint64_t squares[5]; /* with two */
+} cti_moments;
+
+enum { CTI_CALLS, CTI_CHILD_CALLS, CTI_INCLUSIVE, CTI_EXCLUSIVE, CTI_MEASURES };
+
+typedef struct {
+    uint64_t locations;
+    uint32_t kinds;
+    cti_moments measures[CTI_MEASURES];
+} cti_region_tally;
+
+void cti_region_tally_add(cti_region_tally *tally, uint64_t location, unsigned kind, const CTI_Region_row *row);
+void cti_region_tally_write(const cti_region_tally *tally, cti_writer *writer);
+
+/* Reads a tally, and adds it to this one. */
+void cti_region_tally_absorb(cti_region_tally *tally, cti_cursor *cursor);
+
+/* Fills all but the name and the class. */
+void cti_region_tally_finish(const cti_region_tally *tally, const uint64_t locations_by_kind[CTI_MAX_KINDS],
+                             CTI_Region_statistics *statistics);
+
+#endif
