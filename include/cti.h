@@ -11,14 +11,18 @@
 #include "cti/dictionary.h"
 #include "cti/error.h"
 #include "cti/event.h"
+#include "cti/frontend.h"
 #include "cti/group.h"
 #include "cti/histogram.h"
 #include "cti/message.h"
+#include "cti/monitor.h"
 #include "cti/profile.h"
 #include "cti/recorder.h"
 #include "cti/reduce.h"
 #include "cti/runtime.h"
 #include "cti/statistics.h"
+#include "cti/timers.h"
 #include "cti/type.h"
+#include "cti/view.h"
 
 #endif

@@ -115,7 +115,7 @@ static int by_region(const void *left, const void *right)
     return a->region != b->region ? CTI_ORDER(a->region, b->region) : CTI_ORDER(a->counter, b->counter);
 }
 
-static bool add_row(CTI_Region_row *sum, const CTI_Region_row *row)
+bool cti_row_add(CTI_Region_row *sum, const CTI_Region_row *row)
 {
     sum->inclusive = CTI_Amount_add(sum->inclusive, row->inclusive);
     sum->exclusive = CTI_Amount_add(sum->exclusive, row->exclusive);
@@ -135,7 +135,7 @@ static int add_up_repeats(CTI_Profile profile, CTI_Profile_location *location, c
     for (size_t i = 1; i < location->region_count; i++) {
         if (by_region(&rows[last], &rows[i]) != 0)
             rows[++last] = rows[i];
-        else if (!add_row(&rows[last], &rows[i]))
+        else if (!cti_row_add(&rows[last], &rows[i]))
             return REFUSE(CTI_ERR_LIMIT, location, "reaches 2^64 in \"%s\"",
                           CTI_Profile_region_name(profile, rows[i].region));
     }

@@ -52,6 +52,9 @@ static inline size_t cti_cell_of(CTI_Profile profile, const CTI_Region_row *row)
     return row->region * cti_counter_count(profile) + row->counter;
 }
 
+/* Adds the values, and is true if one location can hold their sums. */
+bool cti_row_add(CTI_Region_row *sum, const CTI_Region_row *row);
+
 /* The class of a region that was given both. The order in which they came makes no difference. */
 static inline CTI_Class cti_class_merge(CTI_Class a, CTI_Class b)
 {

@@ -25,10 +25,10 @@ static inline void *cti_result_create(size_t size, cti_blob encoded)
     return result;
 }
 
-/* The encoding of any result, or no bytes for a null one. They stay the result's own. */
+/* The encoding of any result. The bytes stay the result's own. */
 static inline cti_blob cti_result_encoding(const void *result)
 {
-    return result ? *(const cti_blob *)result : (cti_blob){0};
+    return *(const cti_blob *)result;
 }
 
 /* Fails unless there are statistics, and they have that counter. The leader of an analysis checks this. */
