@@ -162,7 +162,7 @@ static void encode(const clustering *work, cti_blob runs, cti_writer *writer)
     cti_write(writer, runs.data, runs.size);
 }
 
-static int describe(const cti_team *team, CTI_Profile profile, clustering *work, CTI_Clusters *made)
+static int describe(const cti_exchange *exchange, CTI_Profile profile, clustering *work, CTI_Clusters *made)
 {
     CTI_TRY(find_representatives(work));
     CTI_TRY(find_traits(profile, work));
@@ -174,34 +174,34 @@ static int describe(const cti_team *team, CTI_Profile profile, clustering *work,
     }
     cti_writer writer = cti_runs_finish(&mine);
     cti_blob runs = {0};
-    CTI_TRY(cti_team_reduce(team, status, &writer, cti_runs_merge, NULL, &runs));
-    if (team->leads) encode(work, runs, &writer);
+    CTI_TRY(cti_exchange_reduce(exchange, status, &writer, cti_runs_merge, NULL, &runs));
+    if (exchange->leads) encode(work, runs, &writer);
     free(runs.data);
-    return cti_team_deliver(team, CTI_SUCCESS, &writer, cti_clusters_decode, made);
+    return cti_exchange_deliver(exchange, CTI_SUCCESS, &writer, cti_clusters_decode, made);
 }
 
-static int reduce(const cti_team *team, CTI_Profile profile, clustering *work, CTI_Clusters *made)
+static int reduce(const cti_exchange *exchange, CTI_Profile profile, clustering *work, CTI_Clusters *made)
 {
     const size_t k = work->points.axes.settings[K];
     const size_t iterations = work->points.axes.settings[ITERATIONS];
     const size_t most = k ? k : CTI_MAX_CHOSEN_CLUSTERS;
-    CTI_TRY(CTI_Agree(team->group, prepare(profile, most, work)));
-    CTI_TRY(cti_kmeans_start(&work->kmeans, team->group, &work->points, most));
+    CTI_TRY(CTI_Agree(exchange->group, prepare(profile, most, work)));
+    CTI_TRY(cti_kmeans_start(&work->kmeans, exchange->group, &work->points, most));
     if (work->kmeans.point_count > 1)
         CTI_TRY(k ? cti_kmeans_fit(&work->kmeans, k, iterations) : cti_kmeans_choose(&work->kmeans, iterations));
-    return describe(team, profile, work, made);
+    return describe(exchange, profile, work, made);
 }
 
 int CTI_Clusters_reduce(CTI_Profile profile, CTI_Statistics statistics, const CTI_Cluster_options *options,
                         CTI_Group group, int root, CTI_Clusters *clusters)
 {
-    cti_team team;
-    CTI_TRY(cti_team_form(__func__, group, root, cti_profile_check_rows(profile, clusters != NULL), &team));
+    cti_exchange exchange;
+    CTI_TRY(cti_exchange_begin(__func__, group, root, cti_profile_check_rows(profile, clusters != NULL), &exchange));
     clustering work = {0};
     CTI_Clusters made = NULL;
-    int status = team.leads ? choose(statistics, options, &work.points) : CTI_SUCCESS;
-    status = cti_selection_share(&team, status, profile, &work.points.axes);
-    if (status == CTI_SUCCESS) status = reduce(&team, profile, &work, &made);
+    int status = exchange.leads ? choose(statistics, options, &work.points) : CTI_SUCCESS;
+    status = cti_selection_share(&exchange, status, profile, &work.points.axes);
+    if (status == CTI_SUCCESS) status = reduce(&exchange, profile, &work, &made);
     cti_kmeans_end(&work.kmeans);
     cti_points_end(&work.points);
     free(work.nearest.items);

@@ -119,25 +119,25 @@ static int adopt(cti_dictionary *dictionary, cti_blob new_names)
     return CTI_SUCCESS;
 }
 
-static int exchange_new_names(cti_dictionary *dictionary, const cti_team *team)
+static int exchange_new_names(cti_dictionary *dictionary, const cti_exchange *exchange)
 {
     cti_writer writer = {0};
     cti_blob merged = {0};
     cti_blob new_names = {0};
-    CTI_TRY(cti_team_reduce(team, write_new_names(dictionary, &writer), &writer, merge_sorted, NULL, &merged));
+    CTI_TRY(cti_exchange_reduce(exchange, write_new_names(dictionary, &writer), &writer, merge_sorted, NULL, &merged));
     writer = cti_writer_of(merged);
-    int status = cti_team_share(team, CTI_SUCCESS, &writer, &new_names);
+    int status = cti_exchange_share(exchange, CTI_SUCCESS, &writer, &new_names);
     if (status == CTI_SUCCESS) status = adopt(dictionary, new_names);
     free(new_names.data);
     if (status != CTI_SUCCESS) forget_union(dictionary);
-    return CTI_Agree(team->group, status);
+    return CTI_Agree(exchange->group, status);
 }
 
 int CTI_Dictionary_unify(CTI_Dictionary dictionary, CTI_Group group)
 {
-    cti_team team;
+    cti_exchange exchange;
     const int checked = dictionary ? CTI_SUCCESS : CTI_FAIL(CTI_ERR_ARGUMENT, "the dictionary is null");
-    CTI_TRY(cti_team_form(__func__, group, CTI_ALL_RANKS, checked, &team));
+    CTI_TRY(cti_exchange_begin(__func__, group, CTI_ALL_RANKS, checked, &exchange));
 
     enum { HIGHEST, NOT_LOWEST, NEW_NAMES };
     uint64_t state[] = {[HIGHEST] = dictionary->fingerprint,
@@ -147,5 +147,5 @@ int CTI_Dictionary_unify(CTI_Dictionary dictionary, CTI_Group group)
     /* Unions differ if a rank has a new dictionary, or has used this one in another group. */
     const bool unions_differ = state[HIGHEST] != ~state[NOT_LOWEST];
     if (unions_differ) forget_union(dictionary);
-    return unions_differ || state[NEW_NAMES] ? exchange_new_names(dictionary, &team) : CTI_SUCCESS;
+    return unions_differ || state[NEW_NAMES] ? exchange_new_names(dictionary, &exchange) : CTI_SUCCESS;
 }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-int cti_team_agree(const char *call, CTI_Group group, int root, int status, cti_team *team)
+int cti_exchange_agree(const char *call, CTI_Group group, int root, int status, cti_exchange *exchange)
 {
     int rank = 0;
     int size = 0;
@@ -15,7 +15,8 @@ int cti_team_agree(const char *call, CTI_Group group, int root, int status, cti_
         status = CTI_FAIL(CTI_ERR_ARGUMENT, "root %d is outside a group of %d", root, size);
     if (status != CTI_SUCCESS) (void)CTI_Error_set(status, "%s on rank %d: %s", call, rank, CTI_Error_message());
     const int leader = root == CTI_ALL_RANKS ? 0 : root;
-    *team = (cti_team){.group = group, .leader = leader, .leads = rank == leader, .to_all = root == CTI_ALL_RANKS};
+    *exchange =
+        (cti_exchange){.group = group, .leader = leader, .leads = rank == leader, .to_all = root == CTI_ALL_RANKS};
     return CTI_Agree(group, status);
 }
 
@@ -59,15 +60,16 @@ static int merge_blobs(const void *lower, size_t lower_size, const void *upper, 
     return CTI_SUCCESS;
 }
 
-int cti_team_reduce(const cti_team *team, int status, cti_writer *mine, cti_merge *merge, void *arg, cti_blob *whole)
+int cti_exchange_reduce(const cti_exchange *exchange, int status, cti_writer *mine, cti_merge *merge, void *arg,
+                        cti_blob *whole)
 {
     cti_blob part = {0};
     cti_blob result = {0};
     merger how = {merge, arg};
-    status = CTI_Agree(team->group, finish(status, mine, &part));
+    status = CTI_Agree(exchange->group, finish(status, mine, &part));
     if (status == CTI_SUCCESS)
-        status = CTI_Agree(team->group, CTI_Reduce_blobs(team->group, part.data, part.size, merge_blobs, &how,
-                                                         team->leader, &result.data, &result.size));
+        status = CTI_Agree(exchange->group, CTI_Reduce_blobs(exchange->group, part.data, part.size, merge_blobs, &how,
+                                                             exchange->leader, &result.data, &result.size));
     free(part.data);
     if (status == CTI_SUCCESS)
         *whole = result;
@@ -76,23 +78,26 @@ int cti_team_reduce(const cti_team *team, int status, cti_writer *mine, cti_merg
     return status;
 }
 
-int cti_team_share(const cti_team *team, int status, cti_writer *leaders, cti_blob *copy)
+int cti_exchange_share(const cti_exchange *exchange, int status, cti_writer *leaders, cti_blob *copy)
 {
     cti_blob original = {0};
-    status = CTI_Agree(team->group, finish(status, leaders, &original));
+    status = CTI_Agree(exchange->group, finish(status, leaders, &original));
     if (status == CTI_SUCCESS)
-        status = CTI_Bcast_alloc(team->group, original.data, original.size, team->leader, &copy->data, &copy->size);
+        status =
+            CTI_Bcast_alloc(exchange->group, original.data, original.size, exchange->leader, &copy->data, &copy->size);
     free(original.data);
     return status;
 }
 
-int cti_team_deliver(const cti_team *team, int status, cti_writer *leaders, cti_decode *decode, void *result)
+int cti_exchange_deliver(const cti_exchange *exchange, int status, cti_writer *leaders, cti_decode *decode,
+                         void *result)
 {
     cti_blob encoded = {0};
-    status = team->to_all ? cti_team_share(team, status, leaders, &encoded) : finish(status, leaders, &encoded);
-    if (status == CTI_SUCCESS && (team->to_all || team->leads))
+    status =
+        exchange->to_all ? cti_exchange_share(exchange, status, leaders, &encoded) : finish(status, leaders, &encoded);
+    if (status == CTI_SUCCESS && (exchange->to_all || exchange->leads))
         status = decode(encoded, result);
     else
         free(encoded.data);
-    return CTI_Agree(team->group, status);
+    return CTI_Agree(exchange->group, status);
 }

@@ -10,15 +10,15 @@ typedef struct {
     int leader; /* the rank at the top of the tree */
     bool leads; /* this rank is the leader */
     bool to_all;
-} cti_team;
+} cti_exchange;
 
-int cti_team_agree(const char *call, CTI_Group group, int root, int status, cti_team *team);
+int cti_exchange_agree(const char *call, CTI_Group group, int root, int status, cti_exchange *exchange);
 
 /* Starts a collective call, once every rank has found its arguments to be good. It is inline so that analysers see
  * that a rank with bad ones goes no further. */
-static inline int cti_team_form(const char *call, CTI_Group group, int root, int status, cti_team *team)
+static inline int cti_exchange_begin(const char *call, CTI_Group group, int root, int status, cti_exchange *exchange)
 {
-    CTI_TRY(cti_team_agree(call, group, root, status, team));
+    CTI_TRY(cti_exchange_agree(call, group, root, status, exchange));
     return status;
 }
 
@@ -28,10 +28,11 @@ typedef int cti_merge(cti_cursor *lower, cti_cursor *upper, void *arg, cti_write
 int cti_concatenate(cti_cursor *lower, cti_cursor *upper, void *arg, cti_writer *merged);
 
 /* Ends the writer, whose bytes are this rank's part. Only the leader's *whole has data. */
-int cti_team_reduce(const cti_team *team, int status, cti_writer *mine, cti_merge *merge, void *arg, cti_blob *whole);
+int cti_exchange_reduce(const cti_exchange *exchange, int status, cti_writer *mine, cti_merge *merge, void *arg,
+                        cti_blob *whole);
 
 /* Ends the writer, and gives the leader's bytes to every rank. */
-int cti_team_share(const cti_team *team, int status, cti_writer *leaders, cti_blob *copy);
+int cti_exchange_share(const cti_exchange *exchange, int status, cti_writer *leaders, cti_blob *copy);
 
 /* Makes a result of any analysis from its encoding, which it takes over even if it fails. The input may be anything:
  * a monitor passes what came over its socket. `result` is the address of a handle, which is set as soon as there is
@@ -39,6 +40,7 @@ int cti_team_share(const cti_team *team, int status, cti_writer *leaders, cti_bl
 typedef int cti_decode(cti_blob encoded, void *result);
 
 /* Ends the writer, and decodes the leader's bytes on the ranks that asked for the result. */
-int cti_team_deliver(const cti_team *team, int status, cti_writer *leaders, cti_decode *decode, void *result);
+int cti_exchange_deliver(const cti_exchange *exchange, int status, cti_writer *leaders, cti_decode *decode,
+                         void *result);
 
 #endif

@@ -69,16 +69,16 @@ static int build(CTI_Profile mine, cti_cursor cursor, CTI_Profile *whole)
 
 int CTI_Profile_gather(CTI_Profile profile, CTI_Group group, int root, CTI_Profile *whole)
 {
-    cti_team team;
-    CTI_TRY(cti_team_form(__func__, group, root, cti_profile_check_rows(profile, whole != NULL), &team));
+    cti_exchange exchange;
+    CTI_TRY(cti_exchange_begin(__func__, group, root, cti_profile_check_rows(profile, whole != NULL), &exchange));
     CTI_TRY(cti_profile_unify(profile, group));
 
     part mine = {.profile = profile};
     cti_blob parts = {0};
-    CTI_TRY(cti_team_reduce(&team, write_part(&mine), &mine.writer, merge_parts, profile, &parts));
-    if (team.to_all) {
+    CTI_TRY(cti_exchange_reduce(&exchange, write_part(&mine), &mine.writer, merge_parts, profile, &parts));
+    if (exchange.to_all) {
         mine.writer = cti_writer_of(parts);
-        CTI_TRY(cti_team_share(&team, CTI_SUCCESS, &mine.writer, &parts));
+        CTI_TRY(cti_exchange_share(&exchange, CTI_SUCCESS, &mine.writer, &parts));
     }
     CTI_Profile made = NULL;
     const int status = CTI_Agree(group, parts.size ? build(profile, cti_cursor_of(parts), &made) : CTI_SUCCESS);

@@ -157,26 +157,26 @@ int cti_histograms_decode(cti_blob encoded, void *result)
     return cti_get_end(&cursor);
 }
 
-static int reduce(const cti_team *team, CTI_Profile profile, binning *work, CTI_Histograms *made)
+static int reduce(const cti_exchange *exchange, CTI_Profile profile, binning *work, CTI_Histograms *made)
 {
     cti_writer writer = {0};
     cti_blob counts = {0};
-    CTI_TRY(cti_team_reduce(team, write_counts(profile, work, &writer), &writer, add_counts, NULL, &counts));
-    if (team->leads) encode(work, cti_cursor_of(counts), &writer);
+    CTI_TRY(cti_exchange_reduce(exchange, write_counts(profile, work, &writer), &writer, add_counts, NULL, &counts));
+    if (exchange->leads) encode(work, cti_cursor_of(counts), &writer);
     free(counts.data);
-    return cti_team_deliver(team, CTI_SUCCESS, &writer, cti_histograms_decode, made);
+    return cti_exchange_deliver(exchange, CTI_SUCCESS, &writer, cti_histograms_decode, made);
 }
 
 int CTI_Histograms_reduce(CTI_Profile profile, CTI_Statistics statistics, const CTI_Histogram_options *options,
                           CTI_Group group, int root, CTI_Histograms *histograms)
 {
-    cti_team team;
-    CTI_TRY(cti_team_form(__func__, group, root, cti_profile_check_rows(profile, histograms != NULL), &team));
+    cti_exchange exchange;
+    CTI_TRY(cti_exchange_begin(__func__, group, root, cti_profile_check_rows(profile, histograms != NULL), &exchange));
     binning work = {0};
     CTI_Histograms made = NULL;
-    int status = team.leads ? choose(statistics, options, &work) : CTI_SUCCESS;
-    status = cti_selection_share(&team, status, profile, &work.selection);
-    if (status == CTI_SUCCESS) status = reduce(&team, profile, &work, &made);
+    int status = exchange.leads ? choose(statistics, options, &work) : CTI_SUCCESS;
+    status = cti_selection_share(&exchange, status, profile, &work.selection);
+    if (status == CTI_SUCCESS) status = reduce(&exchange, profile, &work, &made);
     cti_selection_end(&work.selection);
     free(work.kept.items);
     free(work.counts.items);

@@ -48,12 +48,12 @@ static int read_selection(CTI_Profile profile, cti_selection *selection)
     return CTI_SUCCESS;
 }
 
-int cti_selection_share(const cti_team *team, int status, CTI_Profile profile, cti_selection *selection)
+int cti_selection_share(const cti_exchange *exchange, int status, CTI_Profile profile, cti_selection *selection)
 {
     cti_writer writer = {0};
-    if (team->leads) write_selection(selection, &writer);
-    CTI_TRY(cti_team_share(team, status, &writer, &selection->shared));
-    return CTI_Agree(team->group, read_selection(profile, selection));
+    if (exchange->leads) write_selection(selection, &writer);
+    CTI_TRY(cti_exchange_share(exchange, status, &writer, &selection->shared));
+    return CTI_Agree(exchange->group, read_selection(profile, selection));
 }
 
 void cti_selection_end(cti_selection *selection)

@@ -26,7 +26,7 @@ typedef struct {
 int cti_selection_add(cti_selection *selection, const CTI_Region_statistics *region, CTI_Amount min);
 
 /* Gives every rank the leader's selection, and maps its own regions to it. */
-int cti_selection_share(const cti_team *team, int status, CTI_Profile profile, cti_selection *selection);
+int cti_selection_share(const cti_exchange *exchange, int status, CTI_Profile profile, cti_selection *selection);
 
 void cti_selection_end(cti_selection *selection);
 

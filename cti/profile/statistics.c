@@ -74,16 +74,17 @@ int cti_statistics_decode(cti_blob encoded, void *result)
 
 int CTI_Statistics_reduce(CTI_Profile profile, CTI_Group group, int root, CTI_Statistics *statistics)
 {
-    cti_team team;
+    cti_exchange exchange;
     const int checked =
         profile && statistics ? CTI_SUCCESS : CTI_FAIL(CTI_ERR_ARGUMENT, "the profile or the output is null");
-    CTI_TRY(cti_team_form(__func__, group, root, checked, &team));
+    CTI_TRY(cti_exchange_begin(__func__, group, root, checked, &exchange));
     CTI_TRY(cti_profile_unify(profile, group));
 
     cti_writer writer = {0};
     cti_blob tallies = {0};
-    CTI_TRY(cti_team_reduce(&team, cti_tallies_write(profile, &writer), &writer, cti_tallies_merge, NULL, &tallies));
-    if (team.leads) {
+    CTI_TRY(cti_exchange_reduce(&exchange, cti_tallies_write(profile, &writer), &writer, cti_tallies_merge, NULL,
+                                &tallies));
+    if (exchange.leads) {
         cti_put_part(&writer, profile->regions.sorted);
         cti_put_part(&writer, profile->user_events.sorted);
         cti_write(&writer, tallies.data, tallies.size);
@@ -91,7 +92,7 @@ int CTI_Statistics_reduce(CTI_Profile profile, CTI_Group group, int root, CTI_St
     free(tallies.data);
 
     CTI_Statistics made = NULL;
-    const int status = cti_team_deliver(&team, CTI_SUCCESS, &writer, cti_statistics_decode, &made);
+    const int status = cti_exchange_deliver(&exchange, CTI_SUCCESS, &writer, cti_statistics_decode, &made);
     if (status == CTI_SUCCESS)
         *statistics = made;
     else

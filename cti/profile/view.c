@@ -128,7 +128,7 @@ static int check_defined(CTI_View view, const fetch *work)
     return CTI_SUCCESS;
 }
 
-static int exchange(CTI_View view, const fetch *work, CTI_View_record mine)
+static int move_records(CTI_View view, const fetch *work, CTI_View_record mine)
 {
     CTI_Type type = view->record_type;
     CTI_View_record *records = view->records.items;
@@ -155,14 +155,14 @@ int CTI_View_fetch(CTI_View view, CTI_Group members, CTI_View_pattern pattern, i
         *count = 0;
         return CTI_SUCCESS;
     }
-    cti_team team;
+    cti_exchange exchange;
     fetch work = {.members = members, .pattern = pattern};
     const int status =
         complete ? prepare(view, sink, span, &work) : CTI_FAIL(CTI_ERR_ARGUMENT, "the view or an output is null");
-    CTI_TRY(cti_team_form(__func__, members, CTI_ALL_RANKS, status, &team));
+    CTI_TRY(cti_exchange_begin(__func__, members, CTI_ALL_RANKS, status, &exchange));
     CTI_TRY(check_defined(view, &work));
     const CTI_Region_row before = span == CTI_VIEW_CHANGE ? view->last_sent : (CTI_Region_row){0};
-    CTI_TRY(exchange(view, &work, record_between(before, &work.now)));
+    CTI_TRY(move_records(view, &work, record_between(before, &work.now)));
     if (pattern != CTI_VIEW_ONE_TO_ALL || work.rank == work.sink) view->last_sent = work.now;
     *records = view->records.count ? view->records.items : NULL;
     *count = view->records.count;

@@ -79,11 +79,11 @@ static int introduce(CTI_Monitor monitor, const char *file)
 
 int CTI_Monitor_open(CTI_Group group, CTI_Monitor *made)
 {
-    cti_team team;
+    cti_exchange exchange;
     CTI_Monitor monitor = malloc(sizeof *monitor);
     int status = monitor ? CTI_SUCCESS : CTI_OUT_OF_MEMORY();
     if (!made) status = CTI_FAIL(CTI_ERR_ARGUMENT, "the output is null");
-    status = cti_team_form(__func__, group, 0, status, &team);
+    status = cti_exchange_begin(__func__, group, 0, status, &exchange);
     if (status != CTI_SUCCESS) {
         free(monitor);
         return status;
@@ -91,7 +91,7 @@ int CTI_Monitor_open(CTI_Group group, CTI_Monitor *made)
     *monitor = (struct CTI_Monitor_s){.group = group, .active = true, .opened = CTI_Time(), .link.socket = -1};
     const char *file = cti_setting_get(CTI_SETTING_MONITOR);
     begin_call(monitor);
-    if (team.leads && file) absorb(monitor, introduce(monitor, file));
+    if (exchange.leads && file) absorb(monitor, introduce(monitor, file));
     *made = monitor;
     return CTI_SUCCESS;
 }
@@ -202,8 +202,8 @@ int CTI_Monitor_dump(CTI_Monitor monitor, CTI_Profile profile, CTI_Statistics *s
     round_state round = {0};
     int status = profile ? CTI_SUCCESS : CTI_FAIL(CTI_ERR_ARGUMENT, "the profile is null");
     if (monitor->active) {
-        cti_team team;
-        CTI_TRY(cti_team_form(__func__, monitor->group, 0, status, &team));
+        cti_exchange exchange;
+        CTI_TRY(cti_exchange_begin(__func__, monitor->group, 0, status, &exchange));
         status = run_round(monitor, profile, &round);
     }
     if (status == CTI_SUCCESS && sent_back) {
