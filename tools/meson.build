@@ -53,4 +53,15 @@ command_deps = [cti_client_dep, readers_dep, yajl]
 command_archive = static_library('cti-command', command_sources, c_args: strict_args, dependencies: command_deps)
 command_dep = declare_dependency(link_with: command_archive, dependencies: command_deps)
 
-cti_command = executable('cti', 'main.c', c_args: strict_args, dependencies: command_dep, build_by_default: false)
+cti_command = executable(
+  'cti',
+  'main.c',
+  c_args: strict_args,
+  dependencies: command_dep,
+  install: true,
+  install_rpath: program_rpath,
+)
+
+if meson.can_run_host_binaries()
+  subdir('manual')
+endif

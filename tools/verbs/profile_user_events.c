@@ -48,7 +48,7 @@ static int print(const Input *input, CTI_Statistics statistics)
     for (size_t i = 0; i < shown; i++) {
         const CTI_User_event_statistics *event = CTI_Statistics_user_event(statistics, i);
         document_row(&document,
-                     (Cell[]){cell_text(event->name), cell_integer(event->locations), cell_integer(event->count),
+                     (Cell[]){cell_text(event->name), cell_integer(event->locations), cell_amount(event->count),
                               cell_real(event->min), cell_real(event->mean), cell_real(event->max),
                               cell_real(event->stddev), cell_location(input, event->min_location),
                               cell_location(input, event->max_location)});
