@@ -6,7 +6,7 @@ set -eu
 PATH=$PATH:/usr/sbin:/sbin
 
 if [[ -z ${INSIDE_SLURM_NAMESPACE-} ]]; then
-    isolate=(unshare --net --mount --uts --pid --fork --kill-child --mount-proc)
+    isolate=(setpriv --pdeathsig KILL unshare --net --mount --uts --pid --fork --kill-child --mount-proc)
     ((EUID == 0)) && command -v slurmd munged >/dev/null && "${isolate[@]}" true || exit 77
     INSIDE_SLURM_NAMESPACE=1 exec "${isolate[@]}" "$0" "$@"
 fi

@@ -25,8 +25,10 @@ static run_result run_on_hosts(job spec, int second_host, const char *const env[
     const char *script = source_path("tests/launchers/two-hosts.sh");
     const char *hosts = second_host ? text_format("host1:%d,host2:%d", spec.ranks - second_host, second_host)
                                     : text_format("host1:%d", spec.ranks);
-    const char *const *command =
-        LIST(script, "mpirun.openmpi", "--bind-to", "none", "--host", hosts, spec.recover ? "--enable-recovery" : NULL);
+    const char *const *command = LIST(script, "mpirun.openmpi", "--bind-to", "none", "--host", hosts);
+    /* With --enable-recovery on two hosts, Open MPI 4's launcher never exits. So a shell hides the death from it. */
+    const char *const *hide = LIST("--mca", "orte_allowed_exit_without_sync", "1", "sh", "-c", "\"$@\"; true", "sh");
+    argv = list_join(spec.recover ? hide : NULL, argv);
     const char *const *settings = LIST(
         text_format("OMPI_MCA_plm_rsh_agent=%s", script), text_format("OMPI_MCA_orte_tmpdir_base=%s", scratch_folder()),
         "OMPI_MCA_oob_tcp_if_include=control", "OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self,vader,tcp",
@@ -97,6 +99,7 @@ const char *run_scenario(job spec, const char *name)
 {
     const char *folder = scratch_folder(), *path = text_format("%s/reports", folder);
     file_write_text(path, "");
+    if (!spec.seconds) spec.seconds = 30;
     const run_result result = run_job(spec, LIST(scenario_program(), name, folder));
     cr_assert(text_count(result.err, "left in /dev/shm") == 0, "%s", result.err);
 

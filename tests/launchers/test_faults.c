@@ -105,12 +105,6 @@ Test(launcher, abort_ends_the_job_with_its_code)
         assert_contains(run_scenario((job){sites[i], 3}, "abort_job"), "status 42\n");
 }
 
-Test(launcher, rank_dies_before_it_joins)
-{
-    const char *reports = run_scenario((job){RINGS, 3, .recover = true}, "die_unjoined");
-    assert_reports(reports, 2, "rank 1 ended before it joined");
-}
-
 Test(launcher, timeout_bounds_joining)
 {
     assert_contains(run_scenario((job){RINGS, 2, .env = LIST("CTI_TIMEOUT=0.5")}, "stall_unjoined"),

@@ -44,7 +44,7 @@ END
 
 case ${TWO_HOSTS_STAGE-} in
 '')
-    isolate=(unshare --net --mount --pid --fork --kill-child --mount-proc)
+    isolate=(setpriv --pdeathsig KILL unshare --net --mount --pid --fork --kill-child --mount-proc)
     ((EUID == 0)) || isolate+=(--map-root-user)
     "${isolate[@]}" sh -c 'mount -t tmpfs none /run && ip netns add a && ip link add type veth' || exit 77
     TWO_HOSTS_STAGE=inside exec "${isolate[@]}" "$self" "$@"

@@ -88,7 +88,7 @@ static int merit(const struct fi_info *info, bool spans_nodes)
 
 static void ask_for(struct fi_info *hints, bool spans_nodes)
 {
-    hints->caps = FI_MSG | FI_TAGGED | (spans_nodes ? FI_REMOTE_COMM : FI_LOCAL_COMM);
+    hints->caps = FI_MSG | FI_TAGGED | (spans_nodes ? FI_REMOTE_COMM : 0);
     hints->mode = FI_CONTEXT | FI_CONTEXT2;
     hints->ep_attr->type = FI_EP_RDM;
     hints->tx_attr->msg_order = hints->rx_attr->msg_order = FI_ORDER_SAS;

@@ -52,13 +52,14 @@ static void combine_and_die(void *lower, const void *upper, size_t count, void *
 
 int die_inside(void)
 {
+    enum { COUNT = 50000 }; /* so many that every rank combines a share */
     CTI_Op op = CTI_OP_NULL;
     must(CTI_Op_create(combine_and_die, NULL, &op));
-    int sum = 1;
-    const int status = CTI_Allreduce(WORLD, &sum, &sum, 1, CTI_INT, op);
+    static int sums[COUNT] = {[COUNT - 1] = 1};
+    const int status = CTI_Allreduce(WORLD, sums, sums, COUNT, CTI_INT, op);
     must(CTI_Op_free(&op));
     expect(rank != victim, "the victim combined nothing");
-    expect(status != CTI_SUCCESS || sum == ranks, "a sum");
+    expect(status != CTI_SUCCESS || sums[COUNT - 1] == ranks, "a sum");
     return status == CTI_SUCCESS ? CTI_Barrier(WORLD) : status;
 }
 
