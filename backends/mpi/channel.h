@@ -27,6 +27,7 @@ typedef struct cti_mpi_outgoing {
     TAILQ_ENTRY(cti_mpi_outgoing) link;
     MPI_Request request;
     int peer;
+    uint64_t presumed_sent_at;
     char bytes[CTI_MPI_FRAME_LIMIT];
 } cti_mpi_outgoing;
 

@@ -86,9 +86,9 @@ static int merit(const struct fi_info *info, bool spans_nodes)
     return 4 * wanted + 2 * (loopback != spans_nodes) + v4;
 }
 
-static void ask_for(struct fi_info *hints, bool spans_nodes)
+static void ask_for(struct fi_info *hints)
 {
-    hints->caps = FI_MSG | FI_TAGGED | (spans_nodes ? FI_REMOTE_COMM : 0);
+    hints->caps = FI_MSG | FI_TAGGED;
     hints->mode = FI_CONTEXT | FI_CONTEXT2;
     hints->ep_attr->type = FI_EP_RDM;
     hints->tx_attr->msg_order = hints->rx_attr->msg_order = FI_ORDER_SAS;
@@ -104,7 +104,7 @@ static struct fi_info *best_offer(const cti_ofi *ofi, const char *name)
     const cti_libfabric *library = &ofi->library;
     struct fi_info *hints = library->dupinfo(NULL), *offers = NULL;
     if (!hints) return NULL;
-    ask_for(hints, ofi->job.spans_nodes);
+    ask_for(hints);
     hints->fabric_attr->prov_name = name ? strdup(name) : NULL;
     const int code = library->getinfo(API_VERSION, NULL, NULL, 0, hints, &offers);
     library->freeinfo(hints);
@@ -112,12 +112,14 @@ static struct fi_info *best_offer(const cti_ofi *ofi, const char *name)
         ofi->host->log("pmix: no provider %s: %s", name ? name : "in FI_PROVIDER", library->strerror(-code));
         return NULL;
     }
+    /* shm would accept another node's address, and never send. Asking for FI_REMOTE_COMM would rule out loopback too. */
     const struct fi_info *best = offers;
-    for (const struct fi_info *offer = offers; offer; offer = offer->next)
-        if (strcmp(offer->fabric_attr->prov_name, offers->fabric_attr->prov_name) == 0 &&
+    while (best && ofi->job.spans_nodes && strcmp(best->fabric_attr->prov_name, "shm") == 0) best = best->next;
+    for (const struct fi_info *offer = best; offer; offer = offer->next)
+        if (strcmp(offer->fabric_attr->prov_name, best->fabric_attr->prov_name) == 0 &&
             merit(offer, ofi->job.spans_nodes) > merit(best, ofi->job.spans_nodes))
             best = offer;
-    struct fi_info *copy = library->dupinfo(best);
+    struct fi_info *copy = best ? library->dupinfo(best) : NULL;
     library->freeinfo(offers);
     return copy;
 }
