@@ -138,6 +138,8 @@ void cti_mpi_sleep(void *state, uint64_t nanoseconds)
     cti_mpi_channel *channel = state;
     const uint64_t now = cti_clock_now();
     if (!channel->idle_since) channel->idle_since = now;
+    for (const cti_mpi_outgoing *message = TAILQ_FIRST(&channel->outgoing); message; message = TAILQ_NEXT(message, link))
+        cti_mpi_peer_state(channel, message->peer); /* so that a flush does not wait for the dead */
     if (!LIST_EMPTY(&channel->transfers) && now < channel->active_until)
         sched_yield();
     else

@@ -12,12 +12,14 @@ enum {
 
 typedef struct cti_mpi_transfer {
     LIST_ENTRY(cti_mpi_transfer) link;
-    CTI_Transfer *owner; /* NULL for a sink */
+    CTI_Transfer *owner; /* NULL once cancelled */
     MPI_Request request;
     bool sending;
     int peer;
     int tag;
     size_t offset; /* of the next chunk */
+    size_t chunk_size;
+    void *sink;
 } cti_mpi_transfer;
 
 static int tag_of(const cti_mpi_channel *channel, const CTI_Transfer *transfer)
@@ -30,6 +32,7 @@ static int post_chunk(cti_mpi_channel *channel, cti_mpi_transfer *move)
     char *bytes = (char *)move->owner->buffer + move->offset;
     const size_t size = cti_size_min(move->owner->size - move->offset, CHUNK_SIZE);
     move->offset += size;
+    move->chunk_size = size;
     channel->active_until = cti_size_max(channel->active_until, cti_clock_now() + size * NANOSECONDS_PER_BYTE);
     if (move->sending)
         CTI_MPI_TRY(&channel->host, MPI_Isend, bytes, (int)size, MPI_BYTE, move->peer, move->tag, channel->bulk,
@@ -43,6 +46,7 @@ static int post_chunk(cti_mpi_channel *channel, cti_mpi_transfer *move)
 static void forget(cti_mpi_transfer *move)
 {
     LIST_REMOVE(move, link);
+    free(move->sink);
     free(move);
 }
 
@@ -115,8 +119,8 @@ static bool await(cti_mpi_transfer *move, MPI_Status *status)
 }
 
 /* MPI cannot stop a message that is under way, so this waits for it. If the peer does not play its part, the only
- * way to keep MPI from the buffer is never to call it again. A receive that had not begun leaves a sink with room for
- * no data, which lets the sender's side end. */
+ * way to keep MPI from the buffer is never to call it again. A receive that had not begun is posted again into a sink,
+ * which lets the sender's side end. */
 void cti_mpi_transfer_cancel(void *state, CTI_Transfer *transfer)
 {
     cti_mpi_channel *channel = state;
@@ -135,8 +139,9 @@ void cti_mpi_transfer_cancel(void *state, CTI_Transfer *transfer)
         return;
     }
     if (!move->sending) PMPI_Test_cancelled(&status, &withdrawn);
-    if (!withdrawn ||
-        PMPI_Irecv(NULL, 0, MPI_BYTE, move->peer, move->tag, channel->bulk, &move->request) != MPI_SUCCESS)
+    if (withdrawn) move->sink = malloc(move->chunk_size);
+    if (!move->sink || PMPI_Irecv(move->sink, (int)move->chunk_size, MPI_BYTE, move->peer, move->tag, channel->bulk,
+                                  &move->request) != MPI_SUCCESS)
         forget(move);
 }
 
@@ -145,8 +150,12 @@ void cti_mpi_transfers_release(cti_mpi_channel *channel)
     for (cti_mpi_transfer *move = LIST_FIRST(&channel->transfers), *next = NULL; move; move = next) {
         next = LIST_NEXT(move, link);
         if (move->owner) move->owner->backend_data = NULL;
+        MPI_Status status;
         if (!move->sending) PMPI_Cancel(&move->request);
-        PMPI_Request_free(&move->request);
+        if (!await(move, &status)) {
+            PMPI_Request_free(&move->request);
+            move->sink = NULL; /* MPI keeps it */
+        }
         forget(move);
     }
 }

@@ -98,11 +98,10 @@ int cti_launcher_join(const CTI_Backend_host *host, cti_launcher *launcher)
     return result;
 }
 
+/* The handler ends with PMIx. Deregistering it first would hold up the launcher's reply for TCP's 40 ms. */
 void cti_launcher_leave(void)
 {
-    if (--users > 0 || atomic_load(&cti_launcher_lost)) return;
-    if (handler >= 0) PMIx_Deregister_event_handler((size_t)handler, NULL, NULL);
-    PMIx_Finalize(NULL, 0);
+    if (--users == 0 && !atomic_load(&cti_launcher_lost)) PMIx_Finalize(NULL, 0);
 }
 
 void cti_launcher_abort(int code)
