@@ -9,3 +9,5 @@ longest_call = executable('longest_call', 'longest_call.c', c_args: strict_args,
 if otf2.found()
   demo_trace = executable('demo_trace', 'demo_trace.c', c_args: strict_args, dependencies: readers_dep)
 endif
+load_balancer = executable('load_balancer', 'load_balancer.c', c_args: strict_args, dependencies: cti_dep)
+monitored_solver = executable('monitored_solver', 'monitored_solver.c', c_args: strict_args, dependencies: cti_dep)

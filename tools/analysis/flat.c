@@ -1,6 +1,7 @@
 #include "tools/analysis/flat.h"
 
 #include "cti/base/map.h"
+#include "cti/classify.h"
 #include "tools/frame/shared.h"
 
 #include <stdlib.h>
@@ -18,6 +19,18 @@ Cell cell_amount(CTI_Amount amount)
     return cell_integer((cti_int128)((cti_uint128)amount.high << 64 | amount.whole));
 }
 
+CTI_Class region_class(const CTI_Region *region)
+{
+    switch (region->role) {
+    case CTI_ROLE_COMPUTATION: return CTI_CLASS_COMPUTATION;
+    case CTI_ROLE_POINT_TO_POINT: return CTI_CLASS_POINT_TO_POINT;
+    case CTI_ROLE_COLLECTIVE: return CTI_CLASS_COLLECTIVE;
+    case CTI_ROLE_IO: return CTI_CLASS_IO;
+    case CTI_ROLE_OTHER: return CTI_CLASS_OTHER;
+    default: return CTI_Class_guess(region->name);
+    }
+}
+
 static int learn_regions(Flat *flat)
 {
     size_t count = 0;
@@ -26,7 +39,7 @@ static int learn_regions(Flat *flat)
         const CTI_Region *region = input_region(flat->input, flat->region_ids.count);
         size_t id = CTI_ABSENT;
         if (filter_keeps(&shared->filter, region->name))
-            CTI_TRY(CTI_Profile_define_region(flat->profile, region->name, CTI_CLASS_BY_NAME, &id));
+            CTI_TRY(CTI_Profile_define_region(flat->profile, region->name, region_class(region), &id));
         CTI_TRY(CTI_ARRAY_PUSH(&flat->region_ids, id));
     }
     return CTI_SUCCESS;

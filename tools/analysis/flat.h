@@ -31,6 +31,9 @@ int flat_statistics(Input *input, const Accumulator *another, CTI_Statistics *st
  * the profile, which may be NULL after a failure. */
 int flat_reduce(Input *input, int result, CTI_Profile *profile, CTI_Statistics *statistics);
 
+/* By the region's role if the input gives one, and otherwise by its name. */
+CTI_Class region_class(const CTI_Region *region);
+
 /* A value of one location, as the reader gives it. */
 CTI_Amount amount_from_reader(long double value);
 

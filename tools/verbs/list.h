@@ -8,8 +8,12 @@
     X(profile)       \
     X(tree)          \
     X(comm)          \
+    X(hist)          \
+    X(cluster)       \
+    X(classify)      \
     X(diff)          \
     X(export)        \
+    X(monitor)       \
     X(info)          \
     X(backends)
 
