@@ -15,8 +15,8 @@ subdir('recording')
 readers_archive = static_library(
   'cti-readers-internal',
   readers_sources,
-  # Without errno, rounding a clock correction is one instruction.
-  c_args: strict_args + ['-fno-math-errno'],
+  # Without errno, rounding a clock correction is one instruction. Packing pairs of sums into vectors slows the decoder.
+  c_args: strict_args + ['-fno-math-errno', '-fno-tree-slp-vectorize'],
   dependencies: [cti_client_dep, readers_deps],
   gnu_symbol_visibility: 'hidden',
   pic: true,

@@ -110,7 +110,7 @@ static bool in_window(const cti_sink *sink, uint64_t time)
     return time >= sink->window.first && time <= sink->window.last;
 }
 
-void cti_sink_message(cti_sink *sink, const CTI_Record *record)
+CTI_Record *cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind, uint64_t time)
 {
     static const unsigned flags[] = {
         [CTI_RECORD_SEND] = CTI_READ_SENDS,
@@ -118,9 +118,16 @@ void cti_sink_message(cti_sink *sink, const CTI_Record *record)
         [CTI_RECORD_COLLECTIVE] = CTI_READ_COLLECTIVES,
     };
     sink->fed = true;
-    if (!(sink->what & flags[record->kind]) || !in_window(sink, record->time)) return;
+    if (!(sink->what & flags[kind]) || !in_window(sink, time)) return NULL;
     if (sink->phase == CTI_BEFORE_WINDOW) open_window(sink);
-    remember(sink, CTI_ARRAY_PUSH(&sink->records, *record));
+    remember(sink, CTI_ARRAY_PUSH(&sink->records, (CTI_Record){.time = time, .kind = (uint8_t)kind}));
+    return sink->status == CTI_SUCCESS ? &sink->records.items[sink->records.count - 1] : NULL;
+}
+
+void cti_sink_message(cti_sink *sink, const CTI_Record *record)
+{
+    CTI_Record *added = cti_sink_add_message(sink, (CTI_Record_kind)record->kind, record->time);
+    if (added) *added = *record;
 }
 
 void cti_sink_count(cti_sink *sink, uint64_t time, uint8_t kind, const char *name)

@@ -74,6 +74,9 @@ void cti_sink_leave(cti_sink *sink, uint64_t time, uint32_t region);
 /* A send, a receive or a collective. */
 void cti_sink_message(cti_sink *sink, const CTI_Record *record);
 
+/* The same, for a caller that fills in the rest of the record. NULL if it is not wanted. */
+CTI_Record *cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind, uint64_t time);
+
 /* Under CTI_READ_COUNTS, every event comes here as well. Each kind has its own small number, below 256, and its name
  * is a literal. */
 void cti_sink_count(cti_sink *sink, uint64_t time, uint8_t kind, const char *name);

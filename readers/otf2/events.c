@@ -77,9 +77,11 @@ static uint32_t world_rank(cti_otf2_events *events, uint32_t comm, uint32_t peer
 void cti_otf2_on_message(cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t peer, uint32_t comm,
                          uint32_t tag, uint64_t bytes)
 {
-    const CTI_Record record = {
-        .time = time, .kind = (uint8_t)kind, .message = {bytes, world_rank(events, comm, peer), tag}};
-    cti_sink_message(events->sink, &record);
+    CTI_Record *record = cti_sink_add_message(events->sink, kind, time);
+    if (!record) return;
+    record->message.bytes = bytes;
+    record->message.peer = world_rank(events, comm, peer);
+    record->message.tag = tag;
 }
 
 void cti_otf2_on_collective(const cti_otf2_events *events, uint64_t time, uint8_t operation, uint64_t sent,

@@ -46,15 +46,6 @@ static int decode_context(cti_otf2_native *self, CTI_Record_kind kind, uint64_t 
     return fields->bad ? CTI_SUCCESS : cti_otf2_on_context(&self->events, kind, time, context);
 }
 
-static void decode_message(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time, cti_otf2_fields *fields)
-{
-    const uint32_t peer = cti_otf2_u32(fields);
-    const uint32_t comm = cti_otf2_map(&self->files.local.comms, cti_otf2_u32(fields));
-    const uint32_t tag = cti_otf2_u32(fields);
-    const uint64_t bytes = cti_otf2_u64(fields);
-    if (!fields->bad) cti_otf2_on_message(&self->events, kind, time, peer, comm, tag, bytes);
-}
-
 static void decode_collective(cti_otf2_native *self, uint64_t time, cti_otf2_fields *fields)
 {
     const uint8_t operation = cti_otf2_u8(fields);
@@ -85,9 +76,9 @@ static int decode_event(cti_otf2_native *self, uint8_t kind, uint64_t time, cti_
     case CTI_OTF2_CallingContextEnter: return decode_context(self, CTI_RECORD_ENTER, time, fields);
     case CTI_OTF2_CallingContextLeave: return decode_context(self, CTI_RECORD_LEAVE, time, fields);
     case CTI_OTF2_MpiSend:
-    case CTI_OTF2_MpiIsend: decode_message(self, CTI_RECORD_SEND, time, fields); break;
+    case CTI_OTF2_MpiIsend: cti_otf2_decode_message(self, CTI_RECORD_SEND, time, fields); break;
     case CTI_OTF2_MpiRecv:
-    case CTI_OTF2_MpiIrecv: decode_message(self, CTI_RECORD_RECEIVE, time, fields); break;
+    case CTI_OTF2_MpiIrecv: cti_otf2_decode_message(self, CTI_RECORD_RECEIVE, time, fields); break;
     case CTI_OTF2_Metric: decode_metric(self, fields); break;
     /* In libotf2, the time at which a flush stops can move the clock on to its next interval. */
     case CTI_OTF2_BufferFlush: (void)cti_otf2_correct_time(&self->files.local, cti_otf2_plain(fields, 8)); break;

@@ -2,6 +2,7 @@
 #ifndef CTI_READERS_OTF2_NATIVE_H
 #define CTI_READERS_OTF2_NATIVE_H
 
+#include "readers/otf2/enter_cache.h"
 #include "readers/otf2/events.h"
 #include "readers/otf2/location_files.h"
 
@@ -11,17 +12,6 @@ enum { CTI_OTF2_READ_COUNTER = 1 << 6, CTI_OTF2_READ_ALWAYS = 1 << 7 };
 /* For each first byte, the flags under which its record has to be decoded. */
 extern const uint8_t cti_otf2_needed_for[256];
 
-/* A direct-mapped cache from the bytes of an enter to its region's tally. It saves decoding the id, mapping it, and two
- * hash look-ups. A zeroed one is empty. */
-typedef struct {
-    uint64_t *keys;
-    cti_tally **tallies;
-    size_t mask;
-    size_t evictions;
-} cti_otf2_enter_cache;
-
-void cti_otf2_enter_cache_free(cti_otf2_enter_cache *cache);
-
 typedef struct {
     cti_otf2_location_files files;
     cti_otf2_events events;
@@ -29,6 +19,17 @@ typedef struct {
     uint64_t time;   /* the latest timestamp, as the file has it */
     cti_otf2_enter_cache cache;
 } cti_otf2_native;
+
+/* kind is CTI_RECORD_SEND or CTI_RECORD_RECEIVE. Passes nothing on if the fields are bad. */
+static inline __attribute__((always_inline)) void cti_otf2_decode_message(cti_otf2_native *self, CTI_Record_kind kind,
+                                                                          uint64_t time, cti_otf2_fields *fields)
+{
+    const uint32_t peer = cti_otf2_u32(fields);
+    const uint32_t comm = cti_otf2_map(&self->files.local.comms, cti_otf2_u32(fields));
+    const uint32_t tag = cti_otf2_u32(fields);
+    const uint64_t bytes = cti_otf2_u64(fields);
+    if (!fields->bad) cti_otf2_on_message(&self->events, kind, time, peer, comm, tag, bytes);
+}
 
 /* Decodes the bytes at hand for as long as records are plain and need no repair, and stops before any other. The sink
  * must have room for a batch of records and one more. */

@@ -7,8 +7,6 @@
 
 #include "cti/base/checked.h"
 
-#include <stdlib.h>
-
 #define INLINE static inline __attribute__((always_inline))
 
 enum {
@@ -17,8 +15,6 @@ enum {
      */
     MARGIN = 2 * (TIMESTAMP_SIZE + 8),
     ENTER_TO_LEAVE = CTI_OTF2_Enter ^ CTI_OTF2_Leave,
-    FIRST_CACHE_SIZE = 64,
-    LARGEST_CACHE_SIZE = 1 << 16,
 };
 
 typedef struct {
@@ -53,10 +49,10 @@ INLINE uint64_t key_of(const unsigned char *record, size_t length)
     return cti_otf2_load(record) | beyond[length];
 }
 
-/* The low bits of the id, which spread the usual runs of ids without a collision. */
-INLINE size_t cache_slot(const cti_otf2_enter_cache *cache, uint64_t key)
+/* Whether the record at the cursor has a one-byte length, and ends before the bytes do. */
+INLINE bool fits(const cursor *at, size_t length)
 {
-    return key >> 16 & cache->mask;
+    return length != CTI_OTF2_ALL_ONES && (ptrdiff_t)length + 2 - MARGIN < at->limit - at->next;
 }
 
 INLINE void pass_timestamp(cursor *at)
@@ -106,8 +102,7 @@ INLINE bool skip(cursor *at)
 {
     const unsigned kind = *at->next;
     const size_t length = length_of(at->next);
-    if (cti_otf2_needed_for[kind] & at->wanted || length == CTI_OTF2_ALL_ONES) return false;
-    if ((ptrdiff_t)length + 2 - MARGIN >= at->limit - at->next) return false;
+    if (cti_otf2_needed_for[kind] & at->wanted || !fits(at, length)) return false;
     pass_event(at, length);
     at->events -= kind == CTI_OTF2_ATTRIBUTES;
     return true;
@@ -117,7 +112,7 @@ INLINE bool enter(cursor *at, calls *state)
 {
     const size_t length = length_of(at->next);
     const uint64_t key = key_of(at->next, length);
-    const size_t slot = cache_slot(&state->cache, key);
+    const size_t slot = cti_otf2_enter_cache_slot(&state->cache, key);
     uint64_t start = 0;
     uint64_t end = 0;
     if (CTI_UNLIKELY(state->cache.keys[slot] != key) || !plain_time(at, state, &start)) return false;
@@ -183,11 +178,8 @@ INLINE cursor follow_calls(const cti_otf2_native *self, cti_sink *sink, cursor a
     return at;
 }
 
-INLINE bool skip_any(cursor *at)
+INLINE bool skip_call(cursor *at, size_t length)
 {
-    pass_timestamp(at);
-    const size_t length = length_of(at->next);
-    if (CTI_UNLIKELY((*at->next | ENTER_TO_LEAVE) != CTI_OTF2_Leave || length > sizeof(uint32_t))) return skip(at);
     const uint64_t key = key_of(at->next, length);
     pass_event(at, length);
     if (!leave_follows(at, key, length)) return true;
@@ -196,79 +188,110 @@ INLINE bool skip_any(cursor *at)
     return true;
 }
 
+/* With nothing else to do, this would wait for each length to load. A branch on it lets the processor run ahead. */
+INLINE bool skip_any(cursor *at)
+{
+    pass_timestamp(at);
+    const uint16_t head = (uint16_t)cti_otf2_load(at->next) | ENTER_TO_LEAVE;
+    if (head == (CTI_OTF2_Leave | 1 << 8)) return skip_call(at, 1);
+    if (head == (CTI_OTF2_Leave | 2 << 8)) return skip_call(at, 2);
+    return skip(at);
+}
+
 /* Each loop is a function of its own, which gives it all the registers. */
-#define LOOP(name, recording, correcting)                                                               \
-    static __attribute__((noinline)) void name(const cti_otf2_native *self, cti_sink *sink, cursor *at) \
-    {                                                                                                   \
-        *at = follow_calls(self, sink, *at, recording, correcting);                                     \
+#define LOOP(name) static __attribute__((noinline)) void name(cti_otf2_native *self, cti_sink *sink, cursor *start)
+
+LOOP(add_up)
+{
+    *start = follow_calls(self, sink, *start, false, false);
+}
+
+LOOP(add_up_corrected)
+{
+    *start = follow_calls(self, sink, *start, false, true);
+}
+
+LOOP(record)
+{
+    *start = follow_calls(self, sink, *start, true, false);
+}
+
+LOOP(record_corrected)
+{
+    *start = follow_calls(self, sink, *start, true, true);
+}
+
+LOOP(skip_calls)
+{
+    (void)self, (void)sink;
+    cursor at = *start;
+    while (CTI_LIKELY(at.next < at.limit) && skip_any(&at)) continue;
+    *start = at;
+}
+
+/* Takes kinds that have been counted before, at times that move the last time on. */
+LOOP(count)
+{
+    cursor at = *start;
+    calls state = {
+        .correcting = self->files.local.intervals.count > 0, .now = sink->last_time, .horizon = sink->window.last};
+    if (state.correcting) state.clock = self->files.local.intervals.items[self->files.local.interval];
+    for (uint64_t time = 0; at.next < at.limit; state.now = time) {
+        pass_timestamp(&at);
+        CTI_Count_row *row = &sink->counts.items[*at.next];
+        if (row->count == 0 || !plain_time(&at, &state, &time) || !skip(&at)) break;
+        row->count++;
     }
-LOOP(add_up, false, false)
-LOOP(add_up_corrected, false, true)
-LOOP(record, true, false)
-LOOP(record_corrected, true, true)
+    sink->last_time = state.now;
+    *start = at;
+}
+
+typedef void loop(cti_otf2_native *self, cti_sink *sink, cursor *start);
+
+static loop *choose_loop(const cti_otf2_native *self, const cti_sink *sink)
+{
+    const bool correcting = self->files.local.intervals.count > 0;
+    if (self->wanted & CTI_READ_COUNTS) return count;
+    if (!cti_sink_follows_calls(sink)) return skip_calls;
+    if (cti_sink_records_calls(sink)) return correcting ? record_corrected : record;
+    return correcting ? add_up_corrected : add_up;
+}
+
+/* Messages are too many to leave for native.c's loop, and too much work to belong in these. */
+static bool take_message(cti_otf2_native *self, cursor *at)
+{
+    const unsigned flags = cti_otf2_needed_for[*at->next] & self->wanted;
+    const size_t length = length_of(at->next);
+    if (!(flags & (CTI_READ_SENDS | CTI_READ_RECEIVES)) || self->wanted & CTI_READ_COUNTS || !fits(at, length))
+        return false;
+    cti_otf2_fields fields = {.next = at->next + 2, .end = at->next + 2 + length};
+    const uint64_t time = cti_otf2_correct_time(&self->files.local, at->raw_time);
+    cti_otf2_decode_message(self, flags & CTI_READ_SENDS ? CTI_RECORD_SEND : CTI_RECORD_RECEIVE, time, &fields);
+    if (!fields.bad) pass_event(at, length);
+    return !fields.bad;
+}
 
 void cti_otf2_sprint(cti_otf2_native *self, cti_sink *sink)
 {
     cti_otf2_chunks *chunks = &self->files.events;
     cti_file *file = &chunks->file;
-    if (chunks->big_endian || self->wanted & (CTI_READ_COUNTS | CTI_OTF2_READ_COUNTER) || !sink->fed) return;
+    if (chunks->big_endian || self->wanted & CTI_OTF2_READ_COUNTER || !sink->fed) return;
     const size_t usable = cti_size_min(cti_file_at_hand(file), chunks->chunk_end - cti_file_offset(file));
     if (usable <= MARGIN) return;
 
     cursor at = {file->next, file->next + usable - MARGIN, self->time, chunks->events, self->wanted};
-    const bool correcting = self->files.local.intervals.count > 0;
-    if (!cti_sink_follows_calls(sink)) {
-        cursor here = at;
-        while (here.next < here.limit && skip_any(&here)) continue;
-        at = here;
-    } else if (cti_sink_records_calls(sink))
-        (correcting ? record_corrected : record)(self, sink, &at);
-    else
-        (correcting ? add_up_corrected : add_up)(self, sink, &at);
+    do choose_loop(self, sink)(self, sink, &at);
+    while (!cti_sink_full(sink) && take_message(self, &at));
     file->next = at.next;
     self->time = at.raw_time;
     chunks->events = at.events;
 }
 
-void cti_otf2_enter_cache_free(cti_otf2_enter_cache *cache)
-{
-    free(cache->keys);
-    free(cache->tallies);
-}
-
-static void store(cti_otf2_enter_cache *cache, uint64_t key, cti_tally *tally)
-{
-    const size_t slot = cache_slot(cache, key);
-    cache->evictions += cache->keys[slot] != 0 && cache->keys[slot] != key;
-    cache->keys[slot] = key;
-    cache->tallies[slot] = tally;
-}
-
-/* The cache starts small, since most locations of a wide trace meet few regions. */
-static int grow(cti_otf2_enter_cache *cache)
-{
-    const size_t size = cache->keys ? 4 * (cache->mask + 1) : FIRST_CACHE_SIZE;
-    cti_otf2_enter_cache grown = {calloc(size, sizeof *grown.keys), calloc(size, sizeof *grown.tallies), size - 1, 0};
-    if (!grown.keys || !grown.tallies) {
-        cti_otf2_enter_cache_free(&grown);
-        return CTI_OUT_OF_MEMORY();
-    }
-    for (size_t i = 0; cache->keys && i <= cache->mask; i++)
-        if (cache->keys[i]) store(&grown, cache->keys[i], cache->tallies[i]);
-    cti_otf2_enter_cache_free(cache);
-    *cache = grown;
-    return CTI_SUCCESS;
-}
-
 int cti_otf2_learn_enter(cti_otf2_native *self, cti_sink *sink, const unsigned char *enter)
 {
-    cti_otf2_enter_cache *cache = &self->cache;
     if (self->files.events.big_endian || length_of(enter) == CTI_OTF2_ALL_ONES) return CTI_SUCCESS;
     if (sink->phase == CTI_AFTER_WINDOW || sink->status != CTI_SUCCESS) return CTI_SUCCESS;
-    if (!cache->keys || (cache->evictions > cache->mask / 8 && cache->mask + 1 < LARGEST_CACHE_SIZE))
-        CTI_TRY(grow(cache));
     const uint64_t key = key_of(enter, length_of(enter));
-    store(cache, key, sink->stack.top->tally);
     sink->stack.top->mark = key ^ ENTER_TO_LEAVE;
-    return CTI_SUCCESS;
+    return cti_otf2_enter_cache_put(&self->cache, key, sink->stack.top->tally);
 }

@@ -1,0 +1,42 @@
+#include "readers/otf2/enter_cache.h"
+
+#include <stdlib.h>
+
+enum { FIRST_SIZE = 64, LARGEST_SIZE = 1 << 16 };
+
+void cti_otf2_enter_cache_free(cti_otf2_enter_cache *cache)
+{
+    free(cache->keys);
+    free(cache->tallies);
+}
+
+static void store(cti_otf2_enter_cache *cache, uint64_t key, cti_tally *tally)
+{
+    const size_t slot = cti_otf2_enter_cache_slot(cache, key);
+    cache->evictions += cache->keys[slot] != 0 && cache->keys[slot] != key;
+    cache->keys[slot] = key;
+    cache->tallies[slot] = tally;
+}
+
+/* The cache starts small, since most locations of a wide trace meet few regions. */
+static int grow(cti_otf2_enter_cache *cache)
+{
+    const size_t size = cache->keys ? 4 * (cache->mask + 1) : FIRST_SIZE;
+    cti_otf2_enter_cache grown = {calloc(size, sizeof *grown.keys), calloc(size, sizeof *grown.tallies), size - 1, 0};
+    if (!grown.keys || !grown.tallies) {
+        cti_otf2_enter_cache_free(&grown);
+        return CTI_OUT_OF_MEMORY();
+    }
+    for (size_t i = 0; cache->keys && i <= cache->mask; i++)
+        if (cache->keys[i]) store(&grown, cache->keys[i], cache->tallies[i]);
+    cti_otf2_enter_cache_free(cache);
+    *cache = grown;
+    return CTI_SUCCESS;
+}
+
+int cti_otf2_enter_cache_put(cti_otf2_enter_cache *cache, uint64_t key, cti_tally *tally)
+{
+    if (!cache->keys || (cache->evictions > cache->mask / 8 && cache->mask + 1 < LARGEST_SIZE)) CTI_TRY(grow(cache));
+    store(cache, key, tally);
+    return CTI_SUCCESS;
+}
