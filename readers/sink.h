@@ -81,4 +81,14 @@ CTI_Record *cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind, uint64_t 
  * is a literal. */
 void cti_sink_count(cti_sink *sink, uint64_t time, uint8_t kind, const char *name);
 
+/* The usual case of that: a kind that has been counted before, at the latest time so far. False for any other. */
+static inline bool cti_sink_count_again(cti_sink *sink, uint64_t time, uint8_t kind)
+{
+    CTI_Count_row *row = &sink->counts.items[kind];
+    if (row->count == 0 || time < sink->last_time || time > sink->window.last) return false;
+    row->count++;
+    sink->last_time = time;
+    return true;
+}
+
 #endif

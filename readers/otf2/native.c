@@ -131,7 +131,8 @@ static int open_stream(void *stream, cti_otf2_archive *archive, const cti_reques
     cti_otf2_native *self = stream;
     self->events = cti_otf2_events_for(archive, request);
     self->wanted = (request->what & (CTI_OTF2_READ_COUNTER - 1)) | CTI_OTF2_READ_ALWAYS;
-    if (request->metric != 0 && request->what & CALLS) self->wanted |= CTI_OTF2_READ_COUNTER;
+    self->stepwise = request->metric != 0 && request->what & CALLS;
+    if (self->stepwise) self->wanted |= CTI_OTF2_READ_COUNTER;
     return cti_otf2_location_files_open(&self->files, archive, request);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     cti_otf2_location_files files;
     cti_otf2_events events;
     unsigned wanted; /* flags */
+    bool stepwise;   /* never sprint: the loops know no metric but time */
     uint64_t time;   /* the latest timestamp, as the file has it */
     cti_otf2_enter_cache cache;
 } cti_otf2_native;

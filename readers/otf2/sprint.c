@@ -229,21 +229,18 @@ LOOP(skip_calls)
     *start = at;
 }
 
-/* Takes kinds that have been counted before, at times that move the last time on. */
-LOOP(count)
+/* Counting is a second walk over what a loop has passed, so that it costs the loops nothing. */
+static void count_events(cti_otf2_native *self, cti_sink *sink, cursor at, const unsigned char *end)
 {
-    cursor at = *start;
-    calls state = {
-        .correcting = self->files.local.intervals.count > 0, .now = sink->last_time, .horizon = sink->window.last};
-    if (state.correcting) state.clock = self->files.local.intervals.items[self->files.local.interval];
-    for (uint64_t time = 0; at.next < at.limit; state.now = time) {
+    while (at.next != end) {
         pass_timestamp(&at);
-        CTI_Count_row *row = &sink->counts.items[*at.next];
-        if (row->count == 0 || !plain_time(&at, &state, &time) || !skip(&at)) break;
-        row->count++;
+        if (at.next == end) break;
+        const uint8_t kind = *at.next;
+        pass_event(&at, length_of(at.next));
+        if (kind == CTI_OTF2_ATTRIBUTES) continue;
+        const uint64_t time = cti_otf2_correct_time(&self->files.local, at.raw_time);
+        if (CTI_UNLIKELY(!cti_sink_count_again(sink, time, kind))) cti_otf2_on_any(&self->events, time, kind);
     }
-    sink->last_time = state.now;
-    *start = at;
 }
 
 typedef void loop(cti_otf2_native *self, cti_sink *sink, cursor *start);
@@ -251,7 +248,6 @@ typedef void loop(cti_otf2_native *self, cti_sink *sink, cursor *start);
 static loop *choose_loop(const cti_otf2_native *self, const cti_sink *sink)
 {
     const bool correcting = self->files.local.intervals.count > 0;
-    if (self->wanted & CTI_READ_COUNTS) return count;
     if (!cti_sink_follows_calls(sink)) return skip_calls;
     if (cti_sink_records_calls(sink)) return correcting ? record_corrected : record;
     return correcting ? add_up_corrected : add_up;
@@ -262,8 +258,7 @@ static bool take_message(cti_otf2_native *self, cursor *at)
 {
     const unsigned flags = cti_otf2_needed_for[*at->next] & self->wanted;
     const size_t length = length_of(at->next);
-    if (!(flags & (CTI_READ_SENDS | CTI_READ_RECEIVES)) || self->wanted & CTI_READ_COUNTS || !fits(at, length))
-        return false;
+    if (!(flags & (CTI_READ_SENDS | CTI_READ_RECEIVES)) || !fits(at, length)) return false;
     cti_otf2_fields fields = {.next = at->next + 2, .end = at->next + 2 + length};
     const uint64_t time = cti_otf2_correct_time(&self->files.local, at->raw_time);
     cti_otf2_decode_message(self, flags & CTI_READ_SENDS ? CTI_RECORD_SEND : CTI_RECORD_RECEIVE, time, &fields);
@@ -275,13 +270,16 @@ void cti_otf2_sprint(cti_otf2_native *self, cti_sink *sink)
 {
     cti_otf2_chunks *chunks = &self->files.events;
     cti_file *file = &chunks->file;
-    if (chunks->big_endian || self->wanted & CTI_OTF2_READ_COUNTER || !sink->fed) return;
+    if (self->stepwise || chunks->big_endian || !sink->fed) return;
     const size_t usable = cti_size_min(cti_file_at_hand(file), chunks->chunk_end - cti_file_offset(file));
     if (usable <= MARGIN) return;
 
-    cursor at = {file->next, file->next + usable - MARGIN, self->time, chunks->events, self->wanted};
+    const cursor start = {file->next, file->next + usable - MARGIN, self->time, chunks->events, self->wanted};
+    const bool counting = self->wanted & CTI_READ_COUNTS;
+    cursor at = start;
     do choose_loop(self, sink)(self, sink, &at);
-    while (!cti_sink_full(sink) && take_message(self, &at));
+    while (!counting && !cti_sink_full(sink) && take_message(self, &at));
+    if (counting) count_events(self, sink, start, at.next);
     file->next = at.next;
     self->time = at.raw_time;
     chunks->events = at.events;

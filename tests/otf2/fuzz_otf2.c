@@ -1,7 +1,7 @@
 /* Fuzzes the native decoder. An input is a byte of choices, two bytes that give the size of a local definition file,
  * that file, and an event file. Beyond not crashing, the inner loops must agree with the decoder that takes one record
  * at a time. */
-#include "readers/otf2/archive.h"
+#include "readers/otf2/native.h"
 #include "readers/reader.h"
 #include "tests/otf2/generate.h"
 
@@ -79,6 +79,8 @@ static uint64_t read_all(CTI_Reader reader, unsigned what)
         mix(&self, row->region + (uint64_t)(row->calls + row->child_calls));
         mix(&self, (uint64_t)row->inclusive + 3 * (uint64_t)row->exclusive);
     }
+    for (size_t i = 0; i < summary->count_count; i++) mix(&self, summary->counts[i].count);
+    mix(&self, summary->first_time + 3 * summary->last_time);
     for (const char *c = summary->damage; c && *c; c++) mix(&self, (uint64_t)*c);
     return self.hash;
 }
@@ -93,6 +95,13 @@ static CTI_Reader current_reader(void)
         insist(CTI_Reader_open(CTI_GROUP_WORLD, folder, CTI_DECODER_NATIVE, &reader) == CTI_SUCCESS);
     }
     return reader;
+}
+
+static int open_stepwise(void *stream, cti_otf2_archive *archive, const cti_request *request)
+{
+    const int status = cti_otf2_native_decoder.open(stream, archive, request);
+    ((cti_otf2_native *)stream)->stepwise = true;
+    return status;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -110,8 +119,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     archive->event_chunk_size = archive->definition_chunk_size = choices & 1 ? 64 : 1 << 18;
     insist(CTI_Reader_select_metric(reader, choices & 2 ? "misses" : "time") == CTI_SUCCESS);
     insist(CTI_Reader_select_window(reader, choices & 4 ? 9000 : 0, choices & 8 ? 40000 : UINT64_MAX) == CTI_SUCCESS);
-    const unsigned what = (choices & 16 ? CTI_READ_PROFILE : 0) | (choices & 32 ? CTI_READ_CALLS : 0) |
+    const unsigned what = (choices & 128 ? CTI_READ_COUNTS : 0) | (choices & 16 ? CTI_READ_PROFILE : 0) |
+                          (choices & 32 ? CTI_READ_CALLS : 0) |
                           (choices & 64 ? CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_COLLECTIVES : 0);
-    insist(read_all(reader, what) == read_all(reader, what | CTI_READ_COUNTS));
+    cti_otf2_decoder stepwise = cti_otf2_native_decoder;
+    stepwise.open = open_stepwise;
+    archive->decoder = &stepwise;
+    const uint64_t expected = read_all(reader, what);
+    archive->decoder = &cti_otf2_native_decoder;
+    insist(read_all(reader, what) == expected);
     return 0;
 }

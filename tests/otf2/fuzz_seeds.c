@@ -40,7 +40,7 @@ static void write_seed(const char *corpus, uint64_t seed)
     const size_t split = load(folder, "def", input + 3);
     const size_t size = 3 + split + load(folder, "evt", input + 3 + split);
     remove_trace(folder);
-    input[0] = (unsigned char)(bits >> 32 & 0x7E);
+    input[0] = (unsigned char)(bits >> 32 & 0xFE);
     input[1] = (unsigned char)split;
     input[2] = (unsigned char)(split >> 8);
 

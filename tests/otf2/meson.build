@@ -52,6 +52,6 @@ test(
 fuzzers += {
   'name': 'otf2',
   'sources': files('fuzz_otf2.c'),
-  'dependencies': [otf2_tools_dep, readers_dep],
+  'dependencies': [declare_dependency(link_with: readers_archive), otf2_tools_dep],
   'seeder': executable('fuzz-otf2-seeds', 'fuzz_seeds.c', dependencies: otf2_tools_dep),
 }
