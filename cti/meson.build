@@ -20,11 +20,14 @@ subdir('runtime')
 subdir('profile')
 subdir('recorder')
 
+# The reductions' loops are marked as safe to vectorise. Not every one can be, as on long double or under a sanitizer.
+simd_loop_args = cc.get_supported_arguments('-fopenmp-simd', '-Wno-pass-failed')
+
 # Unit tests link this to reach what libcti hides.
 core_archive = static_library(
   'cti-core',
   core_sources,
-  c_args: strict_args + ['-fopenmp-simd', '-DCTI_VERSION_TEXT="@0@"'.format(meson.project_version())],
+  c_args: strict_args + simd_loop_args + ['-DCTI_VERSION_TEXT="@0@"'.format(meson.project_version())],
   include_directories: source_include,
   link_whole: core_archives,
   dependencies: system_deps,

@@ -4,8 +4,6 @@
 
 #include "cti/coll/parts.h"
 
-int cti_barrier(CTI_Group group);
-
 int cti_bcast_in_team(const cti_team *team, const cti_span *data, int root);
 int cti_bcast(CTI_Group group, const cti_span *data, int root);
 

@@ -8,11 +8,6 @@ typedef struct {
     size_t offset, size;
 } piece;
 
-static int partner_of(const cti_team *team, int slot, int bit)
-{
-    return cti_slot_ranks(team->size, slot ^ bit).first;
-}
-
 /* Sends one piece of `own`, and combines another with the partner's into the segment's `out`. */
 static inline int trade(const cti_team *team, const cti_segment *segment, const char *own, int partner, piece given,
                         piece kept)
@@ -28,31 +23,31 @@ static inline int trade(const cti_team *team, const cti_segment *segment, const 
 }
 
 /* For small data: partners exchange everything. */
-static int double_recursively(const cti_team *team, const cti_segment *segment, const char *own, int slot)
+static int double_recursively(const cti_team *team, const cti_segment *segment, const char *own)
 {
     const piece whole = {0, segment->size};
-    for (int bit = 1; bit < cti_slot_count(team->size); bit *= 2, own = segment->out)
-        CTI_TRY(trade(team, segment, own, partner_of(team, slot, bit), whole, whole));
+    for (int level = 0; level < team->slot_levels; level++, own = segment->out)
+        CTI_TRY(trade(team, segment, own, team->partners[level], whole, whole));
     return CTI_SUCCESS;
 }
 
 /* For large data, Rabenseifner's algorithm: partners divide what is left between them, and then retrace their steps
  * with the results. A rank sends less than twice the data, however many ranks there are. */
-static int halve_then_double(const cti_team *team, const cti_segment *segment, const char *own, int slot)
+static int halve_then_double(const cti_team *team, const cti_segment *segment, const char *own)
 {
     const size_t unit = segment->combiner->unit;
     piece kept[CTI_TREE_DEPTH + 1] = {{0, segment->size}};
     piece given[CTI_TREE_DEPTH + 1];
     int level = 0;
-    for (; 1 << level < cti_slot_count(team->size); level++, own = segment->out) {
+    for (; level < team->slot_levels; level++, own = segment->out) {
         const piece lower = {kept[level].offset, kept[level].size / unit / 2 * unit};
         const piece upper = {lower.offset + lower.size, kept[level].size - lower.size};
-        kept[level + 1] = slot & 1 << level ? upper : lower;
-        given[level + 1] = slot & 1 << level ? lower : upper;
-        CTI_TRY(trade(team, segment, own, partner_of(team, slot, 1 << level), given[level + 1], kept[level + 1]));
+        kept[level + 1] = team->slot & 1 << level ? upper : lower;
+        given[level + 1] = team->slot & 1 << level ? lower : upper;
+        CTI_TRY(trade(team, segment, own, team->partners[level], given[level + 1], kept[level + 1]));
     }
     for (; level > 0; level--) {
-        const int partner = partner_of(team, slot, 1 << (level - 1));
+        const int partner = team->partners[level - 1];
         CTI_TRY(cti_step_exchange(team, partner, cti_span_bytes(segment->out + kept[level].offset, kept[level].size),
                                   partner, cti_span_bytes(segment->out + given[level].offset, given[level].size)));
     }
@@ -63,14 +58,17 @@ static int allreduce_in_team(const cti_team *team, const cti_segment *segment)
 {
     const cti_span result = cti_span_bytes(segment->out, segment->size);
     const bool small = segment->size <= CTI_EAGER_LIMIT;
+    if (cti_team_is_mesh(team) && segment->size <= CTI_FLAT_VALUE_LIMIT) {
+        CTI_TRY(cti_step_send_to_all(team, cti_span_bytes(segment->in, segment->size)));
+        return cti_reduce_from_all(team, segment);
+    }
     if (team->size == 1 || (team->flat && small)) {
         CTI_TRY(cti_reduce_in_team(team, segment, 0));
         return cti_bcast_in_team(team, &result, 0);
     }
 
     /* In a slot of two, the first rank acts for both. */
-    const int slot = cti_slot_of(team->size, team->rank);
-    const cti_range mates = cti_slot_ranks(team->size, slot);
+    const cti_range mates = team->slot_ranks;
     const char *own = segment->in;
     if (team->rank != mates.first) {
         CTI_TRY(cti_step_send(team, mates.first, cti_span_bytes(own, segment->size)));
@@ -82,7 +80,7 @@ static int allreduce_in_team(const cti_team *team, const cti_segment *segment)
         cti_combine(segment->combiner, segment->out, own, segment->spare[0], segment->size);
         own = segment->out;
     }
-    CTI_TRY(small ? double_recursively(team, segment, own, slot) : halve_then_double(team, segment, own, slot));
+    CTI_TRY(small ? double_recursively(team, segment, own) : halve_then_double(team, segment, own));
     return has_mate ? cti_step_send(team, team->rank + 1, result) : CTI_SUCCESS;
 }
 

@@ -14,17 +14,22 @@ static int disseminate(const cti_team *team)
     return CTI_SUCCESS;
 }
 
-static int collect(const cti_team *team)
+static int collect(const cti_team *team, int root)
 {
-    return cti_gather(team, &(cti_parts){0}, &nothing, &nothing, 0);
+    return cti_gather(team, &(cti_parts){0}, &nothing, &nothing, root);
 }
 
-int cti_barrier(CTI_Group group)
+static int synchronise(CTI_Group group)
 {
     const cti_topology *topology = group->topology;
-    if (!topology->tiered && !topology->everyone.flat) return disseminate(&topology->everyone);
-    const cti_team *near = topology->tiered ? &topology->node : &topology->everyone;
-    CTI_TRY(collect(near));
+    const cti_team *everyone = &topology->everyone;
+    if (!topology->tiered && !everyone->flat) return disseminate(everyone);
+    if (cti_team_is_mesh(everyone)) {
+        CTI_TRY(cti_step_send_to_all(everyone, nothing));
+        return collect(everyone, everyone->rank);
+    }
+    const cti_team *near = topology->tiered ? &topology->node : everyone;
+    CTI_TRY(collect(near, 0));
     if (topology->tiered && near->rank == 0) CTI_TRY(disseminate(&topology->leaders));
     return cti_bcast_in_team(near, &nothing, 0);
 }
@@ -33,7 +38,7 @@ static int barrier(CTI_Group group)
 {
     CTI_TRY(cti_call_enter(group, &group));
     cti_call_begin(group, CTI_CALL_Barrier, CTI_NO_ROOT, CTI_SIZE_VARIES);
-    return cti_call_end(group, cti_barrier(group));
+    return cti_call_end(group, synchronise(group));
 }
 
 int CTI_Barrier(CTI_Group group)

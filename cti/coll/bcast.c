@@ -6,15 +6,6 @@
 /* From here on, scattering and then allgathering beats a tree, whose root sends the whole log(P) times. */
 enum { SCATTERING_MINIMUM = 512 * 1024, SCATTERING_RANKS = 5 };
 
-static int send_to_each(const cti_team *team, const cti_span *data, int root)
-{
-    if (team->rank != root) return cti_step_receive(team, root, *data);
-    cti_batch batch;
-    cti_batch_begin(&batch, team);
-    for (int places = 1; places < team->size; places++) cti_batch_send(&batch, cti_team_ahead(team, places), *data);
-    return cti_batch_wait(&batch);
-}
-
 /* Each branch gets the whole, or with parts only its own. */
 static int send_down_tree(const cti_team *team, const cti_parts *parts, const cti_span *data, int root)
 {
@@ -31,7 +22,8 @@ static int send_down_tree(const cti_team *team, const cti_parts *parts, const ct
 
 int cti_bcast_in_team(const cti_team *team, const cti_span *data, int root)
 {
-    if (team->flat || team->size <= 2) return send_to_each(team, data, root);
+    if (team->flat || team->size <= 2)
+        return team->rank == root ? cti_step_send_to_all(team, *data) : cti_step_receive(team, root, *data);
     if (data->size < SCATTERING_MINIMUM || team->size < SCATTERING_RANKS) return send_down_tree(team, NULL, data, root);
     const cti_parts parts = {.total = data->size, .each = data->size / (size_t)team->size + 1};
     CTI_TRY(send_down_tree(team, &parts, data, root));

@@ -2,11 +2,8 @@
 #include "cti/coll/reduction.h"
 #include "cti/coll/step.h"
 
-enum { FLAT_VALUE_LIMIT = 256 };
-
 /* Combines the ranks' values in the tree's order, into the first one's place. */
-static void fold(const cti_segment *segment, char (*values)[FLAT_VALUE_LIMIT],
-                 cti_range ranks) /* NOLINT(misc-no-recursion) */
+static void fold(const cti_segment *segment, char (*values)[CTI_FLAT_VALUE_LIMIT], cti_range ranks)
 {
     if (cti_range_size(ranks) == 1) return;
     const cti_range upper = cti_range_half(ranks, true);
@@ -15,15 +12,14 @@ static void fold(const cti_segment *segment, char (*values)[FLAT_VALUE_LIMIT],
     cti_combine(segment->combiner, values[ranks.first], values[ranks.first], values[upper.first], segment->size);
 }
 
-static int reduce_flat(const cti_team *team, const cti_segment *segment, int root)
+int cti_reduce_from_all(const cti_team *team, const cti_segment *segment)
 {
-    if (team->rank != root) return cti_step_send(team, root, cti_span_bytes(segment->in, segment->size));
-    char values[CTI_FLAT_TEAM_LIMIT][FLAT_VALUE_LIMIT];
-    cti_copy(values[root], segment->in, segment->size);
+    char values[CTI_FLAT_TEAM_LIMIT][CTI_FLAT_VALUE_LIMIT];
+    cti_copy(values[team->rank], segment->in, segment->size);
     cti_batch batch;
     cti_batch_begin(&batch, team);
     for (int rank = 0; rank < team->size; rank++)
-        if (rank != root) cti_batch_receive(&batch, rank, cti_span_bytes(values[rank], segment->size));
+        if (rank != team->rank) cti_batch_receive(&batch, rank, cti_span_bytes(values[rank], segment->size));
     CTI_TRY(cti_batch_wait(&batch));
     fold(segment, values, cti_team_range(team));
     cti_copy(segment->out, values[0], segment->size);
@@ -32,7 +28,9 @@ static int reduce_flat(const cti_team *team, const cti_segment *segment, int roo
 
 int cti_reduce_in_team(const cti_team *team, const cti_segment *segment, int root)
 {
-    if (team->flat && segment->size <= FLAT_VALUE_LIMIT) return reduce_flat(team, segment, root);
+    if (team->flat && segment->size <= CTI_FLAT_VALUE_LIMIT)
+        return team->rank == root ? cti_reduce_from_all(team, segment)
+                                  : cti_step_send(team, root, cti_span_bytes(segment->in, segment->size));
     cti_tree tree;
     cti_tree_make(cti_team_range(team), root, team->rank, &tree);
     const char *own = segment->in;

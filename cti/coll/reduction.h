@@ -21,6 +21,11 @@ typedef int cti_reduction(CTI_Group group, const cti_segment *segment);
 int cti_reduction_call(cti_call call, cti_reduction *reduction, CTI_Group group, const void *in, void *out,
                        size_t count, CTI_Type type, CTI_Op op, int root);
 
+enum { CTI_FLAT_VALUE_LIMIT = 256 };
+
+/* In a flat team, receives every other rank's value, of at most that size, and combines them all into `out`. */
+int cti_reduce_from_all(const cti_team *team, const cti_segment *segment);
+
 /* Leaves the team's result in the root's `out`. */
 int cti_reduce_in_team(const cti_team *team, const cti_segment *segment, int root);
 

@@ -86,3 +86,11 @@ int cti_batch_wait(cti_batch *batch)
     batch->count = 0;
     return batch->team->group->failure;
 }
+
+int cti_step_send_to_all(const cti_team *team, cti_span data)
+{
+    cti_batch batch;
+    cti_batch_begin(&batch, team);
+    for (int places = 1; places < team->size; places++) cti_batch_send(&batch, cti_team_ahead(team, places), data);
+    return cti_batch_wait(&batch);
+}

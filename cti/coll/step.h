@@ -7,6 +7,7 @@
 #include "cti/p2p/request.h"
 
 int cti_step_send(const cti_team *team, int peer, cti_span data);
+int cti_step_send_to_all(const cti_team *team, cti_span data);
 int cti_step_receive(const cti_team *team, int peer, cti_span room);
 int cti_step_exchange(const cti_team *team, int to, cti_span data, int from, cti_span room);
 

@@ -9,9 +9,14 @@ static int node_of(CTI_Group group, int rank)
     return cti_endpoint_node(group->endpoint, cti_group_member(group, rank));
 }
 
-static cti_team team_on_node(CTI_Group group, int rank, int size, const int *members)
+static cti_team make_team(CTI_Group group, int rank, int size, const int *members, bool on_one_node)
 {
-    return (cti_team){group, rank, size, members, group->endpoint->crowded && size > 2 && size <= CTI_FLAT_TEAM_LIMIT};
+    cti_team team = {.group = group, .rank = rank, .size = size, .members = members, .slot = cti_slot_of(size, rank)};
+    team.flat = on_one_node && group->endpoint->crowded && size > 2 && size <= CTI_FLAT_TEAM_LIMIT;
+    team.slot_ranks = cti_slot_ranks(size, team.slot);
+    for (int bit = 1; bit < cti_slot_count(size); bit *= 2)
+        team.partners[team.slot_levels++] = cti_slot_ranks(size, team.slot ^ bit).first;
+    return team;
 }
 
 static int find_tiers(CTI_Group group, cti_topology *topology)
@@ -38,10 +43,10 @@ static int find_tiers(CTI_Group group, cti_topology *topology)
     CTI_TRY(status);
 
     const int own = nodes[group->rank];
-    topology->node = team_on_node(group, seats[group->rank], neighbours[own], neighbours);
+    topology->node = make_team(group, seats[group->rank], neighbours[own], neighbours, true);
     for (int rank = 0; rank < group->size; rank++)
         if (nodes[rank] == own) neighbours[seats[rank]] = rank;
-    topology->leaders = (cti_team){group, own, node_count, leaders, false};
+    topology->leaders = make_team(group, own, node_count, leaders, false);
     topology->node_of = nodes;
     topology->seat_of = seats;
     topology->tiered = node_count < group->size;
@@ -55,8 +60,7 @@ int cti_topology_make(CTI_Group group)
 
     cti_topology *topology = calloc(1, sizeof *topology + (one_node ? 0 : 4 * (size_t)group->size * sizeof(int)));
     if (!topology) return CTI_OUT_OF_MEMORY();
-    topology->everyone = team_on_node(group, group->rank, group->size, NULL);
-    topology->everyone.flat &= one_node;
+    topology->everyone = make_team(group, group->rank, group->size, NULL, one_node);
     const int status = one_node ? CTI_SUCCESS : find_tiers(group, topology);
     if (status == CTI_SUCCESS)
         group->topology = topology;

@@ -5,7 +5,7 @@
 #include "cti/coll/tree.h"
 #include "cti/p2p/group.h"
 
-enum { CTI_FLAT_TEAM_LIMIT = 64 };
+enum { CTI_FLAT_TEAM_LIMIT = 64, CTI_MESH_TEAM_LIMIT = 12 };
 
 typedef struct {
     CTI_Group group;
@@ -15,6 +15,11 @@ typedef struct {
     /* The ranks take turns on too few cores. Each step of a tree then costs a turn of all of them, and it is faster
      * for one rank to deal with every other. */
     bool flat;
+
+    /* This rank's slot, worked out once, since it is on the path of every allreduce. */
+    int slot, slot_levels;
+    cti_range slot_ranks;
+    int partners[CTI_TREE_DEPTH]; /* at each level, the first rank of the slot that pairs with it */
 } cti_team;
 
 typedef struct cti_topology {
@@ -35,6 +40,12 @@ int cti_topology_make(CTI_Group group);
 static inline const cti_team *cti_everyone(CTI_Group group)
 {
     return &group->topology->everyone;
+}
+
+/* In a flat team this small, every rank can afford to tell every other, and then nobody waits for a leader's turn. */
+static inline bool cti_team_is_mesh(const cti_team *team)
+{
+    return team->flat && team->size <= CTI_MESH_TEAM_LIMIT;
 }
 
 static inline cti_range cti_team_range(const cti_team *team)

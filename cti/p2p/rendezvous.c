@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum {
+    SINGLE_COPY_MINIMUM = 64 * 1024,
     SHARED_COPY_MINIMUM = 128 * 1024, /* from here on, two cores that each copy half beat one */
     PAGE = 4096,
     HANDLE_LIMIT = 1 << 30,
@@ -76,7 +77,7 @@ static cti_rendezvous *begin(CTI_Request request)
 static void finish_if_done(cti_rendezvous *rendezvous)
 {
     CTI_Request request = rendezvous->request;
-    if (rendezvous->unsettled || rendezvous->holds || request->group->failure) return;
+    if (!request || rendezvous->unsettled || rendezvous->holds || request->group->failure) return;
     move_to(rendezvous, &endpoint_of(rendezvous)->spare_rendezvous);
     rendezvous->request = NULL;
     request->rendezvous = NULL;
@@ -144,6 +145,16 @@ static void ask(cti_rendezvous *rendezvous, cti_route route, size_t offset, size
     tell(rendezvous, CTI_FRAME_ACCEPT, 0, &accept);
 }
 
+/* Fragments are copied twice, but by two cores at once. They beat the kernel's copy for modest sizes, and by two to
+ * four times for what a reduction has just left in the other core's cache. Ranks that share a core cannot overlap so.
+ */
+static bool favours_single_copy(CTI_Request receive, size_t size)
+{
+    CTI_Group group = receive->group;
+    if (group->endpoint->crowded) return true;
+    return size >= SINGLE_COPY_MINIMUM && !(receive->collective && cti_call_combines(group->entry.signature.call));
+}
+
 /* Gives the bytes that it has copied itself, having asked for any others. */
 static size_t fetch(cti_rendezvous *rendezvous, size_t wanted)
 {
@@ -155,7 +166,8 @@ static size_t fetch(cti_rendezvous *rendezvous, size_t wanted)
     const bool contiguous = offer->address && !span->type;
 
     /* Reading nothing asks whether reading is possible. */
-    if (contiguous && backend->read && backend->read(endpoint->state, member, offer->address, span->base, 0)) {
+    if (contiguous && backend->read && favours_single_copy(rendezvous->request, wanted) &&
+        backend->read(endpoint->state, member, offer->address, span->base, 0)) {
         const bool shared = offer->attended && !endpoint->crowded && wanted >= SHARED_COPY_MINIMUM;
         const size_t own = shared ? wanted / 2 / PAGE * PAGE : wanted;
         if (shared) ask(rendezvous, CTI_ROUTE_WRITE, own, wanted - own);

@@ -36,6 +36,11 @@
 typedef enum { CTI_CALL_NONE, CTI_CALL_LIST(CTI_CALL_ENUMERATOR) CTI_CALL_COUNT } cti_call;
 #undef CTI_CALL_ENUMERATOR
 
+static inline bool cti_call_combines(cti_call call)
+{
+    return call == CTI_CALL_Allreduce || call == CTI_CALL_Reduce || call == CTI_CALL_Scan || call == CTI_CALL_Exscan;
+}
+
 enum { CTI_NO_ROOT = -1 };
 #define CTI_SIZE_VARIES UINT64_MAX
 
