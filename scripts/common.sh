@@ -27,6 +27,8 @@ configure() {
         quietly meson setup "$folder" "$root" "${extra[@]}" "${@:2}"
     elif [[ /var/lib/dpkg/status -nt $folder/build.ninja ]]; then # a new package may be an optional dependency
         quietly meson setup --reconfigure "$folder" "$root"
+    else
+        quietly ninja -C "$folder" build.ninja
     fi
 }
 

@@ -5,7 +5,10 @@ source "$(dirname "$0")/common.sh"
 
 need "${lint_packages[@]}"
 configure "$build"
-quietly ninja -C "$build" build.ninja
+
+# Some files are built several times over, and clang-tidy would check each.
+mkdir -p "$build/lint"
+jq 'unique_by(.file)' "$build/compile_commands.json" >"$build/lint/compile_commands.json"
 
 listing=$(git ls-files --cached --others --exclude-standard --full-name -- "${@:-$root}")
 [[ $listing ]] || fail "no file of the project matches: $*"
@@ -15,6 +18,7 @@ matching() { grep -E "$1" <<<"$listing" || true; }
 
 status=0
 matching '\.[ch]$' | xargs -r clang-format --dry-run --Werror || status=1
-matching '\.c$' | xargs -r -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" --extra-arg=-fno-caret-diagnostics || status=1
+matching '\.c$' | xargs -r -n 4 -P "$(nproc)" \
+    clang-tidy --quiet -p "$build/lint" --extra-arg=-fno-caret-diagnostics || status=1
 matching '\.(sh|bash)$|^dev$|^\.ci/run$' | xargs -r shellcheck --external-sources || status=1
 exit $status

@@ -10,7 +10,7 @@ clang_packages=("${unit_packages[@]}" clang libclang-rt-dev llvm)
 install_packages=("${build_packages[@]}" cmake git)
 aarch64_packages=("${compile_packages[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 launchers_packages=("${test_packages[@]}" munge slurmctld slurmd slurm-client)
-lint_packages=("${build_packages[@]}" clang-format clang-tidy shellcheck git)
+lint_packages=("${build_packages[@]}" clang-format clang-tidy shellcheck git jq)
 bench_packages=("${build_packages[@]}")
 
 is_installed() {

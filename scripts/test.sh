@@ -3,12 +3,12 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-# run_suites FOLDER SUITE...
+# run_suites FOLDER MESON_TEST_OPTION...
 run_suites() {
-    local folder=$1 suites=("${@:2}") status=0
+    local folder=$1 status=0
     local log=$folder/meson-logs/testlog.json
     rm -f "$log"
-    meson test -C "$folder" --print-errorlogs "${suites[@]/#/--suite=}" || status=$?
+    meson test -C "$folder" --print-errorlogs "${@:2}" || status=$?
     [[ -s $log ]] || fail "no test ran"
     awk -f "$root/scripts/tally.awk" "$log" | tee -a "${DEV_TALLY:-/dev/null}"
     return $status
@@ -18,18 +18,18 @@ case ${1-} in
 '')
     need "${test_packages[@]}"
     configure "$build"
-    compile "$build"
-    run_suites "$build" unit program launch source
+    compile "$build" command meson-test-prereq
+    run_suites "$build" --suite={unit,program,launch,source}
     ;;
 asan)
     need "${clang_packages[@]}"
     configure_sanitized "$build-asan" address,undefined
-    run_suites "$build-asan" unit program
+    run_suites "$build-asan" --suite={unit,program}
     ;;
 tsan)
     need "${clang_packages[@]}"
     configure_sanitized "$build-tsan" thread
-    run_suites "$build-tsan" unit
+    run_suites "$build-tsan" --suite=unit
     ;;
 aarch64)
     need "${aarch64_packages[@]}"
@@ -38,18 +38,18 @@ aarch64)
     export QEMU_LD_PREFIX=$sysroot
     configure "$build-aarch64" --cross-file "$sysroot.ini" --cross-file "$root/scripts/aarch64.ini" \
         --auto-features=disabled -Dtests=enabled -Dexamples=false
-    run_suites "$build-aarch64" unit
+    run_suites "$build-aarch64" --suite=unit
     ;;
 install)
     need "${install_packages[@]}"
     configure "$build"
-    run_suites "$build" install
+    run_suites "$build" --suite=install --no-rebuild
     ;;
 launchers)
     need "${launchers_packages[@]}"
     configure "$build"
-    compile "$build"
-    run_suites "$build" launchers
+    compile "$build" command meson-test-prereq
+    run_suites "$build" --suite=launchers
     ;;
 *) fail "there are no tests of kind '$1': see ./dev help" ;;
 esac

@@ -3,7 +3,7 @@ foreach name, flags : {'without-hooks': ['-DCTI_WITHOUT_EVENTS'], 'with-hooks': 
   event_cores += shared_module(
     name,
     'pingpong.c', core_sources,
-    c_args: flags + ['-DCTI_VERSION_TEXT="@0@"'.format(meson.project_version())],
+    c_args: flags + simd_loop_args + ['-DCTI_VERSION_TEXT="@0@"'.format(meson.project_version())],
     include_directories: source_include,
     link_whole: core_archives,
     dependencies: system_deps,
