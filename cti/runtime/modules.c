@@ -12,6 +12,7 @@
 #include <dlfcn.h>
 #include <glob.h>
 #include <limits.h>
+#include <link.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,8 +51,10 @@ static glob_t find_modules(void)
         path += length;
     }
     Dl_info library;
+    const struct link_map *object = NULL; /* it has no name if CTI is linked into the program */
     char path[PATH_MAX];
-    if (dladdr(&module_loaded_mpi, &library) && realpath(library.dli_fname, path)) {
+    if (dladdr1(&module_loaded_mpi, &library, (void **)&object, RTLD_DL_LINKMAP) &&
+        realpath(*object->l_name ? object->l_name : "/proc/self/exe", path)) {
         const size_t length = (size_t)(strrchr(path, '/') - path);
         search(path, length, "/cti", &found);
         search(path, length, "/backends/*", &found); /* a build folder */

@@ -37,7 +37,7 @@ static_flags() { pkg-config --cflags --libs --static "$1" | sed -E 's/-l(cti\S*)
 static_program_finds_modules() {
     [[ $(CTI_BACKEND_PATH=$(pkg-config --variable moduledir cti) under_mpirun 2 pkg-config/sum_static) == 'pmix 3' ]]
     cp -r "$prefix/lib/cti" pkg-config/
-    [[ $(under_mpirun 2 pkg-config/sum_static) == 'pmix 3' ]]
+    [[ $(PATH=$PWD/pkg-config:$PATH under_mpirun 2 env sum_static) == 'pmix 3' ]]
 }
 
 builds_through_cmake() {
