@@ -7,8 +7,12 @@
 
 #include <string.h>
 
-/* Arguments that are constant at the call select the code. */
+/* Arguments that are constant at the call select the code. Unoptimised, every case would be copied in instead. */
+#ifdef __OPTIMIZE__
 #define SPECIALISED static inline __attribute__((always_inline))
+#else
+#define SPECIALISED static inline
+#endif
 
 /* The narrower our own moves are, the sooner the C library's repay their call. */
 enum { LIBRARY_COPY_SIZE = VECTOR_SIZE * VECTOR_SIZE };
