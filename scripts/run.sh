@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 need "${run_packages[@]}"
-configure "$build"
+configure "$build" -D{tools,otf2}=enabled
 compile "$build" command
 (($# == 0)) || exec "$build/tools/cti" "$@"
 

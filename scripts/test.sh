@@ -17,7 +17,7 @@ run_suites() {
 case ${1-} in
 '')
     need "${test_packages[@]}"
-    configure "$build"
+    configure "$build" -D{tools,tests}=enabled
     compile "$build" command meson-test-prereq
     run_suites "$build" --suite={unit,program,launch,source}
     ;;
