@@ -1,10 +1,16 @@
-#include "cti/base/status.h"
+#include "cti/base/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 static _Thread_local char latest[CTI_ERROR_TEXT_SIZE];
+static _Thread_local unsigned count;
+
+unsigned cti_error_count(void)
+{
+    return count;
+}
 
 const char *CTI_Error_message(void)
 {
@@ -27,5 +33,6 @@ int CTI_Error_set(int code, const char *format, ...)
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     memcpy(latest, text, strlen(text) + 1);
+    count++;
     return code;
 }

@@ -1,3 +1,4 @@
+#include "cti/base/error.h"
 #include "cti/coll/call.h"
 #include "cti/coll/step.h"
 #include "cti/reduce.h"
@@ -41,8 +42,10 @@ static int merge_blobs(CTI_Merge *merge, void *arg, const blob *lower, const blo
 
     void *data = NULL;
     size_t size = 0;
-    (void)CTI_Error_set(CTI_SUCCESS, "the merge function failed");
+    const unsigned errors = cti_error_count();
     int result = merge(lower->data, lower->label.size, upper->data, upper->label.size, arg, &data, &size);
+    if (result != CTI_SUCCESS && cti_error_count() == errors)
+        (void)CTI_Error_set(result, "the merge function returned %d", result);
     if (result == CTI_SUCCESS && !data && size)
         result = CTI_FAIL(CTI_ERR_ARGUMENT, "the merge function gave no memory");
     if (result != CTI_SUCCESS) return make_blob(result, CTI_Error_message(), strlen(CTI_Error_message()) + 1, merged);

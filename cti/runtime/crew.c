@@ -1,5 +1,6 @@
 #include "cti/runtime/crew.h"
 
+#include "cti/base/error.h"
 #include "cti/p2p/handle.h"
 
 #include <stdio.h>
@@ -30,8 +31,11 @@ void cti_crew_work(cti_crew *crew, CTI_Group world)
     const unsigned outer_inits = cti_team_inits;
     cti_team_world = world;
     cti_team_inits = 0;
-    (void)CTI_Error_set(CTI_SUCCESS, "CTI_Run: the body failed on rank %d", world->rank); /* unless it says more */
-    record(crew, crew->body(crew->arg)); /* before the peers can see this rank gone, and fail for that */
+    const unsigned errors = cti_error_count();
+    const int result = crew->body(crew->arg);
+    if (result != CTI_SUCCESS && cti_error_count() == errors)
+        (void)CTI_Error_set(result, "CTI_Run: the body returned %d on rank %d", result, world->rank);
+    record(crew, result); /* before the peers can see this rank gone, and fail for that */
     record(crew, cti_endpoint_close(world->endpoint));
     cti_team_world = outer_world;
     cti_team_inits = outer_inits;

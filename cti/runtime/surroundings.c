@@ -8,21 +8,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The first variable that gives a size holds. */
+static void read_size(cti_launcher *launcher, const char *variable)
+{
+    const char *text = getenv(variable);
+    const long size = text ? strtol(text, NULL, 10) : 0;
+    if (launcher->size > 0 || size <= 0 || size > INT_MAX) return;
+    launcher->size = (int)size;
+    launcher->size_source = variable;
+}
+
 cti_launcher cti_launcher_find(void)
 {
-    /* Slurm's comes last: under an mpirun inside an allocation, it counts that launcher's daemons. */
-    static const char *const size_variables[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
     cti_launcher launcher = {.speaks_pmix = getenv("PMIX_NAMESPACE") && getenv("PMIX_RANK"),
                              .speaks_pmi = getenv("PMI_SIZE") || getenv("PMI_PORT")};
     launcher.size = launcher.speaks_pmix || launcher.speaks_pmi ? -1 : 0;
-    for (size_t i = 0; i < CTI_LENGTH(size_variables) && launcher.size <= 0; i++) {
-        const char *text = getenv(size_variables[i]);
-        const long size = text ? strtol(text, NULL, 10) : 0;
-        if (size <= 0 || size > INT_MAX) continue;
-        if (i + 1 == CTI_LENGTH(size_variables) && (getenv("PRTE_LAUNCHED") || getenv("PMI_PORT"))) break;
-        launcher.size = (int)size;
-        launcher.size_source = size_variables[i];
-    }
+    read_size(&launcher, "OMPI_COMM_WORLD_SIZE");
+    read_size(&launcher, "PMI_SIZE");
+    /* Under another launcher inside an allocation, Slurm counts that launcher's daemons. */
+    if (!getenv("PRTE_LAUNCHED") && !getenv("PMI_PORT")) read_size(&launcher, "SLURM_STEP_NUM_TASKS");
     return launcher;
 }
 
