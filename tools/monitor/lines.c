@@ -23,8 +23,9 @@ static int open_line(FILE *out, const char *event, Document *line)
 
 static int close_line(Document *line, int status)
 {
+    FILE *out = line->out;
     const int closed = document_close(line);
-    fputc('\n', line->out);
+    fputc('\n', out);
     return status != CTI_SUCCESS ? status : closed;
 }
 
