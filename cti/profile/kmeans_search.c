@@ -59,8 +59,7 @@ static double size_along(const cti_kmeans *kmeans, size_t a, size_t b, double ga
     for (size_t axis = 0; axis < kmeans->axes; axis++) {
         const double from = cti_centre(kmeans, a)[axis];
         const double to = cti_centre(kmeans, b)[axis];
-        const double weight = (to - from) / gap;
-        size += weight * weight * (cti_points_origin(kmeans->points, axis) + (from + to) / 2);
+        size += fabs(to - from) / gap * (cti_points_origin(kmeans->points, axis) + (from + to) / 2);
     }
     return size;
 }
