@@ -11,7 +11,7 @@
 
 /* Large enough to make system calls rare, and small enough to stay in the second-level cache. Mapping the file would
  * save a copy, and turn a file that shrinks or a failing file server into a signal. */
-enum { BUFFER_SIZE = 120 * 1024, CROWDED_BUFFER_SIZE = 8 * 1024 };
+enum { BUFFER_SIZE = 120 * 1024, SMALL_BUFFER_SIZE = 16 * 1024 };
 
 static int refused(const char *path)
 {
@@ -53,16 +53,39 @@ static int make_room(cti_file *file, size_t capacity)
     return CTI_SUCCESS;
 }
 
-static int prepare(cti_file *file)
+static int measure(cti_file *file)
 {
     struct stat facts;
-    if (!file->path) return CTI_OUT_OF_MEMORY();
-    CTI_TRY(acquire(file));
     if (fstat(file->descriptor, &facts) != 0) return refused(file->path);
     if (!S_ISREG(facts.st_mode)) return CTI_FAIL(CTI_ERR_SYSTEM, "%s: not a regular file", file->path);
     file->size = (uint64_t)facts.st_size;
-    if (file->crowded) release(file);
-    return make_room(file, cti_size_min(file->size, file->crowded ? CROWDED_BUFFER_SIZE : BUFFER_SIZE));
+    file->measured = true;
+    return CTI_SUCCESS;
+}
+
+/* Appends what one system call gives, and returns its result. */
+static ssize_t read_once(cti_file *file, size_t most)
+{
+    const size_t held = cti_file_at_hand(file);
+    const ssize_t got = pread(file->descriptor, file->buffer + held, most, (off_t)file->end_offset);
+    if (got <= 0) return got;
+    file->end += got;
+    file->end_offset += (uint64_t)got;
+    memset(file->buffer + held + got, 0, CTI_FILE_SLACK);
+    return got;
+}
+
+/* A wide trace spends most of its time in system calls, so a small file gets just three: open, read and close. */
+static int prepare(cti_file *file)
+{
+    if (!file->path) return CTI_OUT_OF_MEMORY();
+    CTI_TRY(acquire(file));
+    CTI_TRY(make_room(file, SMALL_BUFFER_SIZE));
+    const ssize_t got = read_once(file, SMALL_BUFFER_SIZE);
+    file->size = file->end_offset;
+    if (got <= 0 || got == SMALL_BUFFER_SIZE) CTI_TRY(measure(file));
+    if (file->crowded || !file->measured) release(file);
+    return CTI_SUCCESS;
 }
 
 int cti_file_open(cti_file *file, const char *path, bool crowded)
@@ -81,26 +104,26 @@ void cti_file_close(cti_file *file)
     *file = (cti_file){0};
 }
 
-static int read_more(cti_file *file)
+static int read_more(cti_file *file, size_t wanted)
 {
-    const size_t held = cti_file_at_hand(file);
-    const size_t asked = cti_size_min(file->capacity - held, file->size - file->end_offset);
-    const ssize_t got = pread(file->descriptor, file->buffer + held, asked, (off_t)file->end_offset);
-    if (got < 0) return errno == EINTR ? CTI_SUCCESS : refused(file->path);
-    if (got == 0) file->size = file->end_offset;
-    file->end += got;
-    file->end_offset += (uint64_t)got;
-    memset(file->buffer + held + got, 0, CTI_FILE_SLACK);
+    CTI_TRY(acquire(file));
+    if (!file->measured) CTI_TRY(measure(file));
+    if (file->end_offset >= file->size) return CTI_SUCCESS;
+    const size_t capacity = cti_size_max(wanted, file->crowded ? SMALL_BUFFER_SIZE : BUFFER_SIZE);
+    CTI_TRY(make_room(file, cti_size_min(capacity, file->size - cti_file_offset(file))));
+    while (cti_file_at_hand(file) < wanted && file->end_offset < file->size) {
+        const size_t room = file->capacity - cti_file_at_hand(file);
+        const ssize_t got = read_once(file, cti_size_min(room, file->size - file->end_offset));
+        if (got < 0 && errno != EINTR) return refused(file->path);
+        if (got == 0) file->size = file->end_offset;
+    }
     return CTI_SUCCESS;
 }
 
 int cti_file_fill(cti_file *file, size_t wanted)
 {
-    if (cti_file_at_hand(file) >= wanted || file->end_offset >= file->size) return CTI_SUCCESS;
-    CTI_TRY(make_room(file, cti_size_min(wanted, file->size - cti_file_offset(file))));
-    int status = acquire(file);
-    while (status == CTI_SUCCESS && cti_file_at_hand(file) < wanted && file->end_offset < file->size)
-        status = read_more(file);
+    if (cti_file_at_hand(file) >= wanted || (file->measured && file->end_offset >= file->size)) return CTI_SUCCESS;
+    const int status = read_more(file, wanted);
     if (file->crowded) release(file);
     return status;
 }

@@ -17,6 +17,7 @@ typedef struct {
     uint64_t end_offset; /* in the file */
     int descriptor;
     bool crowded;
+    bool measured; /* if not, size is what a first read gave, which a fill confirms before it comes up short */
 } cti_file;
 
 /* Opens a regular file. A crowded one has a small buffer, and holds no descriptor between calls.

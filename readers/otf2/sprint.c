@@ -19,7 +19,7 @@ enum {
 
 typedef struct {
     const unsigned char *next, *limit; /* limit is MARGIN before the end */
-    uint64_t raw_time;
+    uint64_t raw_time, last_raw_time; /* the latter is the end of the clock's interval */
     uint64_t events;
     unsigned wanted;
 } cursor;
@@ -62,6 +62,11 @@ INLINE void pass_timestamp(cursor *at)
     at->next += TIMESTAMP_SIZE;
 }
 
+INLINE bool in_interval(const cursor *at)
+{
+    return CTI_LIKELY(at->raw_time <= at->last_raw_time);
+}
+
 INLINE void pass_event(cursor *at, size_t length)
 {
     at->next += 2 + length;
@@ -78,7 +83,7 @@ INLINE bool leave_follows(const cursor *at, uint64_t enter_key, size_t length)
 /* The time of the latest timestamp, and whether a call at that time is plain. */
 INLINE bool plain_time(const cursor *at, const calls *state, uint64_t *time)
 {
-    if (state->correcting && CTI_UNLIKELY(at->raw_time > state->clock.end)) return false;
+    if (state->correcting && !in_interval(at)) return false;
     *time = state->correcting ? cti_otf2_interpolate(&state->clock, at->raw_time) : at->raw_time;
     return CTI_LIKELY(*time >= state->now) && CTI_LIKELY(*time <= state->horizon);
 }
@@ -102,7 +107,7 @@ INLINE bool skip(cursor *at)
 {
     const unsigned kind = *at->next;
     const size_t length = length_of(at->next);
-    if (cti_otf2_needed_for[kind] & at->wanted || !fits(at, length)) return false;
+    if (cti_otf2_needed_for[kind] & at->wanted || !fits(at, length) || !in_interval(at)) return false;
     pass_event(at, length);
     at->events -= kind == CTI_OTF2_ATTRIBUTES;
     return true;
@@ -181,9 +186,11 @@ INLINE cursor follow_calls(const cti_otf2_native *self, cti_sink *sink, cursor a
 INLINE bool skip_call(cursor *at, size_t length)
 {
     const uint64_t key = key_of(at->next, length);
+    if (!in_interval(at)) return false;
     pass_event(at, length);
     if (!leave_follows(at, key, length)) return true;
     pass_timestamp(at);
+    if (!in_interval(at)) return false;
     pass_event(at, length);
     return true;
 }
@@ -258,7 +265,7 @@ static bool take_message(cti_otf2_native *self, cursor *at)
 {
     const unsigned flags = cti_otf2_needed_for[*at->next] & self->wanted;
     const size_t length = length_of(at->next);
-    if (!(flags & (CTI_READ_SENDS | CTI_READ_RECEIVES)) || !fits(at, length)) return false;
+    if (!(flags & (CTI_READ_SENDS | CTI_READ_RECEIVES)) || !fits(at, length) || !in_interval(at)) return false;
     cti_otf2_fields fields = {.next = at->next + 2, .end = at->next + 2 + length};
     const uint64_t time = cti_otf2_correct_time(&self->files.local, at->raw_time);
     cti_otf2_decode_message(self, flags & CTI_READ_SENDS ? CTI_RECORD_SEND : CTI_RECORD_RECEIVE, time, &fields);
@@ -274,7 +281,15 @@ void cti_otf2_sprint(cti_otf2_native *self, cti_sink *sink)
     const size_t usable = cti_size_min(cti_file_at_hand(file), chunks->chunk_end - cti_file_offset(file));
     if (usable <= MARGIN) return;
 
-    const cursor start = {file->next, file->next + usable - MARGIN, self->time, chunks->events, self->wanted};
+    const cti_otf2_local *local = &self->files.local;
+    const cursor start = {
+        .next = file->next,
+        .limit = file->next + usable - MARGIN,
+        .raw_time = self->time,
+        .last_raw_time = local->intervals.count ? local->intervals.items[local->interval].end : UINT64_MAX,
+        .events = chunks->events,
+        .wanted = self->wanted,
+    };
     const bool counting = self->wanted & CTI_READ_COUNTS;
     cursor at = start;
     do choose_loop(self, sink)(self, sink, &at);
