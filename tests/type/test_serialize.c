@@ -52,6 +52,16 @@ Test(serialize, the_bytes_and_the_text_are_as_documented)
     cti_type_release(type);
 }
 
+Test(serialize, orders_and_predefined_types_are_named)
+{
+    const size_t twos[] = {2, 2};
+    CTI_Type type = CTI_TYPE_NULL;
+    assert_success(CTI_Type_subarray(2, (size_t[]){4, 5}, twos, twos, CTI_ORDER_FORTRAN, CTI_BOOL, &type));
+    assert_contains(text_of(type), "t1 = subarray(2, {4, 5}, {2, 2}, {2, 2}, CTI_ORDER_FORTRAN, CTI_BOOL)\n");
+    assert_contains(text_of(CTI_INT16), "CTI_INT16: size 2,");
+    cti_type_release(type);
+}
+
 Test(serialize, random_types_come_back_the_same)
 {
     for (uint64_t seed = 0; seed < 300; seed++) {
