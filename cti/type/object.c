@@ -21,7 +21,8 @@ void cti_type_release(CTI_Type type)
 int CTI_Type_free(CTI_Type *type)
 {
     if (!type) return CTI_FAIL(CTI_ERR_ARGUMENT, "CTI_Type_free: the handle's address is NULL");
-    if (*type != CTI_TYPE_NULL && !cti_type_is_derived(*type))
+    CTI_TRY(cti_type_check(__func__, *type, true));
+    if (!cti_type_is_derived(*type))
         return CTI_FAIL(CTI_ERR_ARGUMENT, "CTI_Type_free: a predefined type cannot be freed");
     cti_type_release(*type);
     *type = CTI_TYPE_NULL;

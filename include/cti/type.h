@@ -91,7 +91,7 @@ CTI_API int CTI_Type_subarray(size_t dimensions, const size_t sizes[], const siz
 CTI_API int CTI_Type_resized(CTI_Type item, ptrdiff_t lower_bound, ptrdiff_t extent, CTI_Type *made);
 CTI_API int CTI_Type_dup(CTI_Type item, CTI_Type *made);
 
-/* Sets *type to CTI_TYPE_NULL, and does nothing if it is that already. A predefined type cannot be freed. */
+/* Sets *type to CTI_TYPE_NULL. A null or predefined type cannot be freed. */
 CTI_API int CTI_Type_free(CTI_Type *type);
 
 /* The bytes of data in one item. */

@@ -89,7 +89,7 @@ Test(errors, null_and_invalid_arguments_are_named)
     assert_failure(CTI_Type_extent(CTI_INT, NULL, NULL), CTI_ERR_ARGUMENT, "output");
     assert_failure(CTI_Type_free(&untouched), CTI_ERR_ARGUMENT, "predefined");
     assert_failure(CTI_Type_free(NULL), CTI_ERR_ARGUMENT, "NULL");
-    assert_success(CTI_Type_free(&null));
+    assert_failure(CTI_Type_free(&null), CTI_ERR_ARGUMENT, "CTI_Type_free: the type is null");
     assert_untouched();
 }
 
