@@ -49,6 +49,8 @@ static int mark_item(const cti_catalog *catalog, char *item, bool chosen[])
             found = chosen[i] = true;
     }
     if (found) return CTI_SUCCESS;
+    if (is_range ? low > high : item[strspn(item, "0123456789.")] != '\0')
+        return CTI_FAIL(CTI_ERR_ARGUMENT, "'%s' is neither a location nor a rising range, such as 0-3", item);
     return CTI_FAIL(CTI_ERR_NOT_FOUND, "%s: no location matches '%s'. It has %zu, from %s to %s", catalog->input.path,
                     item, count, locations[0].name, locations[count - 1].name);
 }

@@ -10,10 +10,12 @@
 /* `added` is of later locations than `sum`. */
 static void add_load(KindLoad *sum, const KindLoad *added)
 {
-    if (!sum->locations || CTI_Amount_compare(added->most_computation, sum->most_computation) > 0) {
+    if (!sum->locations || CTI_Amount_compare(added->most_computation.time, sum->most_computation.time) > 0)
         sum->most_computation = added->most_computation;
-        sum->slowest = added->slowest;
-    }
+    if (added->communicating &&
+        (!sum->communicating || CTI_Amount_compare(added->least_communication.time, sum->least_communication.time) < 0))
+        sum->least_communication = added->least_communication;
+    sum->communicating += added->communicating;
     sum->locations += added->locations;
     for (size_t i = 0; i < CTI_CLASS_COUNT; i++) sum->time[i] = CTI_Amount_add(sum->time[i], added->time[i]);
 }
@@ -38,9 +40,11 @@ static int add_location(size_t location, const CTI_Location_summary *summary, vo
     for (size_t i = 0; i < summary->row_count; i++)
         time[load->classes.items[summary->rows[i].region]] += summary->rows[i].exclusive;
 
-    KindLoad own = {.locations = 1, .slowest = location};
+    const long double communication = time[CTI_CLASS_POINT_TO_POINT] + time[CTI_CLASS_COLLECTIVE];
+    KindLoad own = {.locations = 1, .communicating = communication > 0};
     for (size_t i = 0; i < CTI_CLASS_COUNT; i++) own.time[i] = amount_from_reader(time[i]);
-    own.most_computation = own.time[CTI_CLASS_COMPUTATION];
+    own.most_computation = (LoadExtreme){own.time[CTI_CLASS_COMPUTATION], location};
+    own.least_communication = (LoadExtreme){amount_from_reader(communication), location};
     add_load(&load->kinds[input_location(load->input, location)->kind], &own);
     return CTI_SUCCESS;
 }

@@ -1,4 +1,4 @@
-/* The load on each kind of location: its time by class, and the location that computes longest.
+/* The load on each kind of location: its time by class, and the locations that stand out.
  * All regions count, whatever --include and --exclude say. */
 #ifndef TOOLS_ANALYSIS_LOAD_H
 #define TOOLS_ANALYSIS_LOAD_H
@@ -8,10 +8,16 @@
 #include "tools/frame/input.h"
 
 typedef struct {
+    CTI_Amount time;
+    uint64_t location; /* the lowest, on a tie */
+} LoadExtreme;
+
+typedef struct {
     uint64_t locations; /* that ran any region */
     CTI_Amount time[CTI_CLASS_COUNT];
-    CTI_Amount most_computation;
-    size_t slowest; /* the lowest location with that */
+    LoadExtreme most_computation;
+    uint64_t communicating;          /* locations with time in point-to-point or collective regions */
+    LoadExtreme least_communication; /* among those */
 } KindLoad;
 
 /* Set the input, and zero the rest. */

@@ -125,7 +125,7 @@ static int run_ranks(Job *job)
     return result;
 }
 
-ExitStatus launch(const Request *request)
+ExitStatus launch_request(const Request *request)
 {
     if (request->kind != REQUEST_RUN || !(request->verb->takes & TAKES_INPUT)) return run_alone(request);
     Job job = {request, EXIT_FAILED};

@@ -6,7 +6,7 @@
 
 typedef enum { EXIT_WHOLE, EXIT_FAILED, EXIT_USAGE, EXIT_PARTIAL } ExitStatus;
 
-ExitStatus launch(const Request *request);
+ExitStatus launch_request(const Request *request);
 
 /* Reports a failure that came before the ranks could talk. */
 ExitStatus launch_refuse(const Request *request, int result);

@@ -24,7 +24,7 @@ static const Option unit_options[] = {
 };
 
 static const Option top_options[] = {
-    {"top", 'n', "N", "show only the first N; 0 shows all (default: a screenful in a table, else all)", option_count,
+    {"top", 'n', "N", "show only the top N rows; 0 shows all (default: a screenful in a table, else all)", option_count,
      .target = &given.top},
     {0},
 };

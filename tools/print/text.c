@@ -111,7 +111,8 @@ size_t text_print(FILE *out, const char *text, size_t most)
     size_t left = text_width(text);
     if (left <= most || most <= ellipsis_width) return advance(out, &text, end, most);
 
-    const size_t tail = (most - ellipsis_width) / 4;
+    /* A name's end often tells it from others, but not a piece of a note in brackets, such as a source position. */
+    const size_t tail = end[-1] == ']' ? 0 : (most - ellipsis_width) / 4;
     const size_t head = advance(out, &text, end, most - ellipsis_width - tail);
     fputs(ellipsis, out);
     for (left -= head; left > tail;) {

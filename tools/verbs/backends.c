@@ -44,7 +44,10 @@ static int run(Command *command)
                    cell_text(*listing.chosen ? listing.chosen : NULL));
     document_field(document, (Column){"reason", *listing.chosen ? "Because" : "None works", .meaning = AS_LABEL},
                    cell_text(listing.reason));
-    document_field(document, (Column){"threads", "Threads", .meaning = AS_COUNT}, cell_integer(launch_threads()));
+    document_field(document, (Column){"threads", .meaning = AS_COUNT}, cell_integer(launch_threads()));
+    document_gap(document);
+    document_say(document, "cti itself would run %s in each process; -j changes that.",
+                 counted((uint64_t)launch_threads(), "thread rank").text);
     CTI_TRY(document_close(document));
     return listed;
 }

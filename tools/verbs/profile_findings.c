@@ -7,8 +7,8 @@
 /* A class below this share would show as 0%. */
 static const double least_share = 0.005;
 
-/* Up to this far above the mean, no location is called slow. */
-static const double even_within = 0.02;
+/* No location is called slow for less than this share of a location's mean time. */
+static const double even_within = 0.01;
 
 static CTI_Class largest_of(const double shares[CTI_CLASS_COUNT])
 {
@@ -35,28 +35,51 @@ static void print_classes(Document *document, const Load *load)
     document_say(document, "%s in all: %s", number_readable(cell_real(total), AS_AMOUNT, document->scale).text, list);
 }
 
-static void print_slowest(Document *document, const Load *load, size_t kind)
+static double time_in(const KindLoad *own, CTI_Class time_class)
 {
-    const KindLoad *own = &load->kinds[kind];
-    const double sum = CTI_Amount_to_double(own->time[CTI_CLASS_COMPUTATION]);
-    if (own->locations < 2 || sum == 0) return;
-    const double excess = CTI_Amount_to_double(own->most_computation) * (double)own->locations / sum - 1;
-    const char *space = kind == CTI_LOCATION_CPU ? "" : " ";
-    const char *kind_name = kind == CTI_LOCATION_CPU ? "" : kind_names[kind];
-    if (excess <= even_within) {
-        document_say(document, "Even load: no %s%slocation computes more than %.0f%% above the mean", kind_name, space,
-                     100 * even_within);
-        return;
+    return CTI_Amount_to_double(own->time[time_class]);
+}
+
+static void print_outlier(Document *document, const Input *input, const char *deed, LoadExtreme extreme, double mean)
+{
+    const CTI_Location *location = input_location(input, extreme.location);
+    const bool is_cpu = location->kind == CTI_LOCATION_CPU;
+    document_say(document, "Slowest%s%s: location %s (rank %d) %s %s; the mean is %s", is_cpu ? "" : " ",
+                 is_cpu ? "" : kind_names[location->kind], location->name, location->rank, deed,
+                 number_readable(cell_amount(extreme.time), AS_AMOUNT, document->scale).text,
+                 number_readable(cell_real(mean), AS_AMOUNT, document->scale).text);
+}
+
+/* A location that is slow in I/O, or in code that was not measured, shows by keeping the others waiting. */
+static bool print_slowest(Document *document, const Input *input, const KindLoad *own)
+{
+    double total = 0;
+    for (CTI_Class time_class = 0; time_class < CTI_CLASS_COUNT; time_class++) total += time_in(own, time_class);
+    const double noticeable = even_within * total / (double)own->locations;
+    const double computation = time_in(own, CTI_CLASS_COMPUTATION) / (double)own->locations;
+    if (CTI_Amount_to_double(own->most_computation.time) - computation > noticeable) {
+        print_outlier(document, input, "computes for", own->most_computation, computation);
+        return true;
     }
-    const CTI_Location *slowest = input_location(load->input, own->slowest);
-    document_say(document, "Slowest%s%s: location %s (rank %d) computes for %s, %.0f%% above the mean", space,
-                 kind_name, slowest->name, slowest->rank,
-                 number_readable(cell_amount(own->most_computation), AS_AMOUNT, document->scale).text, 100 * excess);
+    if (!own->communicating) return false;
+    const double communication =
+        (time_in(own, CTI_CLASS_POINT_TO_POINT) + time_in(own, CTI_CLASS_COLLECTIVE)) / (double)own->communicating;
+    if (communication - CTI_Amount_to_double(own->least_communication.time) <= noticeable) return false;
+    print_outlier(document, input, "waits least, for", own->least_communication, communication);
+    return true;
 }
 
 void profile_findings_print(Document *document, const Load *load)
 {
     print_classes(document, load);
     if (!document->scale.ticks_per_second) return;
-    for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) print_slowest(document, load, kind);
+    bool compared = false;
+    bool uneven = false;
+    for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) {
+        if (load->kinds[kind].locations < 2) continue;
+        compared = true;
+        uneven |= print_slowest(document, load->input, &load->kinds[kind]);
+    }
+    if (compared && !uneven)
+        document_say(document, "Even load: no location lags by more than %.0f%% of its time", 100 * even_within);
 }

@@ -1,5 +1,6 @@
 #include "tools/analysis/calltree.h"
 #include "tools/analysis/flat.h"
+#include "tools/analysis/order.h"
 #include "tools/frame/result.h"
 #include "tools/frame/shared.h"
 #include "tools/print/text.h"
@@ -9,7 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double table_threshold = 0.01;
+/* Left to itself, a table shows this many paths, and all that have this share. */
+enum { TABLE_PATHS = 18 };
+static const double table_share = 0.01;
 
 static struct {
     double threshold; /* below 0 if it was not given */
@@ -18,8 +21,8 @@ static struct {
 } settings = {.threshold = -1, .depth = SIZE_MAX};
 
 static const Option options[] = {
-    {"threshold", 0, "PERCENT", "hide paths that cost less than this share of all (default: 1 in a table, else 0)",
-     option_percent, .target = &settings.threshold},
+    {"threshold", 0, "PERCENT", "hide paths that cost less than this share of all", option_percent,
+     .target = &settings.threshold},
     {"depth", 0, "N", "show only the first N levels", option_count, &settings.depth, .least = 1},
     {"folded", .help = "write folded stacks for flame-graph tools, in ns unless --unit is given", option_flag,
      &settings.folded},
@@ -48,21 +51,37 @@ static const Column columns[] = {
     {0},
 };
 
-static double threshold(void)
-{
-    if (settings.threshold >= 0) return settings.threshold;
-    return shared->format == FORMAT_TABLE && !settings.folded ? table_threshold : 0;
-}
-
 static double share_of(const CallTree *tree, const CallNode *node)
 {
     return CTI_Amount_to_double(node->totals.inclusive) / CTI_Amount_to_double(tree->total);
 }
 
-/* If a node is hidden, so are its descendants. */
-static bool is_hidden(const CallTree *tree, const CallNode *node)
+/* Callers come before their callees. */
+static int compare_by_cost(const void *left, const void *right)
 {
-    return node->depth >= settings.depth || share_of(tree, node) < threshold();
+    const CallNode *a = *(const CallNode *const *)left;
+    const CallNode *b = *(const CallNode *const *)right;
+    const int order = CTI_Amount_compare(b->totals.inclusive, a->totals.inclusive);
+    return order ? order : ORDER(a, b);
+}
+
+/* Marks the nodes to show, by index. A node's callers are shown with it. */
+static int prune(const CallTree *tree, bool shown[])
+{
+    const CallNode **ranked = calloc(tree->node_count + 1, sizeof(CallNode *));
+    if (!ranked) return CTI_OUT_OF_MEMORY();
+    size_t count = 0;
+    for (size_t i = 0; i < tree->node_count; i++) {
+        const CallNode *node = &tree->nodes[i];
+        if (node->depth < settings.depth && !(share_of(tree, node) < settings.threshold)) ranked[count++] = node;
+    }
+    qsort(ranked, count, sizeof(CallNode *), compare_by_cost);
+
+    size_t screenful = settings.folded || settings.threshold >= 0 ? SIZE_MAX : TABLE_PATHS;
+    while (screenful < count && share_of(tree, ranked[screenful]) >= table_share) screenful++;
+    for (size_t i = 0; i < cti_size_min(count, shared_row_limit(screenful)); i++) shown[ranked[i] - tree->nodes] = true;
+    free(ranked);
+    return CTI_SUCCESS;
 }
 
 static void print_node(Document *document, const CallTree *tree, size_t index)
@@ -84,20 +103,20 @@ static void print_node(Document *document, const CallTree *tree, size_t index)
                                     cell_location(tree->input, totals->max_location), imbalance});
 }
 
-static int print_tree(const CallTree *tree)
+static int print_tree(const CallTree *tree, const bool shown[])
 {
     Document document = result_open(tree->input);
     document_table(&document, "nodes", columns);
-    size_t shown = 0;
+    size_t count = 0;
     for (size_t i = 0; i < tree->node_count; i++) {
-        if (is_hidden(tree, &tree->nodes[i])) continue;
-        print_node(&document, tree, i);
-        shown++;
+        if (shown[i]) print_node(&document, tree, i);
+        count += shown[i];
     }
     if (!tree->node_count) result_note_no_regions(&document);
-    if (shown < tree->node_count)
-        document_say(&document, "%zu of %s; %s shows more.", shown, counted(tree->node_count, "call path").text,
-                     settings.depth == SIZE_MAX ? "a lower --threshold" : "a higher --depth or lower --threshold");
+    if (settings.threshold < 0 && settings.depth == SIZE_MAX)
+        result_note_cut(&document, count, tree->node_count, "call path");
+    else if (count < tree->node_count)
+        document_say(&document, "%zu of %s.", count, counted(tree->node_count, "call path").text);
     return result_close(tree->input, &document);
 }
 
@@ -113,11 +132,12 @@ static int print_frame(FILE *out, const char *name)
 }
 
 /* Hidden callees count as their caller's own, so that its width stays true. */
-static CTI_Amount folded_value(const CallTree *tree, const CallNode *node)
+static CTI_Amount folded_value(const CallTree *tree, const bool shown[], size_t index)
 {
+    const CallNode *node = &tree->nodes[index];
     CTI_Amount value = node->totals.exclusive;
     for (const CallNode *child = node + 1; child <= node + node->descendants; child += child->descendants + 1)
-        if (is_hidden(tree, child)) value = CTI_Amount_add(value, child->totals.inclusive);
+        if (!shown[child - tree->nodes]) value = CTI_Amount_add(value, child->totals.inclusive);
     return value;
 }
 
@@ -128,9 +148,10 @@ static Number folded_count(CTI_Amount value, Scale scale)
     return number_exact(cell_integer((cti_int128)round(CTI_Amount_to_double(value) * per_tick)), AS_COUNT, scale);
 }
 
-static int print_stack(FILE *out, const CallTree *tree, const size_t stack[], size_t depth)
+static int print_stack(const CallTree *tree, const size_t stack[], size_t depth, CTI_Amount value)
 {
-    const Number count = folded_count(folded_value(tree, &tree->nodes[stack[depth]]), tree->input->scale);
+    FILE *out = tree->input->command->out;
+    const Number count = folded_count(value, tree->input->scale);
     if (strcmp(count.text, "0") == 0) return CTI_SUCCESS;
     for (size_t i = 0; i <= depth; i++) {
         CTI_TRY(print_frame(out, tree->nodes[stack[i]].name));
@@ -140,16 +161,25 @@ static int print_stack(FILE *out, const CallTree *tree, const size_t stack[], si
     return CTI_SUCCESS;
 }
 
-static int print_folded(const CallTree *tree)
+static int print_folded(const CallTree *tree, const bool shown[])
 {
     size_t *stack = calloc(tree->node_count + 1, sizeof *stack);
     int result = stack ? CTI_SUCCESS : CTI_OUT_OF_MEMORY();
     for (size_t i = 0; i < tree->node_count && result == CTI_SUCCESS; i++) {
         const CallNode *node = &tree->nodes[i];
         stack[node->depth] = i;
-        if (!is_hidden(tree, node)) result = print_stack(tree->input->command->out, tree, stack, node->depth);
+        if (shown[i]) result = print_stack(tree, stack, node->depth, folded_value(tree, shown, i));
     }
     free(stack);
+    return result;
+}
+
+static int print(const CallTree *tree)
+{
+    bool *shown = calloc(tree->node_count + 1, sizeof *shown);
+    int result = shown ? prune(tree, shown) : CTI_OUT_OF_MEMORY();
+    if (result == CTI_SUCCESS) result = settings.folded ? print_folded(tree, shown) : print_tree(tree, shown);
+    free(shown);
     return result;
 }
 
@@ -158,8 +188,7 @@ static int analyse(Input *input)
     CallTree tree = {.input = input};
     int result = input_read(input, (Accumulator[]){calltree_accumulator(&tree)}, 1);
     if (result == CTI_SUCCESS) result = calltree_merge(&tree);
-    if (result == CTI_SUCCESS && input->command->rank == 0)
-        result = settings.folded ? print_folded(&tree) : print_tree(&tree);
+    if (result == CTI_SUCCESS && input->command->rank == 0) result = print(&tree);
     calltree_free(&tree);
     return result;
 }
@@ -178,9 +207,9 @@ const Verb verb_tree = {
     .description = "Shows the cost of each call path, summed over locations, with the costliest callees first. "
                    "Imbalance is the maximum inclusive time over the mean, among the locations that ran the path. With "
                    "--include or --exclude only the regions kept have a cost, and others remain as their callers.",
-    .takes = TAKES_ALL & ~TAKES_TOP,
+    .takes = TAKES_ALL,
     .options = options,
-    .examples = (const Example[]){{"run/", "Show the paths that take 1% of the time or more."},
+    .examples = (const Example[]){{"run/", "Show the costliest paths."},
                                   {"--include ^MPI_ run/", "Find where the time in MPI is called from."},
                                   {"--folded run/ | flamegraph.pl > flame.svg", "Draw a flame graph."},
                                   {0}},

@@ -1,0 +1,59 @@
+#include "tests/command/command.h"
+
+static const char base_rows[] = "\"solve\" 1 0 1000 1000 0\n\"io\" 2 0 500 600 0\n\"tiny\" 1 0 1 1 0\n";
+
+static const char *changes(const char *csv)
+{
+    return sheet_lines(sheet_parse(csv), LIST("region", "a", "b", "status"));
+}
+
+Test(diff, lists_the_largest_change_first)
+{
+    const char *after = "\"solve\" 3 0 1250 1250 0\n\"io\" 2 0 100 100 0\n\"halo\" 1 0 20 20 0\n";
+    assert_same_text(CSV("diff", tau_profiles(LIST(base_rows)), tau_profiles(LIST(after))),
+                     "region,a,b,change,relative_change,status,calls_a,calls_b,over_threshold\n"
+                     "io,500,100,-400,-0.8,faster,2,2,false\n"
+                     "solve,1000,1250,250,0.25,slower,1,3,false\n"
+                     "halo,0,20,20,,new,0,1,false\n"
+                     "tiny,1,0,-1,-1,gone,1,0,false\n");
+}
+
+Test(diff, compares_runs_of_different_sizes)
+{
+    const char *one = tau_profiles(LIST(base_rows));
+    const char *two = tau_profiles(LIST("\"io\" 1 0 400 500 0\n", "\"io\" 1 0 600 900 0\n"));
+    assert_same_text(changes(CSV("diff", "--include=io", one, two)), "io,500,500,same\n");
+    assert_same_text(changes(CSV("diff", "--include=io", "--by=max", one, two)), "io,500,600,slower\n");
+    assert_same_text(changes(CSV("diff", "--include=io", "--by=sum", "--inclusive", one, two)), "io,600,1400,slower\n");
+}
+
+Test(diff, pairs_names_across_formats_and_clocks)
+{
+    const char *trace = scripted(LIST("+0@0 +1@1000 -1@3000 +2@3000 -2@4000 -0@9000"));
+    const char *profile = tau_profiles(LIST("\"pair<int, int> *f0(int, char **) [{a.c} {3,1}-{9,1}]\" 1 0 6 9 0\n"
+                                            "\"f1()\" 1 0 3 3 0\n\"f2(int)\" 1 0 1 1 0\n\"f2(long)\" 1 0 1 1 0\n"));
+    assert_same_text(changes(OUTPUT("diff", "--format=csv", "--unit=us", trace, profile)),
+                     "f1(),2,3,slower\nf2(int),0,1,new\nf2(long),0,1,new\nf2,1,0,gone\n"
+                     "pair<int, int> *f0(int, char **) [{a.c} {3,1}-{9,1}],6,6,same\n");
+    assert_refused(CTI("diff", "--unit=ticks", trace, profile), 1, "ambiguous");
+}
+
+Test(diff, code_may_move_between_runs)
+{
+    const char *csv = CSV("diff", tau_profiles(LIST("\"f() [{a.c} {3}]\" 1 0 5 5 0\n")),
+                          tau_profiles(LIST("\"f() [{a.c} {8}]\" 1 0 5 5 0\n")));
+    assert_same_text(changes(csv), "f() [{a.c} {8}],5,5,same\n");
+}
+
+Test(diff, a_threshold_fails_and_still_writes_the_result)
+{
+    const char *before = tau_profiles(LIST(base_rows));
+    const char *after = tau_profiles(LIST("\"solve\" 1 0 1080 1080 0\n\"io\" 2 0 300 300 0\n\"tiny\" 1 0 3 3 0\n"));
+    const char *file = scratch_path("diff.json");
+    assert_refused(CTI("diff", "--threshold=5", "--format=json", "-o", file, before, after), 1, "solve");
+    assert_same_text(json_text_at(json_parse(file_read(file, NULL)), "regions/1/over_threshold"), "true");
+    assert_status(CTI("diff", "--threshold=10%", before, after), 0);
+    assert_contains(assert_status(CTI("diff", "--threshold=10", "--min-share=0", before, after), 1).err, "tiny");
+    assert_contains(assert_status(CTI("diff", "--threshold=5", "--min-share=99", after, before), 1).err, "the total");
+    assert_status(CTI("diff", "--threshold=0", before, before), 0);
+}
