@@ -81,7 +81,9 @@ Test(reader, selects_locations)
     assert_share(reader, "1 2 3 7 10 11");
     ok(CTI_Reader_select_locations(reader, "0-6", 1U << CTI_LOCATION_GPU));
     assert_share(reader, "1 3 5");
-    for (const char *const *bad = LIST("12", "3-1", "1-x", "-1", "1,99999999999999999999"); *bad; bad++)
+    for (const char *const *bad = LIST("3-1", "1-x", "-1"); *bad; bad++)
+        assert_fails(CTI_Reader_select_locations(reader, *bad, 0), CTI_ERR_ARGUMENT, "rising range");
+    for (const char *const *bad = LIST("12", "1,99999999999999999999"); *bad; bad++)
         assert_fails(CTI_Reader_select_locations(reader, *bad, 0), CTI_ERR_NOT_FOUND, "It has 12, from 0 to 11");
     assert_fails(CTI_Reader_select_locations(reader, "", 0), CTI_ERR_ARGUMENT, "empty");
     assert_fails(CTI_Reader_select_locations(reader, NULL, 1U << CTI_LOCATION_METRIC), CTI_ERR_NOT_FOUND, "cpu, gpu");

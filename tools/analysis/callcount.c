@@ -41,29 +41,41 @@ static int require_counter(CallTree *tree)
     return CTI_ARRAY_PUSH(&tree->counter->sums, (CallSums){0});
 }
 
+/* The hot loop. It calls nothing, and returns the first enter of a path that this location has not visited, or end. */
+static const CTI_Record *follow_visited_paths(CallCounter *counter, const CTI_Record *record, const CTI_Record *end)
+{
+    const Trie trie = counter->trie;
+    CallVisit *const visits = counter->visits.items;
+    size_t node = counter->current;
+    for (; record < end; record++) {
+        if (record->kind == CTI_RECORD_ENTER) {
+            const size_t child = trie_find(&trie, node, record->region);
+            if (CTI_UNLIKELY(child == CTI_ABSENT || !visits[child].visited)) break;
+            visits[child].calls += !record->clipped;
+            /* Staying at the caller for a call that makes no other lets the next search start before this one ends. */
+            if (record + 1 < end && record[1].kind == CTI_RECORD_LEAVE)
+                visits[child].ticks += (++record)->inclusive;
+            else
+                node = child;
+        } else if (record->kind == CTI_RECORD_LEAVE) {
+            visits[node].ticks += record->inclusive;
+            node = visits[node].parent;
+        }
+    }
+    counter->current = node;
+    return record;
+}
+
 static int feed(size_t location, const CTI_Record *records, size_t count, void *state)
 {
     (void)location;
     CTI_TRY(require_counter(state));
     CallCounter *counter = ((CallTree *)state)->counter;
-    size_t node = counter->current;
-    for (const CTI_Record *record = records; record < records + count; record++) {
-        if (record->kind == CTI_RECORD_ENTER) {
-            const size_t child = trie_find(&counter->trie, node, record->region);
-            if (CTI_LIKELY(child != CTI_ABSENT && counter->visits.items[child].visited)) {
-                node = child;
-            } else {
-                counter->current = node;
-                CTI_TRY(callcount_descend(counter, &counter->current, record->region));
-                node = counter->current;
-            }
-            counter->visits.items[node].calls += !record->clipped;
-        } else if (record->kind == CTI_RECORD_LEAVE) {
-            counter->visits.items[node].ticks += record->inclusive;
-            node = counter->visits.items[node].parent;
-        }
+    const CTI_Record *const end = records + count;
+    for (const CTI_Record *next = records; (next = follow_visited_paths(counter, next, end)) < end;) {
+        size_t node = counter->current;
+        CTI_TRY(callcount_descend(counter, &node, next->region));
     }
-    counter->current = node;
     return CTI_SUCCESS;
 }
 

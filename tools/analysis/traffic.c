@@ -12,16 +12,22 @@ typedef struct {
     TrafficPair pairs[];
 } Blob;
 
-static int add_to_pair(Traffic *traffic, TrafficPair added)
+static int add_pair(Traffic *traffic, uint64_t key)
 {
-    const uint64_t key = (uint64_t)added.sender << 32 | added.receiver;
-    const size_t index = cti_map_get(&traffic->pair_indices, key);
+    CTI_TRY(CTI_ARRAY_PUSH(&traffic->pairs, (TrafficPair){.sender = (uint32_t)(key >> 32), .receiver = (uint32_t)key}));
+    return cti_map_put(&traffic->pair_indices, key, traffic->pairs.count - 1);
+}
+
+static inline int add_to_pair(Traffic *traffic, uint32_t sender, uint32_t receiver, uint64_t messages, uint64_t bytes)
+{
+    const uint64_t key = (uint64_t)sender << 32 | receiver;
+    size_t index = cti_map_get(&traffic->pair_indices, key);
     if (CTI_UNLIKELY(index == CTI_ABSENT)) {
-        CTI_TRY(CTI_ARRAY_PUSH(&traffic->pairs, added));
-        return cti_map_put(&traffic->pair_indices, key, traffic->pairs.count - 1);
+        index = traffic->pairs.count;
+        CTI_TRY(add_pair(traffic, key));
     }
-    traffic->pairs.items[index].messages += added.messages;
-    traffic->pairs.items[index].bytes += added.bytes;
+    traffic->pairs.items[index].messages += messages;
+    traffic->pairs.items[index].bytes += bytes;
     return CTI_SUCCESS;
 }
 
@@ -35,7 +41,7 @@ static int feed(size_t location, const CTI_Record *records, size_t count, void *
             SizeBin *bin = &traffic->totals.sizes[bytes ? 64 - __builtin_clzll(bytes) : 0];
             bin->messages++;
             bin->bytes += bytes;
-            CTI_TRY(add_to_pair(traffic, (TrafficPair){sender, record->message.peer, 1, bytes}));
+            CTI_TRY(add_to_pair(traffic, sender, record->message.peer, 1, bytes));
         } else if (record->kind == CTI_RECORD_COLLECTIVE) {
             CollectiveTotal *total = &traffic->totals.collectives[record->operation];
             total->calls++;
@@ -52,8 +58,7 @@ static int add_peers(size_t location, const CTI_Location_summary *summary, void 
     const uint32_t sender = (uint32_t)input_location(traffic->input, location)->rank;
     for (size_t i = 0; i < summary->peer_count; i++) {
         const CTI_Peer_row *row = &summary->peers[i];
-        if (row->messages)
-            CTI_TRY(add_to_pair(traffic, (TrafficPair){sender, (uint32_t)row->peer, row->messages, row->bytes}));
+        if (row->messages) CTI_TRY(add_to_pair(traffic, sender, (uint32_t)row->peer, row->messages, row->bytes));
     }
     return CTI_SUCCESS;
 }
