@@ -1,5 +1,8 @@
 #include "tests/command/command.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static const char *three_senders(void)
 {
     return scripted(LIST(">2/0@1 >1/0@2", ">0/0@3 >0/0@4 >0/0@5", ">0/1@6 >1/0@7 >1/0@8"));
@@ -45,8 +48,12 @@ Test(comm, sizes_windows_and_collectives_agree_with_the_events)
     assert_same_text(sums_by(parts, LIST("sender", "receiver"), "bytes"),
                      sums_by(LIST(pairs), LIST("sender", "receiver"), "bytes"));
     cr_assert_eq(total_of(CSV("comm", "--show=sizes", folder), "bytes"), total_of(pairs, "bytes"));
-    assert_contains(CSV("info", folder), text_format("events.MpiCollectiveEnd,%llu\n",
-                                                     total_of(CSV("comm", "--show=collectives", folder), "calls")));
+    const sheet facts = sheet_parse(CSV("info", folder));
+    unsigned long long completed = 0;
+    for (size_t row = 0; row < facts.rows; row++)
+        if (strstr(sheet_at(facts, row, "property"), "Collective"))
+            completed += strtoull(sheet_at(facts, row, "value"), NULL, 10);
+    cr_assert_eq(total_of(CSV("comm", "--show=collectives", folder), "calls"), completed);
 }
 
 Test(comm, a_profile_has_pairs_only)

@@ -99,7 +99,7 @@ Test(launches, a_pmix_run_loads_no_mpi)
     for (size_t i = 0; logs[i]; i++) {
         const char *loaded = file_read(logs[i], NULL);
         assert_contains(loaded, "libpmix.so");
-        cr_assert_null(strstr(loaded, "libmpi"), "%s", loaded);
+        cr_assert_null(strstr(loaded, "libmpi"), "%s", strstr(loaded, "libmpi"));
     }
 }
 

@@ -17,7 +17,7 @@ Test(profile, summary_has_the_statistics_across_locations)
                      "imbalance,kind,class\n"
                      "f0,2,2,200,110,30,55,80,25,1,0,1.4545454545454546,cpu,computation\n"
                      "f1,2,2,80,60,20,30,40,10,0,1,1.3333333333333333,cpu,computation\n"
-                     "f2,1,2,30,30,30,30,30,0,1,1,1,cpu,computation\n");
+                     "f2,1,2,30,30,30,30,30,0,1,1,1,cpu,collective\n");
 }
 
 Test(profile, json_also_counts_absent_locations)

@@ -1,6 +1,5 @@
 #include "tools/analysis/load.h"
 
-#include "cti/classify.h"
 #include "cti/collective.h"
 #include "cti/reduce.h"
 #include "tools/analysis/flat.h"
@@ -25,7 +24,7 @@ static int learn_classes(Load *load)
     size_t count = 0;
     CTI_TRY(CTI_Reader_region_count(load->input->reader, &count));
     while (load->classes.count < count) {
-        const CTI_Class time_class = CTI_Class_guess(input_region(load->input, load->classes.count)->name);
+        const CTI_Class time_class = region_class(input_region(load->input, load->classes.count));
         CTI_TRY(CTI_ARRAY_PUSH(&load->classes, time_class));
     }
     return CTI_SUCCESS;
