@@ -95,10 +95,10 @@ Test(profile, first_lines_name_the_slow_location_and_not_one_that_waits)
     const char *waits = "\"solve\" 1 0 1000 1000 0\n\"MPI_Barrier()\" 1 0 3000 3000 0\n";
     const char *table = OUTPUT("profile", tau_profiles(LIST(waits, waits, "\"solve\" 1 0 4000 4000 0\n")));
     assert_contains(table, "50% computation, 50% collective");
-    assert_contains(table, "location 2.0.0 (rank 2) computes for 4.00 ms; the mean is 2.00 ms");
+    assert_contains(table, "location 2.0.0 (rank 2) computes 4.00 ms (mean 2.00 ms)");
     const char *writes =
         "\"solve\" 1 0 1000 1000 0\n\"MPI_File_write()\" 1 0 2000 2000 0\n\"MPI_Barrier()\" 1 0 1000 1000 0\n";
-    assert_contains(OUTPUT("profile", tau_profiles(LIST(waits, writes))), "location 1.0.0 (rank 1) waits least");
+    assert_contains(OUTPUT("profile", tau_profiles(LIST(waits, writes))), "location 1.0.0 (rank 1) waits only");
     assert_contains(OUTPUT("profile", tau_profiles(LIST(waits, waits))), "Even load");
 }
 

@@ -159,7 +159,8 @@ void generate_trace(const char *folder, const trace_shape *shape)
 {
     static const OTF2_FlushCallbacks flush = {.otf2_pre_flush = always_flush};
     const size_t chunk_size = shape->small_chunks ? OTF2_CHUNK_SIZE_MIN : 1 << 20;
-    OTF2_Archive *archive = OTF2_Archive_Open(folder, "traces", OTF2_FILEMODE_WRITE, chunk_size, DEFINITION_CHUNK_SIZE,
+    const size_t definition_size = shape->small_chunks ? OTF2_CHUNK_SIZE_MIN : DEFINITION_CHUNK_SIZE;
+    OTF2_Archive *archive = OTF2_Archive_Open(folder, "traces", OTF2_FILEMODE_WRITE, chunk_size, definition_size,
                                               OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
     must(OTF2_Archive_SetFlushCallbacks(archive, &flush, NULL));
     must(OTF2_Archive_SetSerialCollectiveCallbacks(archive));

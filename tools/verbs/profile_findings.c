@@ -18,6 +18,12 @@ static CTI_Class largest_of(const double shares[CTI_CLASS_COUNT])
     return largest;
 }
 
+static const char *class_title(CTI_Class time_class)
+{
+    if (time_class == CTI_CLASS_COLLECTIVE) return "collective/sync";
+    return time_class == CTI_CLASS_IO ? "I/O" : CTI_Class_name(time_class);
+}
+
 static void print_classes(Document *document, const Load *load)
 {
     const double total = load_total(load);
@@ -29,10 +35,10 @@ static void print_classes(Document *document, const Load *load)
     size_t used = 0;
     for (CTI_Class next = largest_of(shares); shares[next] >= least_share; next = largest_of(shares)) {
         used += (size_t)snprintf(list + used, sizeof list - used, "%s%.0f%% %s", used ? ", " : "", 100 * shares[next],
-                                 CTI_Class_name(next));
+                                 class_title(next));
         shares[next] = 0;
     }
-    document_say(document, "%s in all: %s", number_readable(cell_real(total), AS_AMOUNT, document->scale).text, list);
+    document_say(document, "%s total: %s", number_readable(cell_real(total), AS_AMOUNT, document->scale).text, list);
 }
 
 static double time_in(const KindLoad *own, CTI_Class time_class)
@@ -44,7 +50,7 @@ static void print_outlier(Document *document, const Input *input, const char *de
 {
     const CTI_Location *location = input_location(input, extreme.location);
     const bool is_cpu = location->kind == CTI_LOCATION_CPU;
-    document_say(document, "Slowest%s%s: location %s (rank %d) %s %s; the mean is %s", is_cpu ? "" : " ",
+    document_say(document, "Slowest%s%s: location %s (rank %d) %s %s (mean %s)", is_cpu ? "" : " ",
                  is_cpu ? "" : kind_names[location->kind], location->name, location->rank, deed,
                  number_readable(cell_amount(extreme.time), AS_AMOUNT, document->scale).text,
                  number_readable(cell_real(mean), AS_AMOUNT, document->scale).text);
@@ -58,14 +64,14 @@ static bool print_slowest(Document *document, const Input *input, const KindLoad
     const double noticeable = even_within * total / (double)own->locations;
     const double computation = time_in(own, CTI_CLASS_COMPUTATION) / (double)own->locations;
     if (CTI_Amount_to_double(own->most_computation.time) - computation > noticeable) {
-        print_outlier(document, input, "computes for", own->most_computation, computation);
+        print_outlier(document, input, "computes", own->most_computation, computation);
         return true;
     }
     if (!own->communicating) return false;
     const double communication =
         (time_in(own, CTI_CLASS_POINT_TO_POINT) + time_in(own, CTI_CLASS_COLLECTIVE)) / (double)own->communicating;
     if (communication - CTI_Amount_to_double(own->least_communication.time) <= noticeable) return false;
-    print_outlier(document, input, "waits least, for", own->least_communication, communication);
+    print_outlier(document, input, "waits only", own->least_communication, communication);
     return true;
 }
 
