@@ -51,6 +51,10 @@ static inline void cti_reject(cti_cursor *cursor)
 
 static inline uint64_t cti_get(cti_cursor *cursor)
 {
+    if (CTI_LIKELY(cursor->left && (unsigned char)*cursor->next < 0x80)) {
+        cursor->left--;
+        return (unsigned char)*cursor->next++;
+    }
     uint64_t number = 0;
     for (size_t i = 0; i < cursor->left && i < CTI_LONGEST_NUMBER; i++) {
         const unsigned char byte = (unsigned char)cursor->next[i];

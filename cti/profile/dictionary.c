@@ -1,7 +1,6 @@
 #include "cti/profile/dictionary.h"
 
 #include "cti/collective.h"
-#include "cti/profile/exchange.h"
 #include "cti/reduce.h"
 
 #include <stdlib.h>
@@ -133,19 +132,32 @@ static int exchange_new_names(cti_dictionary *dictionary, const cti_exchange *ex
     return CTI_Agree(exchange->group, status);
 }
 
+int cti_dictionaries_unify(const cti_exchange *exchange, size_t count, cti_dictionary *const dictionaries[])
+{
+    struct {
+        uint64_t highest, not_lowest; /* of the ranks' fingerprints */
+        uint64_t new_names;
+    } states[CTI_MOST_DICTIONARIES] = {0};
+    for (size_t i = 0; i < count; i++) {
+        states[i].highest = dictionaries[i]->fingerprint;
+        states[i].not_lowest = ~dictionaries[i]->fingerprint;
+        states[i].new_names = dictionaries[i]->local.texts.count - dictionaries[i]->global_of_local.count;
+    }
+    CTI_TRY(
+        CTI_Allreduce(exchange->group, states, states, count * sizeof *states / sizeof(uint64_t), CTI_UINT64, CTI_MAX));
+    for (size_t i = 0; i < count; i++) {
+        /* Unions differ if a rank has a new dictionary, or has used this one in another group. */
+        const bool unions_differ = states[i].highest != ~states[i].not_lowest;
+        if (unions_differ) forget_union(dictionaries[i]);
+        if (unions_differ || states[i].new_names) CTI_TRY(exchange_new_names(dictionaries[i], exchange));
+    }
+    return CTI_SUCCESS;
+}
+
 int CTI_Dictionary_unify(CTI_Dictionary dictionary, CTI_Group group)
 {
     cti_exchange exchange;
     const int checked = dictionary ? CTI_SUCCESS : CTI_FAIL(CTI_ERR_ARGUMENT, "the dictionary is null");
-    CTI_TRY(cti_exchange_begin(__func__, group, CTI_ALL_RANKS, checked, &exchange));
-
-    enum { HIGHEST, NOT_LOWEST, NEW_NAMES };
-    uint64_t state[] = {[HIGHEST] = dictionary->fingerprint,
-                        [NOT_LOWEST] = ~dictionary->fingerprint,
-                        [NEW_NAMES] = dictionary->local.texts.count - dictionary->global_of_local.count};
-    CTI_TRY(CTI_Allreduce(group, state, state, CTI_LENGTH(state), CTI_UINT64, CTI_MAX));
-    /* Unions differ if a rank has a new dictionary, or has used this one in another group. */
-    const bool unions_differ = state[HIGHEST] != ~state[NOT_LOWEST];
-    if (unions_differ) forget_union(dictionary);
-    return unions_differ || state[NEW_NAMES] ? exchange_new_names(dictionary, &exchange) : CTI_SUCCESS;
+    CTI_TRY(cti_exchange_begin(__func__, group, 0, checked, &exchange));
+    return cti_dictionaries_unify(&exchange, 1, &dictionary);
 }

@@ -3,7 +3,7 @@
 
 #include "cti/base/names.h"
 #include "cti/dictionary.h"
-#include "cti/profile/codec.h"
+#include "cti/profile/exchange.h"
 
 typedef struct {
     const char *name;
@@ -18,6 +18,11 @@ typedef struct CTI_Dictionary_s {
     CTI_ARRAY(cti_global_name) global;
     CTI_ARRAY(size_t) global_of_local; /* for the names that were there in the latest round */
 } cti_dictionary;
+
+enum { CTI_MOST_DICTIONARIES = 2 };
+
+/* If none has new names, this takes one small collective. */
+int cti_dictionaries_unify(const cti_exchange *exchange, size_t count, cti_dictionary *const dictionaries[]);
 
 void cti_dictionary_end(cti_dictionary *dictionary);
 

@@ -71,7 +71,7 @@ int CTI_Profile_gather(CTI_Profile profile, CTI_Group group, int root, CTI_Profi
 {
     cti_exchange exchange;
     CTI_TRY(cti_exchange_begin(__func__, group, root, cti_profile_check_rows(profile, whole != NULL), &exchange));
-    CTI_TRY(cti_profile_unify(profile, group));
+    CTI_TRY(cti_profile_unify(profile, &exchange));
 
     part mine = {.profile = profile};
     cti_blob parts = {0};

@@ -76,7 +76,7 @@ void cti_put_counters(cti_writer *writer, CTI_Profile profile);
 int cti_merge_counters(cti_cursor *lower, cti_cursor *upper, cti_writer *merged, size_t *count);
 
 /* Unifies the names of regions and of user events. */
-int cti_profile_unify(CTI_Profile profile, CTI_Group group);
+int cti_profile_unify(CTI_Profile profile, const cti_exchange *exchange);
 
 /* Fails, without naming the call, unless the profile keeps its rows and there is an output. */
 static inline int cti_profile_check_rows(CTI_Profile profile, bool has_output)

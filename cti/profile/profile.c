@@ -98,10 +98,10 @@ const char *CTI_Profile_counter_name(CTI_Profile profile, size_t counter)
     return profile && counter < cti_counter_count(profile) ? profile->counters.texts.items[counter] : NULL;
 }
 
-int cti_profile_unify(CTI_Profile profile, CTI_Group group)
+int cti_profile_unify(CTI_Profile profile, const cti_exchange *exchange)
 {
-    CTI_TRY(CTI_Dictionary_unify(&profile->regions, group));
-    return CTI_Dictionary_unify(&profile->user_events, group);
+    cti_dictionary *const both[] = {&profile->regions, &profile->user_events};
+    return cti_dictionaries_unify(exchange, CTI_LENGTH(both), both);
 }
 
 void cti_put_counters(cti_writer *writer, CTI_Profile profile)

@@ -15,18 +15,28 @@ static inline void widen(cti_moments *moments, bool first, cti_fixed min, uint64
     }
 }
 
-static inline void add_value(cti_moments *moments, bool first, cti_fixed value, uint64_t location)
+static inline void add_whole_sums(cti_moments *moments, cti_uint128 sum, cti_uint128 squares)
 {
-    const uint64_t limbs[] = {(uint64_t)value, (uint64_t)(value >> 64)};
+    moments->sum += sum;
+    moments->squares_carry += !CTI_CHECKED_ADD(moments->squares, squares, &moments->squares);
+}
+
+/* (whole + fraction)^2 = whole^2 + fraction * (2 * whole + fraction) */
+static void add_fraction(cti_moments *moments, uint64_t whole, uint64_t fraction)
+{
+    const uint64_t factor[] = {fraction, whole << 1, whole >> 63};
+    moments->fractional = true;
+    cti_wide_add(CTI_WIDE(moments->fractions), &fraction, 1);
+    cti_wide_add_product(CTI_WIDE(moments->fraction_squares), &fraction, 1, CTI_WIDE(factor));
+}
+
+__attribute__((always_inline)) static inline void add_value(cti_moments *moments, bool first, cti_fixed value,
+                                                            uint64_t location)
+{
+    const CTI_Amount amount = cti_amount_of(value);
     widen(moments, first, value, location, value, location);
-    cti_wide_add(CTI_WIDE(moments->sum), CTI_WIDE(limbs));
-    if (CTI_UNLIKELY(limbs[0] != 0)) {
-        cti_wide_add_product(CTI_WIDE(moments->squares), CTI_WIDE(limbs), CTI_WIDE(limbs));
-        return;
-    }
-    const cti_uint128 product = (cti_uint128)limbs[1] * limbs[1];
-    const uint64_t square[] = {(uint64_t)product, (uint64_t)(product >> 64)};
-    cti_wide_add(moments->squares + 2, CTI_LENGTH(moments->squares) - 2, CTI_WIDE(square));
+    add_whole_sums(moments, amount.whole, (cti_uint128)amount.whole * amount.whole);
+    if (CTI_UNLIKELY(amount.fraction)) add_fraction(moments, amount.whole, amount.fraction);
 }
 
 void cti_region_tally_add(cti_region_tally *tally, uint64_t location, unsigned kind, const CTI_Region_row *row)
@@ -52,68 +62,95 @@ void cti_region_tally_write(const cti_region_tally *tally, cti_writer *writer)
         if (tally->locations == 1) continue;
         cti_put_fixed(writer, moments->max);
         cti_put(writer, moments->max_location);
-        cti_put_wide(writer, CTI_WIDE(moments->sum));
-        cti_put_wide(writer, CTI_WIDE(moments->squares));
+        cti_put_fixed(writer, moments->sum);
+        cti_put_fixed(writer, moments->squares);
+        cti_put(writer, moments->squares_carry);
+        cti_put(writer, moments->fractional);
+        if (!moments->fractional) continue;
+        cti_put_wide(writer, CTI_WIDE(moments->fractions));
+        cti_put_wide(writer, CTI_WIDE(moments->fraction_squares));
     }
+}
+
+static void absorb_moments(cti_moments *moments, bool first, bool single, cti_cursor *cursor)
+{
+    const cti_fixed min = cti_get_fixed(cursor);
+    const uint64_t min_location = cti_get(cursor);
+    if (single) {
+        add_value(moments, first, min, min_location);
+        return;
+    }
+    const cti_fixed max = cti_get_fixed(cursor);
+    widen(moments, first, min, min_location, max, cti_get(cursor));
+    const cti_uint128 sum = cti_get_fixed(cursor);
+    add_whole_sums(moments, sum, cti_get_fixed(cursor));
+    moments->squares_carry += cti_get(cursor);
+    if (!cti_get(cursor)) return;
+    cti_moments other;
+    cti_get_wide(cursor, CTI_WIDE(other.fractions));
+    cti_get_wide(cursor, CTI_WIDE(other.fraction_squares));
+    moments->fractional = true;
+    cti_wide_add(CTI_WIDE(moments->fractions), CTI_WIDE(other.fractions));
+    cti_wide_add(CTI_WIDE(moments->fraction_squares), CTI_WIDE(other.fraction_squares));
 }
 
 void cti_region_tally_absorb(cti_region_tally *tally, cti_cursor *cursor)
 {
     const uint64_t locations = cti_get(cursor);
     if (locations == 0) return;
-    const bool first = tally->locations == 0;
-    tally->locations += locations;
     tally->kinds |= (uint32_t)cti_get(cursor);
-    for (size_t i = 0; i < CTI_MEASURES; i++) {
-        cti_moments *moments = &tally->measures[i];
-        cti_moments other;
-        other.min = cti_get_fixed(cursor);
-        other.min_location = cti_get(cursor);
-        if (locations == 1) {
-            add_value(moments, first, other.min, other.min_location);
-            continue;
-        }
-        other.max = cti_get_fixed(cursor);
-        other.max_location = cti_get(cursor);
-        cti_get_wide(cursor, CTI_WIDE(other.sum));
-        cti_get_wide(cursor, CTI_WIDE(other.squares));
-        widen(moments, first, other.min, other.min_location, other.max, other.max_location);
-        cti_wide_add(CTI_WIDE(moments->sum), CTI_WIDE(other.sum));
-        cti_wide_add(CTI_WIDE(moments->squares), CTI_WIDE(other.squares));
-    }
+    for (size_t i = 0; i < CTI_MEASURES; i++)
+        absorb_moments(&tally->measures[i], tally->locations == 0, locations == 1, cursor);
+    tally->locations += locations;
 }
 
-static CTI_Amount mean(const cti_moments *moments, uint64_t count)
+typedef struct {
+    uint64_t sum[3];     /* with one limb of fraction */
+    uint64_t squares[5]; /* with two */
+} totals;
+
+static totals totals_of(const cti_moments *moments)
 {
-    uint64_t quotient[] = {moments->sum[0], moments->sum[1], moments->sum[2]};
-    cti_wide_divide(CTI_WIDE(quotient), count);
-    return cti_amount_of_limbs(quotient);
+    totals all = {{0, (uint64_t)moments->sum, (uint64_t)(moments->sum >> 64)},
+                  {0, 0, (uint64_t)moments->squares, (uint64_t)(moments->squares >> 64), moments->squares_carry}};
+    cti_wide_add(CTI_WIDE(all.sum), CTI_WIDE(moments->fractions));
+    cti_wide_add(CTI_WIDE(all.squares), CTI_WIDE(moments->fraction_squares));
+    return all;
+}
+
+static CTI_Amount mean(totals all, uint64_t count)
+{
+    cti_wide_divide(CTI_WIDE(all.sum), count);
+    return cti_amount_of_limbs(all.sum);
 }
 
 /* sqrt(count * squares - sum^2) / count. The subtraction is exact, so it cancels no digits. */
-static double deviation(const cti_moments *moments, uint64_t count)
+static double deviation(const totals *all, uint64_t count)
 {
     uint64_t spread[6] = {0};
     uint64_t sum_squared[6] = {0};
-    cti_wide_add_product(CTI_WIDE(spread), &count, 1, CTI_WIDE(moments->squares));
-    cti_wide_add_product(CTI_WIDE(sum_squared), CTI_WIDE(moments->sum), CTI_WIDE(moments->sum));
+    cti_wide_add_product(CTI_WIDE(spread), &count, 1, CTI_WIDE(all->squares));
+    cti_wide_add_product(CTI_WIDE(sum_squared), CTI_WIDE(all->sum), CTI_WIDE(all->sum));
     (void)cti_wide_distance(spread, CTI_WIDE(sum_squared));
     return (double)(sqrtl(cti_wide_to_real(CTI_WIDE(spread), 2)) / (long double)count);
 }
 
 static CTI_Distribution distribution(const cti_moments *moments, const CTI_Region_statistics *region)
 {
-    return (CTI_Distribution){
-        .sum = cti_amount_of_limbs(moments->sum),
+    const totals all = totals_of(moments);
+    CTI_Distribution found = {
+        .sum = cti_amount_of_limbs(all.sum),
         .min = cti_amount_of(moments->min),
         .max = cti_amount_of(moments->max),
-        .mean = mean(moments, region->locations),
-        .mean_all = mean(moments, region->all_locations),
-        .stddev = deviation(moments, region->locations),
-        .stddev_all = deviation(moments, region->all_locations),
+        .mean = mean(all, region->locations),
+        .stddev = deviation(&all, region->locations),
         .min_location = moments->min_location,
         .max_location = moments->max_location,
     };
+    const bool everywhere = region->all_locations == region->locations;
+    found.mean_all = everywhere ? found.mean : mean(all, region->all_locations);
+    found.stddev_all = everywhere ? found.stddev : deviation(&all, region->all_locations);
+    return found;
 }
 
 void cti_region_tally_finish(const cti_region_tally *tally, const uint64_t locations_by_kind[CTI_MAX_KINDS],

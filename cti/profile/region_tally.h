@@ -5,11 +5,15 @@
 #include "cti/profile/codec.h"
 #include "cti/statistics.h"
 
+/* Most values are whole, so the whole parts have sums of their own, which are quick to add to and short to send. */
 typedef struct {
     cti_fixed min, max;
     uint64_t min_location, max_location;
-    uint64_t sum[3];     /* with one limb of fraction */
-    uint64_t squares[5]; /* with two */
+    cti_uint128 sum, squares; /* of the whole parts */
+    uint64_t squares_carry;
+    bool fractional;
+    uint64_t fractions[2];        /* what the fractions add to the sum, with one limb of fraction */
+    uint64_t fraction_squares[4]; /* and to the squares, with two */
 } cti_moments;
 
 enum { CTI_CALLS, CTI_CHILD_CALLS, CTI_INCLUSIVE, CTI_EXCLUSIVE, CTI_MEASURES };

@@ -78,7 +78,7 @@ int CTI_Statistics_reduce(CTI_Profile profile, CTI_Group group, int root, CTI_St
     const int checked =
         profile && statistics ? CTI_SUCCESS : CTI_FAIL(CTI_ERR_ARGUMENT, "the profile or the output is null");
     CTI_TRY(cti_exchange_begin(__func__, group, root, checked, &exchange));
-    CTI_TRY(cti_profile_unify(profile, group));
+    CTI_TRY(cti_profile_unify(profile, &exchange));
 
     cti_writer writer = {0};
     cti_blob tallies = {0};
