@@ -51,7 +51,7 @@ static glob_t find_modules(void)
         path += length;
     }
     Dl_info library;
-    const struct link_map *object = NULL; /* it has no name if CTI is linked into the program */
+    struct link_map *object = NULL; /* it has no name if CTI is linked into the program */
     char path[PATH_MAX];
     if (dladdr1(&module_loaded_mpi, &library, (void **)&object, RTLD_DL_LINKMAP) &&
         realpath(*object->l_name ? object->l_name : "/proc/self/exe", path)) {

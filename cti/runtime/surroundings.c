@@ -1,10 +1,11 @@
 #include "cti/runtime/surroundings.h"
 
-#include "cti/base/checked.h"
 #include "cti/runtime.h"
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,13 +52,27 @@ static cti_loaded_mpi examine(void *library)
                             ask(library, "PMPI_Initialized"), ask(library, "PMPI_Finalized")};
 }
 
+typedef struct {
+    int to_skip;
+    char path[PATH_MAX];
+} library_search;
+
+static int find_mpi_library(struct dl_phdr_info *object, size_t size, void *arg)
+{
+    (void)size;
+    library_search *search = arg;
+    if (!strstr(object->dlpi_name, "/libmpi") || search->to_skip-- > 0) return 0;
+    (void)snprintf(search->path, sizeof search->path, "%s", object->dlpi_name);
+    return 1;
+}
+
 cti_loaded_mpi cti_loaded_mpi_find(void)
 {
-    /* An interpreter loads MPI privately, so it is sought by name too. */
-    static const char *const libraries[] = {"libmpi.so.40", "libmpich.so.12", "libmpi.so.12"};
+    /* An interpreter loads MPI privately, so the loaded libraries are asked one by one too. */
     cti_loaded_mpi best = examine(RTLD_DEFAULT);
-    for (size_t i = 0; i < CTI_LENGTH(libraries) && !best.initialised; i++) {
-        void *library = dlopen(libraries[i], RTLD_LAZY | RTLD_NOLOAD);
+    library_search search = {0};
+    for (int seen = 1; !best.initialised && dl_iterate_phdr(find_mpi_library, &search); search.to_skip = seen++) {
+        void *library = dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD);
         if (!library) continue;
         const cti_loaded_mpi found = examine(library);
         if (found.initialised || best.family == CTI_MPI_NONE) best = found;
