@@ -27,7 +27,8 @@ CTI_API OTF2_ErrorCode OTF2_CTI_Archive_SetCollectiveCallbacksSplit(OTF2_Archive
                                                                     uint32_t number_of_files);
 
 /* Collective over the recorded group. Writes a stopped recorder as the archive FOLDER/traces.otf2, and makes the folder
- * if it is missing. An archive of that name is never replaced. Returns a CTI code, the same on every rank. */
+ * if it is missing. An archive of that name is never replaced, and a failure leaves no part of one.
+ * Returns a CTI code, the same on every rank. */
 CTI_API int CTI_Recorder_write_otf2(CTI_Recorder recorder, const char *folder);
 
 CTI_END_DECLS

@@ -4,11 +4,7 @@
 
 #include <cti.h>
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
-
-#define ARCHIVE_NAME "traces"
 
 typedef struct {
     CTI_Recorder recorder;
@@ -19,24 +15,14 @@ typedef struct {
     int status; /* this rank's first failure */
 } writing;
 
+/* libotf2 returns success from some failed writes, but it does complain of them. */
 static void note(writing *self, OTF2_ErrorCode code)
 {
-    if (code == OTF2_SUCCESS || self->status != CTI_SUCCESS) return;
-    self->status = CTI_FAIL(CTI_ERR_SYSTEM, "rank %d cannot write in %s: %s (%s)", self->rank, self->folder,
-                            OTF2_Error_GetDescription(code), cti_otf2_library_complaint());
-}
-
-/* libotf2 would overwrite parts of an earlier archive before it noticed. */
-static int check_unused(const char *folder)
-{
-    static const char *const parts[] = {ARCHIVE_NAME ".otf2", ARCHIVE_NAME ".def", ARCHIVE_NAME};
-    const int descriptor = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0) return CTI_SUCCESS;
-    const char *found = NULL;
-    for (size_t i = 0; !found && i < sizeof parts / sizeof *parts; i++)
-        if (faccessat(descriptor, parts[i], F_OK, 0) == 0) found = parts[i];
-    close(descriptor);
-    return found ? CTI_FAIL(CTI_ERR_SYSTEM, "%s/%s exists already", folder, found) : CTI_SUCCESS;
+    const char *complaint = cti_otf2_library_complaint();
+    if (self->status != CTI_SUCCESS || (code == OTF2_SUCCESS && !*complaint)) return;
+    self->status = CTI_FAIL(CTI_ERR_SYSTEM, "rank %d cannot write in %s: %s%s%s", self->rank, self->folder,
+                            OTF2_Error_GetDescription(code == OTF2_SUCCESS ? OTF2_ERROR_EIO : code),
+                            *complaint ? ": " : "", complaint);
 }
 
 static OTF2_FlushType always_flush(void *data, OTF2_FileType type, OTF2_LocationRef location, void *caller, bool last)
@@ -49,7 +35,7 @@ static OTF2_FlushType always_flush(void *data, OTF2_FileType type, OTF2_Location
 static OTF2_ErrorCode open_archive(writing *self)
 {
     static const OTF2_FlushCallbacks flush = {.otf2_pre_flush = always_flush};
-    self->archive = OTF2_Archive_Open(self->folder, ARCHIVE_NAME, OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
+    self->archive = OTF2_Archive_Open(self->folder, CTI_RECORDING_NAME, OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
                                       OTF2_CHUNK_SIZE_MIN * (1 + (uint64_t)self->size * 10 / OTF2_CHUNK_SIZE_MIN),
                                       OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
     if (!self->archive) return OTF2_ERROR_PROCESSED_WITH_FAULTS;
@@ -84,6 +70,7 @@ static int write_files(writing *self)
     CTI_TRY(CTI_Agree(group, self->status));
     note(self, OTF2_CTI_Archive_SetCollectiveCallbacks(self->archive, group, CTI_GROUP_NULL));
     CTI_TRY(CTI_Agree(group, self->status));
+    CTI_TRY(CTI_Agree(group, cti_recording_reserve(self->folder, self->rank, self->summary->events)));
 
     cti_recorded_rank mine = {.duration = self->summary->duration, .dropped = self->summary->dropped};
     note(self, OTF2_Archive_OpenEvtFiles(self->archive));
@@ -108,12 +95,14 @@ static int write_archive(CTI_Recorder recorder, const char *folder)
     CTI_Group group = self.summary->group;
     CTI_TRY(CTI_Group_rank(group, &self.rank));
     CTI_TRY(CTI_Group_size(group, &self.size));
-    CTI_TRY(CTI_Agree(group, self.rank == 0 ? check_unused(folder) : CTI_SUCCESS));
+    CTI_TRY(CTI_Agree(group, cti_recording_check_unused(folder)));
 
     cti_otf2_library_listen();
     self.status = write_files(&self);
     if (self.archive) note(&self, OTF2_Archive_Close(self.archive));
-    return CTI_Agree(group, self.status);
+    const int result = CTI_Agree(group, self.status);
+    if (result != CTI_SUCCESS) cti_recording_remove(group, folder, self.rank);
+    return result;
 }
 
 int CTI_Recorder_write_otf2(CTI_Recorder recorder, const char *folder)

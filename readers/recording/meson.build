@@ -1,3 +1,3 @@
 if otf2.found()
-  readers_sources += files('archive.c', 'definitions.c', 'events.c')
+  readers_sources += files('archive.c', 'definitions.c', 'events.c', 'files.c')
 endif

@@ -17,6 +17,8 @@
 typedef enum { CTI_RECORDING_REGION_LIST(CTI_REGION_ENUMERATOR) CTI_RECORDING_REGION_COUNT } cti_recording_region;
 #undef CTI_REGION_ENUMERATOR
 
+#define CTI_RECORDING_NAME "traces"
+
 enum { CTI_RECORDING_COMM = 0 };
 
 #define RECORDING_TRY(call)                        \
@@ -33,5 +35,14 @@ typedef struct {
 OTF2_ErrorCode cti_recording_write_events(OTF2_EvtWriter *writer, CTI_Recorder recorder, const CTI_Recording *summary);
 OTF2_ErrorCode cti_recording_write_definitions(OTF2_GlobalDefWriter *writer, const cti_recorded_rank ranks[],
                                                uint32_t size);
+
+/* Fails if the folder holds any part of an archive of this name. */
+int cti_recording_check_unused(const char *folder);
+
+/* Fails if there is no room for this rank's events. The archive's own folder must exist. */
+int cti_recording_reserve(const char *folder, int rank, size_t events);
+
+/* Collective. Removes what was written of an archive. */
+void cti_recording_remove(CTI_Group group, const char *folder, int rank);
 
 #endif

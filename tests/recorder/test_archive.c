@@ -151,10 +151,11 @@ Test(archive, a_bad_folder_fails_on_every_rank)
     assert_refused("cannot write");
 }
 
-Test(archive, a_full_disk_fails_on_every_rank)
+Test(archive, a_full_disk_fails_on_every_rank_and_leaves_nothing)
 {
     folder = scratch_folder();
     (void)signal(SIGXFSZ, SIG_IGN);
-    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100}), 0);
-    assert_refused("cannot write");
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, 1000}), 0);
+    assert_refused("has no room");
+    cr_assert_null(paths_matching(text_format("%s/*", folder))[0]);
 }

@@ -28,12 +28,13 @@ int shifted_clock(clockid_t clock, struct timespec *now)
     return 0;
 }
 
-/* Rank 0 has neither the earliest clock nor the latest. */
+/* Rank 0 has neither the earliest clock nor the latest. Only ranks that nobody asks for the time drift, since at this
+ * rate a fix would be stale before it was passed on. */
 static int set_apart(int rank)
 {
     static const uint64_t seconds[RANKS] = {50, 50, 7, 7, 90, 0};
     ahead = seconds[rank] * second;
-    if (rank == 3 || rank == 4) drifts_since = true_time(CLOCK_MONOTONIC);
+    if (rank == 3 || rank == 5) drifts_since = true_time(CLOCK_MONOTONIC);
     return CTI_SUCCESS;
 }
 

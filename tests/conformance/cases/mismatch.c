@@ -64,6 +64,27 @@ static int allreduce(const party *p, size_t size)
     return judge(CTI_Allreduce(p->group, same, got, size, CTI_BYTE, CTI_BOR), got, same, size);
 }
 
+static int alltoallv(const party *p, size_t size)
+{
+    const size_t total = size * (size_t)p->size;
+    size_t *sizes = scratch((size_t)p->size * sizeof *sizes);
+    for (int rank = 0; rank < p->size; rank++) sizes[rank] = size;
+    void *got = poisoned(total);
+    const int result = CTI_Alltoallv(p->group, all_parts(p, size, p->rank, 0), sizes, got, sizes);
+    return judge(result, got, all_parts(p, size, 0, 1), total);
+}
+
+static int allreduce_and(const party *p, size_t size)
+{
+    return CTI_Allreduce(p->group, patterned(size, 0), poisoned(size), size, CTI_BYTE, CTI_BAND);
+}
+
+static int gather_at_last(const party *p, size_t size)
+{
+    return CTI_Gather(p->group, patterned(size, p->rank), poisoned(size * (size_t)p->size), size, p->last);
+}
+
+/* Its name is what the error must say of it. */
 typedef struct {
     const char *name;
     collective *enter;
@@ -104,6 +125,12 @@ static void trial(const party *p, const entry *usual, const entry *odd, int odd_
     SUCCEEDS(CTI_Group_free(&group));
     SUCCEEDS(CTI_Allreduce(p->group, &explained, &explained, 1, CTI_BOOL, CTI_LOR));
     CHECK(explained);
+
+    /* Nothing of a transfer that was cut off reaches a later one. */
+    void *got = poisoned(LARGE);
+    SUCCEEDS(CTI_Sendrecv(p->group, patterned(LARGE, -1), LARGE, CTI_BYTE, p->next, 0, got, LARGE, CTI_BYTE,
+                          p->previous, 0, NULL));
+    SAME_BUFFER(got, patterned(LARGE, -1), LARGE);
 }
 
 static void sizes(const party *p)
@@ -111,6 +138,7 @@ static void sizes(const party *p)
     const entry calls[] = {
         {"CTI_Bcast", bcast, 0},         {"CTI_Scatter", scatter, 0},   {"CTI_Gather", gather, 0},
         {"CTI_Allgather", allgather, 0}, {"CTI_Alltoall", alltoall, 0}, {"CTI_Allreduce", allreduce, 0},
+        {"CTI_Alltoallv", alltoallv, 0},
     };
     const size_t pairs[][2] = {{SMALL, OTHER}, {OTHER, 0}, {SMALL, LARGE}, {LARGE, LARGE - 8}};
     for (size_t i = 0; i < LENGTH(calls); i++)
@@ -130,12 +158,23 @@ static void kinds(const party *p)
         {{"CTI_Allgather", allgather, SMALL}, {"CTI_Allreduce", allreduce, SMALL}},
         {{"CTI_Bcast", bcast, SMALL}, {"CTI_Scatter", scatter, SMALL}},
         {{"CTI_Allreduce", allreduce, LARGE}, {"CTI_Bcast", bcast, LARGE}},
+        {{"CTI_BOR", allreduce, SMALL}, {"CTI_BAND", allreduce_and, SMALL}},
     };
     for (size_t i = 0; i < LENGTH(pairs); i++) trial(p, &pairs[i][0], &pairs[i][1], 0);
+}
+
+/* Each rank waits for the other, and neither has sent any data. */
+static void standoff(const party *p)
+{
+    party two = first_ranks(p, 2);
+    if (!two.group) return;
+    trial(&two, &(entry){"root 1", gather_at_last, SMALL}, &(entry){"root 0", gather, SMALL}, 0);
+    SUCCEEDS(CTI_Group_free(&two.group));
 }
 
 const conformance_case mismatch_cases[] = {
     {"mismatch.sizes", sizes, 2},
     {"mismatch.kinds", kinds, 2},
+    {"mismatch.standoff", standoff, 2},
     {0},
 };
