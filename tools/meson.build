@@ -58,6 +58,7 @@ command_sources = files(
   'verbs/profile_user_events.c',
   'verbs/tree.c',
 )
+subdir('report')
 command_deps = [cti_client_dep, readers_dep, yajl]
 
 # All but main, for the command, its manual and unit tests.

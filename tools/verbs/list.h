@@ -12,6 +12,7 @@
     X(cluster)       \
     X(classify)      \
     X(diff)          \
+    X(report)        \
     X(export)        \
     X(monitor)       \
     X(info)          \

@@ -1,0 +1,18 @@
+# The scripts share one scope, and run in this order.
+page_sources = files(
+  'page/page.html', 'page/page.css',
+  'page/data.js', 'page/format.js', 'page/elements.js', 'page/plot.js',
+  'page/overview.js', 'page/findings.js', 'page/profile.js', 'page/heatmap.js', 'page/flame.js', 'page/timeline.js',
+  'page/communication.js', 'page/histograms.js', 'page/clusters.js',
+  'page/main.js',
+)
+
+command_sources += files(
+  'data.c', 'report.c', 'timeline.c', 'write_communication.c', 'write_heat_map.c', 'write_input.c',
+  'write_locations.c', 'write_regions.c',
+)
+command_sources += custom_target(
+  input: page_sources,
+  output: 'page.c',
+  command: [find_program('embed.py'), '@OUTPUT@', '@INPUT@'],
+)

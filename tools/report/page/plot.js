@@ -1,0 +1,176 @@
+// Axes, colour scales and grids of cells, which the charts share.
+
+/** @typedef {{at: number, label: string}} Tick `at` runs from 0 to 1 along the axis. */
+/** @typedef {{title: string, ticks: Tick[]}} Axis */
+/** @typedef {{root: HTMLElement, svg: SVGElement, left: number, top: number, width: number, height: number}} Plot */
+/** @typedef {number[][]} Ramp Red, green and blue at equal steps. */
+
+/** @type {Ramp} */
+const SEQUENTIAL = [[222, 235, 247], [140, 188, 226], [62, 131, 196], [26, 76, 148], [14, 36, 88]];
+/** @type {Ramp} */
+const DIVERGING = [[38, 102, 176], [137, 183, 221], [232, 230, 226], [240, 158, 114], [186, 44, 38]];
+
+/** @type {(tag: string, attributes: Record<string, string|number>, ...children: Content[]) => SVGElement} */
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Ticks at round numbers.
+ * @type {(low: number, high: number, most: number, leastStep?: number) => Tick[]}
+ */
+function roundTicks(low, high, most, leastStep = 0) {
+  if (!(high > low)) return [{ at: 0.5, label: plainNumbers.format(low) }];
+  const rough = Math.max((high - low) / Math.max(most, 1), leastStep, high * 1e-6);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
+  const ticks = [];
+  for (let index = Math.ceil(low / step); index * step <= high + step * 1e-9; index++) {
+    ticks.push({ at: (index * step - low) / (high - low), label: plainNumbers.format(index * step || 0) });
+  }
+  return ticks;
+}
+
+/**
+ * Ticks at the middles of some of `count` cells.
+ * @type {(count: number, most: number, label: (index: number) => string) => Tick[]}
+ */
+function cellTicks(count, most, label) {
+  const step = 2 ** Math.max(0, Math.ceil(Math.log2(count / Math.max(most, 1))));
+  return Array.from({ length: Math.ceil(count / step) }, (_, index) => ({
+    at: (index * step + 0.5) / count,
+    label: label(index * step),
+  }));
+}
+
+/**
+ * Draws the axes round an area of the given size. The y axis runs upward.
+ * @type {(area: {left: number, width: number, height: number}, x: Axis, y: Axis) => Plot}
+ */
+function makePlot({ left, width, height }, x, y) {
+  const top = 8;
+  const bottom = top + height;
+  const svg = shape("svg", { width: left + width + PLOT_MARGIN, height: bottom + 40, role: "img" });
+  svg.ariaLabel = `${y.title || "Regions"} by ${x.title}`;
+  for (const { at, label } of x.ticks) {
+    const position = left + at * width;
+    svg.append(
+      shape("line", { class: "tick", x1: position, x2: position, y1: bottom, y2: bottom + 4 }),
+      shape("text", { x: position, y: bottom + 17, "text-anchor": "middle" }, label),
+    );
+  }
+  for (const { at, label } of y.ticks) {
+    const position = bottom - at * height;
+    svg.append(
+      shape("line", { class: "grid", x1: left - 4, x2: left + width, y1: position, y2: position }),
+      shape("text", { x: left - 8, y: position + 4, "text-anchor": "end" }, label),
+    );
+  }
+  svg.append(
+    shape("text", { x: left + width / 2, y: bottom + 36, "text-anchor": "middle" }, x.title),
+    shape("text", { transform: `translate(11 ${top + height / 2}) rotate(-90)`, "text-anchor": "middle" }, y.title),
+  );
+  return { root: element("div", "plot", svg), svg, left, top, width, height };
+}
+
+/** To the right of a plot, for its last label. */
+const PLOT_MARGIN = 20;
+
+/**
+ * Lays an element over a plot's area.
+ * @template {HTMLElement} Cover
+ * @param {Plot} plot
+ * @param {Cover} cover
+ * @returns {Cover}
+ */
+function coverPlot(plot, cover) {
+  const { left, top, width, height } = plot;
+  plot.root.append(styled(cover, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` }));
+  return cover;
+}
+
+/** @type {(ramp: Ramp, share: number) => string} */
+function rampColour(ramp, share) {
+  const position = Math.min(Math.max(share, 0), 1) * (ramp.length - 1);
+  const below = Math.min(Math.floor(position), ramp.length - 2);
+  const mixed = ramp[below].map((from, channel) => from + (ramp[below + 1][channel] - from) * (position - below));
+  return `rgb(${mixed.map(Math.round)})`;
+}
+
+/** @type {(ramp: Ramp, low: string, high: string) => HTMLElement} */
+function rampLegend(ramp, low, high) {
+  const background = `linear-gradient(to right, ${ramp.map((colour) => `rgb(${colour})`)})`;
+  return element("div", "legend scale", low, styled(element("span", "ramp"), { background }), high);
+}
+
+/**
+ * Covers a plot with a grid of cells, and gives the function that colours one. Rows count from the top.
+ * @param {Plot} plot
+ * @param {number} columns
+ * @param {number} rows
+ * @returns {{canvas: HTMLCanvasElement, paint: (column: number, row: number, colour: string) => void}}
+ */
+function cellGrid(plot, columns, rows) {
+  const canvas = coverPlot(plot, element("canvas"));
+  canvas.width = Math.round(plot.width * devicePixelRatio);
+  canvas.height = Math.round(plot.height * devicePixelRatio);
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  /** @type {(index: number, count: number, size: number) => [start: number, length: number]} */
+  const span = (index, count, size) => {
+    const start = Math.floor((index * size) / count);
+    const gap = size / count >= 7 * devicePixelRatio && index + 1 < count ? 1 : 0;
+    return [start, Math.max(1, Math.floor(((index + 1) * size) / count) - start - gap)];
+  };
+  return {
+    canvas,
+    paint(column, row, colour) {
+      const [x, width] = span(column, columns, canvas.width);
+      const [y, height] = span(row, rows, canvas.height);
+      context.fillStyle = colour;
+      context.fillRect(x, y, width, height);
+    },
+  };
+}
+
+/**
+ * A bar for each count, side by side.
+ * @param {{width: number, counts: number[], x: Axis, yTitle: string, describe: (index: number) => Content[]}} chart
+ * @returns {HTMLElement}
+ */
+function barChart({ width, counts, x, yTitle, describe }) {
+  const most = largest(counts);
+  const unit = most < 1e4 ? COUNT_UNITS[0] : fittingUnit(COUNT_UNITS, most);
+  const ticks = roundTicks(0, most / unit.size, 4, 1 / unit.size).map(({ at, label }) => ({
+    at,
+    label: at > 0 ? label + unit.name : label,
+  }));
+  const plot = makePlot({ left: 58, width: width - 58 - PLOT_MARGIN, height: 96 }, x, { title: yTitle, ticks });
+  const step = plot.width / counts.length;
+  const barWidth = Math.min(step - 2, 48);
+  counts.forEach((count, index) => {
+    const height = count > 0 ? Math.max(1.5, (plot.height * count) / most) : 0;
+    const left = plot.left + (index + 0.5) * step - barWidth / 2;
+    plot.svg.append(shape("rect", { class: "mark", x: left, y: plot.top + plot.height - height, width: barWidth, height }));
+  });
+  withTooltip(coverPlot(plot, element("div")), (at) => describe(Math.floor(at * counts.length)));
+  return plot.root;
+}
+
+/**
+ * Holds a drawing that is made again whenever the width changes, or `redraw` is called.
+ * @type {(draw: (width: number) => Content) => {holder: HTMLElement, redraw: () => void}}
+ */
+function fitted(draw) {
+  const holder = element("div");
+  let drawnWidth = 0;
+  const redraw = () => {
+    drawnWidth = holder.clientWidth;
+    holder.replaceChildren(draw(Math.max(drawnWidth, 240)));
+  };
+  queueMicrotask(redraw);
+  addEventListener("resize", () => holder.clientWidth !== drawnWidth && redraw());
+  return { holder, redraw };
+}
