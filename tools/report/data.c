@@ -33,8 +33,8 @@ static void write_key(Data *data, const char *key)
 
 int data_open(FILE *out, Data *data)
 {
-    *data = (Data){0};
-    CTI_TRY(json_open(out, false, &data->json));
+    *data = (Data){.json = yajl_gen_alloc(NULL)};
+    if (!data->json) return CTI_OUT_OF_MEMORY();
     yajl_gen_config(data->json, yajl_gen_print_callback, write_escaped, out);
     data_object(data, NULL);
     data_count(data, "format_version", JSON_FORMAT_VERSION);
