@@ -32,7 +32,8 @@ static void read_findings(browser *page)
 {
     assert_shows(page, "#findings", "MPI_Barrier() takes 55.0% of all time");
     assert_shows(page, "#findings", "Up to 35.0 ms (35.0% of the run) is lost to uneven computation");
-    assert_shows(page, "#findings", "The busiest location is 5.0.0");
+    assert_shows(page, "#findings",
+                 "location 5.0.0 (rank 5, thread 0) computes for 80.0 ms, against a mean of 45.0 ms");
     assert_shows(page, "#findings", "8 messages carried 7.81 KiB between 8 pairs of ranks");
     assert_shows(page, "#findings", "Location 5.0.0 stands out");
 }

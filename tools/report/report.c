@@ -24,7 +24,7 @@ static int read_once(Input *input, Report *report)
 static int analyse(Report *report)
 {
     const CTI_Group world = CTI_GROUP_WORLD;
-    const CTI_Histogram_options histograms = {.bins = 16, .keep = CTI_DEFAULT_KEEP};
+    const CTI_Histogram_options histograms = {.bins = 16};
     CTI_TRY(CTI_Agree(world, calltree_merge(&report->tree)));
     CTI_TRY(CTI_Agree(world, traffic_merge(&report->traffic)));
     CTI_TRY(CTI_Agree(world, timeline_merge(&report->timeline)));

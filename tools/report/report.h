@@ -29,7 +29,7 @@ typedef struct {
 /* By name; a region that the statistics lack gets the class that its name suggests. */
 CTI_Class report_class_of(const Report *report, const char *region);
 
-/* A location's name and description. */
+/* A location's name, rank and label. */
 void write_place(Data *data, const char *key, const Report *report, uint64_t location);
 
 void write_input(Data *data, const Report *report);

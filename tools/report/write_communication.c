@@ -89,15 +89,9 @@ static void write_sizes(Data *data, const SizeBin sizes[])
     size_t end = SIZE_BIN_COUNT;
     while (first < end && sizes[first].messages == 0) first++;
     while (first < end && sizes[end - 1].messages == 0) end--;
+    data_count(data, "first_size", first);
     data_array(data, "sizes");
-    for (size_t bin = first; bin < end; bin++) {
-        const uint64_t low = bin == 0 ? 0 : UINT64_C(1) << (bin - 1);
-        data_object(data, NULL);
-        data_count(data, "low", low);
-        data_count(data, "high", bin == 0 ? 0 : 2 * low - 1);
-        data_count(data, "messages", sizes[bin].messages);
-        data_object_end(data);
-    }
+    for (size_t bin = first; bin < end; bin++) data_count(data, NULL, sizes[bin].messages);
     data_array_end(data);
 }
 

@@ -59,9 +59,7 @@ static int write_cells(HeatMap *map)
 
     data_array(data, "rows");
     for (size_t row = 0; row < map->row_count; row++) {
-        data_object(data, NULL);
-        data_count(data, "region", row);
-        data_array(data, "values");
+        data_array(data, NULL);
         for (size_t column = 0; column < map->column_count; column++) {
             const double value = map->values[row * map->column_count + column];
             if (value == NOT_RUN)
@@ -70,7 +68,6 @@ static int write_cells(HeatMap *map)
                 data_real(data, NULL, value, DIGITS_FOR_COLOUR);
         }
         data_array_end(data);
-        data_object_end(data);
     }
     data_array_end(data);
     return CTI_SUCCESS;

@@ -26,6 +26,17 @@ static void write_selection(Data *data)
     data_array_end(data);
 }
 
+static void write_kinds(Data *data, const Report *report)
+{
+    size_t counts[CTI_LOCATION_KIND_COUNT] = {0};
+    for (size_t i = 0; i < CTI_Classes_location_count(report->classes); i++)
+        counts[input_location(report->input, CTI_Classes_location(report->classes, i)->location)->kind]++;
+    data_object(data, "kinds");
+    for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
+        if (counts[kind]) data_count(data, kind_names[kind], counts[kind]);
+    data_object_end(data);
+}
+
 void write_input(Data *data, const Report *report)
 {
     const Input *input = report->input;
@@ -38,6 +49,7 @@ void write_input(Data *data, const Report *report)
     data_count(data, "clock", input->clock.ticks_per_second);
     data_text(data, "unit", shared->unit == UNIT_DEFAULT ? "" : unit_names[shared->unit]);
     write_selection(data);
+    write_kinds(data, report);
     data_text(data, "repairs", faults_describe_repairs(input->faults).text);
     data_count(data, "damaged_files", input->faults->damage_count);
     data_array(data, "damage");

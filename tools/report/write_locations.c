@@ -11,12 +11,10 @@ enum { MOST_BUSIEST = 4, MOST_RANGES = 12, MOST_TRAITS = 3 };
 void write_place(Data *data, const char *key, const Report *report, uint64_t location)
 {
     const CTI_Location *place = input_location(report->input, location);
-    char description[160];
-    (void)snprintf(description, sizeof description, "%s%s%s", place->process,
-                   *place->process && *place->label ? ", " : "", place->label);
     data_array(data, key);
     data_name(data, NULL, place->name);
-    data_name(data, NULL, description);
+    data_real(data, NULL, place->rank, DIGITS_FOR_AXIS);
+    data_name(data, NULL, place->label);
     data_array_end(data);
 }
 

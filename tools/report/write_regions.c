@@ -3,7 +3,10 @@
 
 #include <string.h>
 
-enum { MOST_REGIONS = 5000, MOST_HISTOGRAMS = 9, MOST_CALLS = 5000 };
+enum { MOST_REGIONS = 5000, MOST_HISTOGRAMS = 6, MOST_CALLS = 5000 };
+
+/* A histogram whose ends are closer than this ratio would magnify noise. */
+#define LEAST_SPREAD 1.02
 
 CTI_Class report_class_of(const Report *report, const char *region)
 {
@@ -59,13 +62,15 @@ void write_histograms(Data *data, const Report *report)
     data_array(data, "histograms");
     for (size_t i = 0, written = 0; i < CTI_Histograms_count(report->histograms) && written < MOST_HISTOGRAMS; i++) {
         const CTI_Histogram *histogram = CTI_Histograms_get(report->histograms, i);
-        if (CTI_Amount_compare(histogram->edges[0], histogram->edges[histogram->bins]) == 0) continue;
+        const double low = CTI_Amount_to_double(histogram->edges[0]);
+        const double high = CTI_Amount_to_double(histogram->edges[histogram->bins]);
+        if (high <= LEAST_SPREAD * low) continue;
         written++;
         data_object(data, NULL);
         data_name(data, "name", histogram->region);
         data_count(data, "class", (uint64_t)report_class_of(report, histogram->region));
-        data_real(data, "low", CTI_Amount_to_double(histogram->edges[0]), DIGITS_FOR_AXIS);
-        data_real(data, "high", CTI_Amount_to_double(histogram->edges[histogram->bins]), DIGITS_FOR_AXIS);
+        data_real(data, "low", low, DIGITS_FOR_TEXT);
+        data_real(data, "high", high, DIGITS_FOR_TEXT);
         data_array(data, "counts");
         for (size_t bin = 0; bin < histogram->bins; bin++) data_count(data, NULL, histogram->counts[bin]);
         data_array_end(data);

@@ -1,24 +1,25 @@
 // Groups of locations that behave alike, and what sets each apart.
 
 /** @type {(cluster: Cluster) => string} */
-function formatMembers({ ranges, range_count: count }) {
+function formatMembers({ locations, ranges, range_count: count }) {
   const texts = ranges.map(([first, last]) => visibleNames[first] + (first === last ? "" : `–${visibleNames[last]}`));
-  return texts.join(", ") + (count > ranges.length ? ", …" : "");
+  return `${locations > 1 ? "Locations" : "Location"} ${texts.join(", ")}${count > ranges.length ? ", …" : ""}`;
 }
 
 /** @type {(cluster: Cluster, index: number) => HTMLElement} */
 function clusterCard(cluster, index) {
-  const traits = cluster.traits.map(({ name, mean, others }) =>
-    element("li", "", phrase`${regionName(name, 40)} ${strong(formatAmount(mean))}, against ${formatAmount(others)}`),
-  );
+  const traits = cluster.traits.map(({ name, mean, others }) => [
+    regionName(name, 200),
+    strong(formatAmount(mean)),
+    formatAmount(others),
+  ]);
   return element(
     "div",
     "card",
     element("h3", "", `Cluster ${index}: ${counted(cluster.locations, "location")}`),
-    note(formatMembers(cluster)),
+    note(`${formatMembers(cluster)}. Typical: ${formatPlace(cluster.representative)}`),
     classSplit(cluster.classes),
-    note(`Typical: ${formatPlace(cluster.representative)}`),
-    element("ul", "", ...traits),
+    simpleTable(["Set apart by", "Mean here", "Elsewhere"], traits),
   );
 }
 
@@ -26,11 +27,12 @@ function clusterCard(cluster, index) {
 function clustersView() {
   const { clusters, explained, locations } = report;
   if (locations.count < 2) return [lack("Clusters need more than one location.")];
-  if (clusters.length < 2) return [lack(`All ${counted(locations.count, "location")} form one cluster: no group stands apart.`)];
+  if (clusters.length < 2)
+    return [lack(`All ${counted(locations.count, "location")} form one cluster: no group stands apart.`)];
+  const explains = `The groups explain ${formatShare(explained, 1)} of the variance.`;
   return [
-    note(`Grouped by exclusive ${measure} in each region, which explains ${formatShare(explained, 1)} of the variance. ` +
-      "Each cluster lists its mean in the regions that set it apart, against the mean of all other locations."),
+    note(`Locations grouped by their exclusive ${measure} in each region. ${explains}`),
     element("div", "controls", classLegend(report.classes)),
-    element("div", "cards", ...clusters.map(clusterCard)),
+    element("div", "cards wide", ...clusters.map(clusterCard)),
   ];
 }

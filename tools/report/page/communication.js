@@ -18,11 +18,11 @@ function formatRanks(cell) {
 function drawMatrix(width, traffic) {
   const { ranks, group, cells } = report.communication;
   const side = Math.ceil(ranks / group);
-  const room = Math.min(width - 58 - PLOT_MARGIN, Math.max(240, side * 48));
+  const room = Math.min(width - AXIS_MARGIN - PLOT_MARGIN, Math.max(320, side * 48));
   const size = side * 8 <= room ? Math.floor(room / side) * side : room;
-  const ticks = cellTicks(side, size / 36, (index) => String(index * group));
+  const ticks = cellTicks(side, size / 44, (index) => String(index * group));
   const plot = makePlot(
-    { left: 58, width: size, height: size },
+    { left: AXIS_MARGIN, width: size, height: size },
     { title: "Receiver (rank)", ticks },
     { title: "Sender (rank)", ticks: ticks.map(({ at, label }) => ({ at: 1 - at, label })) },
   );
@@ -45,31 +45,50 @@ function matrixPanel() {
   let traffic = TRAFFIC[0];
   const legend = element("div");
   const chart = fitted((width) => {
-    legend.replaceChildren(rampLegend(SEQUENTIAL, "0", traffic.format(largest(report.communication.cells.map(traffic.of)))));
+    legend.replaceChildren(
+      rampLegend(SEQUENTIAL, "0", traffic.format(largest(report.communication.cells.map(traffic.of)))),
+    );
     return drawMatrix(width, traffic);
   });
-  const trafficChoice = choice(TRAFFIC.map(({ title }) => title), (index) => {
-    traffic = TRAFFIC[index];
+  const trafficChoice = choice(TRAFFIC, (chosen) => {
+    traffic = chosen;
     chart.redraw();
   });
-  return element("div", "", element("h3", "", "Point-to-point matrix"), element("div", "controls", trafficChoice, legend), chart.holder);
+  return element(
+    "div",
+    "",
+    element("h3", "", "Point-to-point matrix"),
+    element("div", "controls", trafficChoice, legend),
+    chart.holder,
+  );
 }
+
+/** @type {(bin: number) => string} */
+const sizeBinStart = (bin) => formatBytes(Math.floor(2 ** (bin - 1))).replace(/\.0+(?=\s)/, "");
 
 /** @returns {Content[]} */
 function sizesPanel() {
-  const { sizes } = report.communication;
+  const { sizes, first_size: firstUsed } = report.communication;
   if (sizes.length === 0) return [];
-  /** @type {(bytes: number) => string} */
-  const brief = (bytes) => formatBytes(bytes).replace(/\.0+(?=\s)/, "");
-  const chart = fitted((width) =>
-    barChart({
+
+  // A lone bar gets empty neighbours, to show the scale.
+  const padding = sizes.length < 4 ? 2 : 0;
+  const first = Math.max(firstUsed - padding, 0);
+  const counts = [...Array(firstUsed - first).fill(0), ...sizes, ...Array(padding).fill(0)];
+  const chart = fitted((width) => {
+    const step = Math.ceil((counts.length * 72) / width);
+    const ticks = [...counts, 0].map((_, edge) => ({ at: edge / counts.length, label: sizeBinStart(first + edge) }));
+    return barChart({
       width,
-      counts: sizes.map((size) => size.messages),
-      x: { title: "Size, from this up to twice as much", ticks: cellTicks(sizes.length, width / 70, (at) => brief(sizes[at].low)) },
+      counts,
+      x: { title: "Size", ticks: ticks.filter((_, edge) => edge % step === 0) },
       yTitle: "Messages",
-      describe: (at) => [`${formatCount(sizes[at].low)} to ${formatCount(sizes[at].high)} bytes`, strong(counted(sizes[at].messages, "message"))],
-    }),
-  );
+      describe: (at) => [
+        `From ${sizeBinStart(first + at)} to under ${sizeBinStart(first + at + 1)}`,
+        strong(counted(counts[at], "message")),
+      ],
+    });
+  });
   chart.holder.className = "class-1";
   return [element("h3", "", "Message sizes"), chart.holder];
 }
@@ -93,7 +112,10 @@ function collectivesPanel() {
     formatBytes(received),
   ]);
   if (rows.length === 0) return [];
-  return [element("h3", "", "Collectives, summed over ranks"), simpleTable(["Operation", "Calls", "Sent", "Received"], rows)];
+  return [
+    element("h3", "", "Collectives, summed over ranks"),
+    simpleTable(["Operation", "Calls", "Sent", "Received"], rows),
+  ];
 }
 
 /** @returns {Content[]} */
@@ -107,5 +129,8 @@ function communicationView() {
   }
   const cell = group > 1 ? ` Each cell adds up ${group} senders and ${group} receivers.` : "";
   const details = element("div", "", ...sizesPanel(), ...heaviestPanel(), ...collectivesPanel());
-  return [note(`Ranks are world ranks. A blank cell had no messages.${cell}`), element("div", "halves", matrixPanel(), details)];
+  return [
+    note(`Ranks are world ranks. A blank cell had no messages.${cell}`),
+    element("div", "halves", matrixPanel(), details),
+  ];
 }

@@ -12,6 +12,7 @@
  * @property {number} clock Ticks per second of a trace; 0 for a profile.
  * @property {string} unit The one that the user chose, or "".
  * @property {string[]} selection The ways in which the user narrowed the input.
+ * @property {Record<string, number>} kinds How many locations there are of each.
  * @property {string} repairs
  * @property {Name[]} damage
  * @property {number} damaged_files
@@ -31,7 +32,7 @@
  * @property {Place} slowest
  */
 
-/** @typedef {[name: Name, description: Name]} Place */
+/** @typedef {[name: Name, rank: number, label: Name]} Place */
 
 /**
  * The computation of the locations of one kind.
@@ -50,7 +51,7 @@
  * @property {number} count
  * @property {number} group
  * @property {Place[]} columns The first location of each.
- * @property {{region: number, values: (number|null)[]}[]} rows The largest exclusive amount in each column.
+ * @property {(number|null)[][]} rows For each of the first regions, the largest exclusive amount in each column.
  */
 
 /** @typedef {[depth: number, name: Name, timeClass: number, calls: number, inclusive: number, exclusive: number]} Call */
@@ -72,7 +73,8 @@
  * @property {number} bytes
  * @property {Pair[]} cells
  * @property {Pair[]} heaviest
- * @property {{low: number, high: number, messages: number}[]} sizes
+ * @property {number} first_size Bin 0 is for empty messages, and bin b starts at 2^(b-1) bytes.
+ * @property {number[]} sizes The messages in each bin from that one on.
  * @property {{name: string, calls: number, sent: number, received: number}[]} collectives
  */
 

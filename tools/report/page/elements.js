@@ -102,15 +102,18 @@ function button(label, onClick) {
 
 /**
  * A row of buttons, of which the first is pressed.
- * @type {(labels: string[], onChoose: (index: number) => void) => HTMLElement}
+ * @template {{title: string}} Option
+ * @param {Option[]} options
+ * @param {(option: Option) => void} onChoose
+ * @returns {HTMLElement}
  */
-function choice(labels, onChoose) {
+function choice(options, onChoose) {
   /** @type {(chosen: number) => void} */
   const press = (chosen) => buttons.forEach((each, index) => (each.ariaPressed = String(index === chosen)));
-  const buttons = labels.map((label, index) =>
-    button(label, () => {
+  const buttons = options.map((option, index) =>
+    button(option.title, () => {
       press(index);
-      onChoose(index);
+      onChoose(option);
     }),
   );
   press(0);

@@ -11,6 +11,9 @@
  */
 
 const FRAME_HEIGHT = 22;
+const FLAME_MARGIN = 5;
+
+/** Deeper calls appear on zooming in. */
 const FLAME_DEPTH = 32;
 
 /** @returns {Frame[]} In preorder. */
@@ -72,12 +75,10 @@ function drawFlame(frames, focus, width, onFocus) {
   const title = `Inclusive ${measure}, summed over locations${unit.name && ` (${unit.name})`}`;
   const height = (largest(shown.map((frame) => frame.depth)) + 1) * FRAME_HEIGHT;
   const ticks = roundTicks(0, focus.amount / unit.size, width / 90);
-  const plot = makePlot({ left: FLAME_MARGIN, width, height }, { title, ticks }, { title: "", ticks: [] });
+  const plot = makePlot({ left: FLAME_MARGIN, width, height }, { title, ticks }, NO_AXIS);
   coverPlot(plot, element("div", "flame", ...boxes));
   return plot.root;
 }
-
-const FLAME_MARGIN = 5;
 
 /** @returns {Content[]} */
 function flameView() {

@@ -62,8 +62,15 @@ const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @type {(text: string, most: number) => string} */
 const shortened = (text, most) => (text.length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
 
-/** @type {(place: Place) => string} */
-function formatPlace([name, description]) {
-  const about = shortened(visibleNames[description], 60);
-  return about ? `${visibleNames[name]} (${about})` : visibleNames[name];
+/** @type {(kind: string) => string} */
+const formatKind = (kind) => (kind.endsWith("pu") ? kind.toUpperCase() : kind);
+
+/**
+ * "rank 3" where that is the location's name too, and otherwise "location 3.0.1 (rank 3, thread 1)".
+ * @type {(place: Place) => string}
+ */
+function formatPlace([name, rank, label]) {
+  if (visibleNames[name] === String(rank)) return `rank\u00a0${rank}`;
+  const about = [rank >= 0 && `rank\u00a0${rank}`, shortened(visibleNames[label], 40)].filter(Boolean).join(", ");
+  return `location ${visibleNames[name]}${about && ` (${about})`}`;
 }

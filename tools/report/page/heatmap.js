@@ -2,74 +2,125 @@
 
 /** @typedef {{first: number, count: number}} Columns */
 
+/**
+ * @typedef {object} HeatScale
+ * @property {string} title
+ * @property {Ramp} ramp
+ * @property {[low: string, high: string]} ends
+ * @property {number} neutral The position on the ramp that is of least interest.
+ * @property {(value: number, region: Region) => number} position
+ */
+
 const HEAT_ROW_HEIGHT = 20;
 const HEAT_ZOOM_COLUMNS = 64;
 
-/** The distance from a region's mean, as a share of it, that gets the strongest colour. */
-const HEAT_RANGE = 0.5;
-
-/**
- * Where columns share a pixel, the largest stands for them all, so that no slow location is hidden.
- * @type {(values: (number|null)[], shown: Columns, cell: number, cells: number) => number}
- */
-function largestColumn(values, { first, count }, cell, cells) {
-  const end = first + Math.floor(((cell + 1) * count) / cells);
-  let best = first + Math.floor((cell * count) / cells);
-  for (let column = best + 1; column < end; column++) if ((values[column] ?? -1) > (values[best] ?? -1)) best = column;
-  return best;
+/** @returns {HeatScale[]} The more telling first. */
+function heatScales() {
+  const regions = report.regions.slice(0, report.locations.rows.length);
+  const most = largest(regions.map((region) => region.max));
+  /** @type {HeatScale[]} */
+  const scales = [
+    {
+      title: "Against the region's mean",
+      ramp: DIVERGING,
+      ends: ["50% below", "50% above"],
+      neutral: 0.5,
+      position: (value, { mean }) => value / mean - 0.5,
+    },
+    {
+      title: `Absolute ${measure}`,
+      ramp: SEQUENTIAL,
+      ends: ["0", formatAmount(most)],
+      neutral: 0,
+      position: (value) => value / most,
+    },
+  ];
+  return regions.some((region) => region.max > 1.1 * region.min) ? scales : scales.reverse();
 }
 
-/** @type {(row: Locations["rows"][number], column: number) => Content[]} */
+/**
+ * Where columns share a cell, the most extreme stands for them all, so that no outlier is hidden.
+ * @type {(row: number, scale: HeatScale, first: number, end: number) => number}
+ */
+function extremeColumn(row, scale, first, end) {
+  const values = report.locations.rows[row].slice(first, end);
+  const distances = values.map((value) =>
+    value === null ? -1 : Math.abs(scale.position(value, report.regions[row]) - scale.neutral),
+  );
+  return first + distances.indexOf(Math.max(...distances));
+}
+
+/** @type {(row: number, column: number) => Content[]} */
 function describeHeatCell(row, column) {
-  const { columns, group } = report.locations;
-  const region = report.regions[row.region];
-  const value = row.values[column];
+  const { columns, rows, group } = report.locations;
+  const region = report.regions[row];
+  const value = rows[row][column];
   const place = formatPlace(columns[column]);
-  const ratio = value !== null && region.mean > 0 ? `, ${(value / region.mean).toFixed(2)}× the mean` : "";
   return [
     regionName(region.name, 200),
-    group > 1 ? `The largest of ${group} locations from ${place}` : `Location ${place}`,
-    value === null ? "Did not run here" : phrase`${strong(formatAmount(value))}${ratio}`,
+    group > 1 ? `The largest of ${group} locations from ${place}` : capitalised(place),
+    value === null
+      ? "Did not run here"
+      : phrase`${strong(formatAmount(value))}, ${(value / region.mean).toFixed(2)}× the mean`,
   ];
 }
 
-/** @type {(plot: Plot) => HTMLElement} */
-function heatRowNames(plot) {
-  const size = `${HEAT_ROW_HEIGHT}px`;
-  const names = report.locations.rows.map((row) =>
-    styled(element("div", "clip", regionName(report.regions[row.region].name, 200)), { height: size, lineHeight: size }),
-  );
+/** @type {(plot: Plot, regions: Region[]) => HTMLElement} */
+function heatRowNames(plot, regions) {
+  const names = regions.map((region) => {
+    const name = regionName(region.name, 200);
+    name.className = "clip";
+    const share = note(formatShare(region.exclusive, grandTotal));
+    return styled(element("div", "", name, share), { height: `${HEAT_ROW_HEIGHT}px` });
+  });
   return styled(element("div", "row-names", ...names), { top: `${plot.top}px`, width: `${plot.left}px` });
 }
 
-/** @type {(width: number, shown: Columns, colour: (value: number, region: Region) => string, zoom: (column: number) => void) => HTMLElement} */
-function drawHeatmap(width, shown, colour, zoom) {
-  const { columns, rows } = report.locations;
-  const longestName = largest(rows.map((row) => visibleNames[report.regions[row.region].name].length));
-  const left = Math.round(Math.min(width * 0.3, longestName * 7.6 + 14));
-  const area = { left, width: width - left - PLOT_MARGIN, height: rows.length * HEAT_ROW_HEIGHT };
+/**
+ * OTF2 numbers threads and streams in the billions. Where there is room, their ranks and labels say what they are.
+ * @type {(shown: Columns, width: number) => Tick[]}
+ */
+function locationTicks({ first, count }, width) {
+  const places = report.locations.columns.slice(first, first + count);
+  const letters = largest(places.map(([name]) => visibleNames[name].length));
+  const ticks = cellTicks(count, width / (letters * 7.5 + 18), (index) => visibleNames[places[index][0]]);
+  if (letters < 9) return ticks;
+  return ticks.map((tick) => {
+    const [, rank, label] = places[Math.floor(tick.at * count)];
+    return { ...tick, details: [`rank ${rank}`, shortened(visibleNames[label], Math.floor(width / ticks.length / 7))] };
+  });
+}
 
-  /** @type {(index: number) => string} */
-  const label = (index) => visibleNames[columns[shown.first + index][0]];
-  const ticks = cellTicks(shown.count, area.width / (label(shown.count - 1).length * 7.5 + 18), label);
-  const plot = makePlot(area, { title: "Location", ticks }, { title: "", ticks: [] });
-  plot.root.append(heatRowNames(plot));
+/** @type {(width: number, shown: Columns, scale: HeatScale, zoom: (column: number) => void) => HTMLElement} */
+function drawHeatmap(width, shown, scale, zoom) {
+  const { rows } = report.locations;
+  const regions = report.regions.slice(0, rows.length);
+  const longestName = largest(regions.map((region) => visibleNames[region.name].length));
+  const left = Math.round(Math.min(width * 0.36, longestName * 7.6 + 66));
+  const area = { left, width: width - left - PLOT_MARGIN, height: rows.length * HEAT_ROW_HEIGHT };
+  const plot = makePlot(area, { title: "Location", ticks: locationTicks(shown, area.width) }, NO_AXIS);
+  plot.root.append(heatRowNames(plot, regions));
 
   const cells = Math.min(shown.count, Math.floor(plot.width / 2));
+  /** @type {(cell: number) => number} */
+  const firstOf = (cell) => shown.first + Math.floor((cell * shown.count) / cells);
+  /** @type {(row: number, cell: number) => number} */
+  const columnAt = (row, cell) => extremeColumn(row, scale, firstOf(cell), firstOf(cell + 1));
+
   const { canvas, paint } = cellGrid(plot, cells, rows.length);
-  rows.forEach((row, index) => {
+  regions.forEach((region, row) => {
     for (let cell = 0; cell < cells; cell++) {
-      const value = row.values[largestColumn(row.values, shown, cell, cells)];
-      if (value !== null) paint(cell, index, colour(value, report.regions[row.region]));
+      const value = rows[row][columnAt(row, cell)];
+      if (value !== null) paint(cell, row, rampColour(scale.ramp, scale.position(value, region)));
     }
   });
   withTooltip(canvas, (x, y) => {
-    const row = rows[Math.floor(y * rows.length)];
-    return describeHeatCell(row, largestColumn(row.values, shown, Math.floor(x * cells), cells));
+    const row = Math.floor(y * rows.length);
+    return describeHeatCell(row, columnAt(row, Math.floor(x * cells)));
   });
   if (shown.count > 2 * HEAT_ZOOM_COLUMNS) {
     canvas.className = "zoomable";
-    canvas.addEventListener("click", (event) => zoom(shown.first + Math.floor(pointIn(canvas, event)[0] * shown.count)));
+    canvas.addEventListener("click", (event) => zoom(firstOf(pointIn(canvas, event)[0] * cells)));
   }
   return plot.root;
 }
@@ -78,32 +129,14 @@ function drawHeatmap(width, shown, colour, zoom) {
 function heatmapView() {
   const { columns, rows } = report.locations;
   if (rows.length === 0) return [lack(`No region has any ${measure} to show.`)];
-  const most = largest(rows.map((row) => report.regions[row.region].max));
-  const range = formatShare(HEAT_RANGE, 1).replace(".0", "");
-
-  /** @type {{title: string, legend: HTMLElement, colour: (value: number, region: Region) => string}[]} */
-  const scales = [
-    {
-      title: "Against the region's mean",
-      legend: rampLegend(DIVERGING, `${range} below`, `${range} above`),
-      colour: (value, { mean }) => rampColour(DIVERGING, 0.5 + (value / mean - 1) / (2 * HEAT_RANGE)),
-    },
-    {
-      title: `Absolute ${measure}`,
-      legend: rampLegend(SEQUENTIAL, "0", formatAmount(most)),
-      colour: (value) => rampColour(SEQUENTIAL, value / most),
-    },
-  ];
-  if (rows.every((row) => report.regions[row.region].locations < 2)) scales.reverse();
-  let scale = scales[0];
+  const scales = heatScales();
   const all = { first: 0, count: columns.length };
+  let scale = scales[0];
   let shown = all;
 
-  /** @type {(columns: Columns) => void} */
+  /** @type {(next: Columns) => void} */
   const show = (next) => {
     shown = next;
-    reset.hidden = shown === all;
-    legend.replaceChildren(scale.legend);
     chart.redraw();
   };
   /** @type {(column: number) => void} */
@@ -111,18 +144,22 @@ function heatmapView() {
     const first = Math.min(Math.max(column - HEAT_ZOOM_COLUMNS / 2, 0), all.count - HEAT_ZOOM_COLUMNS);
     show({ first, count: HEAT_ZOOM_COLUMNS });
   };
-  const chart = fitted((width) => drawHeatmap(width, shown, scale.colour, zoom));
-  const legend = element("div", "", scale.legend);
-  const reset = Object.assign(button("Show all locations", () => show(all)), { hidden: true });
-  const scaleChoice = choice(scales.map(({ title }) => title), (index) => {
-    scale = scales[index];
-    show(shown);
+  const legend = element("div");
+  const reset = button("Show all locations", () => show(all));
+  const chart = fitted((width) => {
+    reset.hidden = shown === all;
+    legend.replaceChildren(rampLegend(scale.ramp, ...scale.ends));
+    return drawHeatmap(width, shown, scale, zoom);
+  });
+  const scaleChoice = choice(scales, (chosen) => {
+    scale = chosen;
+    chart.redraw();
   });
 
   const which = rows.length < report.region_count ? `the ${rows.length} costliest regions` : "each region";
-  const crowded = all.count > 2 * HEAT_ZOOM_COLUMNS ? " Where locations share a cell, the largest shows. Click to zoom in." : "";
+  const crowded = all.count > 2 * HEAT_ZOOM_COLUMNS ? " A shared cell shows its most extreme. Click to zoom in." : "";
   return [
-    note(`Exclusive ${measure} of ${which} on each location. A blank cell did not run it.${crowded}`),
+    note(`Exclusive ${measure} of ${which}, beside its share of the total. Blank means not run.${crowded}`),
     element("div", "controls", scaleChoice, reset, legend),
     chart.holder,
   ];

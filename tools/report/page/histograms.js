@@ -4,17 +4,20 @@
 function drawHistogram({ low, high, counts }, width) {
   const unit = amountUnit(high);
   /** @type {(index: number) => string} */
-  const edge = (index) => plainNumbers.format(Number(((low + ((high - low) * index) / counts.length) / unit.size).toPrecision(5)));
-  const labelWidth = plainNumbers.format(high / unit.size).length * 4 + 40;
+  const edge = (index) =>
+    plainNumbers.format(Number(((low + ((high - low) * index) / counts.length) / unit.size).toPrecision(5)));
   return barChart({
     width,
     counts,
     x: {
       title: `Exclusive ${measure}${unit.name && ` (${unit.name})`}`,
-      ticks: roundTicks(low / unit.size, high / unit.size, (width - 30) / labelWidth),
+      ticks: roundTicks(low / unit.size, high / unit.size, width / 52),
     },
     yTitle: "Locations",
-    describe: (index) => [`${edge(index)} to ${edge(index + 1)} ${unit.name}`, strong(counted(counts[index], "location"))],
+    describe: (index) => [
+      `${edge(index)} to ${edge(index + 1)} ${unit.name}`,
+      strong(counted(counts[index], "location")),
+    ],
   });
 }
 
@@ -33,9 +36,10 @@ function histogramCard(histogram) {
 /** @returns {Content[]} */
 function histogramsView() {
   if (report.locations.count < 2) return [lack("A histogram needs more than one location.")];
-  if (report.histograms.length === 0) return [lack("No costly region differs between the locations that run it.")];
+  if (report.histograms.length === 0)
+    return [lack("No region differs by more than 2% between the locations that run it.")];
   return [
-    note(`How many locations spend how much exclusive ${measure} in each of the costliest regions that vary.`),
+    note(`Exclusive ${measure} over the locations, for the costliest regions that vary by more than 2%.`),
     element("div", "cards", ...report.histograms.map(histogramCard)),
   ];
 }

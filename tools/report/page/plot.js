@@ -1,14 +1,33 @@
 // Axes, colour scales and grids of cells, which the charts share.
 
-/** @typedef {{at: number, label: string}} Tick `at` runs from 0 to 1 along the axis. */
+/** @typedef {{at: number, label: string, details?: string[]}} Tick `at` runs from 0 to 1 along the axis. */
 /** @typedef {{title: string, ticks: Tick[]}} Axis */
 /** @typedef {{root: HTMLElement, svg: SVGElement, left: number, top: number, width: number, height: number}} Plot */
 /** @typedef {number[][]} Ramp Red, green and blue at equal steps. */
 
+/** To the left of a plot for its y axis, and to the right for the last label of its x axis. */
+const AXIS_MARGIN = 64;
+const PLOT_MARGIN = 24;
+
+/** @type {Axis} */
+const NO_AXIS = { title: "", ticks: [] };
+
 /** @type {Ramp} */
-const SEQUENTIAL = [[222, 235, 247], [140, 188, 226], [62, 131, 196], [26, 76, 148], [14, 36, 88]];
+const SEQUENTIAL = [
+  [222, 235, 247],
+  [140, 188, 226],
+  [62, 131, 196],
+  [26, 76, 148],
+  [14, 36, 88],
+];
 /** @type {Ramp} */
-const DIVERGING = [[38, 102, 176], [137, 183, 221], [232, 230, 226], [240, 158, 114], [186, 44, 38]];
+const DIVERGING = [
+  [38, 102, 176],
+  [137, 183, 221],
+  [232, 230, 226],
+  [240, 158, 114],
+  [186, 44, 38],
+];
 
 /** @type {(tag: string, attributes: Record<string, string|number>, ...children: Content[]) => SVGElement} */
 function shape(tag, attributes, ...children) {
@@ -53,13 +72,16 @@ function cellTicks(count, most, label) {
 function makePlot({ left, width, height }, x, y) {
   const top = 8;
   const bottom = top + height;
-  const svg = shape("svg", { width: left + width + PLOT_MARGIN, height: bottom + 40, role: "img" });
+  const titleY = bottom + 36 + 15 * (x.ticks[0]?.details?.length ?? 0);
+  const svg = shape("svg", { width: left + width + PLOT_MARGIN, height: titleY + 4, role: "img" });
   svg.ariaLabel = `${y.title || "Regions"} by ${x.title}`;
-  for (const { at, label } of x.ticks) {
+  for (const { at, label, details = [] } of x.ticks) {
     const position = left + at * width;
     svg.append(
       shape("line", { class: "tick", x1: position, x2: position, y1: bottom, y2: bottom + 4 }),
-      shape("text", { x: position, y: bottom + 17, "text-anchor": "middle" }, label),
+      ...[label, ...details].map((text, line) =>
+        shape("text", { x: position, y: bottom + 17 + 15 * line, "text-anchor": "middle" }, text),
+      ),
     );
   }
   for (const { at, label } of y.ticks) {
@@ -70,14 +92,11 @@ function makePlot({ left, width, height }, x, y) {
     );
   }
   svg.append(
-    shape("text", { x: left + width / 2, y: bottom + 36, "text-anchor": "middle" }, x.title),
+    shape("text", { x: left + width / 2, y: titleY, "text-anchor": "middle" }, x.title),
     shape("text", { transform: `translate(11 ${top + height / 2}) rotate(-90)`, "text-anchor": "middle" }, y.title),
   );
   return { root: element("div", "plot", svg), svg, left, top, width, height };
 }
-
-/** To the right of a plot, for its last label. */
-const PLOT_MARGIN = 20;
 
 /**
  * Lays an element over a plot's area.
@@ -147,13 +166,17 @@ function barChart({ width, counts, x, yTitle, describe }) {
     at,
     label: at > 0 ? label + unit.name : label,
   }));
-  const plot = makePlot({ left: 58, width: width - 58 - PLOT_MARGIN, height: 96 }, x, { title: yTitle, ticks });
+  const plot = makePlot({ left: AXIS_MARGIN, width: width - AXIS_MARGIN - PLOT_MARGIN, height: 96 }, x, {
+    title: yTitle,
+    ticks,
+  });
   const step = plot.width / counts.length;
-  const barWidth = Math.min(step - 2, 48);
   counts.forEach((count, index) => {
     const height = count > 0 ? Math.max(1.5, (plot.height * count) / most) : 0;
-    const left = plot.left + (index + 0.5) * step - barWidth / 2;
-    plot.svg.append(shape("rect", { class: "mark", x: left, y: plot.top + plot.height - height, width: barWidth, height }));
+    const left = plot.left + index * step + 1;
+    plot.svg.append(
+      shape("rect", { class: "mark", x: left, y: plot.top + plot.height - height, width: step - 2, height }),
+    );
   });
   withTooltip(coverPlot(plot, element("div")), (at) => describe(Math.floor(at * counts.length)));
   return plot.root;

@@ -15,7 +15,12 @@ const NOTABLE_IMBALANCE = 1.2;
 const imbalanceOf = (region) => (region.mean > 0 ? region.max / region.mean : 1);
 
 /** @type {(title: string, help: string, key: (region: Region) => number, format?: (value: number) => string) => ProfileColumn} */
-const numberColumn = (title, help, key, format = formatAmount) => ({ title, help, key, show: (region) => format(key(region)) });
+const numberColumn = (title, help, key, format = formatAmount) => ({
+  title,
+  help,
+  key,
+  show: (region) => format(key(region)),
+});
 
 /** @type {(region: Region) => Content} */
 function showShare(region) {
@@ -54,7 +59,12 @@ const PROFILE_COLUMNS = [
   numberColumn("Mean", "Exclusive, over the locations that ran it", (region) => region.mean),
   numberColumn("Max", "Exclusive, on one location", (region) => region.max),
   { title: "Imbalance", help: "Max ÷ mean", key: imbalanceOf, show: showImbalance },
-  { title: "Max at", help: "The location with the max", key: (region) => visibleNames[region.slowest[0]], show: showSlowest },
+  {
+    title: "Max at",
+    help: "The location with the max",
+    key: (region) => visibleNames[region.slowest[0]],
+    show: showSlowest,
+  },
 ];
 
 const nameOrder = new Intl.Collator("en", { numeric: true });
@@ -85,7 +95,11 @@ function profileView() {
 
   const body = element("tbody");
   const status = note("");
-  const search = Object.assign(element("input"), { type: "search", placeholder: "Search regions", ariaLabel: "Search regions" });
+  const search = Object.assign(element("input"), {
+    type: "search",
+    placeholder: "Search regions",
+    ariaLabel: "Search regions",
+  });
   const more = button("Show more", () => {
     limit *= 8;
     update();
@@ -108,7 +122,8 @@ function profileView() {
     more.hidden = regions.length <= limit;
     const shown = more.hidden ? "" : `${formatCount(limit)} of `;
     const share = formatShare(sum(regions.map((region) => region.exclusive)), grandTotal);
-    status.textContent = shown + counted(regions.length, "region") + (search.value ? `, with ${share} of all ${measure}` : "");
+    status.textContent =
+      shown + counted(regions.length, "region") + (search.value ? `, with ${share} of all ${measure}` : "");
   }
   search.addEventListener("input", update);
   status.ariaLive = "polite";
