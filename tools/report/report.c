@@ -98,7 +98,8 @@ static int make_report(Input *input)
 
 static int run(Command *command)
 {
-    const bool to_screen = command->out && isatty(fileno(command->out));
+    /* Open MPI's launcher makes standard output a terminal even when the user redirects it, but not standard error. */
+    const bool to_screen = command->out && isatty(fileno(command->out)) && isatty(STDERR_FILENO);
     CTI_TRY(CTI_Agree(CTI_GROUP_WORLD, to_screen
                                            ? CTI_FAIL(ERR_USAGE, "the report is a web page: name its file with -o")
                                            : CTI_SUCCESS));
