@@ -1,8 +1,8 @@
 /* Making a channel, and finding out who is on it. */
 #include "backends/mpi/channel.h"
 
-#include "backends/clock.h"
 #include "cti/base/checked.h"
+#include "cti/base/clock.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -138,8 +138,7 @@ void cti_mpi_sleep(void *state, uint64_t nanoseconds)
     cti_mpi_channel *channel = state;
     const uint64_t now = cti_clock_now();
     if (!channel->idle_since) channel->idle_since = now;
-    for (const cti_mpi_outgoing *message = TAILQ_FIRST(&channel->outgoing); message; message = TAILQ_NEXT(message, link))
-        cti_mpi_peer_state(channel, message->peer); /* so that a flush does not wait for the dead */
+    cti_mpi_review_outgoing(channel, now - channel->idle_since);
     if (!LIST_EMPTY(&channel->transfers) && now < channel->active_until)
         sched_yield();
     else

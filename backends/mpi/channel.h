@@ -27,7 +27,8 @@ typedef struct cti_mpi_outgoing {
     TAILQ_ENTRY(cti_mpi_outgoing) link;
     MPI_Request request;
     int peer;
-    uint64_t presumed_sent_at;
+    bool is_piece;
+    bool awaited; /* by a flush */
     char bytes[CTI_MPI_FRAME_LIMIT];
 } cti_mpi_outgoing;
 
@@ -80,6 +81,7 @@ int cti_mpi_send(void *state, int peer, const void *header, size_t header_size, 
                  size_t payload_size);
 int cti_mpi_progress(void *state);
 bool cti_mpi_flushed(void *state);
+void cti_mpi_review_outgoing(cti_mpi_channel *channel, uint64_t idle_time);
 int cti_mpi_say_goodbye(cti_mpi_channel *channel);
 
 /* transfer.c */

@@ -1,7 +1,7 @@
 /* Frames as MPI messages. */
-#include "backends/clock.h"
 #include "backends/mpi/channel.h"
 #include "cti/base/checked.h"
+#include "cti/base/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,20 +24,6 @@ static cti_mpi_outgoing *spare_message(cti_mpi_channel *channel)
     return message;
 }
 
-/* Within a node Open MPI puts a piece in shared memory at once, but completes the send only when the receiver has taken
- * it. A sender must not wait long for that. */
-static uint64_t presumed_sent_at(const cti_mpi_channel *channel, size_t size, int peer)
-{
-#ifdef OPEN_MPI
-    const bool completes_late = true;
-#else
-    const bool completes_late = false;
-#endif
-    if (!completes_late || size > PIECE_SIZE || channel->nodes[peer] != channel->nodes[channel->rank]) return UINT64_MAX;
-    const cti_mpi_outgoing *oldest = TAILQ_FIRST(&channel->outgoing);
-    return oldest && oldest->peer == peer ? oldest->presumed_sent_at : cti_clock_deadline(20 * CTI_MILLISECOND);
-}
-
 /* Sends the first spare message, which stays spare if MPI is done with it at once. */
 static int post(cti_mpi_channel *channel, cti_mpi_outgoing *message, size_t size, int peer, int tag)
 {
@@ -47,7 +33,8 @@ static int post(cti_mpi_channel *channel, cti_mpi_outgoing *message, size_t size
     CTI_MPI_TRY(&channel->host, MPI_Test, &message->request, &done, MPI_STATUS_IGNORE);
     if (CTI_LIKELY(done)) return CTI_SUCCESS;
     message->peer = peer;
-    message->presumed_sent_at = presumed_sent_at(channel, size, peer);
+    message->is_piece = size <= PIECE_SIZE;
+    message->awaited = true;
     TAILQ_REMOVE(&channel->spare, message, link);
     TAILQ_INSERT_TAIL(&channel->outgoing, message, link);
     channel->outgoing_count++;
@@ -109,9 +96,25 @@ bool cti_mpi_flushed(void *state)
     const cti_mpi_channel *channel = state;
     for (const cti_mpi_outgoing *message = TAILQ_FIRST(&channel->outgoing); message;
          message = TAILQ_NEXT(message, link))
-        if (channel->peers[message->peer].state == CTI_PEER_ALIVE && cti_clock_now() < message->presumed_sent_at)
-            return false;
+        if (message->awaited) return false;
     return true;
+}
+
+/* A flush must not wait for a peer that is gone. Nor may it wait long for Open MPI within a node, which puts a piece in
+ * shared memory at once but completes the send only when the receiver has taken it. */
+void cti_mpi_review_outgoing(cti_mpi_channel *channel, uint64_t idle_time)
+{
+#ifdef OPEN_MPI
+    const bool presume_sent = idle_time > 20 * CTI_MILLISECOND;
+#else
+    const bool presume_sent = ((void)idle_time, false);
+#endif
+    for (cti_mpi_outgoing *message = TAILQ_FIRST(&channel->outgoing); message; message = TAILQ_NEXT(message, link)) {
+        const bool is_near = channel->nodes[message->peer] == channel->nodes[channel->rank];
+        if ((presume_sent && message->is_piece && is_near) ||
+            cti_mpi_peer_state(channel, message->peer) != CTI_PEER_ALIVE)
+            message->awaited = false;
+    }
 }
 
 static int take_piece(cti_mpi_channel *channel, int rank, size_t size, bool last)

@@ -3,8 +3,8 @@
  * Closing waits for nobody, but a communicator that is freed with messages on their way would hand them to the next
  * one that gets its context. So a closed channel stays until every peer has said goodbye too, at the latest until
  * MPI_Finalize. If CTI initialised MPI it finalises it at exit, since MPI cannot start twice and CTI can. */
-#include "backends/clock.h"
 #include "backends/mpi/channel.h"
+#include "cti/base/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -23,14 +23,14 @@ static bool drain(cti_mpi_channel *channel, bool both_ways)
         if (cti_mpi_progress(channel) != CTI_SUCCESS) return channel->stuck = true;
     } while (!channel->idle);
 
-    bool drained = cti_mpi_flushed(channel);
+    bool drained = !both_ways || channel->outgoing_count == 0;
     for (int rank = 0; rank < channel->size; rank++) {
         if (rank == channel->rank) continue;
         const CTI_Peer_state state = cti_mpi_peer_state(channel, rank);
         int sent = 0;
         if (state == CTI_PEER_DEAD || PMPI_Test(&channel->peers[rank].goodbye, &sent, MPI_STATUS_IGNORE) != MPI_SUCCESS)
             return channel->stuck = true;
-        drained = drained && sent && (!both_ways || (state == CTI_PEER_CLOSED && !channel->outgoing_count));
+        drained = drained && sent && (!both_ways || state == CTI_PEER_CLOSED);
     }
     return drained;
 }
@@ -110,8 +110,8 @@ static int start_locked(const CTI_Backend_host *host, bool may_initialise)
     if (finalized) return host->fail(CTI_ERR_STATE, "MPI has been finalised, and cannot start again");
     if (!initialized) {
         if (!may_initialise) return host->fail(CTI_ERR_STATE, "a communicator cannot be used before MPI_Init");
-        int level = 0;
-        CTI_MPI_TRY(host, MPI_Init_thread, NULL, NULL, MPI_THREAD_SERIALIZED, &level);
+        /* Calls never overlap, which is all that either MPI needs. A higher level makes Open MPI lock each one. */
+        CTI_MPI_TRY(host, MPI_Init, NULL, NULL);
         initialiser = getpid();
         if (atexit(finalize_at_exit) != 0) return host->fail(CTI_ERR_MEMORY, "out of memory");
         host->log("mpi: initialised MPI, and will finalise it at exit");

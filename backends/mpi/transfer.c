@@ -1,7 +1,7 @@
 /* Large buffers as MPI messages of their own, so that MPI's zero-copy protocols carry them. */
-#include "backends/clock.h"
 #include "backends/mpi/channel.h"
 #include "cti/base/checked.h"
+#include "cti/base/clock.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "backends/pmix/launcher.h"
 
-#include "backends/clock.h"
 #include "cti/base/checked.h"
+#include "cti/base/clock.h"
 #include "cti/base/status.h"
 
 #include <pmix.h>

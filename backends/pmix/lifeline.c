@@ -1,7 +1,7 @@
 #include "backends/pmix/lifeline.h"
 
-#include "backends/clock.h"
 #include "backends/pmix/thread.h"
+#include "cti/base/clock.h"
 #include "cti/base/status.h"
 
 #include <errno.h>

@@ -2,9 +2,9 @@
 #ifndef CTI_BACKENDS_PMIX_OFI_ENDPOINT_H
 #define CTI_BACKENDS_PMIX_OFI_ENDPOINT_H
 
-#include "backends/clock.h"
 #include "backends/pmix/ofi/ofi.h"
 #include "backends/pmix/thread.h"
+#include "cti/base/clock.h"
 #include "cti/base/status.h"
 
 #include <rdma/fabric.h>

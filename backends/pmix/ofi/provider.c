@@ -112,7 +112,8 @@ static struct fi_info *best_offer(const cti_ofi *ofi, const char *name)
         ofi->host->log("pmix: no provider %s: %s", name ? name : "in FI_PROVIDER", library->strerror(-code));
         return NULL;
     }
-    /* shm would accept another node's address, and never send. Asking for FI_REMOTE_COMM would rule out loopback too. */
+    /* shm would accept another node's address, and never send. Asking for FI_REMOTE_COMM would rule out loopback too.
+     */
     const struct fi_info *best = offers;
     while (best && ofi->job.spans_nodes && strcmp(best->fabric_attr->prov_name, "shm") == 0) best = best->next;
     for (const struct fi_info *offer = best; offer; offer = offer->next)

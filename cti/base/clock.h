@@ -1,6 +1,6 @@
 /* Time for modules, which do not link libcti. All values are nanoseconds. */
-#ifndef CTI_BACKENDS_CLOCK_H
-#define CTI_BACKENDS_CLOCK_H
+#ifndef CTI_BASE_CLOCK_H
+#define CTI_BASE_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>
