@@ -37,8 +37,8 @@ check includes_only cti/recorder
 check includes_only backends/shm
 check includes_only backends/serial
 check includes_only backends/threads backends/shm
-check includes_only backends/pmix backends/shm
-check includes_only backends/mpi
+check includes_only backends/pmix backends/shm backends/clock
+check includes_only backends/mpi backends/clock
 check includes_only readers
 check includes_only tools
 check every_folder_has_a_layer
