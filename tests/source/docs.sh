@@ -31,11 +31,8 @@ block_compiles() {
 }
 
 links_lead_somewhere() {
-    local target
     cd "$(dirname "$source_root/$1")"
-    sed "/$fence/,/$fence/d" "$source_root/$1" | lines -o '\]\([^):#]+[)#]' | while read -r target; do
-        [[ -e ${target:2:-1} ]]
-    done
+    sed "/$fence/,/$fence/d" "$source_root/$1" | lines -o '\]\([^):#]+[)#]' | tr -d '](#)' | xargs -r ls -d >/dev/null
 }
 
 shopt -s nullglob
