@@ -103,6 +103,11 @@ Test(launches, a_pmix_run_loads_no_mpi)
     }
 }
 
+Test(launches, the_wrong_launcher_is_one_message)
+{
+    assert_refused(launched(LAUNCH_MPICH, 3, LIST("profile", "--backend=threads", small_trace())), 1, "3 ranks");
+}
+
 Test(launches, a_job_fails_with_one_message)
 {
     const char *trace = small_trace();

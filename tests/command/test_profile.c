@@ -193,8 +193,8 @@ Test(info, counts_what_is_there)
 {
     const char *folder = small_trace();
     const char *facts = CSV("info", folder);
-    for (const char *const *line = LIST("\nduration,100\n", "\nranks,2\n", "\nevents,13\n", "\nlocations.cpu,2\n",
-                                        "\nevents.Enter,6\n", "\nevents.MpiSend,1\n");
+    for (const char *const *line = LIST("\nduration,100\n", "\nranks,2\n", "\nregions,3\n", "\nevents,13\n",
+                                        "\nlocations.cpu,2\n", "\nevents.Enter,6\n", "\nevents.MpiSend,1\n");
          *line; line++)
         assert_contains(facts, *line);
     assert_same_text(json_text_at(json_parse(OUTPUT("info", "--format=json", folder)), "event_kinds/1/count"), "6");

@@ -13,8 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A launcher ends the job when any process fails, so the others give the first this long to say why. */
-enum { GRACE_SECONDS = 2 };
+enum { GRACE_SECONDS = 2, DESCRIPTORS_PER_RANK = 4 };
 
 /* What the thread ranks of a process share. */
 typedef struct {
@@ -41,14 +40,20 @@ static ExitStatus exit_status(int result, bool partial)
 static void report_failure(const Verb *verb, int result)
 {
     notice_error(CTI_Error_message());
-    if (result == ERR_USAGE) fprintf(stderr, "Try 'cti %s%s--help'.\n", verb ? verb->name : "", verb ? " " : "");
+    if (result != ERR_USAGE) return;
+    if (verb)
+        fprintf(stderr, "Try 'cti %s --help'.\n", verb->name);
+    else
+        help_print(stderr, NULL);
 }
 
+/* Such a failure is nearly always everyone's, and the first process tells it. The others wait, since a launcher may
+ * end the job as soon as one exits. PMIx launchers do, so there one that outlives the wait has failed alone. */
 ExitStatus launch_refuse(const Request *request, int result)
 {
     const bool first = is_first_process();
     if (!first) (void)sleep(GRACE_SECONDS);
-    if (first || result != ERR_USAGE) report_failure(request->verb, result);
+    if (first || (result != ERR_USAGE && getenv("PMIX_RANK"))) report_failure(request->verb, result);
     return exit_status(result, false);
 }
 
@@ -105,9 +110,11 @@ static bool runs_on_threads_alone(void)
 
 int launch_threads(void)
 {
-    cpu_set_t cores;
     if (shared->jobs) return (int)shared->jobs;
-    return runs_on_threads_alone() && sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    cpu_set_t cores;
+    if (!runs_on_threads_alone() || sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
+    const size_t affordable = cti_size_max(1, (size_t)sysconf(_SC_OPEN_MAX) / DESCRIPTORS_PER_RANK);
+    return (int)cti_size_min((size_t)CPU_COUNT(&cores), affordable);
 }
 
 static int run_ranks(Job *job)

@@ -49,7 +49,7 @@ static Phrase describe_locations(const Input *input)
 Document result_open(const Input *input)
 {
     Document document = document_open(input->command->out, shared->format, input->command->verb, input->scale);
-    const bool names_metric = shared->metric || !input->scale.ticks_per_second;
+    const bool names_metric = shared->metric || !input->metric->ticks_per_second;
     document_say(&document, "%s: %s%s%s%s", input->about->summary, describe_locations(input).text,
                  describe_span(input).text, names_metric ? ", measured in " : "",
                  names_metric ? input->metric->name : "");

@@ -9,7 +9,7 @@ enum {
     GAP = 2,
     BAR_WIDTH = 10,
     WIDEST_BAR = 30,
-    /* Spare columns go before a name is cut to less than this, or to less than a third of the screen. */
+    /* Spare columns go before a name is cut to this, or to a third of the screen. Indents ask for more. */
     GOOD_NAME_WIDTH = 24,
     LEAST_NAME_WIDTH = 8,
 };
@@ -56,7 +56,7 @@ static void lay_out(Grid *grid)
     for (size_t i = 0; i < count; i++)
         if (grid->columns[i].title) grid->widths[i] = cti_size_max(grid->widths[i], text_width(grid->columns[i].title));
 
-    const size_t good = cti_size_max(GOOD_NAME_WIDTH, screen / 3);
+    const size_t good = cti_size_max(GOOD_NAME_WIDTH, screen / 3) + cti_size_min(grid->deepest_indent / 2, screen / 4);
     while (width_with_names_of(grid, good) > screen && drop_spare_column(grid)) continue;
     size_t name_width = cti_size_min(screen, line_width(grid));
     while (name_width > LEAST_NAME_WIDTH && width_with_names_of(grid, name_width) > screen) name_width--;
@@ -146,6 +146,7 @@ static size_t hold_cell(Grid *grid, Cell cell, Meaning meaning)
     }
     const Number number = cell.kind == CELL_TEXT ? (Number){""} : number_readable(cell, meaning, grid->scale);
     const char *text = cell.kind == CELL_TEXT ? cell.text : number.text;
+    grid->deepest_indent = cti_size_max(grid->deepest_indent, cell.indent);
     cti_write_u64(&grid->held, cell.indent);
     cti_write_string(&grid->held, text);
     return cell.indent + text_width(text);

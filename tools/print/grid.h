@@ -17,6 +17,7 @@ typedef struct {
     cti_writer held; /* for each cell of the rows that wait: its indent, then its text or its bar's share */
     size_t held_rows;
     size_t widths[MOST_COLUMNS]; /* 0 for a column that is not shown */
+    size_t deepest_indent;
     bool laid_out;
 } Grid;
 

@@ -1,4 +1,5 @@
 #include "cti/base/map.h"
+#include "cti/collective.h"
 #include "cti/reduce.h"
 #include "tools/analysis/flat.h"
 #include "tools/frame/result.h"
@@ -20,11 +21,10 @@ static const Option options[] = {
 /* Kinds of event are counted across ranks as the calls of regions with their names. */
 typedef struct {
     Input *input;
-    size_t regions;
     CTI_Profile profile;
     CTI_ARRAY(CTI_Region_row) rows;
     uint64_t first_time, last_time;
-    CTI_Statistics events;
+    CTI_Statistics regions, events;
 } Census;
 
 static int count_events(size_t location, const CTI_Location_summary *summary, void *state)
@@ -46,13 +46,11 @@ static int count_events(size_t location, const CTI_Location_summary *summary, vo
 
 static int take_census(Census *census)
 {
-    /* Asking for the profile too finds the events that need repair. */
-    const Accumulator counter = {CTI_READ_COUNTS | CTI_READ_PROFILE, census, NULL, count_events};
-    int result = CTI_Reader_region_count(census->input->reader, &census->regions);
-    if (result == CTI_SUCCESS) result = CTI_Profile_create(&(CTI_Profile_options){.streaming = true}, &census->profile);
-    if (result == CTI_SUCCESS) result = input_pass(census->input, &counter, 1);
-    free(census->rows.items);
-    CTI_TRY(flat_reduce(census->input, result, &census->profile, &census->events));
+    const Accumulator counter = {CTI_READ_COUNTS, census, NULL, count_events};
+    CTI_TRY(
+        CTI_Agree(CTI_GROUP_WORLD, CTI_Profile_create(&(CTI_Profile_options){.streaming = true}, &census->profile)));
+    CTI_TRY(flat_statistics(census->input, &counter, &census->regions));
+    CTI_TRY(CTI_Statistics_reduce(census->profile, CTI_GROUP_WORLD, 0, &census->events));
     CTI_TRY(CTI_Reduce(CTI_GROUP_WORLD, &census->first_time, &census->first_time, 1, CTI_UINT64, CTI_MIN, 0));
     return CTI_Reduce(CTI_GROUP_WORLD, &census->last_time, &census->last_time, 1, CTI_UINT64, CTI_MAX, 0);
 }
@@ -125,7 +123,7 @@ static void print_facts(Document *document, const Census *census, size_t ranks)
                about->has_records ? cell_integer(about->ticks_per_second) : none, AS_COUNT);
     print_fact(document, "ranks", "Ranks", cell_integer(ranks), AS_COUNT);
     print_fact(document, "locations", "Locations", cell_integer(input->selected), AS_COUNT);
-    print_fact(document, "regions", "Regions", cell_integer(census->regions), AS_COUNT);
+    print_fact(document, "regions", "Regions", cell_integer(CTI_Statistics_region_count(census->regions)), AS_COUNT);
     print_fact(document, "events", "Events", about->has_records ? cell_amount(events) : none, AS_COUNT);
 }
 
@@ -223,6 +221,9 @@ static int analyse(Input *input)
     Census census = {.input = input, .first_time = UINT64_MAX};
     int result = take_census(&census);
     if (result == CTI_SUCCESS && census.events) result = print_summary(&census);
+    free(census.rows.items);
+    if (census.profile) (void)CTI_Profile_free(&census.profile);
+    if (census.regions) (void)CTI_Statistics_free(&census.regions);
     if (census.events) (void)CTI_Statistics_free(&census.events);
     return result;
 }

@@ -12,7 +12,10 @@
 
 /* Left to itself, a table shows this many paths, and all that have this share. */
 enum { TABLE_PATHS = 18 };
-static const double table_share = 0.01;
+static const double table_share = 0.05;
+
+/* Past these depths, a table indents by one column in place of two, and then also says the depth. */
+enum { DEEP = 6, VERY_DEEP = 20 };
 
 static struct {
     double threshold; /* below 0 if it was not given */
@@ -50,6 +53,7 @@ static const Column columns[] = {
     {"imbalance", .meaning = AS_NUMBER},
     {0},
 };
+enum { COLUMN_DEPTH = 2 };
 
 static double share_of(const CallTree *tree, const CallNode *node)
 {
@@ -84,12 +88,12 @@ static int prune(const CallTree *tree, bool shown[])
     return CTI_SUCCESS;
 }
 
-static void print_node(Document *document, const CallTree *tree, size_t index)
+static void print_node(Document *document, const CallTree *tree, size_t index, size_t indent_step)
 {
     const CallNode *node = &tree->nodes[index];
     const CallTotals *totals = &node->totals;
     Cell name = cell_text(node->name);
-    name.indent = (unsigned)(2 * node->depth);
+    name.indent = (unsigned)(indent_step * node->depth);
     const Cell inclusive = cell_amount(totals->inclusive);
     const Cell exclusive = cell_amount(totals->exclusive);
     const Cell calls = cell_integer(totals->calls);
@@ -105,11 +109,18 @@ static void print_node(Document *document, const CallTree *tree, size_t index)
 
 static int print_tree(const CallTree *tree, const bool shown[])
 {
+    size_t deepest = 0;
+    for (size_t i = 0; i < tree->node_count; i++)
+        if (shown[i]) deepest = cti_size_max(deepest, tree->nodes[i].depth);
+    Column adapted[CTI_LENGTH(columns)];
+    memcpy(adapted, columns, sizeof columns);
+    if (deepest > VERY_DEEP) adapted[COLUMN_DEPTH].title = "Depth";
+
     Document document = result_open(tree->input);
-    document_table(&document, "nodes", columns);
+    document_table(&document, "nodes", adapted);
     size_t count = 0;
     for (size_t i = 0; i < tree->node_count; i++) {
-        if (shown[i]) print_node(&document, tree, i);
+        if (shown[i]) print_node(&document, tree, i, deepest > DEEP ? 1 : 2);
         count += shown[i];
     }
     if (!tree->node_count) result_note_no_regions(&document);
