@@ -146,7 +146,8 @@ static int dump(CTI_Recorder recorder, CTI_Dump what, int root, FILE *out)
 {
     if (what != CTI_DUMP_TIMELINE && what != CTI_DUMP_SUMMARY)
         return CTI_FAIL(CTI_ERR_ARGUMENT, "%d is no kind of dump", (int)what);
-    const CTI_Recording *own = &recorder->summary;
+    const CTI_Recording *own = CTI_Recorder_summary(recorder);
+    if (!own) return CTI_FAIL(recorder ? CTI_ERR_STATE : CTI_ERR_ARGUMENT, "it needs a stopped recorder");
     const rank_row row = {own->events, own->dropped, own->clock_error, own->posted, own->unexpected};
     const bool timeline = what == CTI_DUMP_TIMELINE;
     const void *mine = timeline ? (void *)recorder->events : (void *)recorder->lateness.items;
@@ -167,6 +168,5 @@ static int dump(CTI_Recorder recorder, CTI_Dump what, int root, FILE *out)
 
 int CTI_Recorder_dump(CTI_Recorder recorder, CTI_Dump what, int root, FILE *out)
 {
-    CTI_TRY(cti_recorder_check(recorder, __func__));
     return cti_recorder_result(__func__, dump(recorder, what, root, out));
 }

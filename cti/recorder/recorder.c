@@ -12,15 +12,6 @@ int cti_recorder_result(const char *operation, int result)
     return result == CTI_SUCCESS ? result : CTI_FAIL(result, "%s: %s", operation, CTI_Error_message());
 }
 
-int cti_recorder_check(CTI_Recorder recorder, const char *operation)
-{
-    if (!recorder) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: the recorder is null", operation);
-    if (recorder->state != CTI_RECORDER_STOPPED)
-        return CTI_FAIL(CTI_ERR_STATE, "%s on rank %d: CTI_Recorder_stop must succeed first", operation,
-                        recorder->rank);
-    return CTI_SUCCESS;
-}
-
 static void keep(const CTI_Event_info *info, void *param)
 {
     CTI_Recorder recorder = param;
@@ -75,7 +66,7 @@ int CTI_Recorder_start(CTI_Group group, size_t capacity, CTI_Recorder *made)
     const int result = cti_recorder_result(__func__, start(recorder, group, capacity));
     if (result == CTI_SUCCESS)
         *made = recorder;
-    else if (recorder)
+    else
         (void)CTI_Recorder_free(&recorder);
     return result;
 }
@@ -113,28 +104,21 @@ int CTI_Recorder_stop(CTI_Recorder recorder)
     return result;
 }
 
-int CTI_Recorder_summary(CTI_Recorder recorder, const CTI_Recording **summary)
+const CTI_Recording *CTI_Recorder_summary(CTI_Recorder recorder)
 {
-    CTI_TRY(cti_recorder_check(recorder, __func__));
-    if (!summary) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: the output is null", __func__);
-    *summary = &recorder->summary;
-    return CTI_SUCCESS;
+    return recorder && recorder->state == CTI_RECORDER_STOPPED ? &recorder->summary : NULL;
 }
 
-int CTI_Recorder_event(CTI_Recorder recorder, size_t index, const CTI_Event_info **event)
+const CTI_Event_info *CTI_Recorder_event(CTI_Recorder recorder, size_t index)
 {
-    CTI_TRY(cti_recorder_check(recorder, __func__));
-    if (!event) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: the output is null", __func__);
-    if (index >= recorder->summary.events)
-        return CTI_FAIL(CTI_ERR_ARGUMENT, "%s on rank %d: there is no event %zu among %zu", __func__, recorder->rank,
-                        index, recorder->summary.events);
-    *event = &recorder->events[index];
-    return CTI_SUCCESS;
+    const CTI_Recording *summary = CTI_Recorder_summary(recorder);
+    return summary && index < summary->events ? &recorder->events[index] : NULL;
 }
 
 int CTI_Recorder_free(CTI_Recorder *recorder)
 {
-    if (!recorder || !*recorder) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: the recorder is null", __func__);
+    if (!recorder) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: the handle's address is null", __func__);
+    if (!*recorder) return CTI_SUCCESS;
     CTI_Recorder gone = *recorder;
     release_handles(gone);
     const int result = gone->summary.group ? CTI_Group_free(&gone->summary.group) : CTI_SUCCESS;

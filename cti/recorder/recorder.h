@@ -27,9 +27,6 @@ struct CTI_Recorder_s {
     CTI_Event handles[CTI_EVENT_COUNT];
 };
 
-/* Fails unless the recorder has been stopped. */
-int cti_recorder_check(CTI_Recorder recorder, const char *operation);
-
 /* Puts the operation in front of a failure's text. */
 int cti_recorder_result(const char *operation, int result);
 

@@ -36,19 +36,20 @@ typedef struct {
  * all of its memory here. */
 CTI_API int CTI_Recorder_start(CTI_Group group, size_t capacity, CTI_Recorder *made);
 
-/* Collective. Ends the recording, and aligns its times. The three calls after it need a stopped recorder. */
+/* Collective. Ends the recording, and aligns its times. */
 CTI_API int CTI_Recorder_stop(CTI_Recorder recorder);
 
-/* Both point into the recorder. Events are numbered from 0 in the order that they happened. */
-CTI_API int CTI_Recorder_summary(CTI_Recorder recorder, const CTI_Recording **summary);
-CTI_API int CTI_Recorder_event(CTI_Recorder recorder, size_t index, const CTI_Event_info **event);
+/* Both point into the recorder, and are NULL unless it has been stopped. Events are numbered from 0 in the order that
+ * they happened, and are NULL past the last. */
+CTI_API const CTI_Recording *CTI_Recorder_summary(CTI_Recorder recorder);
+CTI_API const CTI_Event_info *CTI_Recorder_event(CTI_Recorder recorder, size_t index);
 
 typedef enum {
     CTI_DUMP_TIMELINE, /* all ranks' events, in time order */
     CTI_DUMP_SUMMARY,  /* each rank's time in the queues, and who was late for whom */
 } CTI_Dump;
 
-/* Collective. The root writes a table for people to read. Elsewhere out may be NULL. */
+/* Collective. The root writes a stopped recorder as a table for people to read. Elsewhere out may be NULL. */
 CTI_API int CTI_Recorder_dump(CTI_Recorder recorder, CTI_Dump what, int root, FILE *out);
 
 /* Stopped or not, and before CTI_Finalize. Waits for nobody. */

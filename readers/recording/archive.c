@@ -49,7 +49,7 @@ static OTF2_ErrorCode write_location(const writing *self, uint64_t *records)
     /* Ids are global already, so the local definitions stay empty, but readers expect them. */
     OTF2_DefWriter *definitions = OTF2_Archive_GetDefWriter(self->archive, (OTF2_LocationRef)self->rank);
     if (!events || !definitions) return OTF2_ERROR_PROCESSED_WITH_FAULTS;
-    RECORDING_TRY(cti_recording_write_events(events, self->recorder, self->summary));
+    RECORDING_TRY(cti_recording_write_events(events, self->recorder));
     RECORDING_TRY(OTF2_EvtWriter_GetNumberOfEvents(events, records));
     RECORDING_TRY(OTF2_Archive_CloseEvtWriter(self->archive, events));
     return OTF2_Archive_CloseDefWriter(self->archive, definitions);
@@ -89,8 +89,8 @@ static int write_files(writing *self)
 
 static int write_archive(CTI_Recorder recorder, const char *folder)
 {
-    writing self = {.recorder = recorder, .folder = folder};
-    CTI_TRY(CTI_Recorder_summary(recorder, &self.summary));
+    writing self = {.recorder = recorder, .summary = CTI_Recorder_summary(recorder), .folder = folder};
+    if (!self.summary) return CTI_FAIL(recorder ? CTI_ERR_STATE : CTI_ERR_ARGUMENT, "it needs a stopped recorder");
     if (!folder || !*folder) return CTI_FAIL(CTI_ERR_ARGUMENT, "the folder has no name");
     CTI_Group group = self.summary->group;
     CTI_TRY(CTI_Group_rank(group, &self.rank));

@@ -78,14 +78,14 @@ static OTF2_ErrorCode translate(translator *self, const CTI_Event_info *event)
     return event->event == CTI_EVENT_REQ_ACTIVATE ? write_start(self->writer, event) : OTF2_SUCCESS;
 }
 
-OTF2_ErrorCode cti_recording_write_events(OTF2_EvtWriter *writer, CTI_Recorder recorder, const CTI_Recording *summary)
+OTF2_ErrorCode cti_recording_write_events(OTF2_EvtWriter *writer, CTI_Recorder recorder)
 {
+    const CTI_Recording *summary = CTI_Recorder_summary(recorder);
     translator self = {.writer = writer, .first_request = UINT64_MAX};
     RECORDING_TRY(OTF2_EvtWriter_Enter(writer, NULL, 0, CTI_RECORDING_REGION_RECORDING));
     uint64_t latest = 0;
     for (size_t i = 0; i < summary->events; i++) {
-        const CTI_Event_info *event = NULL;
-        if (CTI_Recorder_event(recorder, i, &event) != CTI_SUCCESS) return OTF2_ERROR_INVALID_ARGUMENT;
+        const CTI_Event_info *event = CTI_Recorder_event(recorder, i);
         RECORDING_TRY(translate(&self, event));
         latest = event->time;
     }

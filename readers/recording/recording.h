@@ -32,7 +32,7 @@ typedef struct {
     uint64_t records, duration, dropped;
 } cti_recorded_rank;
 
-OTF2_ErrorCode cti_recording_write_events(OTF2_EvtWriter *writer, CTI_Recorder recorder, const CTI_Recording *summary);
+OTF2_ErrorCode cti_recording_write_events(OTF2_EvtWriter *writer, CTI_Recorder recorder);
 OTF2_ErrorCode cti_recording_write_definitions(OTF2_GlobalDefWriter *writer, const cti_recorded_rank ranks[],
                                                uint32_t size);
 

@@ -57,16 +57,14 @@ static int make_marks(int rank)
 /* Rank 0's first mark ties the recording to the true time. */
 static int check_marks(int rank, CTI_Recorder recorder, bool exact)
 {
-    const CTI_Recording *summary = NULL;
-    const CTI_Event_info *event = NULL;
-    CTI_TRY(CTI_Recorder_summary(recorder, &summary));
-    CTI_TRY(CTI_Recorder_event(recorder, 0, &event));
+    const CTI_Recording *summary = CTI_Recorder_summary(recorder);
+    const CTI_Event_info *event = CTI_Recorder_event(recorder, 0);
     uint64_t anchor = event->time;
     CTI_TRY(CTI_Bcast(summary->group, &anchor, sizeof anchor, 0));
     const uint64_t slack = exact ? 0 : summary->clock_error;
     REQUIRE(summary->clock_error < second);
     for (size_t mark = 0; mark < MARKS; mark++) {
-        CTI_TRY(CTI_Recorder_event(recorder, 2 * mark, &event));
+        event = CTI_Recorder_event(recorder, 2 * mark);
         REQUIRE(event->time - anchor + marked[0][0][1] + slack >= marked[rank][mark][0]);
         REQUIRE(event->time - anchor + marked[0][0][0] <= marked[rank][mark][1] + slack);
     }

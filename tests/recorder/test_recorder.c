@@ -4,19 +4,11 @@
 #include <pthread.h>
 #include <string.h>
 
-static const CTI_Recording *summary_of(CTI_Recorder recorder)
-{
-    static const CTI_Recording none;
-    const CTI_Recording *summary = &none;
-    (void)CTI_Recorder_summary(recorder, &summary);
-    return summary;
-}
-
 /* The time of the only such event, or 0. */
 static uint64_t time_of(CTI_Recorder recorder, int kind, int peer)
 {
     const CTI_Event_info *event = NULL;
-    for (size_t i = 0; CTI_Recorder_event(recorder, i, &event) == CTI_SUCCESS; i++)
+    for (size_t i = 0; (event = CTI_Recorder_event(recorder, i)); i++)
         if (event->event == kind && event->peer == peer) return event->time;
     return 0;
 }
@@ -40,7 +32,7 @@ static int one_of_each(int rank)
 
 static int check_one_of_each(int rank, CTI_Recorder recorder)
 {
-    const CTI_Recording *got = summary_of(recorder);
+    const CTI_Recording *got = CTI_Recorder_summary(recorder);
     const uint64_t mine = time_of(recorder, CTI_EVENT_REQ_ACTIVATE, 0);
     uint64_t sent[3] = {0};
     const char *text = "";
@@ -78,7 +70,8 @@ static int receive_after_work(int rank)
 
 static int check_receiver_blamed(int rank, CTI_Recorder recorder)
 {
-    REQUIRE(summary_of(recorder)->late_receives.count == (rank == 1) && summary_of(recorder)->late_senders.count == 0);
+    REQUIRE(CTI_Recorder_summary(recorder)->late_receives.count == (rank == 1) &&
+            CTI_Recorder_summary(recorder)->late_senders.count == 0);
     return CTI_SUCCESS;
 }
 
@@ -102,7 +95,7 @@ static int send_one_and_receive_two(int rank)
 
 static int check_one_pair(int rank, CTI_Recorder recorder)
 {
-    const CTI_Recording *got = summary_of(recorder);
+    const CTI_Recording *got = CTI_Recorder_summary(recorder);
     REQUIRE(got->late_senders.count + got->late_receives.count == (rank == 1));
     REQUIRE(got->posted.count + got->unexpected.count == (rank == 1));
     return CTI_SUCCESS;
@@ -121,11 +114,12 @@ static int send_ten(int rank)
 
 static int check_drops(int rank, CTI_Recorder recorder)
 {
-    const CTI_Event_info *last = NULL;
+    const CTI_Event_info *last = CTI_Recorder_event(recorder, 11);
     const char *text = "";
-    REQUIRE(summary_of(recorder)->events == 12 && summary_of(recorder)->dropped == (rank == 0 ? 38 : 118) + 0U);
-    REQUIRE(CTI_Recorder_event(recorder, 12, &last) == CTI_ERR_ARGUMENT && !last);
-    CTI_TRY(CTI_Recorder_event(recorder, 11, &last));
+    const CTI_Recording *got = CTI_Recorder_summary(recorder);
+    /* Each message raises 5 events at its sender, and 13 or 14 at its receiver. */
+    REQUIRE(got->events == 12 && (rank == 0 ? got->dropped == 38 : got->dropped >= 118 && got->dropped <= 128));
+    REQUIRE(last && !CTI_Recorder_event(recorder, 12));
     REQUIRE(rank == 1 || (last->event == CTI_EVENT_REQ_XFER_BEGIN && last->tag == 2));
     for (CTI_Dump what = CTI_DUMP_TIMELINE; what <= CTI_DUMP_SUMMARY; what++) {
         CTI_TRY(dump_text(recorder, what, &text));
@@ -149,7 +143,8 @@ static int all_to_all(int rank)
 static int check_all_pairs(int rank, CTI_Recorder recorder)
 {
     const char *text = "";
-    REQUIRE(summary_of(recorder)->late_senders.count + summary_of(recorder)->late_receives.count == 7);
+    REQUIRE(CTI_Recorder_summary(recorder)->late_senders.count + CTI_Recorder_summary(recorder)->late_receives.count ==
+            7);
     CTI_TRY(dump_text(recorder, CTI_DUMP_SUMMARY, &text));
     REQUIRE(rank != 0 || strstr(text, "\nand 29 more"));
     return CTI_SUCCESS;
@@ -163,14 +158,14 @@ Test(recorder, lists_only_the_worst_pairs)
 static int misuse_running(int rank)
 {
     CTI_Recorder other = CTI_RECORDER_NULL;
-    const CTI_Recording *summary = NULL;
     REQUIRE(CTI_Recorder_start(CTI_GROUP_NULL, 1, &other) == CTI_ERR_ARGUMENT);
     REQUIRE(CTI_Recorder_start(CTI_GROUP_WORLD, rank == 1 ? SIZE_MAX : 1, &other) == CTI_ERR_MEMORY && !other);
     REQUIRE(strstr(CTI_Error_message(), "rank 1 has no memory"));
     CTI_TRY(CTI_Recorder_start(CTI_GROUP_WORLD, 0, &other));
-    REQUIRE(CTI_Recorder_summary(other, &summary) == CTI_ERR_STATE);
+    REQUIRE(!CTI_Recorder_summary(other) && !CTI_Recorder_event(other, 0));
     REQUIRE(CTI_Recorder_dump(other, CTI_DUMP_SUMMARY, 0, stdout) == CTI_ERR_STATE);
     CTI_TRY(CTI_Recorder_free(&other));
+    REQUIRE(!other && CTI_Recorder_free(&other) == CTI_SUCCESS);
     return send_ten(rank);
 }
 

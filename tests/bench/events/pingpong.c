@@ -48,11 +48,10 @@ static int time_inactive(pingpong *trial, int rank)
 static int time_recorded(pingpong *trial, int rank)
 {
     CTI_Recorder recorder = CTI_RECORDER_NULL;
-    const CTI_Recording *summary = NULL;
     CTI_TRY(CTI_Recorder_start(CTI_GROUP_WORLD, (size_t)BATCHES * ROUND_TRIPS * EVENTS_PER_TRIP, &recorder));
     CTI_TRY(time_batches(trial, rank));
     CTI_TRY(CTI_Recorder_stop(recorder));
-    CTI_TRY(CTI_Recorder_summary(recorder, &summary));
+    const CTI_Recording *summary = CTI_Recorder_summary(recorder);
     if (summary->dropped || !summary->events) return CTI_FAIL(CTI_ERR_STATE, "not all events were recorded");
     return CTI_Recorder_free(&recorder);
 }
