@@ -84,15 +84,16 @@ int CTI_Reader_open(CTI_Group group, const char *path, CTI_Decoder decoder, CTI_
     if (status == CTI_SUCCESS && here == CTI_SUCCESS) status = CTI_Agree(group, check_same_input(made));
     if (status == CTI_SUCCESS)
         *reader = made;
-    else if (made)
+    else
         (void)CTI_Reader_close(&made);
     return status;
 }
 
 int CTI_Reader_close(CTI_Reader *reader)
 {
-    CTI_READER_REQUIRE(reader && *reader);
+    CTI_READER_REQUIRE(reader);
     CTI_Reader ending = *reader;
+    if (!ending) return CTI_SUCCESS;
     if (ending->reading) return CTI_FAIL(CTI_ERR_STATE, "CTI_Reader_close: called from inside a read");
     if (ending->format) ending->format->close(ending->state);
     cti_catalog_free(&ending->catalog);

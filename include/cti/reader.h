@@ -2,7 +2,8 @@
  *
  * Ranks open an input together, each reads its share of the locations, and then they pool the faults that they met.
  * Imperfect events are repaired and damaged files are read as far as they go: both are reported as data, not as errors.
- * A reader is used by one thread at a time, and owns all that it hands out. Its structs grow at their ends. */
+ * A reader is used by one thread at a time, and owns all that it hands out.
+ * Structs that it hands out one at a time can grow at their ends. */
 #ifndef CTI_READER_H
 #define CTI_READER_H
 
@@ -26,7 +27,7 @@ typedef enum {
  * gets the same result. Everything is selected at first. The group must outlive the reader. */
 CTI_API int CTI_Reader_open(CTI_Group group, const char *path, CTI_Decoder decoder, CTI_Reader *reader);
 
-/* Sets *reader to CTI_READER_NULL, and waits for nobody. */
+/* Sets *reader to CTI_READER_NULL, and waits for nobody. Closing a null reader does nothing. */
 CTI_API int CTI_Reader_close(CTI_Reader *reader);
 
 /* What the input holds. These answers last until the reader is closed. */

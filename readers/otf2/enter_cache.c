@@ -21,16 +21,17 @@ static void store(cti_otf2_enter_cache *cache, uint64_t key, cti_tally *tally)
 /* The cache starts small, since most locations of a wide trace meet few regions. */
 static int grow(cti_otf2_enter_cache *cache)
 {
-    const size_t size = cache->keys ? 4 * (cache->mask + 1) : FIRST_SIZE;
-    cti_otf2_enter_cache grown = {calloc(size, sizeof *grown.keys), calloc(size, sizeof *grown.tallies), size - 1, 0};
-    if (!grown.keys || !grown.tallies) {
-        cti_otf2_enter_cache_free(&grown);
+    cti_otf2_enter_cache old = *cache;
+    const size_t size = old.keys ? 4 * (old.mask + 1) : FIRST_SIZE;
+    *cache = (cti_otf2_enter_cache){calloc(size, sizeof *old.keys), calloc(size, sizeof *old.tallies), size - 1, 0};
+    if (!cache->keys || !cache->tallies) {
+        cti_otf2_enter_cache_free(cache);
+        *cache = old;
         return CTI_OUT_OF_MEMORY();
     }
-    for (size_t i = 0; cache->keys && i <= cache->mask; i++)
-        if (cache->keys[i]) store(&grown, cache->keys[i], cache->tallies[i]);
-    cti_otf2_enter_cache_free(cache);
-    *cache = grown;
+    for (size_t i = 0; old.keys && i <= old.mask; i++)
+        if (old.keys[i]) store(cache, old.keys[i], old.tallies[i]);
+    cti_otf2_enter_cache_free(&old);
     return CTI_SUCCESS;
 }
 

@@ -147,12 +147,25 @@ static OTF2_ErrorCode register_callbacks(decoder *self)
     return code;
 }
 
+/* libotf2 trusts a program's number of arguments, and would read that many. */
+static bool overruns(cti_otf2_record record)
+{
+    if (record.kind != CTI_OTF2_ProgramBegin) return false;
+    (void)cti_otf2_u32(&record.fields); /* its name */
+    const uint32_t arguments = cti_otf2_u32(&record.fields);
+    return arguments > cti_otf2_left(&record.fields);
+}
+
 static int walk_events(cti_otf2_chunks *chunks)
 {
     cti_otf2_record record = {0};
     do {
         const uint8_t previous = record.kind;
         CTI_TRY(cti_otf2_chunks_next(chunks, &record));
+        if (overruns(record)) {
+            chunks->events--;
+            return cti_otf2_chunks_malformed(chunks);
+        }
         /* libotf2 would take the second for an event, and lose its place. */
         if (record.kind == CTI_OTF2_TIMESTAMP && previous == CTI_OTF2_TIMESTAMP)
             return cti_otf2_chunks_malformed(chunks);

@@ -82,7 +82,7 @@ int cti_otf2_resolve_locations(cti_otf2_definitions *definitions)
     cti_otf2_location_definition *locations = definitions->locations.items;
     if (!locations) return CTI_SUCCESS;
     qsort(locations, definitions->locations.count, sizeof *locations, by_location_id);
-    if (definitions->processes.items)
+    if (definitions->processes.count > 0)
         qsort(definitions->processes.items, definitions->processes.count, sizeof *definitions->processes.items,
               by_process_id);
 

@@ -19,7 +19,7 @@ enum {
 
 typedef struct {
     const unsigned char *next, *limit; /* limit is MARGIN before the end */
-    uint64_t raw_time, last_raw_time; /* the latter is the end of the clock's interval */
+    uint64_t raw_time, last_raw_time;  /* the latter is the end of the clock's interval */
     uint64_t events;
     unsigned wanted;
 } cursor;

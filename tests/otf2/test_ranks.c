@@ -45,7 +45,7 @@ static int read_together(void *arg)
     if (status == CTI_SUCCESS) status = read_share(reader, out);
     if (status != CTI_SUCCESS) (void)fputs(CTI_Error_message(), out);
     (void)fclose(out);
-    return reader ? CTI_Reader_close(&reader) : CTI_SUCCESS;
+    return CTI_Reader_close(&reader);
 }
 
 static const job *run_job(int ranks, const char *path_of_last, const char *path)

@@ -168,5 +168,6 @@ Test(reader, refuses_misuse)
     assert_fails(CTI_Reader_select_window(reader, 5, 5), CTI_ERR_ARGUMENT, "empty");
     assert_fails(CTI_Reader_read(reader, 0, CTI_READ_CALLS, read_again, reader, NULL), CTI_ERR_STATE, "inside a read");
     ok(CTI_Reader_close(&reader));
-    assert_fails(CTI_Reader_close(&reader), CTI_ERR_ARGUMENT, "CTI_Reader_close");
+    ok(CTI_Reader_close(&reader));
+    assert_fails(CTI_Reader_close(NULL), CTI_ERR_ARGUMENT, "CTI_Reader_close");
 }
