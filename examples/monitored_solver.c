@@ -16,7 +16,7 @@
     } while (0)
 
 enum { CELLS = 50000, SWEEPS_PER_ROUND = 10 };
-enum { SOLVE, HALO, SWEEP, RESIDUAL, TIMERS };
+enum { SOLVE, HALO, SWEEP, RESIDUAL, REPORT, TIMERS };
 
 typedef struct {
     int rank, ranks;
@@ -59,6 +59,13 @@ static int sum_residual(Solver *solver)
     return CTI_Allreduce(CTI_GROUP_WORLD, &solver->residual, &solver->residual, 1, CTI_DOUBLE, CTI_SUM);
 }
 
+static int report(Solver *solver)
+{
+    if (solver->rank == 0) TRY(CTI_Timers_record(solver->timers, solver->residuals, solver->residual));
+    TRY(CTI_Timers_snapshot(solver->timers, solver->profile));
+    return CTI_Monitor_dump(solver->monitor, solver->profile, NULL);
+}
+
 static int timed(Solver *solver, size_t timer, int (*phase)(Solver *))
 {
     TRY(CTI_Timers_start(solver->timers, solver->timer[timer]));
@@ -73,18 +80,17 @@ static int run_round(Solver *solver)
         TRY(timed(solver, SWEEP, sweep));
     }
     TRY(timed(solver, RESIDUAL, sum_residual));
-    if (solver->rank == 0) TRY(CTI_Timers_record(solver->timers, solver->residuals, solver->residual));
-    TRY(CTI_Timers_snapshot(solver->timers, solver->profile));
-    return CTI_Monitor_dump(solver->monitor, solver->profile, NULL);
+    return timed(solver, REPORT, report);
 }
 
 static int instrument(Solver *solver)
 {
     TRY(CTI_Timers_create(CTI_GROUP_WORLD, &solver->timers));
-    TRY(CTI_Timers_define(solver->timers, "solve", CTI_CLASS_OTHER, &solver->timer[SOLVE]));
+    TRY(CTI_Timers_define(solver->timers, "solve", CTI_CLASS_COMPUTATION, &solver->timer[SOLVE]));
     TRY(CTI_Timers_define(solver->timers, "exchange halo", CTI_CLASS_POINT_TO_POINT, &solver->timer[HALO]));
     TRY(CTI_Timers_define(solver->timers, "sweep", CTI_CLASS_COMPUTATION, &solver->timer[SWEEP]));
     TRY(CTI_Timers_define(solver->timers, "sum residual", CTI_CLASS_COLLECTIVE, &solver->timer[RESIDUAL]));
+    TRY(CTI_Timers_define(solver->timers, "report", CTI_CLASS_OTHER, &solver->timer[REPORT]));
     TRY(CTI_Timers_define_user_event(solver->timers, "residual", &solver->residuals));
     TRY(CTI_Profile_create(NULL, &solver->profile));
     return CTI_Monitor_open(CTI_GROUP_WORLD, &solver->monitor);

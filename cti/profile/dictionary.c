@@ -17,16 +17,16 @@ int CTI_Dictionary_create(CTI_Dictionary *made)
 
 static void forget_union(cti_dictionary *dictionary)
 {
-    free(dictionary->sorted.data);
-    free(dictionary->global.items);
-    free(dictionary->global_of_local.items);
-    *dictionary = (cti_dictionary){.local = dictionary->local};
+    dictionary->sorted.size = dictionary->global.count = dictionary->global_of_local.count = 0;
+    dictionary->fingerprint = 0;
 }
 
 void cti_dictionary_end(cti_dictionary *dictionary)
 {
-    forget_union(dictionary);
     cti_names_free(&dictionary->local);
+    free(dictionary->sorted.data);
+    free(dictionary->global.items);
+    free(dictionary->global_of_local.items);
 }
 
 int CTI_Dictionary_free(CTI_Dictionary *dictionary)
@@ -78,18 +78,19 @@ static int by_name(const void *a, const void *b)
 /* Writes, sorted, this rank's names that the union lacks. */
 static int write_new_names(const cti_dictionary *dictionary, cti_writer *writer)
 {
-    CTI_ARRAY(cti_global_name) fresh = {0};
     const size_t first = dictionary->global_of_local.count;
-    CTI_TRY(CTI_ARRAY_RESERVE(&fresh, dictionary->local.texts.count - first));
+    cti_global_name *fresh = calloc(dictionary->local.texts.count - first + 1, sizeof *fresh);
+    if (!fresh) return CTI_OUT_OF_MEMORY();
+    size_t count = 0;
     for (size_t local = first; local < dictionary->local.texts.count; local++) {
         const cti_global_name entry = {dictionary->local.texts.items[local], local};
         if (!dictionary->global.count ||
             !bsearch(&entry, dictionary->global.items, dictionary->global.count, sizeof entry, by_name))
-            fresh.items[fresh.count++] = entry;
+            fresh[count++] = entry;
     }
-    if (fresh.count) qsort(fresh.items, fresh.count, sizeof *fresh.items, by_name);
-    for (size_t i = 0; i < fresh.count; i++) cti_write_string(writer, fresh.items[i].name);
-    free(fresh.items);
+    qsort(fresh, count, sizeof *fresh, by_name);
+    for (size_t i = 0; i < count; i++) cti_write_string(writer, fresh[i].name);
+    free(fresh);
     return CTI_SUCCESS;
 }
 
@@ -101,6 +102,7 @@ static int adopt(cti_dictionary *dictionary, cti_blob new_names)
     cti_writer sorted = {0};
     (void)merge_sorted(&known, &fresh, NULL, &sorted);
     forget_union(dictionary);
+    free(dictionary->sorted.data);
     dictionary->sorted = cti_blob_of(&sorted);
     CTI_TRY(sorted.status);
     for (size_t i = 0; i < sorted.bytes.count; i++)

@@ -11,6 +11,9 @@
 static const unsigned candidate_halvings[] = {0, 0, 0, 0, 1, 2, 3, 4};
 enum { CANDIDATES = CTI_LENGTH(candidate_halvings) };
 
+enum { TRIAL_ITERATIONS = 8 };
+static const double trial_gain = 0.002;
+
 int cti_kmeans_sum(const cti_kmeans *kmeans, void *integers, size_t size)
 {
     return CTI_Allreduce(kmeans->group, integers, integers, size / sizeof(uint64_t), CTI_UINT64, CTI_SUM);
@@ -75,17 +78,29 @@ static bool drop_empty_clusters(cti_kmeans *kmeans)
     return kmeans->k < before;
 }
 
-int cti_kmeans_settle(cti_kmeans *kmeans, size_t iterations)
+static int iterate(cti_kmeans *kmeans, size_t iterations, double least_gain)
 {
     bool changed = true;
     CTI_TRY(assign(kmeans, &changed));
     kmeans->converged = false;
     for (size_t i = 0; i < iterations && !kmeans->converged; i++) {
+        const double error = cti_kmeans_error(kmeans);
         move_centres(kmeans);
         CTI_TRY(assign(kmeans, &changed));
         kmeans->converged = !changed;
+        if (cti_kmeans_error(kmeans) > (1 - least_gain) * error) break;
     }
     return drop_empty_clusters(kmeans) ? assign(kmeans, &changed) : CTI_SUCCESS;
+}
+
+int cti_kmeans_settle(cti_kmeans *kmeans, size_t iterations)
+{
+    return iterate(kmeans, iterations, 0);
+}
+
+int cti_kmeans_try(cti_kmeans *kmeans, size_t iterations)
+{
+    return iterate(kmeans, cti_size_min(iterations, TRIAL_ITERATIONS), trial_gain);
 }
 
 int cti_kmeans_start(cti_kmeans *kmeans, CTI_Group group, cti_points *points, size_t most)

@@ -56,6 +56,9 @@ int cti_kmeans_grow(cti_kmeans *kmeans, bool *grown);
 /* Lloyd's algorithm. It moves the centres at most `iterations` times, and drops clusters that end up empty. */
 int cti_kmeans_settle(cti_kmeans *kmeans, size_t iterations);
 
+/* The same for clusters that are only a step on the way: it gives up after a few moves, or once one gains little. */
+int cti_kmeans_try(cti_kmeans *kmeans, size_t iterations);
+
 /* Go from one cluster to k of them, or to as many as stand clearly apart. */
 int cti_kmeans_fit(cti_kmeans *kmeans, size_t k, size_t iterations);
 int cti_kmeans_choose(cti_kmeans *kmeans, size_t iterations);

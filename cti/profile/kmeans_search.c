@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST = CTI_MAX_CHOSEN_CLUSTERS, TRIAL_ITERATIONS = 8 };
+enum { MOST = CTI_MAX_CHOSEN_CLUSTERS };
 
 /* The deviations that a gap must span, and how many more if it lies between few points, where chance makes gaps. */
 static const double clear_gap = 5;
@@ -109,7 +109,7 @@ int cti_kmeans_choose(cti_kmeans *kmeans, size_t iterations)
         bool apart = false;
         CTI_TRY(cti_kmeans_grow(kmeans, &grown));
         if (!grown) break;
-        CTI_TRY(cti_kmeans_settle(kmeans, cti_size_min(iterations, TRIAL_ITERATIONS)));
+        CTI_TRY(cti_kmeans_try(kmeans, iterations));
         CTI_TRY(all_stand_apart(kmeans, &apart));
         if (apart) {
             best_k = kmeans->k;
@@ -130,8 +130,10 @@ int cti_kmeans_fit(cti_kmeans *kmeans, size_t k, size_t iterations)
         bool grown = false;
         CTI_TRY(cti_kmeans_grow(kmeans, &grown));
         if (!grown) return cti_kmeans_settle(kmeans, iterations);
-        const size_t on_the_way = kmeans->k <= MOST ? cti_size_min(iterations, TRIAL_ITERATIONS) : 0;
-        CTI_TRY(cti_kmeans_settle(kmeans, kmeans->k == k ? iterations : on_the_way));
+        if (kmeans->k == k)
+            CTI_TRY(cti_kmeans_settle(kmeans, iterations));
+        else
+            CTI_TRY(cti_kmeans_try(kmeans, kmeans->k <= MOST ? iterations : 0));
     }
     return CTI_SUCCESS;
 }

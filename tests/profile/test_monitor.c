@@ -112,6 +112,27 @@ Test(monitor, a_streaming_profile_gives_statistics_alone)
     OK(CTI_Monitor_close(&monitor));
 }
 
+static int dump_the_same_location(void *unused)
+{
+    (void)unused;
+    CTI_Monitor monitor = NULL;
+    CTI_Profile clashing = NULL;
+    OK(CTI_Profile_create(NULL, &clashing));
+    add_value(clashing, 7, "work", 1);
+    OK(CTI_Monitor_open(CTI_GROUP_WORLD, &monitor));
+    if (world_rank() == 0) OK(CTI_Frontend_request(frontend, hear(CTI_NEWS_JOINED, "")->job, &everything));
+    for (int round = 0; round < 2; round++) OK(CTI_Monitor_dump(monitor, clashing, NULL));
+    if (world_rank() == 0) assert_contains(CTI_Monitor_problem(monitor), "location 7");
+    OK(CTI_Profile_free(&clashing));
+    return CTI_Monitor_close(&monitor);
+}
+
+Test(monitor, an_analysis_that_fails_ends_the_monitoring_and_not_the_job)
+{
+    OK(CTI_Run(2, dump_the_same_location, NULL));
+    hear(CTI_NEWS_LOST, "closed");
+}
+
 /* Were each of these dumps to wait, the test would outlast its time limit. */
 Test(monitor, a_stalled_front_end_is_waited_for_once_and_can_catch_up, .timeout = 60)
 {

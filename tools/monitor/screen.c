@@ -92,9 +92,9 @@ static int draw_round(const Screen *screen, Document *document, const CTI_News *
     CTI_TRY(round_regions(document, news, region_rows));
     if (cluster_rows) CTI_TRY(table_of_clusters(document, NULL, news->clusters, cluster_rows));
     if (user_event_rows) list_user_events(document, news->statistics, user_event_rows);
-    if (region_rows < regions || (cluster_rows && cluster_rows < clusters))
-        document_say(document, "There are %s%s%s in all.", counted(regions, "region").text, clusters ? " and " : "",
-                     clusters ? counted(clusters, "cluster").text : "");
+    if (region_rows < regions || (clusters > 1 && cluster_rows < clusters))
+        document_say(document, "There are %s%s%s in all.", counted(regions, "region").text, clusters > 1 ? " and " : "",
+                     clusters > 1 ? counted(clusters, "cluster").text : "");
     return CTI_SUCCESS;
 }
 

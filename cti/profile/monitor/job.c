@@ -193,7 +193,12 @@ static int run_round(CTI_Monitor monitor, CTI_Profile profile, round_state *roun
     const int status = analyse(monitor->group, profile, round);
     if (monitor->link.socket >= 0)
         absorb(monitor, status == CTI_SUCCESS ? send_report(monitor, &round->report) : CTI_ERR_STATE);
-    return status;
+    if (status == CTI_SUCCESS) return status;
+
+    /* The job would have run on without a monitor, so it does now, unless the group itself has failed. */
+    cti_report_end(&round->report);
+    monitor->active = false;
+    return CTI_Barrier(monitor->group);
 }
 
 int CTI_Monitor_dump(CTI_Monitor monitor, CTI_Profile profile, CTI_Statistics *sent_back)
