@@ -17,6 +17,7 @@ typedef struct {
     CTI_Peer_state state;
     pid_t pid; /* 0 if this rank cannot see the process */
     bool vanished;
+    int dropped;
     MPI_Request goodbye; /* from this rank, once it has left */
     char *partial;       /* the pieces of a frame that have come so far */
     size_t partial_size;

@@ -13,6 +13,8 @@ enum {
      * 4096 bytes with its header. Such a frame goes as pieces, the last of them with TAG_FRAME. */
     PIECE_SIZE = 4000,
     OUTGOING_LIMIT = 32,
+    /* Frames for a peer that is gone are dropped, until the sender has to wait and find out. */
+    DROP_LIMIT = 1024,
 };
 
 static cti_mpi_outgoing *spare_message(cti_mpi_channel *channel)
@@ -46,7 +48,11 @@ int cti_mpi_send(void *state, int peer, const void *header, size_t header_size, 
 {
     cti_mpi_channel *channel = state;
     if (CTI_UNLIKELY(channel->unusable)) return channel->host.fail(CTI_ERR_BACKEND, "%s", channel->unusable);
-    if (CTI_UNLIKELY(channel->peers[peer].state != CTI_PEER_ALIVE)) return CTI_SUCCESS;
+    if (CTI_UNLIKELY(channel->peers[peer].state != CTI_PEER_ALIVE)) {
+        if (channel->peers[peer].dropped == DROP_LIMIT) return CTI_BACKEND_BUSY;
+        channel->peers[peer].dropped++;
+        return CTI_SUCCESS;
+    }
     if (channel->outgoing_count >= OUTGOING_LIMIT) return CTI_BACKEND_BUSY;
 
     const size_t piece_size = header_size + payload_size <= CTI_MIN_FRAME_LIMIT ? PIECE_SIZE : CTI_MPI_FRAME_LIMIT;

@@ -42,6 +42,7 @@ static void assert_survivors_carry_on(site where)
     DEATH(suite, where, die_at_random)            \
     DEATH(suite, where, die_sending)              \
     DEATH(suite, where, die_receiving)            \
+    DEATH(suite, where, die_under_fire)           \
     DEATH(suite, where, die_among_bystanders)     \
     Test(suite, finalise_early)                   \
     {                                             \

@@ -89,14 +89,14 @@ static int send_locked(cti_ofi *ofi, int rank, const void *header, size_t header
     cti_ofi_peer *peer = &ofi->peers[rank];
     const size_t size = header_size + payload_size;
     CTI_TRY(cti_ofi_report(ofi));
-    if (CTI_UNLIKELY(peer->connection == CTI_OFI_GONE)) return CTI_SUCCESS;
     if (peer->connection == CTI_OFI_LOST || peer->credit_used > WINDOW || SLIST_EMPTY(&ofi->free_slots))
         return CTI_BACKEND_BUSY;
 
     char *frame = SLIST_FIRST(&ofi->free_slots)->envelope->frame;
     memcpy(frame, header, header_size);
     if (payload_size) memcpy(frame + header_size, payload, payload_size);
-    if (!post_send(ofi, rank, CTI_OFI_DATA, size)) return CTI_BACKEND_BUSY;
+    /* Frames for a peer that is gone are dropped, until its window is full and the sender has to wait and find out. */
+    if (peer->connection != CTI_OFI_GONE && !post_send(ofi, rank, CTI_OFI_DATA, size)) return CTI_BACKEND_BUSY;
     peer->sent++;
     peer->credit_used += (uint32_t)size + FRAME_COST;
     return CTI_SUCCESS;

@@ -109,6 +109,18 @@ int die_receiving(void)
     return stream(0, victim, die_soon);
 }
 
+/* Rank 0 sends only eager messages, and so has no wait of its own in which to learn of the death. */
+int die_under_fire(void)
+{
+    static char message[CTI_EAGER_LIMIT];
+    die_soon();
+    int status = CTI_SUCCESS;
+    while (status == CTI_SUCCESS)
+        status = rank == 0 ? CTI_Send(WORLD, message, sizeof message, CTI_BYTE, victim, 0)
+                           : CTI_Recv(WORLD, message, sizeof message, CTI_BYTE, 0, 0, NULL);
+    return status;
+}
+
 /* Everybody waits for anybody, and nobody for the victim in particular. */
 int die_among_bystanders(void)
 {
