@@ -39,11 +39,11 @@ static void show(const char *what, const char *result)
     if (rank == 0) printf("%s: %s\n", what, result);
 }
 
-/* Each group leaves a message unreceived, which must not turn up in the next. MPICH has 2,048 contexts to spend. */
+/* Each group leaves a message unreceived, which must not turn up in the next. */
 static bool groups_come_and_go(void)
 {
     bool fresh = true;
-    for (int round = 0; round < 1100; round++) {
+    for (int round = 0; round < 20; round++) {
         CTI_Group group = CTI_GROUP_NULL;
         int received = -1;
         must(CTI_Group_from_mpi(MPI_COMM_WORLD, &group));
@@ -54,6 +54,16 @@ static bool groups_come_and_go(void)
         fresh = fresh && received == round;
     }
     return fresh;
+}
+
+/* Freed groups must give their communicators back: MPICH has 2,048. */
+static void spend_contexts(void)
+{
+    for (int round = 0; round < 1100; round++) {
+        CTI_Group group = CTI_GROUP_NULL;
+        must(CTI_Group_from_mpi(MPI_COMM_SELF, &group));
+        must(CTI_Group_free(&group));
+    }
 }
 
 /* Freeing waits for nobody, and a peer that then waits is told. */
@@ -81,6 +91,7 @@ int main(void)
     MPI_Comm_set_attr(MPI_COMM_WORLD, key, NULL);
     CTI_Group group = CTI_GROUP_NULL;
     show("null communicator", CTI_Error_name(CTI_Group_from_mpi(MPI_COMM_NULL, &group)));
+    spend_contexts();
     show("new groups", groups_come_and_go() ? "fresh" : "stale");
     show("departed peer", CTI_Error_name(await_departed_peer()));
 
