@@ -13,7 +13,7 @@
  * save a copy, and turn a file that shrinks or a failing file server into a signal. */
 enum { BUFFER_SIZE = 120 * 1024, SMALL_BUFFER_SIZE = 16 * 1024 };
 
-static int refused(const char *path)
+int cti_file_refusal(const char *path)
 {
     /* Running out of descriptors or memory says nothing about this file, so it must not pass for damage. */
     const bool exhausted = errno == EMFILE || errno == ENFILE || errno == ENOMEM;
@@ -25,7 +25,7 @@ static int acquire(cti_file *file)
 {
     /* Without O_NONBLOCK, a pipe under a trace file's name would wait for a writer. */
     if (file->descriptor < 0) file->descriptor = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    return file->descriptor < 0 ? refused(file->path) : CTI_SUCCESS;
+    return file->descriptor < 0 ? cti_file_refusal(file->path) : CTI_SUCCESS;
 }
 
 static void release(cti_file *file)
@@ -56,7 +56,7 @@ static int make_room(cti_file *file, size_t capacity)
 static int measure(cti_file *file)
 {
     struct stat facts;
-    if (fstat(file->descriptor, &facts) != 0) return refused(file->path);
+    if (fstat(file->descriptor, &facts) != 0) return cti_file_refusal(file->path);
     if (!S_ISREG(facts.st_mode)) return CTI_FAIL(CTI_ERR_SYSTEM, "%s: not a regular file", file->path);
     file->size = (uint64_t)facts.st_size;
     file->measured = true;
@@ -114,7 +114,7 @@ static int read_more(cti_file *file, size_t wanted)
     while (cti_file_at_hand(file) < wanted && file->end_offset < file->size) {
         const size_t room = file->capacity - cti_file_at_hand(file);
         const ssize_t got = read_once(file, cti_size_min(room, file->size - file->end_offset));
-        if (got < 0 && errno != EINTR) return refused(file->path);
+        if (got < 0 && errno != EINTR) return cti_file_refusal(file->path);
         if (got == 0) file->size = file->end_offset;
     }
     return CTI_SUCCESS;

@@ -31,6 +31,9 @@ int cti_file_fill(cti_file *file, size_t wanted);
 /* Moves next to an offset, which may lie past the end. */
 void cti_file_seek(cti_file *file, uint64_t offset);
 
+/* Fails with what errno says of a path: CTI_ERR_SYSTEM, or CTI_ERR_LIMIT if this process has run out of something. */
+int cti_file_refusal(const char *path);
+
 static inline size_t cti_file_at_hand(const cti_file *file)
 {
     return (size_t)(file->end - file->next);

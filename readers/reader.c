@@ -3,8 +3,8 @@
 
 #include "cti/base/checked.h"
 #include "cti/collective.h"
+#include "readers/file.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,8 +40,7 @@ static int complete_catalog(CTI_Reader reader)
 
 static int open_here(CTI_Reader reader, const char *path, CTI_Decoder decoder)
 {
-    char text[128];
-    if (access(path, R_OK) != 0) return CTI_FAIL(CTI_ERR_SYSTEM, "%s: %s", path, strerror_r(errno, text, sizeof text));
+    if (access(path, R_OK) != 0) return cti_file_refusal(path);
     for (size_t i = 0; i < CTI_LENGTH(formats); i++) {
         const int status = formats[i]->open(path, decoder, &reader->catalog, &reader->state);
         if (status == CTI_SUCCESS) {

@@ -1,6 +1,8 @@
 /* Finding an archive's anchor. This needs no libotf2, so that a build without it can say what it lacks. */
 #include "readers/otf2/archive.h"
 
+#include "readers/file.h"
+
 #include <dirent.h>
 #include <libgen.h>
 #include <stdio.h>
@@ -66,6 +68,7 @@ static int search_folder(cti_catalog *catalog, const char *folder)
 {
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, looks_like_anchor, by_name);
+    if (count < 0) return cti_file_refusal(folder);
     const int status = choose(catalog, folder, entries, count);
     for (int i = 0; i < count; i++) free(entries[i]);
     free(entries);

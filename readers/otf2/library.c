@@ -4,7 +4,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static _Thread_local char complaint[256];
+static _Thread_local struct {
+    OTF2_ErrorCode code;
+    char text[256];
+} complaint;
 
 __attribute__((format(printf, 6, 0))) static OTF2_ErrorCode on_error(void *data, const char *file, uint64_t line,
                                                                      const char *function, OTF2_ErrorCode code,
@@ -12,7 +15,9 @@ __attribute__((format(printf, 6, 0))) static OTF2_ErrorCode on_error(void *data,
 {
     (void)data, (void)file, (void)line, (void)function;
     /* An error comes again from each function that it passes through. The first says most. */
-    if (code > OTF2_SUCCESS && !*complaint && format) (void)vsnprintf(complaint, sizeof complaint, format, arguments);
+    if (code <= OTF2_SUCCESS || complaint.code != OTF2_SUCCESS) return code;
+    complaint.code = code;
+    if (format) (void)vsnprintf(complaint.text, sizeof complaint.text, format, arguments);
     return code;
 }
 
@@ -23,26 +28,18 @@ static void take_over_errors(void)
 
 void cti_otf2_library_forgive(void)
 {
-    *complaint = '\0';
+    complaint.code = OTF2_SUCCESS;
+    *complaint.text = '\0';
 }
 
 int cti_otf2_library_failure(const char *path)
 {
-    (void)CTI_Error_set(CTI_ERR_FORMAT, "%s: libotf2 cannot read it%s%s", path, *complaint ? ": " : "", complaint);
+    const bool exhausted = complaint.code == OTF2_ERROR_EMFILE || complaint.code == OTF2_ERROR_ENFILE;
+    const int status = exhausted ? CTI_ERR_LIMIT : CTI_ERR_FORMAT;
+    (void)CTI_Error_set(status, "%s: libotf2 cannot read it: %s (%s)", path,
+                        complaint.code ? OTF2_Error_GetDescription(complaint.code) : "no cause given", complaint.text);
     cti_otf2_library_forgive();
-    return CTI_ERR_FORMAT;
-}
-
-void cti_otf2_library_listen(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    (void)pthread_once(&once, take_over_errors);
-    cti_otf2_library_forgive();
-}
-
-const char *cti_otf2_library_complaint(void)
-{
-    return complaint;
+    return status;
 }
 
 int cti_otf2_library_open(const char *anchor, OTF2_Reader **reader)

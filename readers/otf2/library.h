@@ -15,8 +15,8 @@ const char *cti_otf2_library_complaint(void);
 /* Opens an archive for this thread alone. OTF2_Reader_Close ends it. */
 int cti_otf2_library_open(const char *anchor, OTF2_Reader **reader);
 
-/* Fails with CTI_ERR_FORMAT, and the first complaint that libotf2 has made on this thread since it last failed or
- * opened an archive. */
+/* Fails with the first complaint that libotf2 has made on this thread since it last failed or opened an archive:
+ * CTI_ERR_LIMIT if it ran out of descriptors, and otherwise CTI_ERR_FORMAT. */
 int cti_otf2_library_failure(const char *path);
 
 /* Forgets a complaint that was harmless. */

@@ -78,16 +78,16 @@ static int is_definition_file(const struct dirent *entry)
     return fnmatch("+([0-9]).def", entry->d_name, FNM_EXTMATCH) == 0;
 }
 
-static bool has_local_files(cti_otf2_archive *archive)
+static int look_for_local_files(cti_otf2_archive *archive)
 {
-    if (archive->local_definitions == CTI_OTF2_NOT_LOOKED) {
-        struct dirent **entries = NULL;
-        const int count = scandir(archive->stem, &entries, is_definition_file, NULL);
-        for (int i = 0; i < count; i++) free(entries[i]);
-        free(entries);
-        archive->local_definitions = count > 0 ? CTI_OTF2_SOME_LOCAL_FILES : CTI_OTF2_NO_LOCAL_FILES;
-    }
-    return archive->local_definitions == CTI_OTF2_SOME_LOCAL_FILES;
+    if (archive->local_definitions != CTI_OTF2_NOT_LOOKED) return CTI_SUCCESS;
+    struct dirent **entries = NULL;
+    const int count = scandir(archive->stem, &entries, is_definition_file, NULL);
+    if (count < 0) return cti_file_refusal(archive->stem);
+    for (int i = 0; i < count; i++) free(entries[i]);
+    free(entries);
+    archive->local_definitions = count > 0 ? CTI_OTF2_SOME_LOCAL_FILES : CTI_OTF2_NO_LOCAL_FILES;
+    return CTI_SUCCESS;
 }
 
 int cti_otf2_local_read(cti_otf2_local *local, cti_otf2_archive *archive, size_t location)
@@ -101,8 +101,9 @@ int cti_otf2_local_read(cti_otf2_local *local, cti_otf2_archive *archive, size_t
         local->has_file = true;
         status = read_records(local, &chunks);
         cti_file_close(&chunks.file);
-    } else if (access(path, F_OK) != 0 && errno == ENOENT && !has_local_files(archive)) {
-        return CTI_SUCCESS;
+    } else if (access(path, F_OK) != 0 && errno == ENOENT) {
+        CTI_TRY(look_for_local_files(archive));
+        if (archive->local_definitions == CTI_OTF2_NO_LOCAL_FILES) return CTI_SUCCESS;
     }
     if (status != CTI_ERR_FORMAT && status != CTI_ERR_SYSTEM) return status;
     return CTI_FAIL(status, "%s; location %s is left out, since its ids and times may be wrong", CTI_Error_message(),

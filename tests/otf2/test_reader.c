@@ -108,6 +108,15 @@ static int check_order(size_t location, const CTI_Record *records, size_t count,
     return CTI_SUCCESS;
 }
 
+/* Returns the limit that held before. */
+static rlim_t limit_descriptors(rlim_t most)
+{
+    struct rlimit limit;
+    cr_assert_eq(getrlimit(RLIMIT_NOFILE, &limit), 0);
+    cr_assert_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){most, limit.rlim_max}), 0);
+    return limit.rlim_cur;
+}
+
 Test(reader, merges_more_locations_than_it_may_open)
 {
     enum { COUNT = 80, WHAT = CTI_READ_CALLS | READ_MESSAGES };
@@ -119,14 +128,24 @@ Test(reader, merges_more_locations_than_it_may_open)
         ok(CTI_Reader_read(reader, locations[i] = i, WHAT, check_order, &one, NULL));
         apart += one.records;
     }
-    struct rlimit limit;
-    cr_assert_eq(getrlimit(RLIMIT_NOFILE, &limit), 0);
-    limit.rlim_cur = 64;
-    cr_assert_eq(setrlimit(RLIMIT_NOFILE, &limit), 0);
+    (void)limit_descriptors(64);
     order all = {0};
     ok(CTI_Reader_read_merged(reader, locations, COUNT, WHAT, check_order, &all));
     cr_assert(all.records == apart && apart >= (size_t)COUNT * 1500);
     ok(CTI_Reader_read_merged(reader, NULL, 0, WHAT, check_order, &all));
+    ok(CTI_Reader_close(&reader));
+}
+
+Test(reader, running_out_of_descriptors_is_not_damage)
+{
+    const char *folder = generated((trace_shape){1, 10});
+    CTI_Reader reader = open_reader(folder, CTI_DECODER_AUTO);
+    const rlim_t before = limit_descriptors(0);
+    const int opened = try_open(folder);
+    const int read = CTI_Reader_read(reader, 0, CTI_READ_PROFILE, NULL, NULL, NULL);
+    (void)limit_descriptors(before);
+    cr_assert_eq(opened, CTI_ERR_LIMIT);
+    assert_fails(read, CTI_ERR_LIMIT, "Too many open files");
     ok(CTI_Reader_close(&reader));
 }
 
