@@ -72,7 +72,7 @@ static int read_lines(thread_reader *reader, int (*add)(thread_reader *, char *)
     do {
         CTI_TRY(next_token(reader));
         char *line = reader->token.text;
-        if (line[strspn(line, " \t\r")]) CTI_TRY(add(reader, line));
+        if (line[strspn(line, " \t")]) CTI_TRY(add(reader, line));
     } while (!*reader->token.tag);
     return CTI_SUCCESS;
 }

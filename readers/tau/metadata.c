@@ -75,7 +75,7 @@ static int take_token(open_attribute *current, const cti_tau_token *token, cti_t
             cti_write_string(&current->pair, token->text);
         current->has_key = true;
     } else if (current->has_key && (cti_tau_xml_is(token, "/value") || cti_tau_xml_is(token, "/array_element"))) {
-        if (token->text[strspn(token->text, "\r\n")]) extend_value(current, token->text, ", ");
+        if (token->text[strspn(token->text, "\n")]) extend_value(current, token->text, ", ");
     }
     return CTI_SUCCESS;
 }

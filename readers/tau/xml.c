@@ -5,10 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Drops NUL bytes, and turns every kind of line end into LF. */
 static int next_byte(cti_tau_text *text)
 {
     int byte;
     while ((byte = cti_tau_text_take(text)) == 0) continue;
+    if (byte == '\r') byte = cti_tau_text_peek(text) == '\n' ? cti_tau_text_take(text) : '\n';
     if (text->line_ended && byte != EOF) text->line_number++;
     text->line_ended = byte == '\n';
     return byte;
@@ -100,7 +102,7 @@ int cti_tau_xml_next(cti_tau_text *text, cti_tau_until until, cti_tau_token *tok
 bool cti_tau_xml_is(const cti_tau_token *token, const char *name)
 {
     const size_t length = strlen(name);
-    return strcspn(token->tag, " \t\r\n") == length && strncmp(token->tag, name, length) == 0;
+    return strcspn(token->tag, " \t\n") == length && strncmp(token->tag, name, length) == 0;
 }
 
 int cti_tau_xml_attribute(const cti_tau_text *text, const cti_tau_token *token, const char *name, char **value)

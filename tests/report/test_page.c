@@ -101,6 +101,7 @@ static void zoom_into_thousands(browser *page)
     show(page, report);
     assert_shows(page, "#overview", "4,096locations");
     browser_click(page, "#heatmap canvas");
+    assert_shows(page, "#heatmap button:not([hidden])", "Show all locations");
     browser_hover(page, "#heatmap canvas");
     assert_shows(page, "#tooltip", "Location 204");
 }

@@ -99,6 +99,15 @@ Test(merged_profile, holds_every_thread_and_metric)
                  "0.0.0,main,1,1000,400\n0.0.0,f<a>(),2,600,600\n10.0.0,main,1,70,50\n10.0.0,own,1,20,20\n");
 }
 
+Test(merged_profile, reads_alike_with_any_line_ends)
+{
+    const char *whole = text_format("%s%s", sample_merged_profile, strchr(sample_merged_profile, 0) + 1);
+    for (const char *const *end = LIST("\r\n", "\r", "\n\n"); *end; end++) {
+        file_write_text(scratch_path("tauprofile.xml"), replaced(whole, "\n", *end));
+        assert_whole(read_input(scratch_path(""), NULL), MERGED_ROWS);
+    }
+}
+
 Test(merged_profile, is_chosen_by_its_path)
 {
     write_thread("profile.0.0.0", "TIME", 1);

@@ -17,6 +17,22 @@ typedef struct {
     double *values; /* row by row */
 } HeatMap;
 
+static int count_location(const CTI_Profile_location *location, void *count)
+{
+    *(size_t *)count += location->region_count > 0;
+    return CTI_SUCCESS;
+}
+
+/* Locations that ran no region, such as those that only hold metrics, get no column. */
+static int choose_columns(HeatMap *map)
+{
+    size_t count = 0;
+    CTI_TRY(CTI_Profile_visit(map->report->gathered, count_location, &count));
+    map->group = count > 0 ? (count - 1) / MOST_COLUMNS_OF_LOCATIONS + 1 : 1;
+    map->column_count = (count + map->group - 1) / map->group;
+    return CTI_SUCCESS;
+}
+
 static int choose_rows(HeatMap *map)
 {
     const Report *report = map->report;
@@ -37,6 +53,7 @@ static int choose_rows(HeatMap *map)
 static int add_location(const CTI_Profile_location *location, void *arg)
 {
     HeatMap *map = arg;
+    if (location->region_count == 0) return CTI_SUCCESS;
     if (map->visited % map->group == 0) write_place(map->data, NULL, map->report, location->id);
     const size_t column = map->visited++ / map->group;
     for (size_t i = 0; i < location->region_count; i++) {
@@ -52,7 +69,9 @@ static int add_location(const CTI_Profile_location *location, void *arg)
 static int write_cells(HeatMap *map)
 {
     Data *data = map->data;
+    CTI_TRY(choose_columns(map));
     CTI_TRY(choose_rows(map));
+    data_count(data, "group", map->group);
     data_array(data, "columns");
     CTI_TRY(CTI_Profile_visit(map->report->gathered, add_location, map));
     data_array_end(data);
@@ -75,13 +94,9 @@ static int write_cells(HeatMap *map)
 
 void write_heat_map(Data *data, const Report *report)
 {
-    const size_t count = CTI_Statistics_location_count(report->statistics);
-    HeatMap map = {
-        .report = report, .data = data, .group = count > 0 ? (count - 1) / MOST_COLUMNS_OF_LOCATIONS + 1 : 1};
-    map.column_count = (count + map.group - 1) / map.group;
+    HeatMap map = {.report = report, .data = data};
     data_object(data, "locations");
-    data_count(data, "count", count);
-    data_count(data, "group", map.group);
+    data_count(data, "count", CTI_Statistics_location_count(report->statistics));
     data_check(data, write_cells(&map));
     data_object_end(data);
     cti_map_free(&map.row_of_region);

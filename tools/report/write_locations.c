@@ -21,12 +21,12 @@ void write_place(Data *data, const char *key, const Report *report, uint64_t loc
 typedef struct {
     uint64_t location;
     double amount;
-} Load;
+} Workload;
 
 typedef struct {
     size_t locations;
-    double sum, longest;
-    Load busiest[MOST_BUSIEST + 1]; /* with room for the one that drops out */
+    double sum;
+    Workload busiest[MOST_BUSIEST + 1]; /* with room for the one that drops out */
 } Balance;
 
 static double total_of(const CTI_Classified_location *location)
@@ -37,10 +37,10 @@ static double total_of(const CTI_Classified_location *location)
 }
 
 /* False for a location of another kind, or one that did nothing. */
-static bool load_of(const Report *report, size_t index, CTI_Location_kind kind, Load *load)
+static bool load_of(const Report *report, size_t index, CTI_Location_kind kind, Workload *load)
 {
     const CTI_Classified_location *location = CTI_Classes_location(report->classes, index);
-    *load = (Load){location->location, CTI_Amount_to_double(location->time[CTI_CLASS_COMPUTATION])};
+    *load = (Workload){location->location, CTI_Amount_to_double(location->time[CTI_CLASS_COMPUTATION])};
     return input_location(report->input, location->location)->kind == kind && total_of(location) > 0;
 }
 
@@ -48,14 +48,13 @@ static Balance weigh(const Report *report, CTI_Location_kind kind)
 {
     Balance balance = {0};
     for (size_t i = 0; i < CTI_Classes_location_count(report->classes); i++) {
-        Load load;
+        Workload load;
         if (!load_of(report, i, kind, &load)) continue;
         size_t at = cti_size_min(balance.locations++, MOST_BUSIEST);
         for (; at > 0 && balance.busiest[at - 1].amount < load.amount; at--)
             balance.busiest[at] = balance.busiest[at - 1];
         balance.busiest[at] = load;
         balance.sum += load.amount;
-        balance.longest = fmax(balance.longest, total_of(CTI_Classes_location(report->classes, i)));
     }
     return balance;
 }
@@ -67,7 +66,7 @@ static void write_kind(Data *data, const Report *report, CTI_Location_kind kind)
     const double mean = balance.sum / (double)balance.locations;
     size_t overloaded = 0;
     for (size_t i = 0; i < CTI_Classes_location_count(report->classes); i++) {
-        Load load;
+        Workload load;
         overloaded += load_of(report, i, kind, &load) && load.amount > OVERLOAD * mean;
     }
 
@@ -75,7 +74,6 @@ static void write_kind(Data *data, const Report *report, CTI_Location_kind kind)
     data_text(data, "kind", CTI_Location_kind_name(kind));
     data_count(data, "locations", balance.locations);
     data_real(data, "mean", mean, DIGITS_FOR_TEXT);
-    data_real(data, "longest", balance.longest, DIGITS_FOR_TEXT);
     data_count(data, "overloaded", overloaded);
     data_array(data, "busiest");
     for (size_t i = 0; i < cti_size_min(balance.locations, MOST_BUSIEST); i++) {
@@ -90,6 +88,10 @@ static void write_kind(Data *data, const Report *report, CTI_Location_kind kind)
 
 void write_balance(Data *data, const Report *report)
 {
+    double longest = 0;
+    for (size_t i = 0; i < CTI_Classes_location_count(report->classes); i++)
+        longest = fmax(longest, total_of(CTI_Classes_location(report->classes, i)));
+    data_real(data, "longest", longest, DIGITS_FOR_TEXT);
     data_array(data, "balance");
     for (unsigned kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) write_kind(data, report, (CTI_Location_kind)kind);
     data_array_end(data);

@@ -8,6 +8,7 @@ function formatMembers({ locations, ranges, range_count: count }) {
 
 /** @type {(cluster: Cluster, index: number) => HTMLElement} */
 function clusterCard(cluster, index) {
+  const typical = formatPlace(cluster.representative);
   const traits = cluster.traits.map(({ name, mean, others }) => [
     regionName(name, 200),
     strong(formatAmount(mean)),
@@ -17,8 +18,8 @@ function clusterCard(cluster, index) {
     "div",
     "card",
     element("h3", "", `Cluster ${index}: ${counted(cluster.locations, "location")}`),
-    note(`${formatMembers(cluster)}. Typical: ${formatPlace(cluster.representative)}`),
-    classSplit(cluster.classes),
+    note(cluster.locations > 1 ? `${formatMembers(cluster)}; most typical is ${typical}` : capitalised(typical)),
+    sum(cluster.classes) > 0 ? classSplit(cluster.classes) : note(`No ${measure} in any region`),
     simpleTable(["Set apart by", "Mean here", "Elsewhere"], traits),
   );
 }

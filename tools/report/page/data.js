@@ -40,15 +40,14 @@
  * @property {string} kind
  * @property {number} locations
  * @property {number} mean
- * @property {number} longest The largest total of any of them, in all classes.
  * @property {number} overloaded How many lie well above the mean.
  * @property {{place: Place, amount: number}[]} busiest
  */
 
 /**
- * Locations in order, as columns of `group` each.
+ * The locations that ran any region, in order, as columns of `group` each.
  * @typedef {object} Locations
- * @property {number} count
+ * @property {number} count With those that ran none.
  * @property {number} group
  * @property {Place[]} columns The first location of each.
  * @property {(number|null)[][]} rows For each of the first regions, the largest exclusive amount in each column.
@@ -98,6 +97,7 @@
  * @property {number} calls
  * @property {Region[]} regions By descending exclusive amount; perhaps not all.
  * @property {number[]} classes The total of each.
+ * @property {number} longest The largest total of one location, which stands for the length of the run.
  * @property {Balance[]} balance
  * @property {Locations} locations
  * @property {Call[]} tree In preorder.
@@ -125,9 +125,6 @@ const grandTotal = sum(report.classes);
 const isTime = report.input.ticks_per_second > 0;
 const isTrace = report.input.clock > 0;
 
-/** What amounts measure, in a sentence. */
-const measure = isTime ? "time" : report.names[report.input.metric];
-
 /** Control characters, and those that reorder text, are shown as escapes. */
 const visibleNames = report.names.map((name) =>
   name.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) => {
@@ -136,3 +133,6 @@ const visibleNames = report.names.map((name) =>
     return short ?? (code.length > 2 ? `\\u${code}` : `\\x${code.padStart(2, "0")}`);
   }),
 );
+
+/** What amounts measure, in a sentence. */
+const measure = isTime ? "time" : visibleNames[report.input.metric];

@@ -30,7 +30,7 @@ function costFinding() {
     (region) => phrase`${regionName(region.name, 50)} (${formatShare(region.exclusive, grandTotal)})`,
   );
   const rest = next.length > 0 ? phrase` Next ${next.length > 1 ? "come" : "comes"} ${listed(next)}.` : "";
-  return [phrase`${regionName(first.name, 70)} takes ${share} of all ${measure}, not counting what it calls.${rest}`];
+  return [phrase`${regionName(first.name, 60)} takes ${share} of all ${measure}, not counting what it calls.${rest}`];
 }
 
 /**
@@ -51,14 +51,14 @@ function startUpHint() {
 const kindPrefix = ({ kind }) => (Object.keys(report.input.kinds).length > 1 ? `${formatKind(kind)} ` : "");
 
 /** @type {(balance: Balance) => boolean} */
-const isUneven = ({ busiest, mean, longest }) => busiest[0].amount - mean >= NOTABLE_LOSS * longest;
+const isUneven = ({ busiest, mean }) => busiest[0].amount - mean >= NOTABLE_LOSS * report.longest;
 
 /** @type {(balance: Balance) => Content} */
 function describeBalance(balance) {
-  const { mean, longest, overloaded } = balance;
+  const { mean, overloaded } = balance;
   const [first, ...others] = balance.busiest;
   const loss = first.amount - mean;
-  const saving = strong(`${formatAmount(loss)} (${formatShare(loss, longest)}${isTime ? " of the run" : ""})`);
+  const saving = strong(`${formatAmount(loss)} (${formatShare(loss, report.longest)}${isTime ? " of the run" : ""})`);
   const amounts = `${formatAmount(first.amount)}, against a mean of ${formatAmount(mean)}`;
   const named = others.slice(0, Math.max(overloaded - 1, 0)).map(({ place }) => formatPlace(place));
   const unnamed = overloaded - 1 - named.length;
@@ -75,10 +75,9 @@ function imbalanceFinding() {
   const even = report.balance.filter((balance) => !isUneven(balance));
   const where = even.map((balance) => `the ${counted(balance.locations, `${kindPrefix(balance)}location`)}`);
   if (even.length > 0) parts.push(phrase`Less than 1% of the run is lost to uneven computation on ${listed(where)}.`);
-  const longest = largest(report.balance.map((balance) => balance.longest)) || grandTotal / report.locations.count;
 
   // Uneven waiting is the effect of imbalance, so a region that computes is named first.
-  const uneven = report.regions.filter((region) => region.max - region.mean > NOTABLE_LOSS * longest);
+  const uneven = report.regions.filter((region) => region.max - region.mean > NOTABLE_LOSS * report.longest);
   uneven.sort((a, b) => b.max - b.mean - (a.max - a.mean));
   const worst = uneven.find((region) => region.class === 0) ?? uneven[0];
   if (worst) {

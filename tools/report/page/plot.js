@@ -12,22 +12,15 @@ const PLOT_MARGIN = 24;
 /** @type {Axis} */
 const NO_AXIS = { title: "", ticks: [] };
 
-/** @type {Ramp} */
-const SEQUENTIAL = [
-  [222, 235, 247],
-  [140, 188, 226],
-  [62, 131, 196],
-  [26, 76, 148],
-  [14, 36, 88],
-];
-/** @type {Ramp} */
-const DIVERGING = [
-  [38, 102, 176],
-  [137, 183, 221],
-  [232, 230, 226],
-  [240, 158, 114],
-  [186, 44, 38],
-];
+/** In either theme, the least telling colour is the nearest to the background. */
+const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
+const SEQUENTIAL = makeRamp(isDark ? "27405f 2a62a3 4c93d8 9bc9f0 eaf4fd" : "deebf7 8cbce2 3e83c4 1a4c94 0e2458");
+const DIVERGING = makeRamp(isDark ? "7db8f5 3c6ea5 39404b b55d3c ff8f6b" : "2666b0 89b7dd e8e6e2 f09e72 ba2c26");
+
+/** @type {(colours: string) => Ramp} */
+function makeRamp(colours) {
+  return colours.split(" ").map((colour) => [0, 2, 4].map((at) => parseInt(colour.slice(at, at + 2), 16)));
+}
 
 /** @type {(tag: string, attributes: Record<string, string|number>, ...children: Content[]) => SVGElement} */
 function shape(tag, attributes, ...children) {

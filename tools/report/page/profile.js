@@ -48,7 +48,7 @@ const PROFILE_COLUMNS = [
     title: "Region",
     help: "Click a name to see all of it",
     key: (region) => visibleNames[region.name],
-    show: (region) => phrase`${swatch(region.class)}${regionName(region.name)}`,
+    show: (region) => element("div", "name", swatch(region.class), regionName(region.name)),
   },
   numberColumn("Exclusive", "In the region itself, summed over locations", (region) => region.exclusive),
   { title: "Share", help: "Of the exclusive total", key: (region) => region.exclusive, show: showShare },
