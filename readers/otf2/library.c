@@ -42,6 +42,18 @@ int cti_otf2_library_failure(const char *path)
     return status;
 }
 
+void cti_otf2_library_listen(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    (void)pthread_once(&once, take_over_errors);
+    cti_otf2_library_forgive();
+}
+
+const char *cti_otf2_library_complaint(void)
+{
+    return complaint.text;
+}
+
 int cti_otf2_library_open(const char *anchor, OTF2_Reader **reader)
 {
     cti_otf2_library_listen();
