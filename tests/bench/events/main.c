@@ -7,7 +7,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-enum { TRIALS = 201 };
+enum { TRIALS = 75 };
 enum { BASELINE, BASELINE_AGAIN, INACTIVE, RECORDING, VARIANTS };
 
 static pingpong_function *load(const char *path)
@@ -51,6 +51,7 @@ static void compare(const char *title, int ranks, size_t size, pingpong_function
         if (variant != BASELINE) printf(" %+7.1f%%", median(extra[variant]));
     }
     printf("\n");
+    (void)fflush(stdout);
 }
 
 int main(int argc, char **argv)

@@ -2,7 +2,11 @@
 
 #include "cti/base/status.h"
 
-enum { ROUND_TRIPS = 200, BATCHES = 10, EVENTS_PER_TRIP = 20 };
+#include <sched.h>
+
+enum { ROUND_TRIPS = 200, BATCHES = 6, EVENTS_PER_TRIP = 20 };
+
+static cpu_set_t cores;
 
 static void ignore(const CTI_Event_info *info, void *param)
 {
@@ -56,16 +60,30 @@ static int time_recorded(pingpong *trial, int rank)
     return CTI_Recorder_free(&recorder);
 }
 
+/* A new thread starts on its parent's core, and a trial is over before the scheduler would move it. */
+static void take_core(int rank)
+{
+    cpu_set_t own;
+    CPU_ZERO(&own);
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET(core, &cores) && rank-- == 0) CPU_SET(core, &own);
+    sched_setaffinity(0, sizeof own, &own);
+}
+
 static int run_rank(void *arg)
 {
     pingpong *trial = arg;
     int rank = 0;
     CTI_TRY(CTI_Group_rank(CTI_GROUP_WORLD, &rank));
-    return (trial->watch == WATCH_RECORDER ? time_recorded : time_inactive)(trial, rank);
+    take_core(rank);
+    const int result = (trial->watch == WATCH_RECORDER ? time_recorded : time_inactive)(trial, rank);
+    sched_setaffinity(0, sizeof cores, &cores);
+    return result;
 }
 
 int pingpong_run(pingpong *trial)
 {
+    sched_getaffinity(0, sizeof cores, &cores);
     const int result = CTI_Run(trial->ranks, run_rank, trial);
     if (result != CTI_SUCCESS) (void)fprintf(stderr, "%s\n", CTI_Error_message());
     return result;
