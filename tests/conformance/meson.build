@@ -25,13 +25,13 @@ subdir('chaos')
 test(
   'chaos',
   executable('test-chaos', 'test_chaos.c', link_with: conformance_cases, dependencies: [support_dep, cti_dep]),
-  suite: 'unit',
+  suite: 'program',
   depends: chaos_module,
   timeout: 300,
 )
 
 matrix = executable('test-matrix', 'test_matrix.c', dependencies: support_dep)
-foreach part, suite : {'local': 'program', 'large': 'launch', 'launched': 'launch'}
+foreach part, suite : {'threads': 'unit', 'local': 'program', 'large': 'launch', 'launched': 'launch'}
   test(
     'conformance-' + part,
     matrix,

@@ -6,37 +6,45 @@
 #include <stdlib.h>
 
 typedef struct {
-    chaos_network network;
+    chaos_network *network;
     selection chosen;
+    FILE *verdicts;
 } trial;
 
 static int run_endpoint(void *arg)
 {
-    trial *self = arg;
-    chaos_origin origin = {.network = &self->network};
+    const trial *self = arg;
+    chaos_origin origin = {.network = self->network};
     CTI_Group group = CTI_GROUP_NULL;
     int result = CTI_Group_rank(CTI_GROUP_WORLD, &origin.rank);
     if (result == CTI_SUCCESS) result = CTI_Group_open("chaos", &origin, &group);
     if (result != CTI_SUCCESS) return result;
-    const bool passed = conformance_run(group, &self->chosen, NULL);
+    const bool passed = conformance_run(group, &self->chosen, self->verdicts);
     result = CTI_Group_free(&group);
     return passed ? result : CTI_Error_set(CTI_ERR_BACKEND, "not all cases passed");
 }
 
-/* Gives the network as the cases left it. With no pattern, all of them run. */
-static chaos_network run_on(chaos_network network, const char *pattern)
+/* With no pattern, all cases run. */
+static int try_on(chaos_network *network, const char *pattern, FILE *verdicts)
 {
     setenv("CTI_BACKEND_PATH", build_path("tests/conformance/chaos"), 1);
     setenv("CTI_TIMEOUT", "30", 1);
     char *patterns[] = {text_format("%s", pattern ? pattern : "")};
-    trial self = {network, {patterns, pattern != NULL, network.seed}};
-    if (!network.frame_limit) self.network.frame_limit = CTI_MIN_FRAME_LIMIT;
-    if (!network.cores) self.network.cores = CHAOS_MAX_RANKS;
-    pthread_mutex_init(&self.network.lock, NULL);
-    cr_assert_eq(CTI_Run(network.size, run_endpoint, &self), CTI_SUCCESS, "%d ranks, seed %d: %s", network.size,
-                 (int)network.seed, CTI_Error_message());
-    pthread_mutex_destroy(&self.network.lock);
-    return self.network;
+    if (!network->frame_limit) network->frame_limit = CTI_MIN_FRAME_LIMIT;
+    if (!network->cores) network->cores = CHAOS_MAX_RANKS;
+    pthread_mutex_init(&network->lock, NULL);
+    const int result =
+        CTI_Run(network->size, run_endpoint, &(trial){network, {patterns, pattern != NULL, network->seed}, verdicts});
+    pthread_mutex_destroy(&network->lock);
+    return result;
+}
+
+/* Gives the network as the cases left it. */
+static chaos_network run_on(chaos_network network, const char *pattern)
+{
+    cr_assert_eq(try_on(&network, pattern, NULL), CTI_SUCCESS, "%d ranks, seed %d: %s", network.size, (int)network.seed,
+                 CTI_Error_message());
+    return network;
 }
 
 Test(chaos, frames_alone)
@@ -73,4 +81,16 @@ Test(chaos, random_traffic)
         reordered += run_on(network, "traffic.random").reordered;
     }
     cr_assert_gt(reordered, 100);
+}
+
+Test(chaos, a_faulty_backend_is_reported_by_case_and_rank)
+{
+    const char *path = scratch_path("report");
+    cr_assert_not_null(freopen(path, "w", stderr));
+    cr_assert_neq(try_on(&(chaos_network){.size = 3, .corrupts = true}, "message.[rt][ia]*", stderr), CTI_SUCCESS);
+    (void)fflush(stderr);
+    const char *report = file_read(path, NULL);
+    assert_contains(report, "message.ring, rank 2, size 8193: ");
+    assert_contains(report, "FAILED  message.ring                   on rank 2 and 0 more\n");
+    assert_contains(report, "backend chaos, ranks 3: 1 passed, 1 failed, 0 skipped\n");
 }

@@ -1,8 +1,6 @@
 /* cti-conformance on every backend and at every number of ranks. */
 #include "tests/support/support.h"
 
-static const int rank_counts[] = {1, 2, 3, 4, 7, 16};
-
 static const char *program(void)
 {
     return build_path("tests/conformance/cti-conformance");
@@ -28,6 +26,7 @@ static void assert_passes_on_threads(int ranks, const char *pattern)
 
 static void assert_passes_launched(launch_kind kind, const char *backend)
 {
+    static const int rank_counts[] = {1, 2, 3, 4, 7, 16};
     for (size_t i = 0; i < sizeof rank_counts / sizeof *rank_counts; i++)
         assert_passed(launch_with(kind, rank_counts[i], LIST(program()), bounded()), backend, rank_counts[i]);
 }
@@ -44,10 +43,19 @@ Test(local, serial)
     assert_passed(launch_with(LAUNCH_SERIAL, 1, LIST(program()), bounded()), "serial", 1);
 }
 
+/* Apart from the rest, to run under ThreadSanitizer too. */
+Test(threads, two_and_three)
+{
+    assert_passes_on_threads(2, NULL);
+    assert_passes_on_threads(3, NULL);
+}
+
 Test(local, threads)
 {
-    for (size_t i = 0; i < sizeof rank_counts / sizeof *rank_counts; i++)
-        assert_passes_on_threads(rank_counts[i], NULL);
+    assert_passes_on_threads(1, NULL);
+    assert_passes_on_threads(4, NULL);
+    assert_passes_on_threads(7, NULL);
+    assert_passes_on_threads(16, NULL);
 }
 
 Test(local, across_one_member)

@@ -87,6 +87,8 @@ static int chaos_send(void *state, int peer, const void *header, size_t header_s
     *frame = (chaos_frame){size, ((const cti_header *)header)->kind == CTI_FRAME_DATA};
     memcpy(frame->bytes, header, header_size);
     if (payload_size) memcpy((char *)frame->bytes + header_size, payload, payload_size);
+    if (self->network->corrupts && frame->is_fragment && peer == self->network->size - 1)
+        ((char *)frame->bytes)[size - 1] ^= 1;
 
     lock(self);
     chaos_inbox *inbox = &self->network->inboxes[peer];

@@ -32,6 +32,7 @@ typedef struct {
     const int *nodes;
     int cores; /* that each node claims: with fewer than its ranks, the core prefers flat algorithms to trees */
     bool copies, transfers; /* whether the optional ways to move large data sometimes work */
+    bool corrupts;          /* fragments to the last rank, against the rules, to show that the suite notices */
     pthread_mutex_t lock;
 
     chaos_inbox inboxes[CHAOS_MAX_RANKS];
