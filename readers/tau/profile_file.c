@@ -1,6 +1,5 @@
 #include "readers/tau/profile_file.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define TITLE "templated_functions"
@@ -8,6 +7,7 @@
 
 typedef struct {
     cti_tau_text text;
+    const char *title;
     int64_t timer_count;
     bool has_squares; /* an old variant, with a sum of squares after each inclusive value */
 } parser;
@@ -53,18 +53,14 @@ static int read_legend(parser *file, cti_tau_metadata *metadata)
     return status;
 }
 
-static int read_header(parser *file, const char *path, cti_tau_metadata *metadata)
+static int read_header(parser *file, const char *path, cti_tau_profile *profile)
 {
     char *line;
     CTI_TRY(cti_tau_text_open(path, &file->text));
     CTI_TRY(expect_line(&file->text, "the title", &line));
     CTI_TRY(parse_count(&file->text, &line, TITLE, &file->timer_count));
-    char *metric = strdup(metric_of_title(line));
-    if (!metric) return CTI_OUT_OF_MEMORY();
-    int status = read_legend(file, metadata);
-    if (status == CTI_SUCCESS) status = cti_tau_metadata_add(metadata, CTI_TAU_METRIC_KEY, metric);
-    free(metric);
-    return status;
+    CTI_TRY(cti_catalog_keep_text(profile->catalog, &file->title, metric_of_title(line)));
+    return read_legend(file, &profile->metadata);
 }
 
 /* Nothing in a name is escaped, so a row comes apart from the right. */
@@ -157,28 +153,28 @@ static int read_user_events(cti_tau_text *text, cti_tau_profile *profile)
     return CTI_SUCCESS;
 }
 
-int cti_tau_profile_file_describe(const char *path, cti_tau_metadata *metadata)
+int cti_tau_profile_file_describe(const char *path, cti_tau_profile *profile, const char **title)
 {
     parser file = {0};
-    const int status = read_header(&file, path, metadata);
+    const int status = read_header(&file, path, profile);
+    if (status == CTI_SUCCESS) *title = file.title;
     cti_tau_text_close(&file.text);
     return status;
 }
 
-static int read_file(parser *file, const char *path, const char *metric, cti_tau_profile *profile)
+static int read_file(parser *file, const char *path, const char *title, cti_tau_profile *profile)
 {
-    CTI_TRY(read_header(file, path, &profile->metadata));
-    const char *found = cti_tau_metadata_find(&profile->metadata, CTI_TAU_METRIC_KEY);
-    if (strcmp(found, metric) != 0)
-        return CTI_TAU_MALFORMED(&file->text, "it measures %.200s, and the files beside it %.200s", found, metric);
+    CTI_TRY(read_header(file, path, profile));
+    if (strcmp(file->title, title) != 0)
+        return CTI_TAU_MALFORMED(&file->text, "it measures %.200s, and the files beside it %.200s", file->title, title);
     CTI_TRY(read_timers(file, profile));
     return read_user_events(&file->text, profile);
 }
 
-int cti_tau_profile_file_read(const char *path, const char *metric, cti_tau_profile *profile)
+int cti_tau_profile_file_read(const char *path, const char *title, cti_tau_profile *profile)
 {
     parser file = {0};
-    const int status = read_file(&file, path, metric, profile);
+    const int status = read_file(&file, path, title, profile);
     cti_tau_text_close(&file.text);
     return status;
 }

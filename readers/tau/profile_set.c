@@ -58,49 +58,42 @@ static int choose_prefix(const cti_tau_folder *top, const cti_tau_folder folders
     return status;
 }
 
-/* Takes a folder's metadata from the first of its files whose head is whole. It stays empty if there is none. */
-static int describe_folder(const cti_tau_profile_set *set, const char *folder, cti_tau_metadata *metadata)
+/* Takes the title and the metadata from the first of a folder's files whose head is whole. */
+static int describe_folder(const cti_tau_profile_set *set, cti_tau_metric_folder *folder, cti_tau_profile *head)
 {
+    const char *name = basename(folder->path);
+    folder->title = cti_tau_starts_with(name, METRIC_FOLDER) ? name + strlen(METRIC_FOLDER) : "TIME";
     for (size_t i = 0; i < set->threads.count; i++) {
         cti_tau_path path;
-        cti_tau_thread_path(folder, set->prefix, set->threads.items[i], "", path);
-        const int status = cti_tau_profile_file_describe(path, metadata);
+        cti_tau_thread_path(folder->path, set->prefix, set->threads.items[i], "", path);
+        cti_tau_profile_clear(head);
+        const int status = cti_tau_profile_file_describe(path, head, &folder->title);
         if (status != CTI_ERR_FORMAT && status != CTI_ERR_SYSTEM) return status;
-        cti_tau_metadata_free(metadata);
     }
     return CTI_SUCCESS;
 }
 
-static int add_metric(cti_tau_profile_set *set, const char *folder, const cti_tau_metadata *metadata)
+static int add_metric(cti_tau_profile_set *set, const char *path, cti_tau_profile *head)
 {
-    const char *metric = cti_tau_metadata_find(metadata, CTI_TAU_METRIC_KEY);
-    const char *name = basename(folder);
-    if (!metric) metric = cti_tau_starts_with(name, METRIC_FOLDER) ? name + strlen(METRIC_FOLDER) : "TIME";
+    cti_tau_metric_folder folder = {.path = path};
+    CTI_TRY(describe_folder(set, &folder, head));
+    const char *metric = cti_tau_metadata_find(&head->metadata, "Metric Name");
+    if (!metric) metric = folder.title;
     size_t index = 0;
     CTI_TRY(cti_names_intern(&set->metrics, metric, &index));
     if (index < set->metric_folders.count)
         return CTI_FAIL(CTI_ERR_ARGUMENT, "%s and %s both measure %s, so name one of them",
-                        set->metric_folders.items[index], folder, metric);
+                        set->metric_folders.items[index].path, path, metric);
     return CTI_ARRAY_PUSH(&set->metric_folders, folder);
 }
 
-static int add_metrics(cti_tau_profile_set *set, const cti_tau_folder folders[], size_t count, cti_catalog *catalog)
+static int add_metrics(cti_tau_profile_set *set, const cti_tau_folder folders[], size_t count, cti_tau_profile *head)
 {
-    for (size_t i = 0; i < count; i++) {
-        cti_tau_metadata metadata = {0};
-        int status = describe_folder(set, folders[i].path, &metadata);
-        if (status == CTI_SUCCESS) status = add_metric(set, folders[i].path, &metadata);
-        cti_tau_metadata_free(&metadata);
-        CTI_TRY(status);
-    }
-    CTI_TRY(cti_tau_metrics_publish(&set->metrics, catalog));
-
-    cti_tau_metadata metadata = {0};
-    const size_t shown = cti_names_find(&set->metrics, catalog->metrics.items[0].name);
-    int status = describe_folder(set, set->metric_folders.items[shown], &metadata);
-    if (status == CTI_SUCCESS) status = cti_tau_metadata_publish(&metadata, catalog);
-    cti_tau_metadata_free(&metadata);
-    return status;
+    for (size_t i = 0; i < count; i++) CTI_TRY(add_metric(set, folders[i].path, head));
+    CTI_TRY(cti_tau_metrics_publish(&set->metrics, head->catalog));
+    const size_t shown = cti_names_find(&set->metrics, head->catalog->metrics.items[0].name);
+    CTI_TRY(describe_folder(set, &set->metric_folders.items[shown], head));
+    return cti_tau_metadata_publish(&head->metadata, head->catalog);
 }
 
 static int open_folders(const cti_tau_folder *top, const cti_tau_folder folders[], size_t count, cti_catalog *catalog,
@@ -112,7 +105,10 @@ static int open_folders(const cti_tau_folder *top, const cti_tau_folder folders[
                              folders == top ? "" : METRIC_FOLDER "*/", set->prefix));
     for (size_t i = 0; i < count; i++) CTI_TRY(cti_tau_folder_threads(&folders[i], set->prefix, "", &set->threads));
     CTI_TRY(cti_tau_threads_publish(&set->threads, catalog));
-    return add_metrics(set, folders, count, catalog);
+    cti_tau_profile head = {.catalog = catalog};
+    const int status = add_metrics(set, folders, count, &head);
+    cti_tau_profile_clear(&head);
+    return status;
 }
 
 int cti_tau_profile_set_open(const cti_tau_folder *folder, cti_catalog *catalog, cti_tau_profile_set *set)
@@ -138,15 +134,15 @@ void cti_tau_profile_set_close(cti_tau_profile_set *set)
 uint64_t cti_tau_profile_set_size(const cti_tau_profile_set *set, size_t location)
 {
     cti_tau_path path;
-    cti_tau_thread_path(set->metric_folders.items[0], set->prefix, set->threads.items[location], "", path);
+    cti_tau_thread_path(set->metric_folders.items[0].path, set->prefix, set->threads.items[location], "", path);
     return cti_tau_file_size(path);
 }
 
 int cti_tau_profile_set_read(const cti_tau_profile_set *set, size_t location, const char *metric,
                              cti_tau_profile *profile)
 {
-    const char *folder = set->metric_folders.items[cti_names_find(&set->metrics, metric)];
+    const cti_tau_metric_folder *folder = &set->metric_folders.items[cti_names_find(&set->metrics, metric)];
     cti_tau_path path;
-    cti_tau_thread_path(folder, set->prefix, set->threads.items[location], "", path);
-    return cti_tau_profile_file_read(path, metric, profile);
+    cti_tau_thread_path(folder->path, set->prefix, set->threads.items[location], "", path);
+    return cti_tau_profile_file_read(path, folder->title, profile);
 }

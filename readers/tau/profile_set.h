@@ -6,10 +6,15 @@
 #include "readers/tau/profile.h"
 
 typedef struct {
+    const char *path;
+    const char *title; /* the metric as its files' first lines name it */
+} cti_tau_metric_folder;
+
+typedef struct {
     const char *prefix; /* of the files' names, such as "profile" or "dump" */
     cti_tau_threads threads;
     cti_names metrics;
-    CTI_ARRAY(const char *) metric_folders;
+    CTI_ARRAY(cti_tau_metric_folder) metric_folders;
 } cti_tau_profile_set;
 
 /* Finds the set in a folder or in its MULTI__ folders, and fills the catalog. CTI_ERR_NOT_FOUND if there is none. */

@@ -21,7 +21,7 @@ static void assert_sample(reading result)
     assert_lines(result.paths, "0.0.0 /main/say \"hi\" 3 4: 1500 899.75 899.75\n");
     assert_lines(result.messages, "0.0.0 to 7: 3 messages, 10 bytes\n");
     assert_contains(result.user_events, "node 7: 3 from 2 to 6, mean 3.33333, squares 44\n");
-    assert_lines(result.metadata, "TAU Version: 2.34\nCommand: a <b> &amp;\nMetric Name: TIME\n");
+    assert_lines(result.metadata, "TAU Version: 2.34\nCommand: a <b> &amp;\n");
     assert_contains(result.about, "TAU profile (profile.*); TAU 2.34; TIME*");
 }
 

@@ -52,6 +52,17 @@ Test(profile_set, does_not_add_up_different_metrics)
     assert_contains(result.damage, "profile.1.0.0: line 2: it measures PAPI_TOT_CYC, and the files beside it TIME");
 }
 
+Test(profile_set, takes_the_metric_from_metadata_that_only_rank_0_has)
+{
+    file_write_text(scratch_path("profile.0.0.0"),
+                    "0 templated_functions\n# <metadata><attribute><name>Metric Name</name><value>ENERGY</value>"
+                    "</attribute></metadata>\n0 aggregates\n");
+    write_thread("profile.1.0.0", "TIME", 1);
+    const reading result = read_input(scratch_path(""), NULL);
+    assert_whole(result, "1.0.0,f,1,1,1\n");
+    assert_contains(result.about, "; ENERGY");
+}
+
 Test(profile_set, reads_dumps_and_asks_when_there_are_several)
 {
     write_thread("dump__Mon-Jan-5-10:00:00-2026__.0.0.0", "TIME", 1);
