@@ -64,6 +64,13 @@ Test(report, keeps_names_inside_the_data_element)
     assert_contains(file_read(page, NULL), text_format("%s</script>\n<script>", data));
 }
 
+Test(report, tells_of_impossible_values_in_a_profile)
+{
+    file_write_text(scratch_path("run/profile.0.0.0"), "1 templated_functions\n#\n\"f\" 1 0 -1 4 0\n0 aggregates\n");
+    assert_contains(data_of(make_report(scratch_path("run"), NULL, 0)), "1 impossible value read as 0");
+    make_report(scratch_path("run"), LIST("--strict"), 1);
+}
+
 Test(report, leaves_an_earlier_page_alone_when_it_fails)
 {
     const char *page = scratch_path("report.html");

@@ -13,6 +13,7 @@ static const struct {
     {offsetof(CTI_Faults, stray_leaves), "leave", "ignored for want of an enter"},
     {offsetof(CTI_Faults, open_at_end), "call", "left open and closed at the end"},
     {offsetof(CTI_Faults, backward_times), "step", "backwards held at the latest value"},
+    {offsetof(CTI_Faults, invalid_values), "impossible value", "read as 0"},
 };
 
 static uint64_t count_of(const CTI_Faults *faults, size_t repair)
