@@ -34,8 +34,8 @@ configure() {
 
 # Sanitizers would report on MPI, PMIx and libfabric themselves, so those backends are left out.
 configure_sanitized() {
-    CC=clang CFLAGS=-fno-sanitize-recover=all configure "$1" -Db_sanitize="$2" -Db_lundef=false -Doptimization=1 \
-        -Dmpi=disabled -Dpmix=disabled "${@:3}"
+    CC=clang CFLAGS='-fno-sanitize-recover=all -gline-tables-only' configure "$1" -Db_sanitize="$2" \
+        -Db_lundef=false -Doptimization=1 -Ddebug=false -Dmpi=disabled -Dpmix=disabled "${@:3}"
 }
 
 # compile FOLDER [TARGET...]

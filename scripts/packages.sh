@@ -1,11 +1,11 @@
 # shellcheck shell=bash disable=SC2034
-# The Debian packages that each job needs, and their installation. In "a|b", Debian's releases differ on the name.
+# The Debian packages that each job needs, and their installation.
 
 compile_packages=(gcc libc6-dev meson ninja-build pkgconf)
 run_packages=("${compile_packages[@]}" libyajl-dev libopen-trace-format2-dev)
 unit_packages=("${run_packages[@]}" libcriterion-dev)
 build_packages=("${unit_packages[@]}" libopenmpi-dev openmpi-bin libmpich-dev mpich libpmix-dev libfabric-dev)
-test_packages=("${build_packages[@]}" eztrace hpcc g++ abigail-tools iproute2 locales chromium)
+test_packages=("${build_packages[@]}" abigail-tools chromium eztrace g++ groff-base hpcc iproute2 locales otf2-tools)
 clang_packages=("${unit_packages[@]}" clang libclang-rt-dev llvm)
 install_packages=("${build_packages[@]}" cmake git)
 aarch64_packages=("${compile_packages[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
@@ -14,9 +14,7 @@ lint_packages=("${build_packages[@]}" clang-format clang-tidy shellcheck git jq)
 bench_packages=("${build_packages[@]}")
 
 is_installed() {
-    local names
-    IFS='|' read -ra names <<<"$1"
-    [[ $(dpkg-query --show --showformat '${db:Status-Status} ' "${names[@]}" 2>/dev/null) =~ (^| )installed ]]
+    dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null
 }
 
 # Elsewhere than on Debian and its kin this does nothing, and Meson names what is missing.
@@ -33,5 +31,5 @@ need() {
     fi
     local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -y -o DPkg::Lock::Timeout=300)
     quietly "${apt[@]}" update || true # one unreachable source need not matter
-    quietly "${apt[@]}" satisfy --no-install-recommends --no-remove "${missing[@]}"
+    quietly "${apt[@]}" install --no-install-recommends --no-remove "${missing[@]}"
 }

@@ -29,7 +29,7 @@ asan)
 tsan)
     need "${clang_packages[@]}"
     configure_sanitized "$build-tsan" thread
-    run_suites "$build-tsan" --suite=unit
+    run_suites "$build-tsan" --suite={unit,threads}
     ;;
 aarch64)
     need "${aarch64_packages[@]}"
@@ -38,7 +38,7 @@ aarch64)
     export QEMU_LD_PREFIX=$sysroot
     configure "$build-aarch64" --cross-file "$sysroot.ini" --cross-file "$root/scripts/aarch64.ini" \
         --auto-features=disabled -Dtests=enabled -Dexamples=false
-    run_suites "$build-aarch64" --suite=unit
+    run_suites "$build-aarch64" support core type recorder profile
     ;;
 install)
     need "${install_packages[@]}"
