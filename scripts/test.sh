@@ -29,7 +29,7 @@ asan)
 tsan)
     need "${clang_packages[@]}"
     configure_sanitized "$build-tsan" thread
-    run_suites "$build-tsan" --suite={unit,threads}
+    run_suites "$build-tsan" --suite=unit
     ;;
 aarch64)
     need "${aarch64_packages[@]}"

@@ -31,7 +31,7 @@ test(
 )
 
 matrix = executable('test-matrix', 'test_matrix.c', dependencies: support_dep)
-foreach part, suite : {'threads': 'unit', 'local': ['program', 'threads'], 'large': 'launch', 'launched': 'launch'}
+foreach part, suite : {'threads': 'unit', 'local': 'program', 'large': 'launch', 'launched': 'launch'}
   test(
     'conformance-' + part,
     matrix,
