@@ -54,6 +54,50 @@ static pmix_status_t get(pmix_rank_t rank, const char *key, const pmix_info_t *o
     return PMIx_Get(&process, key, option, option ? 1 : 0, value);
 }
 
+static int put(const CTI_Backend_host *host, const char *key, pmix_value_t *value)
+{
+    pmix_status_t status = PMIx_Put(PMIX_GLOBAL, key, value);
+    if (status == PMIX_SUCCESS) status = PMIx_Commit();
+    return status == PMIX_SUCCESS ? CTI_SUCCESS : refuse(host, "publish this rank's data", status);
+}
+
+static int check_wait(const CTI_Backend_host *host, uint64_t deadline)
+{
+    if (atomic_load(&cti_launcher_lost)) return cti_launcher_report_lost(host);
+    if (cti_clock_now() <= deadline) return CTI_SUCCESS;
+    return host->fail(CTI_ERR_TIMEOUT, "not every rank called CTI_Init within CTI_TIMEOUT");
+}
+
+/* A node's server drops a rank from any fence that is open when the rank finalises. So ranks that join again start no
+ * fence until all on their node are back. */
+static int await_return(const CTI_Backend_host *host, const char *key, int rank)
+{
+    static const pmix_info_t at_once = {.key = PMIX_IMMEDIATE, .value = {.type = PMIX_BOOL, .data.flag = true}};
+    pmix_value_t *value = NULL;
+    const uint64_t began = cti_clock_now(), deadline = cti_clock_deadline(host->timeout);
+    while (get((pmix_rank_t)rank, key, &at_once, &value) != PMIX_SUCCESS) {
+        CTI_TRY(check_wait(host, deadline));
+        cti_clock_nap(cti_clock_pause(began));
+    }
+    PMIX_VALUE_RELEASE(value);
+    return CTI_SUCCESS;
+}
+
+static int meet_node(cti_launcher *launcher, char *ranks)
+{
+    pmix_key_t key;
+    (void)snprintf(key, sizeof key, "cti.back.%u", exchanges);
+    if (exchanges) CTI_TRY(put(launcher->host, key, &(pmix_value_t){.type = PMIX_BOOL}));
+    char *rest = NULL;
+    for (char *item = strtok_r(ranks, ",", &rest); item; item = strtok_r(NULL, ",", &rest)) {
+        const int rank = (int)strtol(item, NULL, 10);
+        if (rank < launcher->node) launcher->node = rank;
+        launcher->node_size++;
+        if (exchanges && rank != launcher->rank) CTI_TRY(await_return(launcher->host, key, rank));
+    }
+    return CTI_SUCCESS;
+}
+
 static int describe_job(cti_launcher *launcher)
 {
     pmix_value_t *value = NULL;
@@ -65,14 +109,9 @@ static int describe_job(cti_launcher *launcher)
 
     status = get(PMIX_RANK_WILDCARD, PMIX_LOCAL_PEERS, NULL, &value);
     if (status != PMIX_SUCCESS) return refuse(launcher->host, "tell the ranks on this node", status);
-    char *rest = NULL;
-    for (char *peer = strtok_r(value->data.string, ",", &rest); peer; peer = strtok_r(NULL, ",", &rest)) {
-        const int rank = (int)strtol(peer, NULL, 10);
-        if (rank < launcher->node) launcher->node = rank;
-        launcher->node_size++;
-    }
+    const int result = meet_node(launcher, value->data.string);
     PMIX_VALUE_RELEASE(value);
-    return CTI_SUCCESS;
+    return result;
 }
 
 int cti_launcher_join(const CTI_Backend_host *host, cti_launcher *launcher)
@@ -122,11 +161,12 @@ static int await_fence(const CTI_Backend_host *host)
     for (;;) {
         const struct timespec until = cti_clock_timespec(cti_clock_now() + 100 * CTI_MILLISECOND);
         if (sem_clockwait(&fence.ended, CLOCK_MONOTONIC, &until) == 0) break;
-        fence.abandoned = atomic_load(&cti_launcher_lost) || cti_clock_now() > deadline;
-        if (atomic_load(&cti_launcher_lost)) return cti_launcher_report_lost(host);
-        if (fence.abandoned) return host->fail(CTI_ERR_TIMEOUT, "not every rank called CTI_Init within CTI_TIMEOUT");
+        const int result = check_wait(host, deadline);
+        fence.abandoned = result != CTI_SUCCESS;
+        if (fence.abandoned) return result;
     }
-    return fence.status == PMIX_SUCCESS ? CTI_SUCCESS : refuse(host, "gather the ranks", fence.status);
+    const bool ended = fence.status == PMIX_SUCCESS || fence.status == PMIX_ERR_PARTIAL_SUCCESS;
+    return ended ? CTI_SUCCESS : refuse(host, "gather the ranks", fence.status);
 }
 
 /* A value is a status byte, and then the data or the text of the error. */
@@ -136,13 +176,11 @@ static int publish(const CTI_Backend_host *host, const char *key, int status, co
     size = cti_size_min(size, sizeof bytes - 1);
     if (size) memcpy(bytes + 1, data, size);
     pmix_value_t value = {.type = PMIX_BYTE_OBJECT, .data.bo = {.bytes = bytes, .size = size + 1}};
-    pmix_status_t code = PMIx_Put(PMIX_GLOBAL, key, &value);
-    if (code == PMIX_SUCCESS) code = PMIx_Commit();
-    if (code != PMIX_SUCCESS) return refuse(host, "publish this rank's address", code);
+    CTI_TRY(put(host, key, &value));
 
     static const pmix_info_t collect = {.key = PMIX_COLLECT_DATA, .value = {.type = PMIX_BOOL, .data.flag = true}};
     sem_init(&fence.ended, 0, 0);
-    code = PMIx_Fence_nb(NULL, 0, &collect, 1, on_fence, NULL);
+    const pmix_status_t code = PMIx_Fence_nb(NULL, 0, &collect, 1, on_fence, NULL);
     if (code == PMIX_OPERATION_SUCCEEDED) return CTI_SUCCESS;
     return code == PMIX_SUCCESS ? await_fence(host) : refuse(host, "gather the ranks", code);
 }
@@ -150,9 +188,9 @@ static int publish(const CTI_Backend_host *host, const char *key, int status, co
 /* Where the launcher lets survivors live, a fence ends without the dead. The timeout stops a wait for their data. */
 static int fetch(const CTI_Backend_host *host, const char *key, int rank, void *data, size_t size)
 {
-    static const pmix_info_t timeout = {.key = PMIX_TIMEOUT, .value = {.type = PMIX_INT, .data.integer = 2}};
+    static const pmix_info_t brief = {.key = PMIX_TIMEOUT, .value = {.type = PMIX_INT, .data.integer = 2}};
     pmix_value_t *value = NULL;
-    const pmix_status_t code = get((pmix_rank_t)rank, key, &timeout, &value);
+    const pmix_status_t code = get((pmix_rank_t)rank, key, &brief, &value);
     if (code != PMIX_SUCCESS)
         return host->fail(CTI_ERR_PEER, "rank %d ended before it joined the job (%s)", rank, PMIx_Error_string(code));
 

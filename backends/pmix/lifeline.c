@@ -138,11 +138,12 @@ static int visit_once(cti_lifeline *lifeline, int peer)
  * short by chance, but one that is each time has met the port's next owner. */
 static int visit(cti_lifeline *lifeline, int peer)
 {
-    for (int attempt = 0; attempt < 3; attempt++) {
-        const int code = visit_once(lifeline, peer);
-        if (code != ECONNRESET && code != EPIPE && code != EINTR) return code;
-    }
-    return ECONNREFUSED;
+    const sigset_t previous = cti_thread_block_signals(); /* or a sampling profiler would interrupt every attempt */
+    int code = ECONNRESET;
+    for (int attempt = 0; attempt < 3 && (code == ECONNRESET || code == EPIPE); attempt++)
+        code = visit_once(lifeline, peer);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return code == ECONNRESET || code == EPIPE ? ECONNREFUSED : code;
 }
 
 /* Sets move forward round the ring of ranks, so the first rank after a gone one that is staying knows how it went. */

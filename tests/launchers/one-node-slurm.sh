@@ -29,6 +29,7 @@ SlurmdParameters=config_overrides
 ReturnToService=2
 StateSaveLocation=/run/slurm/state
 SlurmdSpoolDir=/run/slurm/spool
+TmpFS=/run/slurm
 SlurmctldLogFile=/run/slurm/slurmctld.log
 SlurmdLogFile=/run/slurm/slurmd.log
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=32

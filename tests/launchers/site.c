@@ -19,12 +19,16 @@ static run_result run_script(job spec, const char *const command[], const char *
     return result;
 }
 
+static const char *host_list(int ranks, int on_second)
+{
+    return on_second ? text_format("host1:%d,host2:%d", ranks - on_second, on_second) : text_format("host1:%d", ranks);
+}
+
 static run_result run_on_hosts(job spec, int second_host, const char *const env[], const char *const argv[])
 {
     require(spec.where == OPENMPI_HOSTS ? LAUNCH_OPENMPI : LAUNCH_PMIX);
     const char *script = source_path("tests/launchers/two-hosts.sh");
-    const char *hosts = second_host ? text_format("host1:%d,host2:%d", spec.ranks - second_host, second_host)
-                                    : text_format("host1:%d", spec.ranks);
+    const char *hosts = host_list(spec.ranks, second_host);
     const char *const *command = LIST(script, "mpirun.openmpi", "--bind-to", "none", "--host", hosts);
     /* With --enable-recovery on two hosts, Open MPI 4's launcher never exits. So a shell hides the death from it. */
     const char *const *hide = LIST("--mca", "orte_allowed_exit_without_sync", "1", "sh", "-c", "\"$@\"; true", "sh");
@@ -50,23 +54,29 @@ static run_result run_under_slurm(job spec, const char *const argv[])
     return run_script(spec, command, NULL, argv);
 }
 
+static const char *install_open_mpi_5(void)
+{
+    const char *prefix = build_path("tests/launchers/openmpi5");
+    if (file_exists(text_format("%s/bin/prterun", prefix))) return prefix;
+    if (!program_installed("micromamba")) cr_skip_test("prterun comes from conda-forge, and needs micromamba");
+    const char *const *command = LIST("micromamba", "create", "--yes", "--prefix", prefix, "--override-channels",
+                                      "--channel", "conda-forge", "openmpi>=5");
+    assert_status(run_with(command, (run_options){.seconds = 600}), 0);
+    return prefix;
+}
+
 static run_result run_under_prterun(job spec, const char *const argv[])
 {
     require(LAUNCH_PMIX);
-    const char *prefix = build_path("tests/launchers/openmpi5");
-    const char *prterun = text_format("%s/bin/prterun", prefix);
-    if (!file_exists(prterun)) {
-        if (!program_installed("micromamba")) cr_skip_test("prterun comes from conda-forge, and needs micromamba");
-        assert_status(run_with(LIST("micromamba", "create", "--yes", "--prefix", prefix, "--override-channels",
-                                    "--channel", "conda-forge", "openmpi>=5"),
-                               (run_options){.seconds = 600}),
-                      0);
-    }
-    const char *const *command =
-        LIST(prterun, "--allow-run-as-root", "--map-by", ":OVERSUBSCRIBE", "--prtemca", "plm_ssh_agent", "false",
-             "--prtemca", "prte_if_include", "lo", "-n", text_format("%d", spec.ranks),
-             spec.recover ? "--runtime-options" : NULL, "recoverable");
-    return run_script(spec, command, NULL, argv);
+    const char *prefix = install_open_mpi_5(), *script = source_path("tests/launchers/two-hosts.sh");
+    const bool spread = spec.where == PRTERUN_HOSTS;
+    const char *const *command = LIST(
+        script, text_format("%s/bin/prterun", prefix), "--allow-run-as-root", "--bind-to", "none", "--tmpdir",
+        scratch_folder(), "--prtemca", "plm_ssh_agent", script, "--prtemca", "prte_if_include", "control", "--host",
+        host_list(spec.ranks, spread ? spec.ranks / 2 : 0), spec.recover ? "--runtime-options" : NULL, "recoverable");
+    /* prterun puts its own libraries first on other hosts, and ranks must agree. So these runs test libfabric 2. */
+    const char *const *env = LIST("FI_TCP_IFACE=data", text_format("LD_LIBRARY_PATH=%s/lib", prefix));
+    return run_script(spec, command, spread ? env : NULL, argv);
 }
 
 run_result run_job(job spec, const char *const argv[])
@@ -85,7 +95,8 @@ run_result run_job(job spec, const char *const argv[])
     case OPENMPI_HOSTS: return run_on_hosts(spec, spec.ranks / 2, LIST("CTI_BACKEND=mpi"), argv);
     case MPICH: return run_on_this_host(spec, LAUNCH_MPICH, LIST("CTI_BACKEND"), argv);
     case SLURM: return run_under_slurm(spec, argv);
-    case PRTERUN: return run_under_prterun(spec, argv);
+    case PRTERUN:
+    case PRTERUN_HOSTS: return run_under_prterun(spec, argv);
     }
     abort();
 }

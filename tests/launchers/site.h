@@ -15,6 +15,7 @@ typedef enum {
     MPICH,
     SLURM,
     PRTERUN,
+    PRTERUN_HOSTS, /* with the PMIx and libfabric that come with it */
 } site;
 
 typedef struct {

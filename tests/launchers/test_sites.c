@@ -16,7 +16,9 @@ static void assert_works(job spec, const char *backend)
 
 Test(sites, two_hosts)
 {
-    assert_reports(run_scenario((job){HOSTS, 4}, "describe"), 4, "pmix, 2 on the node, libfabric 1, MPI 0, handlers 0");
+    const job default_interface = {HOSTS, 4, .env = LIST("FI_TCP_IFACE")};
+    assert_reports(run_scenario(default_interface, "describe"), 4,
+                   "pmix, 2 on the node, libfabric 1, MPI 0, handlers 0");
     assert_works((job){HOSTS, 4}, "pmix");
 }
 
@@ -124,11 +126,22 @@ Test(slow_launchers, slurm)
     assert_reports(run_scenario((job){SLURM, 3}, "abort_job"), 0, "status 0\n");
 }
 
+static void assert_prterun_works(site where)
+{
+    assert_launcher_works(where);
+    assert_contains(run_scenario((job){where, 3}, "abort_job"), "status 42\n");
+    assert_reports(run_scenario((job){where, 4, .recover = true}, "die_at_random"), 3, "rank 2 has died");
+    assert_reports(run_scenario((job){where, 4, .recover = true}, "die_receiving"), 3, "rank 2 has died");
+}
+
 Test(slow_launchers, prterun)
 {
-    assert_launcher_works(PRTERUN);
-    assert_contains(run_scenario((job){PRTERUN, 3}, "abort_job"), "status 42\n");
-    assert_reports(run_scenario((job){PRTERUN, 4, .recover = true}, "die_at_random"), 3, "rank 2 has died");
+    assert_prterun_works(PRTERUN);
+}
+
+Test(slow_launchers, prterun_on_two_hosts)
+{
+    assert_prterun_works(PRTERUN_HOSTS);
 }
 
 static void assert_memory_is_steady(site where)

@@ -155,9 +155,12 @@ void cti_ofi_settle(cti_ofi *ofi)
     if (uses_named_memory(ofi) && separator) shm_unlink(separator + strlen("://"));
 }
 
-/* Closing the endpoint ends what is posted, and must come before closing the regions that are bound to it. */
+/* Regions stay registered until nothing is posted, except that those bound to the endpoint must go before it. */
 void cti_ofi_close_endpoint(cti_ofi *ofi)
 {
+    if (ofi->endpoint && !(ofi->info->domain_attr->mr_mode & FI_MR_ENDPOINT)) CLOSE(ofi->endpoint);
+    cti_ofi_transfers_deregister(ofi);
+    CLOSE(ofi->frame_region);
     CLOSE(ofi->endpoint);
 }
 

@@ -136,6 +136,7 @@ void cti_ofi_note(cti_ofi *ofi, int peer, cti_ofi_kind kind);
 
 /* transfer.c */
 void cti_ofi_transfers_progress(cti_ofi *ofi);
+void cti_ofi_transfers_deregister(cti_ofi *ofi);
 void cti_ofi_transfers_free(cti_ofi *ofi);
 
 /* progress.c. Polling never waits. Idling lets go of the lock until there may be work. */

@@ -225,7 +225,6 @@ void cti_ofi_frames_free(cti_ofi *ofi)
         next = TAILQ_NEXT(parked, link);
         free(parked);
     }
-    if (ofi->frame_region) fi_close(&ofi->frame_region->fid);
     free(ofi->frame_memory);
     free(ofi->slots);
 }

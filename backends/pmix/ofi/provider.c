@@ -86,9 +86,10 @@ static int merit(const struct fi_info *info, bool spans_nodes)
     return 4 * wanted + 2 * (loopback != spans_nodes) + v4;
 }
 
-static void ask_for(struct fi_info *hints)
+/* FI_REMOTE_COMM spares a provider its own shared memory, but rules out loopback even where that was asked for. */
+static void ask_for(struct fi_info *hints, bool spans_nodes)
 {
-    hints->caps = FI_MSG | FI_TAGGED;
+    hints->caps = FI_MSG | FI_TAGGED | (spans_nodes && !wanted_interface() ? FI_REMOTE_COMM : 0);
     hints->mode = FI_CONTEXT | FI_CONTEXT2;
     hints->ep_attr->type = FI_EP_RDM;
     hints->tx_attr->msg_order = hints->rx_attr->msg_order = FI_ORDER_SAS;
@@ -104,7 +105,7 @@ static struct fi_info *best_offer(const cti_ofi *ofi, const char *name)
     const cti_libfabric *library = &ofi->library;
     struct fi_info *hints = library->dupinfo(NULL), *offers = NULL;
     if (!hints) return NULL;
-    ask_for(hints);
+    ask_for(hints, ofi->job.spans_nodes);
     hints->fabric_attr->prov_name = name ? strdup(name) : NULL;
     const int code = library->getinfo(API_VERSION, NULL, NULL, 0, hints, &offers);
     library->freeinfo(hints);
@@ -112,8 +113,7 @@ static struct fi_info *best_offer(const cti_ofi *ofi, const char *name)
         ofi->host->log("pmix: no provider %s: %s", name ? name : "in FI_PROVIDER", library->strerror(-code));
         return NULL;
     }
-    /* shm would accept another node's address, and never send. Asking for FI_REMOTE_COMM would rule out loopback too.
-     */
+    /* shm would accept another node's address, and never send. */
     const struct fi_info *best = offers;
     while (best && ofi->job.spans_nodes && strcmp(best->fabric_attr->prov_name, "shm") == 0) best = best->next;
     for (const struct fi_info *offer = best; offer; offer = offer->next)
@@ -136,7 +136,8 @@ int cti_ofi_choose_provider(cti_ofi *ofi)
         return host->fail(CTI_ERR_BACKEND,
                           "FI_PROVIDER=%s names no libfabric provider that carries reliable messages %s", asked,
                           ofi->job.spans_nodes ? "between nodes" : "within a node");
-    if (!ofi->info) return host->fail(CTI_ERR_BACKEND, "libfabric has no TCP provider: name another in FI_PROVIDER");
+    if (!ofi->info)
+        return host->fail(CTI_ERR_BACKEND, "libfabric offers no TCP provider here: see FI_PROVIDER and FI_TCP_IFACE");
 
     const char *provider = ofi->info->fabric_attr->prov_name, *domain = ofi->info->domain_attr->name;
     if (!asked && interface && strcmp(domain, interface) != 0)

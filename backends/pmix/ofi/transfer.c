@@ -172,6 +172,11 @@ bool cti_ofi_is_transferring(cti_ofi *ofi)
     return any;
 }
 
+void cti_ofi_transfers_deregister(cti_ofi *ofi)
+{
+    for (cti_ofi_transfer *move = LIST_FIRST(&ofi->transfers); move; move = LIST_NEXT(move, link)) deregister(move);
+}
+
 void cti_ofi_transfers_free(cti_ofi *ofi)
 {
     for (cti_ofi_transfer *move = LIST_FIRST(&ofi->transfers), *next = NULL; move; move = next) {

@@ -59,6 +59,7 @@ int rejoin(void)
 {
     for (int round = 0; round < 3; round++) {
         must(checked_sum(WORLD, 5000));
+        if (rank == round) usleep(50000); /* so that the others are back before it has left */
         must(CTI_Finalize());
         must(CTI_Init(NULL, NULL));
     }
