@@ -10,7 +10,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { EVENTS = 1000, REPEATS = 3 };
+enum { EVENTS = 1000, REPEATS = 3, MOST_REPEATED_RANKS = 64 };
 
 static double since(uint64_t start)
 {
@@ -117,7 +117,8 @@ static int time_round(CTI_Profile profile, CTI_Group alone, bool gathers, bool f
     double wall = INFINITY, busy = INFINITY;
     uint64_t sent = 0, before = 0, after = 0;
     int ranks = 0;
-    for (int repeat = 0; repeat < REPEATS; repeat++) {
+    CTI_TRY(CTI_Group_size(CTI_GROUP_WORLD, &ranks));
+    for (int repeat = 0; repeat < (ranks <= MOST_REPEATED_RANKS ? REPEATS : 1); repeat++) {
         CTI_TRY(CTI_Barrier(CTI_GROUP_WORLD));
         CTI_TRY(CTI_Group_traffic(CTI_GROUP_WORLD, &sent, &before));
         const uint64_t start = CTI_Time();
@@ -127,7 +128,6 @@ static int time_round(CTI_Profile profile, CTI_Group alone, bool gathers, bool f
         busy = fmin(busy, thread_time() - busy_before);
         CTI_TRY(CTI_Group_traffic(CTI_GROUP_WORLD, &sent, &after));
     }
-    CTI_TRY(CTI_Group_size(CTI_GROUP_WORLD, &ranks));
     if (alone)
         printf("%5d ranks, %-10s by %-6s %9.2f ms, root busy %7.2f ms, root receives %8.1f kB\n", ranks,
                fully ? "full round" : "statistics", gathers ? "gather" : "tree", wall / 1e6, busy / 1e6,
@@ -147,6 +147,7 @@ static int time_rounds(void *unused)
     CTI_TRY(CTI_Profile_create(NULL, &profile));
     CTI_TRY(make_rows(profile, (uint64_t)rank, EVENTS, rows));
     CTI_TRY(CTI_Profile_add(profile, &(CTI_Profile_location){(uint64_t)rank, .regions = rows, .region_count = EVENTS}));
+    CTI_TRY(analyse(profile, CTI_GROUP_WORLD, false)); /* unifies the names */
     for (int way = 0; way < 4; way++) CTI_TRY(time_round(profile, alone, way % 2, way / 2));
     return CTI_Profile_free(&profile);
 }
@@ -161,8 +162,9 @@ static int run_part(const char *part)
 int main(int argc, char **argv)
 {
     static char *all[] = {"timer", "add", "4", "64", "1024", NULL};
-    printf("Rounds are of %d events on thread ranks, with the names unified already; the best of %d counts.\n", EVENTS,
-           REPEATS);
+    (void)setvbuf(stdout, NULL, _IOLBF, 0);
+    printf("Rounds have %d events, already unified. Times are the best of %d, or of 1 above %d thread ranks.\n", EVENTS,
+           REPEATS, MOST_REPEATED_RANKS);
     for (char **part = argc > 1 ? argv + 1 : all; *part; part++) {
         if (run_part(*part) == CTI_SUCCESS) continue;
         fprintf(stderr, "%s\n", CTI_Error_message());
