@@ -33,10 +33,11 @@ int cti_otf2_on_call(const cti_otf2_events *events, CTI_Record_kind kind, uint64
     return CTI_SUCCESS;
 }
 
-int cti_otf2_on_context(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t context)
+bool cti_otf2_region_of_context(const cti_otf2_events *events, uint32_t context, uint32_t *region)
 {
-    const size_t region = cti_map_get(&events->archive->region_by_context, context);
-    return region == CTI_ABSENT ? CTI_SUCCESS : cti_otf2_on_call(events, kind, time, (uint32_t)region);
+    const size_t id = cti_map_get(&events->archive->region_by_context, context);
+    *region = (uint32_t)id;
+    return id != CTI_ABSENT;
 }
 
 static const cti_otf2_group *group_at(const cti_otf2_archive *archive, size_t index)

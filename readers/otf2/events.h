@@ -18,9 +18,11 @@ typedef struct {
 /* The caller sets the sink before it passes on an event. */
 cti_otf2_events cti_otf2_events_for(cti_otf2_archive *archive, const cti_request *request);
 
-/* kind is CTI_RECORD_ENTER or CTI_RECORD_LEAVE. A calling context with no definition is passed over. */
+/* kind is CTI_RECORD_ENTER or CTI_RECORD_LEAVE. */
 int cti_otf2_on_call(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t region);
-int cti_otf2_on_context(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t context);
+
+/* False for a calling context with no definition, whose events are passed over. */
+bool cti_otf2_region_of_context(const cti_otf2_events *events, uint32_t context, uint32_t *region);
 
 /* kind is CTI_RECORD_SEND or CTI_RECORD_RECEIVE, and peer is a rank in comm. */
 void cti_otf2_on_message(cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t peer, uint32_t comm,

@@ -46,15 +46,22 @@ static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef region)
     return counted(data, time, CTI_OTF2_Leave, cti_otf2_on_call(events_of(data), CTI_RECORD_LEAVE, time, region));
 }
 
+static int pass_on_context(decoder *self, CTI_Record_kind kind, uint64_t time, OTF2_CallingContextRef context)
+{
+    uint32_t region = 0;
+    if (!cti_otf2_region_of_context(&self->events, context, &region)) return CTI_SUCCESS;
+    return cti_otf2_on_call(&self->events, kind, time, region);
+}
+
 static OTF2_CallbackCode on_context_enter(EVENT, OTF2_CallingContextRef context, uint32_t unwind_distance)
 {
-    const int status = cti_otf2_on_context(events_of(data), CTI_RECORD_ENTER, time, context);
+    const int status = pass_on_context(data, CTI_RECORD_ENTER, time, context);
     return counted(data, time, CTI_OTF2_CallingContextEnter, status);
 }
 
 static OTF2_CallbackCode on_context_leave(EVENT, OTF2_CallingContextRef context)
 {
-    const int status = cti_otf2_on_context(events_of(data), CTI_RECORD_LEAVE, time, context);
+    const int status = pass_on_context(data, CTI_RECORD_LEAVE, time, context);
     return counted(data, time, CTI_OTF2_CallingContextLeave, status);
 }
 

@@ -31,19 +31,24 @@ const uint8_t cti_otf2_needed_for[256] = {
 
 /* Each of these passes nothing on if the fields are bad. */
 
+static int pass_on_call(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time, uint32_t region)
+{
+    CTI_TRY(cti_otf2_on_call(&self->events, kind, time, region));
+    return kind == CTI_RECORD_ENTER ? cti_otf2_learn_enter(self, self->events.sink) : CTI_SUCCESS;
+}
+
 static int decode_call(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time, cti_otf2_fields *fields)
 {
-    const unsigned char *record = fields->next - 1;
     const uint32_t region = cti_otf2_map(&self->files.local.regions, cti_otf2_u32(fields));
-    if (fields->bad) return CTI_SUCCESS;
-    CTI_TRY(cti_otf2_on_call(&self->events, kind, time, region));
-    return kind == CTI_RECORD_ENTER ? cti_otf2_learn_enter(self, self->events.sink, record) : CTI_SUCCESS;
+    return fields->bad ? CTI_SUCCESS : pass_on_call(self, kind, time, region);
 }
 
 static int decode_context(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time, cti_otf2_fields *fields)
 {
     const uint32_t context = cti_otf2_map(&self->files.local.contexts, cti_otf2_u32(fields));
-    return fields->bad ? CTI_SUCCESS : cti_otf2_on_context(&self->events, kind, time, context);
+    uint32_t region = 0;
+    if (fields->bad || !cti_otf2_region_of_context(&self->events, context, &region)) return CTI_SUCCESS;
+    return pass_on_call(self, kind, time, region);
 }
 
 static void decode_collective(cti_otf2_native *self, uint64_t time, cti_otf2_fields *fields)

@@ -36,7 +36,7 @@ static inline __attribute__((always_inline)) void cti_otf2_decode_message(cti_ot
  * must have room for a batch of records and one more. */
 void cti_otf2_sprint(cti_otf2_native *self, cti_sink *sink);
 
-/* Tells the sprint that the record at `enter` made the sink's top frame. */
-int cti_otf2_learn_enter(cti_otf2_native *self, cti_sink *sink, const unsigned char *enter);
+/* Tells the sprint that the latest record, an enter of either kind, made the sink's top frame. */
+int cti_otf2_learn_enter(cti_otf2_native *self, cti_sink *sink);
 
 #endif

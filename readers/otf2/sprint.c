@@ -49,6 +49,12 @@ INLINE uint64_t key_of(const unsigned char *record, size_t length)
     return cti_otf2_load(record) | beyond[length];
 }
 
+/* A calling context's id comes after a length. Its key leaves that out, and so has the same form. */
+INLINE uint64_t context_key_of(const unsigned char *record)
+{
+    return (key_of(record + 1, length_of(record + 1)) & ~UINT64_C(0xFF)) | *record;
+}
+
 /* Whether the record at the cursor has a one-byte length, and ends before the bytes do. */
 INLINE bool fits(const cursor *at, size_t length)
 {
@@ -113,10 +119,8 @@ INLINE bool skip(cursor *at)
     return true;
 }
 
-INLINE bool enter(cursor *at, calls *state)
+INLINE bool enter(cursor *at, calls *state, uint64_t key, size_t length, bool bare)
 {
-    const size_t length = length_of(at->next);
-    const uint64_t key = key_of(at->next, length);
     const size_t slot = cti_otf2_enter_cache_slot(&state->cache, key);
     uint64_t start = 0;
     uint64_t end = 0;
@@ -129,7 +133,7 @@ INLINE bool enter(cursor *at, calls *state)
     take_call(state, CTI_RECORD_ENTER, start, region, 0);
 
     /* A call that makes no other needs no frame. */
-    if (leave_follows(at, key, length) && (pass_timestamp(at), plain_time(at, state, &end))) {
+    if (bare && leave_follows(at, key, length) && (pass_timestamp(at), plain_time(at, state, &end))) {
         cti_tally_charge(tally, parent, end - start);
         pass_event(at, length);
         take_call(state, CTI_RECORD_LEAVE, end, region, end - start);
@@ -139,11 +143,10 @@ INLINE bool enter(cursor *at, calls *state)
     return state->top != state->ceiling;
 }
 
-INLINE bool leave(cursor *at, calls *state)
+INLINE bool leave(cursor *at, calls *state, uint64_t key, size_t length)
 {
-    const size_t length = length_of(at->next);
     uint64_t end = 0;
-    if (CTI_UNLIKELY(key_of(at->next, length) != state->top->mark) || !plain_time(at, state, &end)) return false;
+    if (CTI_UNLIKELY(key != state->top->mark) || !plain_time(at, state, &end)) return false;
     const cti_frame *frame = state->top--;
     const uint32_t region = frame->tally->region;
     pass_event(at, length);
@@ -155,8 +158,15 @@ INLINE bool step(cursor *at, calls *state)
 {
     if (state->recording && CTI_UNLIKELY(state->out >= state->out_end)) return false;
     pass_timestamp(at);
-    if (CTI_LIKELY(*at->next == CTI_OTF2_Enter)) return enter(at, state);
-    return CTI_LIKELY(*at->next == CTI_OTF2_Leave) ? leave(at, state) : skip(at);
+    const unsigned char *record = at->next;
+    const unsigned kind = *record;
+    const size_t length = length_of(record);
+    if (CTI_LIKELY(kind == CTI_OTF2_Enter)) return enter(at, state, key_of(record, length), length, true);
+    if (CTI_LIKELY(kind == CTI_OTF2_Leave)) return leave(at, state, key_of(record, length), length);
+    if (CTI_LIKELY((kind | ENTER_TO_LEAVE) != CTI_OTF2_CallingContextLeave)) return skip(at);
+    if (!fits(at, length) || length_of(record + 1) >= length) return false;
+    return kind == CTI_OTF2_CallingContextEnter ? enter(at, state, context_key_of(record), length, false)
+                                                : leave(at, state, context_key_of(record), length);
 }
 
 INLINE cursor follow_calls(const cti_otf2_native *self, cti_sink *sink, cursor at, bool recording, bool correcting)
@@ -300,11 +310,16 @@ void cti_otf2_sprint(cti_otf2_native *self, cti_sink *sink)
     chunks->events = at.events;
 }
 
-int cti_otf2_learn_enter(cti_otf2_native *self, cti_sink *sink, const unsigned char *enter)
+int cti_otf2_learn_enter(cti_otf2_native *self, cti_sink *sink)
 {
-    if (self->files.events.big_endian || length_of(enter) == CTI_OTF2_ALL_ONES) return CTI_SUCCESS;
-    if (sink->phase == CTI_AFTER_WINDOW || sink->status != CTI_SUCCESS) return CTI_SUCCESS;
-    const uint64_t key = key_of(enter, length_of(enter));
+    const cti_otf2_chunks *chunks = &self->files.events;
+    const unsigned char *record = chunks->file.next - (cti_file_offset(&chunks->file) - chunks->record_start);
+    const bool bare = *record == CTI_OTF2_Enter;
+    if (length_of(record) == CTI_OTF2_ALL_ONES || (!bare && length_of(record + 1) == CTI_OTF2_ALL_ONES))
+        return CTI_SUCCESS;
+    if (self->stepwise || chunks->big_endian || sink->phase == CTI_AFTER_WINDOW || sink->status != CTI_SUCCESS)
+        return CTI_SUCCESS;
+    const uint64_t key = bare ? key_of(record, length_of(record)) : context_key_of(record);
     sink->stack.top->mark = key ^ ENTER_TO_LEAVE;
     return cti_otf2_enter_cache_put(&self->cache, key, sink->stack.top->tally);
 }
