@@ -163,6 +163,13 @@ Test(faults, repairs_are_one_warning_or_under_strict_a_failure)
     assert_same_text(assert_status(CTI("profile", "--strict", small_trace()), 0).err, "");
 }
 
+Test(faults, invalid_values_in_a_profile_are_repairs)
+{
+    const char *folder = tau_profiles(LIST("\"main\" 1 0 NAN -3 0\n"));
+    assert_contains(assert_status(CTI("profile", folder), 0).err, "2 impossible values read as 0");
+    assert_refused(CTI("profile", "--strict", folder), 1, "impossible values");
+}
+
 Test(faults, damage_gives_a_partial_result_until_nothing_is_left)
 {
     const char *folder = small_trace();

@@ -53,12 +53,16 @@ void progress_show(const char *task, double done)
     progress.drawn = true;
 }
 
+void progress_erase(void)
+{
+    if (!progress.drawn) return;
+    fputs("\r\033[K", stderr);
+    fflush(stderr);
+    progress.drawn = false;
+}
+
 void progress_end(void)
 {
-    if (progress.drawn) {
-        fputs("\r\033[K", stderr);
-        fflush(stderr);
-    }
+    progress_erase();
     progress.start = progress.next_draw = 0;
-    progress.drawn = false;
 }

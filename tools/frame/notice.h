@@ -12,4 +12,7 @@ void notice_error(const char *text);
 void progress_show(const char *task, double done);
 void progress_end(void);
 
+/* Takes it off the screen until it is next shown. */
+void progress_erase(void);
+
 #endif

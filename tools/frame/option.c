@@ -36,22 +36,12 @@ int option_count(const Option *option, const char *text)
     return CTI_FAIL(ERR_USAGE, "expected a whole number, %zu or more", option->least);
 }
 
-static bool read_number(const char *text, const char *optional_suffix, double *number)
-{
-    char *end = NULL;
-    *number = strtod(text, &end);
-    return end != text && (!*end || strcmp(end, optional_suffix) == 0) && isfinite(*number) && *number >= 0;
-}
-
-int option_number(const Option *option, const char *text)
-{
-    return read_number(text, "", option->target) ? CTI_SUCCESS : CTI_FAIL(ERR_USAGE, "expected a number, 0 or more");
-}
-
 int option_percent(const Option *option, const char *text)
 {
-    double percent = 0;
-    if (!read_number(text, "%", &percent)) return CTI_FAIL(ERR_USAGE, "expected a percentage, such as 5 or 0.5%%");
+    char *end = NULL;
+    const double percent = strtod(text, &end);
+    if (end == text || (*end && strcmp(end, "%") != 0) || !isfinite(percent) || percent < 0)
+        return CTI_FAIL(ERR_USAGE, "expected a percentage, such as 5 or 0.5%%");
     *(double *)option->target = percent / 100;
     return CTI_SUCCESS;
 }

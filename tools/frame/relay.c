@@ -3,8 +3,10 @@
 
 #include "cti/base/checked.h"
 #include "cti/message.h"
+#include "tools/frame/notice.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { TAG_RELAY = 1, HELD_BY_ALL_RANKS = 32 << 20, LEAST_HELD_BY_ONE = 1 << 20 };
 
@@ -12,7 +14,9 @@ static int consume_held(Relay *relay)
 {
     const cti_cursor piece = {relay->held.bytes.items, relay->held.bytes.count, false};
     relay->held.bytes.count = 0;
-    return piece.left ? relay->consume(piece, relay->arg) : CTI_SUCCESS;
+    if (!piece.left) return CTI_SUCCESS;
+    if (isatty(fileno(relay->command->out))) progress_erase();
+    return relay->consume(piece, relay->arg);
 }
 
 static int send_held(Relay *relay)
