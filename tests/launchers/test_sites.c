@@ -146,9 +146,7 @@ Test(slow_launchers, prterun_on_two_hosts)
 
 static void assert_memory_is_steady(site where)
 {
-    const char *reports = run_scenario((job){where, 16, .seconds = 180}, "soak");
-    assert_reports(reports, 16, "] steady");
-    cr_log_info("%s", reports);
+    assert_reports(run_scenario((job){where, 16, .seconds = 180}, "soak"), 16, "] steady");
 }
 
 Test(slow_soak, one_node)

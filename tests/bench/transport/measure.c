@@ -73,7 +73,10 @@ static double microseconds(step *call, const workload *work)
     /* An MPI that spins on shared cores takes a good part of a second for each call. */
     const double first = time_batch(call, work, calls), second = time_batch(call, work, calls);
     if (first > 3 * batch_seconds && second > 3 * batch_seconds) return (first < second ? first : second) * 1e6;
-    while (time_batch(call, work, calls) < batch_seconds || time_batch(call, work, calls) < batch_seconds) calls *= 2;
+    for (int long_batches = 0; long_batches < 2;) { /* one may be long by chance */
+        long_batches = time_batch(call, work, calls) < batch_seconds ? 0 : long_batches + 1;
+        if (long_batches == 0) calls *= 2;
+    }
 
     double times[BATCHES];
     for (int i = 0; i < BATCHES; i++) times[i] = time_batch(call, work, calls);

@@ -152,13 +152,11 @@ static long operate_for(rng *random, uint64_t seconds)
 /* The first quarter lets pools and the allocator reach their size. */
 int soak(void)
 {
-    enum { SLACK_KIB = 1024 };
-    const char *setting = getenv("SOAK_SECONDS");
-    const uint64_t seconds = setting ? strtoul(setting, NULL, 10) : 120;
+    enum { SECONDS = 120, SLACK_KIB = 512 };
     rng random = {1};
-    operate_for(&random, seconds / 4);
+    operate_for(&random, SECONDS / 4);
     const long before = private_kib();
-    const long operations = operate_for(&random, seconds - seconds / 4);
+    const long operations = operate_for(&random, SECONDS - SECONDS / 4);
     const long after = private_kib();
     report("%s: %ld KiB, and %ld KiB after %ld operations", after - before <= SLACK_KIB ? "steady" : "grew", before,
            after, operations);

@@ -26,14 +26,27 @@ void await_signal(const char *name);
 int checked_sum(CTI_Group group, size_t count);
 
 /* Each is called between CTI_Init and CTI_Finalize, and returns the status that ended it. */
-#define SCENARIO_LIST(X)                                                                                         \
-    X(die_before)                                                                                                \
-    X(die_inside)                                                                                                \
-    X(die_after)                                                                                                 \
-    X(die_at_random)                                                                                             \
-    X(die_sending) X(die_receiving) X(die_under_fire) X(die_among_bystanders) X(finalise_early) X(carry_on)      \
-        X(abort_job) X(lose_launcher) X(cut_link) X(cut_transfer) X(strangers_finalise) X(absent_peers) X(flood) \
-            X(rejoin) X(describe) X(soak)
+#define SCENARIO_LIST(X)    \
+    X(die_before)           \
+    X(die_inside)           \
+    X(die_after)            \
+    X(die_at_random)        \
+    X(die_sending)          \
+    X(die_receiving)        \
+    X(die_under_fire)       \
+    X(die_among_bystanders) \
+    X(finalise_early)       \
+    X(carry_on)             \
+    X(abort_job)            \
+    X(lose_launcher)        \
+    X(cut_link)             \
+    X(cut_transfer)         \
+    X(strangers_finalise)   \
+    X(absent_peers)         \
+    X(flood)                \
+    X(rejoin)               \
+    X(describe)             \
+    X(soak)
 
 #define SCENARIO_DECLARATION(name) int name(void);
 SCENARIO_LIST(SCENARIO_DECLARATION)
