@@ -18,7 +18,7 @@ static unsigned exchanges; /* names the keys, since peers would read the old val
 /* Static, since PMIx may call back after a wait has been given up. */
 static struct {
     sem_t ended;
-    pmix_status_t status;
+    _Atomic pmix_status_t status;
     bool abandoned;
 } fence;
 
