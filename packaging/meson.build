@@ -8,7 +8,11 @@ prelink = [
   cc.get_id() == 'gcc' ? '-flinker-output=nolto-rel' : [], # objcopy needs machine code, also under LTO
   '-Wl,--whole-archive', '@INPUT0@', '-Wl,--no-whole-archive', containers,
 ]
-libcti_static = static_library('cti', custom_target(input: core_archive, output: 'cti.o', command: prelink), install: true)
+libcti_static = static_library(
+  'cti',
+  custom_target(input: core_archive, output: 'cti.o', command: prelink),
+  install: true,
+)
 libcti_readers_static = static_library(
   'cti-readers',
   custom_target(input: readers_archive, output: 'cti-readers.o', command: prelink),
@@ -17,7 +21,11 @@ libcti_readers_static = static_library(
 
 meson.override_dependency('cti', cti_dep, static: false)
 meson.override_dependency('cti-readers', readers_dep, static: false)
-static_dep = declare_dependency(link_with: libcti_static, include_directories: public_include, dependencies: system_deps)
+static_dep = declare_dependency(
+  link_with: libcti_static,
+  include_directories: public_include,
+  dependencies: system_deps,
+)
 meson.override_dependency('cti', static_dep, static: true)
 meson.override_dependency(
   'cti-readers',

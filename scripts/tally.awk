@@ -1,4 +1,4 @@
-# Adds up Meson's testlog.json, which has one line for each test program. A program that printed a "cases:" line counts
+# Adds up Meson's JSON test log, which has one line for each test program. A program that printed a "cases:" line counts
 # as that many cases, any other as one. One that failed counts at least one failure, whatever it printed.
 {
     ok = /"result": "OK"/

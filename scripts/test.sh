@@ -6,11 +6,11 @@ source "$(dirname "$0")/common.sh"
 # run_suites FOLDER MESON_TEST_OPTION...
 run_suites() {
     local folder=$1 status=0
-    local log=$folder/meson-logs/testlog.json
-    rm -f "$log"
+    rm -f "$folder"/meson-logs/testlog*.json
     meson test -C "$folder" --print-errorlogs "${@:2}" || status=$?
-    [[ -s $log ]] || fail "no test ran"
-    awk -f "$root/scripts/tally.awk" "$log" | tee -a "${DEV_TALLY:-/dev/null}"
+    local log=("$folder"/meson-logs/testlog*.json)
+    [[ -s ${log[0]} ]] || fail "no test ran"
+    awk -f "$root/scripts/tally.awk" "${log[0]}" | tee -a "${DEV_TALLY:-/dev/null}"
     return $status
 }
 

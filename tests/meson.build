@@ -9,6 +9,9 @@ if not criterion.found()
   subdir_done()
 endif
 
+# A plain `meson test`, which `meson dist` also runs, leaves out the suites that install things.
+add_test_setup('usual', exclude_suites: ['install', 'launchers'], is_default: true)
+
 # Each folder adds its libFuzzer targets to this. docs/development.md describes it, and the suites.
 fuzzers = []
 

@@ -57,13 +57,16 @@ outside_backend_conforms() {
     socket_backend/launch.sh 3 "$prefix/bin/cti" profile --format csv demo | cmp - alone.csv
 }
 
+isolate=(unshare --mount)
+((EUID == 0)) || isolate+=(--map-root-user)
+
 # Runs a command in a root folder that holds the installation, the libraries that `cti` itself links, and no other.
 in_bare_root() {
-    unshare --map-root-user --mount sh -c 'mount --rbind /proc bare/proc && exec unshare --root bare "$@"' sh "$@"
+    "${isolate[@]}" sh -c 'mount --rbind /proc bare/proc && exec unshare --root bare "$@"' sh "$@"
 }
 
 works_without_mpi_pmix_or_libfabric() {
-    skip_unless unshare --map-root-user --mount true
+    skip_unless "${isolate[@]}" true
     mkdir -p bare/proc
     cp -r "$prefix" demo bare/
     ldd "$prefix/bin/cti" | grep -v "$prefix" | grep -oE '/\S+' | xargs cp --parents --target-directory bare
