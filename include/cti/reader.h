@@ -202,7 +202,8 @@ CTI_API int CTI_Reader_read(CTI_Reader reader, size_t location, unsigned what, C
 CTI_API int CTI_Reader_read_merged(CTI_Reader reader, const size_t locations[], size_t count, unsigned what,
                                    CTI_Record_callback *callback, void *arg);
 
-/* Is called now and then during reads, with the part of this rank's latest share that is done, from 0 to 1. */
+/* Is called now and then during reads, with the part of this rank's latest share that is done, from 0 to 1.
+ * That takes looking up the size of each file. NULL ends it. */
 typedef void CTI_Progress_callback(double done, void *arg);
 CTI_API int CTI_Reader_set_progress(CTI_Reader reader, CTI_Progress_callback *callback, void *arg);
 

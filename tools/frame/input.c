@@ -6,6 +6,7 @@
 #include "tools/frame/shared.h"
 
 #include <assert.h>
+#include <unistd.h>
 
 typedef struct {
     const Accumulator *accumulators;
@@ -103,8 +104,9 @@ int input_open(Command *command, const char *path, Input *input)
     CTI_TRY(CTI_Reader_open(CTI_GROUP_WORLD, path, shared->decoder, &input->reader));
     CTI_TRY(CTI_Agree(CTI_GROUP_WORLD, apply_selection(input)));
     CTI_TRY(CTI_Reader_share(input->reader, &input->share, &input->share_count));
-    /* Shares are even, so rank 0's progress stands for everyone's. */
-    return command->rank == 0 ? CTI_Reader_set_progress(input->reader, show_progress, NULL) : CTI_SUCCESS;
+    /* Shares are even, so rank 0's progress stands for everyone's. Following it costs system calls for each file. */
+    const bool watched = command->rank == 0 && isatty(STDERR_FILENO);
+    return watched ? CTI_Reader_set_progress(input->reader, show_progress, NULL) : CTI_SUCCESS;
 }
 
 void input_close(Input *input)
