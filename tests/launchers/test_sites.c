@@ -16,9 +16,7 @@ static void assert_works(job spec, const char *backend)
 
 Test(sites, two_hosts)
 {
-    const job default_interface = {HOSTS, 4, .env = LIST("FI_TCP_IFACE")};
-    assert_reports(run_scenario(default_interface, "describe"), 4,
-                   "pmix, 2 on the node, libfabric 1, MPI 0, handlers 0");
+    assert_reports(run_scenario((job){HOSTS, 4}, "describe"), 4, "pmix, 2 on the node, libfabric 1, MPI 0, handlers 0");
     assert_works((job){HOSTS, 4}, "pmix");
 }
 
@@ -69,6 +67,12 @@ Test(promises, a_flood_arrives_in_order)
 {
     assert_all_finish((job){OFI_TCP, 3}, "flood");
     assert_all_finish((job){OPENMPI, 3}, "flood");
+}
+
+Test(promises, idle_ranks_sleep)
+{
+    assert_all_finish((job){OFI_TCP, 2}, "rest");
+    assert_all_finish((job){HOSTS, 4, .env = LIST("FI_PROVIDER=tcp")}, "rest");
 }
 
 Test(promises, init_after_finalize)

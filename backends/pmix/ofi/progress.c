@@ -20,24 +20,25 @@ static void complete(cti_ofi *ofi, void *context, int error, size_t size)
     ofi->busy = true;
 }
 
-static void read_completions(cti_ofi *ofi)
+static void read_completions(cti_ofi *ofi, int milliseconds)
 {
     struct fi_cq_msg_entry entries[16];
-    ssize_t count = fi_cq_read(ofi->completions, entries, CTI_LENGTH(entries));
+    ssize_t count = milliseconds ? fi_cq_sread(ofi->completions, entries, CTI_LENGTH(entries), NULL, milliseconds)
+                                 : fi_cq_read(ofi->completions, entries, CTI_LENGTH(entries));
     for (ssize_t i = 0; i < count; i++) complete(ofi, entries[i].op_context, 0, entries[i].len);
     if (count == -FI_EAVAIL) {
         struct fi_cq_err_entry failure = {0};
         count = fi_cq_readerr(ofi->completions, &failure, 0);
         if (count > 0) complete(ofi, failure.op_context, failure.err ? abs(failure.err) : FI_EOTHER, 0);
     }
-    if (count < 0 && count != -FI_EAGAIN && count != -FI_EINTR)
+    if (count < 0 && count != -FI_EAGAIN && count != -FI_EINTR && count != -FI_ETIMEDOUT)
         cti_ofi_break(ofi, CTI_ERR_BACKEND, "cannot read completions: %s", ofi->library.strerror((int)-count));
 }
 
 void cti_ofi_poll(cti_ofi *ofi)
 {
     if (CTI_UNLIKELY(ofi->status != CTI_SUCCESS)) return;
-    read_completions(ofi);
+    read_completions(ofi, 0);
     cti_ofi_frames_progress(ofi);
     cti_ofi_transfers_progress(ofi);
 }
@@ -80,6 +81,11 @@ static void block(cti_ofi *ofi, uint64_t nanoseconds)
         const int code = ofi->wait_descriptor < 0 ? -FI_ENOSYS : fi_trywait(ofi->fabric, &queue, 1);
         if (code == -FI_EAGAIN) return;
         if (code == 0) watched[1].fd = ofi->wait_descriptor;
+        /* fi_trywait should have cleared the descriptor. In the net provider, only a blocking read does. */
+        if (code == 0 && poll(&watched[1], 1, 0) > 0) {
+            read_completions(ofi, 1);
+            return;
+        }
         if (code != 0 || ofi->notes_owed) nanoseconds = cti_size_min(nanoseconds, next_pause(ofi));
     }
     const struct timespec timeout = cti_clock_timespec(nanoseconds);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Ranks that never spoke to rank 0 finalise while it waits for anybody, and must not be taken for dead. Rank 1 stays
@@ -52,6 +53,17 @@ int flood(void)
             expect(message[0] == i, "the order of messages");
         }
     }
+    return CTI_SUCCESS;
+}
+
+/* For a second, one rank is outside CTI and the others wait for it. Nobody's threads may spin meanwhile. */
+int rest(void)
+{
+    must(checked_sum(WORLD, 1));
+    const clock_t start = clock();
+    if (rank == victim) sleep(1);
+    must(CTI_Barrier(WORLD));
+    expect(clock() - start < CLOCKS_PER_SEC / 5, "a thread was spinning");
     return CTI_SUCCESS;
 }
 

@@ -43,6 +43,7 @@ int checked_sum(CTI_Group group, size_t count);
     X(cut_transfer)         \
     X(strangers_finalise)   \
     X(absent_peers)         \
+    X(rest)                 \
     X(flood)                \
     X(rejoin)               \
     X(describe)             \
