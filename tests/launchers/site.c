@@ -37,7 +37,10 @@ static run_result run_on_hosts(job spec, int second_host, const char *const env[
         text_format("OMPI_MCA_plm_rsh_agent=%s", script), text_format("OMPI_MCA_orte_tmpdir_base=%s", scratch_folder()),
         "OMPI_MCA_oob_tcp_if_include=control", "OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self,vader,tcp",
         "OMPI_MCA_btl_tcp_if_include=data", "OMPI_MCA_mpi_yield_when_idle=1", "FI_TCP_IFACE=data");
-    return run_script(spec, command, list_join(settings, env), argv);
+    const char *const *open_mpi_5_settings = LIST(
+        text_format("PRTE_MCA_plm_ssh_agent=%s", script), text_format("PRTE_MCA_prte_tmpdir_base=%s", scratch_folder()),
+        "PRTE_MCA_prte_if_include=control", spec.recover ? "PRTE_MCA_prte_allowed_exit_without_sync=1" : NULL);
+    return run_script(spec, command, list_join(list_join(settings, open_mpi_5_settings), env), argv);
 }
 
 static run_result run_on_this_host(job spec, launch_kind kind, const char *const env[], const char *const argv[])
