@@ -46,7 +46,7 @@ static ptrdiff_t pick_step(const builder *b, size_t block, bool in_bytes)
     return one_in(b, 6) ? -step : step;
 }
 
-static sample basic(rng *random)
+static sample basic(rng *random, bool tame)
 {
 #define BASIC(handle, type)                \
     {                                      \
@@ -69,6 +69,7 @@ static sample basic(rng *random)
                   BASIC(CTI_DOUBLE_COMPLEX, double _Complex)};
 #undef BASIC
     const size_t chosen = rng_below(random, CTI_LENGTH(basics));
+    if (tame && basics[chosen].type == CTI_LONG_DOUBLE) return basic(random, tame);
     sample made = {.type = basics[chosen].type};
     map_add(&made.map, basics[chosen].entry);
     return made;
@@ -161,7 +162,7 @@ static sample make_member(const builder *b, int depth)
     sample member = sample_make(b->random, (int)rng_below(b->random, (uint64_t)depth), b->tame);
     if (!b->tame || (!member.map.marked && map_bounds(&member.map).lower_bound == 0)) return member;
     sample_free(&member);
-    return basic(b->random);
+    return basic(b->random, b->tame);
 }
 
 static void structure(const builder *b, int depth, sample *made)
@@ -189,7 +190,7 @@ sample sample_make(rng *random, int depth, bool tame)
 {
     static void (*const constructors[])(const builder *, sample *) = {
         contiguous, vector, vector, vector, indexed, indexed, indexed, subarray, resized, resized, duplicate};
-    if (depth == 0) return basic(random);
+    if (depth == 0) return basic(random, tame);
     sample made = {0};
     builder b = {.random = random, .tame = tame};
     if (one_in(&b, 4)) {
