@@ -27,7 +27,7 @@ install_from() {
 
 # under_mpirun RANKS PROGRAM...
 under_mpirun() {
-    timeout 120 mpirun.openmpi --allow-run-as-root --oversubscribe --mca plm_rsh_agent false \
+    PRTE_MCA_plm_ssh_agent=false timeout 120 mpirun.openmpi --allow-run-as-root --oversubscribe --mca plm_rsh_agent false \
         --mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader --mca orte_tmpdir_base "$scratch" -n "$@" </dev/null
 }
 

@@ -58,8 +58,8 @@ Test(refusals, interface_that_does_not_reach)
 static void assert_disagreement_is_refused(const char *setting, const char *part)
 {
     const char *folder = scratch_folder();
-    run_job((job){OFI_TCP, 1}, LIST(scenario_program(), "describe", folder, ":", "-n", "1", "env", setting,
-                                    scenario_program(), "describe", folder));
+    const char *script = "[ $PMIX_RANK = 0 ] || export $0; exec \"$@\"";
+    run_job((job){OFI_TCP, 2}, LIST("sh", "-c", script, setting, scenario_program(), "describe", folder));
     assert_reports(file_read(text_format("%s/reports", folder), NULL), 2, part);
 }
 
