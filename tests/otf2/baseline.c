@@ -105,6 +105,13 @@ static OTF2_CallbackCode on_leave(OTF2_LocationRef location, OTF2_TimeStamp time
     return OTF2_CALLBACK_SUCCESS;
 }
 
+/* libotf2 would print each duplicate mapping table, which is harmless. */
+static OTF2_ErrorCode stay_quiet(void *data, const char *file, uint64_t line, const char *function, OTF2_ErrorCode code,
+                                 const char *format, va_list arguments)
+{
+    return code;
+}
+
 /* NOLINTEND(misc-unused-parameters) */
 
 static void read_global_definitions(profiler *self, OTF2_Reader *reader)
@@ -156,6 +163,7 @@ static void write_rows(profiler *self, uint64_t location, FILE *out)
 void baseline_profile(const char *anchor, FILE *out)
 {
     profiler self = {0};
+    const OTF2_ErrorCallback before = OTF2_Error_RegisterCallback(stay_quiet, NULL);
     OTF2_Reader *reader = OTF2_Reader_Open(anchor);
     insist(OTF2_Reader_SetSerialCollectiveCallbacks(reader));
     read_global_definitions(&self, reader);
@@ -174,6 +182,7 @@ void baseline_profile(const char *anchor, FILE *out)
 
     OTF2_EvtReaderCallbacks_Delete(handlers);
     insist(OTF2_Reader_Close(reader));
+    (void)OTF2_Error_RegisterCallback(before, NULL);
     cti_names_free(&self.strings);
     cti_map_free(&self.string_by_id);
     cti_map_free(&self.name_by_region);

@@ -4,7 +4,6 @@
 #include "tests/otf2/baseline.h"
 
 #include <inttypes.h>
-#include <otf2/otf2.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -113,20 +112,11 @@ const char *sorted_lines(const char *text)
     return page_close(&sorted);
 }
 
-static OTF2_ErrorCode stay_quiet(void *data, const char *file, uint64_t line, const char *function, OTF2_ErrorCode code,
-                                 const char *format, va_list arguments)
-{
-    (void)data, (void)file, (void)line, (void)function, (void)format, (void)arguments;
-    return code;
-}
-
 const char *baseline_text(const char *anchor)
 {
     page rows;
     page_open(&rows);
-    const OTF2_ErrorCallback before = OTF2_Error_RegisterCallback(stay_quiet, NULL);
     baseline_profile(anchor, rows.out);
-    (void)OTF2_Error_RegisterCallback(before, NULL);
     return sorted_lines(page_close(&rows));
 }
 

@@ -34,7 +34,7 @@ static const trace traces[] = {
      false},
 };
 enum { SHORT, LONG, TRACE_COUNT = sizeof traces / sizeof *traces };
-enum { CAT, BASELINE, PROFILE, TWO_THREADS, COMM, TREE, REPORT, CONTENDER_COUNT };
+enum { CAT, BASELINE, PROFILE, TWO_THREADS, TWO_PROCESSES, COMM, TREE, REPORT, CONTENDER_COUNT };
 
 static char folder[PATH_MAX / 2];
 
@@ -85,11 +85,18 @@ static contender race(const trace *self, const char *cti, const char *baseline)
     if (glob(events, GLOB_DOOFFS, NULL, &cat) != 0) exit(EXIT_FAILURE);
     cat.gl_pathv[0] = "cat";
 
+    /* Two processes that share nothing show what a second core can give here: little, if it is the first one's twin. */
+    char halves[256];
+    (void)snprintf(halves, sizeof halves,
+                   "for part in 0-%zu %zu-; do \"$0\" profile -j1 --format=csv --locations $part \"$1\" & done; wait",
+                   self->shape.locations / 2 - 1, self->shape.locations / 2);
+
     contender all[CONTENDER_COUNT] = {
         [CAT] = {"cat", (const char *const *)cat.gl_pathv, .cores = 1},
         [BASELINE] = {"libotf2 baseline", COMMAND(baseline, anchor), .cores = 1},
         [PROFILE] = {"cti profile -j 1", COMMAND(cti, "profile", "-j1", "--format=csv", anchor), .cores = 1},
         [TWO_THREADS] = {"cti profile -j 2", COMMAND(cti, "profile", "-j2", "--format=csv", anchor), .cores = 2},
+        [TWO_PROCESSES] = {"two halves at once", COMMAND("sh", "-c", halves, cti, anchor), .cores = 2},
         [COMM] = {"cti comm -j 1", COMMAND(cti, "comm", "-j1", "--format=csv", anchor), .cores = 1},
         [TREE] = {"cti tree -j 1", COMMAND(cti, "tree", "-j1", "--format=csv", anchor), .cores = 1},
         [REPORT] = {"cti report -j 1", COMMAND(cti, "report", "-j1", "-o", report, anchor), .cores = 1},
@@ -112,8 +119,9 @@ static bool is_chosen(const char *name, char *const names[])
 int main(int argc, char **argv)
 {
     if (argc < 3 || atexit(remove_folder) != 0) return EXIT_FAILURE;
-    printf("Whole commands on a warm cache, medians, with at most %d open files. All but -j 2 have one core.\n",
-           DESCRIPTOR_LIMIT);
+    printf(
+        "Whole commands on a warm cache, medians, with at most %d open files. One core, but two for -j 2 and halves.\n",
+        DESCRIPTOR_LIMIT);
     (void)fflush(stdout);
     contender profiles[TRACE_COUNT] = {0};
     for (size_t i = 0; i < TRACE_COUNT; i++)
