@@ -29,13 +29,50 @@ static int retire(const char *call, CTI_Request *request, CTI_Status *status)
     return result;
 }
 
+static void progress_each_endpoint(cti_waiter *waiter, size_t count, const CTI_Request requests[])
+{
+    const cti_endpoint *previous = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!requests[i] || requests[i]->group->endpoint == previous) continue;
+        cti_endpoint *endpoint = requests[i]->group->endpoint;
+        const uint64_t moves = endpoint->moves;
+        cti_progress(endpoint);
+        if (endpoint->moves != moves) waiter->idle_since = 0;
+        if (previous) waiter->divided = true;
+        previous = endpoint;
+    }
+}
+
+static bool share_an_endpoint(size_t count, const CTI_Request requests[])
+{
+    const cti_endpoint *shared = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!requests[i]) continue;
+        if (shared && requests[i]->group->endpoint != shared) return false;
+        shared = requests[i]->group->endpoint;
+    }
+    return true;
+}
+
+/* Waits for the first request. Its peer may be waiting for one of the others, so those move and are watched too. */
+static void wait_for_first(size_t count, const CTI_Request requests[], bool one_endpoint)
+{
+    CTI_Request first = requests[0];
+    if (count == 1 || cti_request_is_hopeless(first)) cti_request_wait(first);
+    for (cti_waiter waiter = {.needs_all = true}; first->state != CTI_REQUEST_COMPLETE;) {
+        progress_each_endpoint(&waiter, one_endpoint ? 1 : count, requests);
+        if (first->state != CTI_REQUEST_COMPLETE) cti_waiter_idle(&waiter, first->group->endpoint, count, requests);
+    }
+}
+
 static int wait_all(const char *call, size_t count, CTI_Request requests[], CTI_Status statuses[])
 {
     CTI_TRY(check(call, count, requests));
     int first_error = CTI_SUCCESS;
     char first_text[CTI_ERROR_TEXT_SIZE];
+    const bool one_endpoint = share_an_endpoint(count, requests);
     for (size_t i = 0; i < count; i++) {
-        if (requests[i]) cti_request_wait(requests[i]);
+        if (requests[i]) wait_for_first(count - i, requests + i, one_endpoint);
         const int result = retire(call, &requests[i], statuses ? &statuses[i] : NULL);
         if (result == CTI_SUCCESS || first_error != CTI_SUCCESS) continue;
         first_error = result;
@@ -85,29 +122,19 @@ static size_t most_promising(size_t count, const CTI_Request requests[])
     return best;
 }
 
-static void progress_each_endpoint(size_t count, const CTI_Request requests[])
-{
-    const cti_endpoint *previous = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (!requests[i] || requests[i]->group->endpoint == previous) continue;
-        cti_progress(requests[i]->group->endpoint);
-        previous = requests[i]->group->endpoint;
-    }
-}
-
 int CTI_Waitany(size_t count, CTI_Request requests[], size_t *index, CTI_Status *status)
 {
     CTI_TRY(check(__func__, count, requests));
     CTI_TRY(cti_return(__func__, CTI_GROUP_NULL, cti_check_output(index)));
     cti_waiter waiter = {0};
-    progress_each_endpoint(count, requests);
+    progress_each_endpoint(&waiter, count, requests);
     while ((*index = most_promising(count, requests)) < count && requests[*index]->state != CTI_REQUEST_COMPLETE) {
         CTI_Request request = requests[*index];
         if (cti_request_is_hopeless(request))
             cti_receive_withdraw(request, CTI_ERR_DEADLOCK);
         else
             cti_waiter_idle(&waiter, request->group->endpoint, count, requests);
-        progress_each_endpoint(count, requests);
+        progress_each_endpoint(&waiter, count, requests);
     }
     return retire(__func__, *index < count ? &requests[*index] : &(CTI_Request){CTI_REQUEST_NULL}, status);
 }

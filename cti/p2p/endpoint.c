@@ -81,12 +81,10 @@ int cti_endpoint_open(const CTI_Backend *backend, const void *origin, CTI_Group 
 
 int cti_endpoint_close(cti_endpoint *endpoint)
 {
+    /* Events end first, since a callback's data may have been on the stack of a body that has returned. */
+    for (size_t i = 0; i < endpoint->groups.count; i++) cti_hub_close(&endpoint->groups.items[i]->events);
     cti_outbox_linger(endpoint);
-    for (size_t i = 0; i < endpoint->groups.count; i++) {
-        CTI_Group group = endpoint->groups.items[i];
-        cti_hub_close(&group->events);
-        cti_rendezvous_abandon(group);
-    }
+    for (size_t i = 0; i < endpoint->groups.count; i++) cti_rendezvous_abandon(endpoint->groups.items[i]);
     cti_outbox_clear(endpoint);
     while (endpoint->groups.count) cti_group_destroy(endpoint->groups.items[endpoint->groups.count - 1]);
     endpoint->next_context = UINT32_MAX; /* what the backend still delivers while it closes is dropped */

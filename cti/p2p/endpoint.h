@@ -27,7 +27,6 @@ typedef struct {
     bool in_callback; /* of an event */
     uint64_t moves;   /* grows whenever a frame comes or goes */
     uint64_t last_id;
-    uint64_t next_poll_check;
 
     CTI_Group recent_group;
     CTI_ARRAY(CTI_Group) groups; /* by context */

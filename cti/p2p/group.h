@@ -31,7 +31,8 @@ struct CTI_Group_s {
     int failure;
     char *failure_text;
     bool failure_settled, must_tell;
-    int next_to_check; /* for liveness */
+    int next_to_check;   /* for liveness */
+    uint32_t last_check; /* by a call that does not wait */
 
     CTI_ARRAY(cti_lane *) lanes; /* by source, made on first use */
     cti_list any_source_receives;

@@ -66,17 +66,20 @@ static void announce(CTI_Request request)
     request->announced = true;
 }
 
-void cti_liveness_check(CTI_Request request)
+void cti_liveness_check_peers(CTI_Request request)
 {
-    CTI_Group group = request->group;
-    cti_mismatch_search(group);
-
     /* The peer may have left because of a failure whose news is still on its way, so it gets one more interval. */
     const bool suspected = have_peers_finalised(request);
     request->deserted = suspected && request->suspected;
     request->suspected = suspected;
-    if (request->collective && !request->announced && !suspected && !group->failure) announce(request);
+    if (request->collective && !request->announced && !suspected && !request->group->failure) announce(request);
+}
 
+void cti_liveness_check(CTI_Request request)
+{
+    CTI_Group group = request->group;
+    cti_mismatch_search(group);
+    cti_liveness_check_peers(request);
     for (int i = 0; i < BYSTANDERS_PER_CHECK && i < group->size && !group->failure; i++) {
         group->next_to_check = (group->next_to_check + 1) % group->size;
         check_member(request, (group->rank + group->next_to_check) % group->size);

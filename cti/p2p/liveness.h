@@ -10,6 +10,9 @@ CTI_Peer_state cti_member_state(CTI_Group group, int rank);
  * request is deserted. Call it at intervals. */
 void cti_liveness_check(CTI_Request request);
 
+/* Only the part that concerns the request's own peers, for one whose group has just been checked. */
+void cti_liveness_check_peers(CTI_Request request);
+
 /* Fails a deserted request's group, unless what its peers sent before they finalised completes it. */
 void cti_liveness_give_up(CTI_Request request);
 

@@ -22,6 +22,7 @@ struct CTI_Request_s {
     bool announced; /* its peer has been told of a long wait */
     bool suspected; /* every rank that could complete it had finalised at the last check */
     bool deserted;  /* and at the one before */
+    uint32_t last_check;
     cti_rendezvous *rendezvous;
 };
 

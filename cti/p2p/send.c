@@ -7,6 +7,7 @@ void cti_send_start(CTI_Request send, bool attended)
 {
     CTI_Group group = send->group;
     if (group->failure) {
+        cti_failures_settle(group->endpoint); /* cti_send_at_once may just have found it */
         cti_request_complete(send, group->failure);
         return;
     }

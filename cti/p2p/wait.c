@@ -19,6 +19,7 @@ enum {
     YIELDING_TIME = 2000000,
     LONGEST_NAP = 2000000,
     CHECK_INTERVAL = 100000000,
+    TICK = 1 << 20,
 };
 
 static void relax(void)
@@ -35,31 +36,45 @@ static uint64_t lesser(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
-static void rest(cti_endpoint *endpoint, uint64_t idle_time, uint64_t until_check)
+static void rest(const cti_waiter *waiter, cti_endpoint *endpoint, uint64_t now)
 {
     /* Nothing wakes a rank when a peer makes room for its frames, so with chores it only naps. */
-    const uint64_t nap = lesser(idle_time / 16, LONGEST_NAP);
+    const bool naps = endpoint->has_chores || waiter->divided;
+    const uint64_t nap = lesser((now - waiter->idle_since) / 16, LONGEST_NAP);
     if (endpoint->backend.sleep)
-        endpoint->backend.sleep(endpoint->state, endpoint->has_chores ? nap : until_check);
+        endpoint->backend.sleep(endpoint->state, naps ? nap : waiter->next_check - now);
     else
         nanosleep(&(struct timespec){.tv_nsec = (long)nap}, NULL);
+}
+
+/* True if none of the requests can complete any more. */
+static bool check_liveness(size_t count, const CTI_Request requests[])
+{
+    bool all_deserted = true;
+    CTI_Group checked = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!requests[i]) continue;
+        if (requests[i]->state != CTI_REQUEST_COMPLETE) {
+            (requests[i]->group == checked ? cti_liveness_check_peers : cti_liveness_check)(requests[i]);
+            checked = requests[i]->group;
+        }
+        all_deserted &= requests[i]->deserted || cti_request_is_hopeless(requests[i]);
+    }
+    return all_deserted;
 }
 
 static void check(cti_waiter *waiter, const cti_endpoint *endpoint, uint64_t now, size_t count,
                   const CTI_Request requests[])
 {
     const bool timed_out = endpoint->host.timeout && now - waiter->start >= endpoint->host.timeout;
-    bool all_deserted = true;
+    const bool gives_up = check_liveness(count, requests) || waiter->needs_all;
     for (size_t i = 0; i < count; i++) {
         if (!requests[i]) continue;
-        if (requests[i]->state != CTI_REQUEST_COMPLETE) cti_liveness_check(requests[i]);
-        all_deserted &= requests[i]->deserted || cti_request_is_hopeless(requests[i]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!requests[i]) continue;
-        if (requests[i]->state == CTI_REQUEST_COMPLETE) break; /* so the wait is over */
-        if (all_deserted && requests[i]->deserted) cti_liveness_give_up(requests[i]);
-        if (timed_out && requests[i]->state != CTI_REQUEST_COMPLETE) cti_liveness_time_out(requests[i]);
+        const bool is_awaited_now = i == 0 || !waiter->needs_all;
+        if (is_awaited_now && requests[i]->state == CTI_REQUEST_COMPLETE) break; /* so the wait is over */
+        if (gives_up && requests[i]->deserted) cti_liveness_give_up(requests[i]);
+        if (timed_out && is_awaited_now && requests[i]->state != CTI_REQUEST_COMPLETE)
+            cti_liveness_time_out(requests[i]);
     }
     waiter->next_check = CTI_Time() + CHECK_INTERVAL;
 }
@@ -79,7 +94,7 @@ static bool watch_clock(cti_waiter *waiter, cti_endpoint *endpoint, size_t count
         return true;
     }
     if (now - waiter->idle_since < YIELDING_TIME) return false;
-    rest(endpoint, now - waiter->idle_since, waiter->next_check - now);
+    rest(waiter, endpoint, now);
     waiter->polls = POLLS_PER_CLOCK_READ - 1; /* one poll, and back here */
     return true;
 }
@@ -100,17 +115,34 @@ void cti_waiter_idle(cti_waiter *waiter, cti_endpoint *endpoint, size_t count, c
         relax();
 }
 
+/* Each group and request keeps its own time, or a polling loop's first call would get every check. The first call only
+ * starts the interval. Ticks wrap, and are never 0. */
+static bool is_check_due(uint32_t *last_check, uint64_t now)
+{
+    const uint32_t tick = (uint32_t)(now / TICK) | 1;
+    const bool due = *last_check && tick - *last_check >= CHECK_INTERVAL / TICK;
+    if (due || !*last_check) *last_check = tick;
+    return due;
+}
+
+static void check_polled(CTI_Request request, uint64_t now)
+{
+    const bool lasts = request->role != CTI_SUBJECT_PROBE; /* from one call to the next */
+    if (lasts && !is_check_due(&request->last_check, now)) return;
+    if (is_check_due(&request->group->last_check, now))
+        cti_liveness_check(request);
+    else if (lasts)
+        cti_liveness_check_peers(request);
+
+    /* With any source, the caller may yet send the message itself. */
+    if (request->deserted && request->peer != CTI_ANY_SOURCE) cti_liveness_give_up(request);
+    cti_failures_settle(request->group->endpoint); /* later calls in a failed group make no progress */
+}
+
 void cti_poll_missed(CTI_Request request)
 {
-    cti_endpoint *endpoint = request->group->endpoint;
-    const uint64_t now = CTI_Time();
-    if (now >= endpoint->next_poll_check) {
-        endpoint->next_poll_check = now + CHECK_INTERVAL;
-        cti_liveness_check(request);
-        /* With any source, the caller may yet send the message itself. */
-        if (request->deserted && request->peer != CTI_ANY_SOURCE) cti_liveness_give_up(request);
-    }
-    if (endpoint->crowded) sched_yield();
+    check_polled(request, CTI_Time());
+    if (request->group->endpoint->crowded) sched_yield();
 }
 
 void cti_request_block(CTI_Request request)

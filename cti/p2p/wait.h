@@ -9,9 +9,11 @@ typedef struct {
     unsigned polls, idle_polls;
     uint64_t moves;
     uint64_t start, idle_since, next_check;
+    bool needs_all; /* of the requests, starting with the first, and not just any one */
+    bool divided;   /* between endpoints, of which only one can wake it */
 } cti_waiter;
 
-/* Passes the time between two polls that have completed none of the requests, which may include null ones. */
+/* Passes the time between two polls that have not ended the wait for the requests, which may include null ones. */
 void cti_waiter_idle(cti_waiter *waiter, cti_endpoint *endpoint, size_t count, const CTI_Request requests[]);
 
 /* What a call that does not wait does instead, so that a caller's own polling loop also yields and sees failures. */

@@ -3,6 +3,7 @@ test(
   executable(
     'test-core',
     'test_containers.c', 'test_faults.c', 'test_kernels.c', 'test_runtime.c', 'test_shm.c', 'test_tree.c',
+    'test_waits.c',
     dependencies: [support_dep, core_internal_dep],
   ),
   suite: 'unit',

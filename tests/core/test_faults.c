@@ -2,9 +2,12 @@
 #include "cti.h"
 #include "tests/support/support.h"
 
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { RANKS = 6, LEAVER = 4, LARGE = 1 << 20 };
 
@@ -94,6 +97,26 @@ static int wait_for_either(int rank)
     return CTI_Waitany(2, requests, &(size_t){0}, NULL);
 }
 
+static int wait_for_both(int rank)
+{
+    CTI_Request requests[2] = {0};
+    (void)CTI_Irecv(CTI_GROUP_WORLD, NULL, 0, CTI_BYTE, rank == 0 ? 1 : 0, 0, &requests[0]);
+    (void)CTI_Irecv(CTI_GROUP_WORLD, NULL, 0, CTI_BYTE, LEAVER, 0, &requests[1]);
+    return CTI_Waitall(2, requests, NULL);
+}
+
+static int poll_twice_between_naps(int rank)
+{
+    (void)rank;
+    CTI_Request request = CTI_REQUEST_NULL;
+    int result = CTI_Irecv(CTI_GROUP_WORLD, NULL, 0, CTI_BYTE, LEAVER, 0, &request);
+    for (bool complete = false; result == CTI_SUCCESS && !complete; usleep(110000)) {
+        (void)CTI_Iprobe(CTI_GROUP_WORLD, CTI_ANY_SOURCE, 1, &(bool){false}, NULL);
+        result = CTI_Test(&request, &complete, NULL);
+    }
+    return result;
+}
+
 Test(faults, a_rank_that_leaves_fails_every_kind_of_wait, .timeout = 60)
 {
     assert_survivors_fail(barrier);
@@ -103,6 +126,8 @@ Test(faults, a_rank_that_leaves_fails_every_kind_of_wait, .timeout = 60)
     assert_survivors_fail(polled_large_send);
     assert_survivors_fail(flood);
     assert_survivors_fail(wait_for_either);
+    assert_survivors_fail(wait_for_both);
+    assert_survivors_fail(poll_twice_between_naps);
 }
 
 static int play_across(void *seen)
@@ -154,6 +179,28 @@ static int fail_in_a_part(void *unused)
 Test(faults, a_mismatch_that_sends_nothing_is_found_and_spares_other_groups, .timeout = 60)
 {
     cr_assert_eq(CTI_Run(3, fail_in_a_part, NULL), CTI_SUCCESS, "%s", CTI_Error_message());
+}
+
+/* Only rank 0 can see the mismatch, and it makes no call after the one that fails. */
+static int find_mismatch_by_polling(void *arg)
+{
+    atomic_int *heard = arg;
+    int rank = 0;
+    int result = CTI_Group_rank(CTI_GROUP_WORLD, &rank);
+    if (rank == 2)
+        *heard = CTI_Recv(CTI_GROUP_WORLD, NULL, 0, CTI_BYTE, 0, 0, NULL);
+    else
+        result = CTI_Bcast(CTI_GROUP_WORLD, NULL, 0, rank);
+    while (rank == 0 && result == CTI_SUCCESS) result = CTI_Iprobe(CTI_GROUP_WORLD, 1, 0, &(bool){false}, NULL);
+    while (!*heard) sched_yield();
+    return CTI_SUCCESS;
+}
+
+Test(faults, a_failure_that_a_poll_finds_reaches_the_others, .timeout = 60)
+{
+    atomic_int heard = 0;
+    cr_assert_eq(CTI_Run(3, find_mismatch_by_polling, &heard), CTI_SUCCESS);
+    cr_assert_eq(heard, CTI_ERR_MISMATCH);
 }
 
 static int wait_for_each_other(void *unused)
