@@ -12,6 +12,7 @@ atomic_bool cti_launcher_lost;
 
 static pmix_proc_t self;
 static int users;
+static bool has_finalised;
 static pmix_status_t handler;
 static unsigned exchanges; /* names the keys, since peers would read the old value of one that is put again */
 
@@ -68,34 +69,14 @@ static int check_wait(const CTI_Backend_host *host, uint64_t deadline)
     return host->fail(CTI_ERR_TIMEOUT, "not every rank called CTI_Init within CTI_TIMEOUT");
 }
 
-/* A node's server drops a rank from any fence that is open when the rank finalises. So ranks that join again start no
- * fence until all on their node are back. */
-static int await_return(const CTI_Backend_host *host, const char *key, int rank)
+static void count_node(cti_launcher *launcher, char *ranks)
 {
-    static const pmix_info_t at_once = {.key = PMIX_IMMEDIATE, .value = {.type = PMIX_BOOL, .data.flag = true}};
-    pmix_value_t *value = NULL;
-    const uint64_t began = cti_clock_now(), deadline = cti_clock_deadline(host->timeout);
-    while (get((pmix_rank_t)rank, key, &at_once, &value) != PMIX_SUCCESS) {
-        CTI_TRY(check_wait(host, deadline));
-        cti_clock_nap(cti_clock_pause(began));
-    }
-    PMIX_VALUE_RELEASE(value);
-    return CTI_SUCCESS;
-}
-
-static int meet_node(cti_launcher *launcher, char *ranks)
-{
-    pmix_key_t key;
-    (void)snprintf(key, sizeof key, "cti.back.%u", exchanges);
-    if (exchanges) CTI_TRY(put(launcher->host, key, &(pmix_value_t){.type = PMIX_BOOL}));
     char *rest = NULL;
     for (char *item = strtok_r(ranks, ",", &rest); item; item = strtok_r(NULL, ",", &rest)) {
         const int rank = (int)strtol(item, NULL, 10);
         if (rank < launcher->node) launcher->node = rank;
         launcher->node_size++;
-        if (exchanges && rank != launcher->rank) CTI_TRY(await_return(launcher->host, key, rank));
     }
-    return CTI_SUCCESS;
 }
 
 static int describe_job(cti_launcher *launcher)
@@ -109,9 +90,9 @@ static int describe_job(cti_launcher *launcher)
 
     status = get(PMIX_RANK_WILDCARD, PMIX_LOCAL_PEERS, NULL, &value);
     if (status != PMIX_SUCCESS) return refuse(launcher->host, "tell the ranks on this node", status);
-    const int result = meet_node(launcher, value->data.string);
+    count_node(launcher, value->data.string);
     PMIX_VALUE_RELEASE(value);
-    return result;
+    return CTI_SUCCESS;
 }
 
 int cti_launcher_join(const CTI_Backend_host *host, cti_launcher *launcher)
@@ -140,7 +121,9 @@ int cti_launcher_join(const CTI_Backend_host *host, cti_launcher *launcher)
 /* The handler ends with PMIx. Deregistering it first would hold up the launcher's reply for TCP's 40 ms. */
 void cti_launcher_leave(void)
 {
-    if (--users == 0 && !atomic_load(&cti_launcher_lost)) PMIx_Finalize(NULL, 0);
+    if (--users > 0 || atomic_load(&cti_launcher_lost)) return;
+    PMIx_Finalize(NULL, 0);
+    has_finalised = true;
 }
 
 void cti_launcher_abort(int code)
@@ -169,14 +152,34 @@ static int await_fence(const CTI_Backend_host *host)
     return ended ? CTI_SUCCESS : refuse(host, "gather the ranks", fence.status);
 }
 
-/* A value is a status byte, and then the data or the text of the error. */
-static int publish(const CTI_Backend_host *host, const char *key, int status, const void *data, size_t size)
+static int await_keys(const cti_launcher *launcher, const char *key)
 {
+    static const pmix_info_t afresh = {.key = PMIX_GET_REFRESH_CACHE, .value = {.type = PMIX_BOOL, .data.flag = true}};
+    const uint64_t began = cti_clock_now(), deadline = cti_clock_deadline(launcher->host->timeout);
+    for (int rank = 0; rank < launcher->size; rank++) {
+        pmix_value_t *value = NULL;
+        while (get((pmix_rank_t)rank, key, rank == launcher->rank ? NULL : &afresh, &value) != PMIX_SUCCESS) {
+            CTI_TRY(check_wait(launcher->host, deadline));
+            cti_clock_nap(cti_clock_pause(began));
+        }
+        PMIX_VALUE_RELEASE(value);
+    }
+    return CTI_SUCCESS;
+}
+
+/* A value is a status byte, and then the data or the text of the error. */
+static int publish(const cti_launcher *launcher, const char *key, int status, const void *data, size_t size)
+{
+    const CTI_Backend_host *host = launcher->host;
     char bytes[1 + CTI_ERROR_TEXT_SIZE] = {(char)status};
     size = cti_size_min(size, sizeof bytes - 1);
     if (size) memcpy(bytes + 1, data, size);
     pmix_value_t value = {.type = PMIX_BYTE_OBJECT, .data.bo = {.bytes = bytes, .size = size + 1}};
     CTI_TRY(put(host, key, &value));
+
+    /* A server drops a rank from any fence that is open when it notices the rank's old connection gone, which can be
+     * after the rank is back. So ranks that join again do without fences. */
+    if (has_finalised) return await_keys(launcher, key);
 
     static const pmix_info_t collect = {.key = PMIX_COLLECT_DATA, .value = {.type = PMIX_BOOL, .data.flag = true}};
     sem_init(&fence.ended, 0, 0);
@@ -212,10 +215,10 @@ int cti_launcher_exchange(const cti_launcher *launcher, int status, const void *
     pmix_key_t key;
     (void)snprintf(key, sizeof key, "cti.%u", exchanges++);
     if (status != CTI_SUCCESS) {
-        CTI_TRY(publish(host, key, status, host->error_message(), strlen(host->error_message())));
+        CTI_TRY(publish(launcher, key, status, host->error_message(), strlen(host->error_message())));
         return status;
     }
-    CTI_TRY(publish(host, key, status, own, size));
+    CTI_TRY(publish(launcher, key, status, own, size));
     for (int rank = 0; rank < launcher->size; rank++)
         CTI_TRY(fetch(host, key, rank, size ? (char *)all + (size_t)rank * size : NULL, size));
     return CTI_SUCCESS;

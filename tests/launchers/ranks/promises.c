@@ -69,7 +69,7 @@ int rest(void)
 
 int rejoin(void)
 {
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < 6; round++) {
         must(checked_sum(WORLD, 5000));
         if (rank == round) usleep(50000); /* so that the others are back before it has left */
         must(CTI_Finalize());
