@@ -30,6 +30,7 @@ class Row:
     target: float  # CTI's time over that of the best peer
     cti: Contender
     peers: list[Contender]
+    repeats: int = 1  # of the rounds
 
 
 PMIX = Contender("pmix", OPENMPI_SHM, "measure-cti", {"CTI_BACKEND": "pmix"})
@@ -42,7 +43,8 @@ TCP = Contender("Open MPI over TCP", OPENMPI_TCP, "measure-openmpi", {})
 LARGE = [f"{case}:{size}" for case in ("pingpong", "bcast", "allreduce") for size in (MIB, 16 * MIB)]
 COLLECTIVES = ["barrier:0", "bcast:8", f"bcast:{MIB}", "allreduce:8", f"allreduce:{MIB}"]
 ROWS = {
-    "small": Row(2, ["pingpong:8", "barrier:0", "allreduce:8"], 1.0, PMIX, MPIS),
+    # These triple while a hypervisor keeps the two cores on different caches, so each contender needs more chances.
+    "small": Row(2, ["pingpong:8", "barrier:0", "allreduce:8"], 1.0, PMIX, MPIS, repeats=4),
     "large": Row(2, LARGE, 1.1, PMIX, MPIS),
     "crowded8": Row(8, ["barrier:0", "allreduce:8"], 0.7, PMIX, MPIS),
     "crowded32": Row(32, ["barrier:0", "allreduce:8"], 0.7, PMIX, MPIS),
@@ -79,6 +81,7 @@ def compare(folder: Path, name: str, rounds: int) -> None:
     if len(contenders) < 2:
         print(f"\n{name}: skipped, since its MPI is not installed")
         return
+    rounds *= row.repeats
     results = [[measure(folder, each, row.ranks, row.cases) for each in contenders] for _ in range(rounds)]
     print(f"\n{f'{name}, {row.ranks} ranks (us)':<26}", *(f"{each.name:>17}" for each in contenders), "  ratio  target")
     for index, case in enumerate(row.cases):
