@@ -1,6 +1,7 @@
 #include "cti/p2p/group.h"
 
 #include "cti/p2p/failure.h"
+#include "cti/p2p/match.h"
 
 #include <stdlib.h>
 
@@ -53,6 +54,7 @@ int cti_group_establish(cti_endpoint *endpoint, uint32_t context, int rank, int 
     group->size = size;
     group->members = members;
     group->holds = 1;
+    cti_match_drop_strangers(group);
     endpoint->held_groups++;
     endpoint->next_context = context + 1;
     *made = group;

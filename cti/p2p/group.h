@@ -51,6 +51,13 @@ static inline int cti_group_member(CTI_Group group, int rank)
     return group->members ? group->members[rank] : rank;
 }
 
+/* Making a group can fail on one rank and succeed on another. The first may then give the same context to another
+ * group, which the second is not in, and must not take its frames for that group's. */
+static inline bool cti_group_is_stranger(CTI_Group group, int source, int member)
+{
+    return group->size && (source >= group->size || cti_group_member(group, source) != member);
+}
+
 /* Gives a context, which all members have agreed on, its members, and takes that array over even on failure. */
 int cti_group_establish(cti_endpoint *endpoint, uint32_t context, int rank, int size, int *members, CTI_Group *made);
 

@@ -160,7 +160,7 @@ void cti_deliver(void *core, int peer, const void *frame, size_t size)
 
     CTI_Group group = endpoint->recent_group;
     if (CTI_UNLIKELY(!group || group->context != header->context)) group = cti_group_find(endpoint, header->context);
-    if (CTI_UNLIKELY(!group || group->failure)) return;
+    if (CTI_UNLIKELY(!group || group->failure || cti_group_is_stranger(group, header->source, peer))) return;
 
     if (CTI_LIKELY(header->kind == CTI_FRAME_EAGER)) {
         message.size = data.size;
@@ -174,7 +174,34 @@ void cti_deliver(void *core, int peer, const void *frame, size_t size)
         return;
     }
     message.id = ++endpoint->last_id;
+    message.member = peer;
     arrive(group, &message, &data);
+}
+
+static inline void unqueue(CTI_Group group, cti_message *message, bool collective)
+{
+    cti_list_remove(&queues_of(group->lanes.items[message->header.source], collective)->unexpected, &message->link);
+    if (!collective) cti_list_remove(&group->arrivals, &message->arrival);
+}
+
+static void drop_strangers(CTI_Group group, cti_lane *lane, bool collective)
+{
+    for (cti_link *link = queues_of(lane, collective)->unexpected.first, *next = NULL; link; link = next) {
+        next = link->next;
+        cti_message *message = CTI_OWNER(link, cti_message, link);
+        if (!cti_group_is_stranger(group, message->header.source, message->member)) continue;
+        unqueue(group, message, collective);
+        free(message);
+    }
+}
+
+void cti_match_drop_strangers(CTI_Group group)
+{
+    for (size_t source = 0; source < group->lanes.capacity; source++) {
+        if (!group->lanes.items[source]) continue;
+        drop_strangers(group, group->lanes.items[source], false);
+        drop_strangers(group, group->lanes.items[source], true);
+    }
 }
 
 /* lane is NULL for any source. */
@@ -204,8 +231,7 @@ CTI_SPECIALISED void post(CTI_Request receive, cti_lane *lane, bool collective, 
         if (watched) cti_request_raise(receive, CTI_EVENT_REQ_INSERT_IN_POSTED_Q);
         return;
     }
-    cti_list_remove(&queues_of(group->lanes.items[message->header.source], collective)->unexpected, &message->link);
-    if (!collective) cti_list_remove(&group->arrivals, &message->arrival);
+    unqueue(group, message, collective);
     pair(receive, message);
     if (watched) {
         cti_request_raise(receive, CTI_EVENT_REQ_MATCH_UNEX);

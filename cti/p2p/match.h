@@ -12,6 +12,7 @@ typedef struct {
     cti_header header;
     uint64_t id;
     size_t size;
+    int member;      /* its sender's rank on the endpoint */
     cti_offer offer; /* if the header says so */
 } cti_message;
 
@@ -20,6 +21,9 @@ void cti_deliver(void *core, int peer, const void *frame, size_t size);
 
 /* Delivers a message that this rank sends to itself. */
 void cti_match_own(CTI_Group group, const cti_header *header, const cti_span *data);
+
+/* Drops what came from strangers before the group knew its members. */
+void cti_match_drop_strangers(CTI_Group group);
 
 void cti_receive_start(CTI_Request receive);
 

@@ -1,5 +1,7 @@
 /* Thread ranks that leave early or never answer, in one team and across two. */
 #include "cti.h"
+#include "cti/p2p/handle.h"
+#include "cti/p2p/match.h"
 #include "tests/support/support.h"
 
 #include <sched.h>
@@ -219,4 +221,32 @@ Test(faults, the_timeout_names_who_was_awaited, .timeout = 60)
     cr_assert(strstr(text, "rank 0 gave up after CTI_TIMEOUT, 0.05 s, waiting for rank 1") ||
                   strstr(text, "rank 1 gave up after CTI_TIMEOUT, 0.05 s, waiting for rank 0"),
               "%s", text);
+}
+
+/* What a rank of a group that was never made here would send, in the context that comes next. */
+static void hear_stranger(cti_endpoint *endpoint, uint32_t context)
+{
+    const cti_header header = {.kind = CTI_FRAME_EAGER, .context = context};
+    cti_deliver(endpoint, 1, &header, sizeof header);
+}
+
+static int ignore_stranger(void *found)
+{
+    int rank = 0;
+    CTI_Group alone = CTI_GROUP_NULL;
+    cti_endpoint *endpoint = cti_handle_group(CTI_GROUP_WORLD)->endpoint;
+    const uint32_t context = endpoint->next_context;
+    CTI_TRY(CTI_Group_rank(CTI_GROUP_WORLD, &rank));
+    if (rank == 0) hear_stranger(endpoint, context);
+    CTI_TRY(CTI_Group_split(CTI_GROUP_WORLD, rank, 0, &alone));
+    if (rank != 0) return CTI_SUCCESS;
+    hear_stranger(endpoint, context);
+    return alone->context == context ? CTI_Iprobe(alone, CTI_ANY_SOURCE, CTI_ANY_TAG, found, NULL) : -1;
+}
+
+Test(faults, a_group_takes_no_frames_from_outside_it)
+{
+    bool found = true;
+    cr_assert_eq(CTI_Run(2, ignore_stranger, &found), CTI_SUCCESS);
+    cr_assert_not(found);
 }
