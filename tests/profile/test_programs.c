@@ -152,7 +152,7 @@ static run_process start_monitor(const char *const options[])
 {
     const run_process monitor =
         run_start(list_join(LIST(cti(), "monitor", scratch_path("job.cti")), options), (run_options){0});
-    await_output(monitor, "127.0.0.1");
+    await_output(monitor, "127.0.0.");
     return monitor;
 }
 
@@ -193,6 +193,15 @@ Test(examples, solver_on_pmix)
 Test(examples, solver_on_mpi)
 {
     check_solver("mpi");
+}
+
+Test(monitor, listens_where_it_is_told)
+{
+    const run_process monitor = start_monitor(LIST("--once", "--listen", "127.0.0.2"));
+    assert_status(run_wait(start_solver("serial", "1")), 0);
+    const char *lines = assert_status(run_wait(monitor), 0).out;
+    assert_contains(lines, "127.0.0.2");
+    CHECK(text_count(lines, "\"regions\"") == 1);
 }
 
 Test(monitor, killed_in_mid_run_leaves_the_job_to_finish)
