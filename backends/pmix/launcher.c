@@ -152,13 +152,17 @@ static int await_fence(const CTI_Backend_host *host)
     return ended ? CTI_SUCCESS : refuse(host, "gather the ranks", fence.status);
 }
 
+/* Polls the node's server, which has a remote rank's new data only if it is told to fetch it again. */
 static int await_keys(const cti_launcher *launcher, const char *key)
 {
+    static const pmix_info_t at_once = {.key = PMIX_IMMEDIATE, .value = {.type = PMIX_BOOL, .data.flag = true}};
     static const pmix_info_t afresh = {.key = PMIX_GET_REFRESH_CACHE, .value = {.type = PMIX_BOOL, .data.flag = true}};
     const uint64_t began = cti_clock_now(), deadline = cti_clock_deadline(launcher->host->timeout);
     for (int rank = 0; rank < launcher->size; rank++) {
         pmix_value_t *value = NULL;
-        while (get((pmix_rank_t)rank, key, rank == launcher->rank ? NULL : &afresh, &value) != PMIX_SUCCESS) {
+        while (
+            get((pmix_rank_t)rank, key, &at_once, &value) != PMIX_SUCCESS &&
+            (launcher->node_size == launcher->size || get((pmix_rank_t)rank, key, &afresh, &value) != PMIX_SUCCESS)) {
             CTI_TRY(check_wait(launcher->host, deadline));
             cti_clock_nap(cti_clock_pause(began));
         }
