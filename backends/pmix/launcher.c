@@ -7,12 +7,14 @@
 #include <pmix.h>
 #include <semaphore.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 atomic_bool cti_launcher_lost;
 
 static pmix_proc_t self;
 static int users;
-static bool has_finalised;
+static pid_t keeper; /* the process that stays connected until it exits, if there is one */
 static pmix_status_t handler;
 static unsigned exchanges; /* names the keys, since peers would read the old value of one that is put again */
 
@@ -95,6 +97,17 @@ static int describe_job(cti_launcher *launcher)
     return CTI_SUCCESS;
 }
 
+/* The handler ends with PMIx. Deregistering it first would hold up the launcher's reply for TCP's 40 ms. */
+static void disconnect(void)
+{
+    if (!atomic_load(&cti_launcher_lost)) PMIx_Finalize(NULL, 0);
+}
+
+static void disconnect_at_exit(void)
+{
+    if (users == 0 && keeper == getpid()) disconnect();
+}
+
 int cti_launcher_join(const CTI_Backend_host *host, cti_launcher *launcher)
 {
     /* Without a launcher, PMIx would carry on as a job of one. */
@@ -102,12 +115,16 @@ int cti_launcher_join(const CTI_Backend_host *host, cti_launcher *launcher)
         return host->fail(CTI_ERR_BACKEND, "no PMIx launcher started this process: use Open MPI's mpirun, prterun or "
                                            "srun --mpi=pmix, or choose another backend");
     if (fence.abandoned) return host->fail(CTI_ERR_STATE, "an earlier attempt to join the job did not end");
-    if (users == 0) {
+    if (users == 0 && !keeper) {
+        const bool host_connected = PMIx_Initialized();
         const pmix_status_t status = PMIx_Init(&self, NULL, 0);
         if (status != PMIX_SUCCESS)
             return host->fail(CTI_ERR_BACKEND,
                               "PMIx cannot reach the launcher of job %s (%s): is PMIX_NAMESPACE stale?",
                               getenv("PMIX_NAMESPACE"), PMIx_Error_string(status));
+        /* Servers lose track of a rank that disconnects and returns, and then its next fence can hang. So the
+         * connection outlasts CTI_Finalize, unless it is the host's and does so anyway. */
+        if (!host_connected && atexit(disconnect_at_exit) == 0) keeper = getpid();
         pmix_status_t codes[] = {PMIX_ERR_LOST_CONNECTION};
         handler = PMIx_Register_event_handler(codes, CTI_LENGTH(codes), NULL, 0, on_lost_connection, NULL, NULL);
     }
@@ -118,12 +135,9 @@ int cti_launcher_join(const CTI_Backend_host *host, cti_launcher *launcher)
     return result;
 }
 
-/* The handler ends with PMIx. Deregistering it first would hold up the launcher's reply for TCP's 40 ms. */
 void cti_launcher_leave(void)
 {
-    if (--users > 0 || atomic_load(&cti_launcher_lost)) return;
-    PMIx_Finalize(NULL, 0);
-    has_finalised = true;
+    if (--users == 0 && !keeper) disconnect();
 }
 
 void cti_launcher_abort(int code)
@@ -152,38 +166,14 @@ static int await_fence(const CTI_Backend_host *host)
     return ended ? CTI_SUCCESS : refuse(host, "gather the ranks", fence.status);
 }
 
-/* Polls the node's server, which has a remote rank's new data only if it is told to fetch it again. */
-static int await_keys(const cti_launcher *launcher, const char *key)
-{
-    static const pmix_info_t at_once = {.key = PMIX_IMMEDIATE, .value = {.type = PMIX_BOOL, .data.flag = true}};
-    static const pmix_info_t afresh = {.key = PMIX_GET_REFRESH_CACHE, .value = {.type = PMIX_BOOL, .data.flag = true}};
-    const uint64_t began = cti_clock_now(), deadline = cti_clock_deadline(launcher->host->timeout);
-    for (int rank = 0; rank < launcher->size; rank++) {
-        pmix_value_t *value = NULL;
-        while (
-            get((pmix_rank_t)rank, key, &at_once, &value) != PMIX_SUCCESS &&
-            (launcher->node_size == launcher->size || get((pmix_rank_t)rank, key, &afresh, &value) != PMIX_SUCCESS)) {
-            CTI_TRY(check_wait(launcher->host, deadline));
-            cti_clock_nap(cti_clock_pause(began));
-        }
-        PMIX_VALUE_RELEASE(value);
-    }
-    return CTI_SUCCESS;
-}
-
 /* A value is a status byte, and then the data or the text of the error. */
-static int publish(const cti_launcher *launcher, const char *key, int status, const void *data, size_t size)
+static int publish(const CTI_Backend_host *host, const char *key, int status, const void *data, size_t size)
 {
-    const CTI_Backend_host *host = launcher->host;
     char bytes[1 + CTI_ERROR_TEXT_SIZE] = {(char)status};
     size = cti_size_min(size, sizeof bytes - 1);
     if (size) memcpy(bytes + 1, data, size);
     pmix_value_t value = {.type = PMIX_BYTE_OBJECT, .data.bo = {.bytes = bytes, .size = size + 1}};
     CTI_TRY(put(host, key, &value));
-
-    /* A server drops a rank from any fence that is open when it notices the rank's old connection gone, which can be
-     * after the rank is back. So ranks that join again do without fences. */
-    if (has_finalised) return await_keys(launcher, key);
 
     static const pmix_info_t collect = {.key = PMIX_COLLECT_DATA, .value = {.type = PMIX_BOOL, .data.flag = true}};
     sem_init(&fence.ended, 0, 0);
@@ -219,10 +209,10 @@ int cti_launcher_exchange(const cti_launcher *launcher, int status, const void *
     pmix_key_t key;
     (void)snprintf(key, sizeof key, "cti.%u", exchanges++);
     if (status != CTI_SUCCESS) {
-        CTI_TRY(publish(launcher, key, status, host->error_message(), strlen(host->error_message())));
+        CTI_TRY(publish(host, key, status, host->error_message(), strlen(host->error_message())));
         return status;
     }
-    CTI_TRY(publish(launcher, key, status, own, size));
+    CTI_TRY(publish(host, key, status, own, size));
     for (int rank = 0; rank < launcher->size; rank++)
         CTI_TRY(fetch(host, key, rank, size ? (char *)all + (size_t)rank * size : NULL, size));
     return CTI_SUCCESS;
