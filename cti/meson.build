@@ -18,6 +18,7 @@ subdir('p2p')
 subdir('coll')
 subdir('runtime')
 subdir('profile')
+subdir('monitor')
 subdir('recorder')
 
 # The reductions' loops are marked as safe to vectorise. Not every one can be, as on long double or under a sanitizer.

@@ -1,15 +1,10 @@
 otf2 = dependency('otf2', version: '>= 3.0', required: get_option('otf2'))
 readers_deps = otf2.found() ? [otf2] : []
 
-# Each format adds to these.
-readers_sources = files(
-  'catalog.c', 'faults.c', 'file.c', 'merge.c', 'read.c', 'reader.c', 'selection.c', 'share.c', 'sink.c', 'stack.c',
-  'stream.c',
-)
-
+subdir('core')
 subdir('otf2')
 subdir('tau')
-subdir('recording')
+subdir('otf2_writer')
 
 # Fuzzers link this to reach what libcti-readers hides.
 readers_archive = static_library(

@@ -23,6 +23,11 @@ subdir('otf2')
 subdir('tau')
 subdir('profile')
 subdir('command')
+foreach folder : ['cube', 'analysis', 'waits']
+  if import('fs').exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
 subdir('report')
 subdir('source')
 subdir('install')

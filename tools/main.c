@@ -1,4 +1,4 @@
-#include "tools/frame/launch.h"
+#include "tools/cli/launch.h"
 #include "tools/print/text.h"
 
 int main(int argc, char **argv)

@@ -1,7 +1,9 @@
 core_sources += files(
-  'amount.c', 'class_guess.c', 'classify.c', 'cluster.c', 'clusters.c', 'codec.c', 'dictionary.c', 'exchange.c',
-  'gather.c', 'histogram.c', 'kmeans.c', 'kmeans_search.c', 'locations.c', 'points.c', 'profile.c', 'region_tally.c',
-  'runs.c', 'selection.c', 'snapshot.c', 'statistics.c', 'tallies.c', 'timers.c', 'user_tally.c', 'view.c', 'wide.c',
-  'monitor/connection_file.c', 'monitor/frontend.c', 'monitor/job.c', 'monitor/link.c', 'monitor/listener.c',
-  'monitor/protocol.c',
+  'model/amount.c', 'model/big_integer.c', 'model/codec.c', 'model/dictionary.c', 'model/exchange.c', 'model/gather.c',
+  'model/locations.c', 'model/profile.c', 'model/view.c',
+  'statistics/class_guess.c', 'statistics/classify.c', 'statistics/histogram.c', 'statistics/region_tally.c',
+  'statistics/selection.c', 'statistics/statistics.c', 'statistics/tallies.c', 'statistics/user_tally.c',
+  'cluster/cluster.c', 'cluster/clusters.c', 'cluster/kmeans.c', 'cluster/kmeans_search.c', 'cluster/points.c',
+  'cluster/runs.c',
+  'timers/snapshot.c', 'timers/timers.c',
 )

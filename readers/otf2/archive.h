@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_OTF2_ARCHIVE_H
 #define CTI_READERS_OTF2_ARCHIVE_H
 
-#include "readers/format.h"
+#include "readers/core/format.h"
 
 #include <limits.h>
 

@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_TAU_FOLDER_H
 #define CTI_READERS_TAU_FOLDER_H
 
-#include "readers/catalog.h"
+#include "readers/core/catalog.h"
 
 #include <limits.h>
 

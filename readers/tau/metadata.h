@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_TAU_METADATA_H
 #define CTI_READERS_TAU_METADATA_H
 
-#include "readers/catalog.h"
+#include "readers/core/catalog.h"
 #include "readers/tau/text.h"
 
 /* A zeroed one is empty. */

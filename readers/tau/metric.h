@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_TAU_METRIC_H
 #define CTI_READERS_TAU_METRIC_H
 
-#include "readers/catalog.h"
+#include "readers/core/catalog.h"
 
 enum { CTI_TAU_TICKS_PER_SECOND = 1000000 };
 

@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_TAU_STREAM_H
 #define CTI_READERS_TAU_STREAM_H
 
-#include "readers/sink.h"
+#include "readers/core/sink.h"
 #include "readers/tau/edf.h"
 #include "readers/tau/records.h"
 

@@ -1,4 +1,4 @@
-#include "readers/format.h"
+#include "readers/core/format.h"
 
 #include "readers/tau/merged_trace.h"
 #include "readers/tau/metric.h"

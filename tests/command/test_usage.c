@@ -1,6 +1,6 @@
 /* The command line, and what is made from its tables: --help, the man page and the completion. */
 #include "tests/command/command.h"
-#include "tools/frame/arguments.h"
+#include "tools/cli/arguments.h"
 
 #include <string.h>
 

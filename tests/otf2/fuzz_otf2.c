@@ -1,8 +1,8 @@
 /* Fuzzes the native decoder. An input is a byte of choices, two bytes that give the size of a local definition file,
  * that file, and an event file. Beyond not crashing, the inner loops must agree with the decoder that takes one record
  * at a time. */
+#include "readers/core/reader.h"
 #include "readers/otf2/native.h"
-#include "readers/reader.h"
 #include "tests/otf2/generate.h"
 
 #include <cti.h>

@@ -1,7 +1,7 @@
 /* Jobs and front ends in one process, over loopback. A job of one rank takes turns with the front end on one thread. */
-#include "cti/profile/monitor/connection_file.h"
-#include "cti/profile/monitor/link.h"
-#include "cti/profile/monitor/protocol.h"
+#include "cti/monitor/connection.h"
+#include "cti/monitor/connection_file.h"
+#include "cti/monitor/protocol.h"
 #include "tests/profile/table.h"
 
 #include <pthread.h>
@@ -226,38 +226,38 @@ static uint64_t far_off(void)
 }
 
 /* Connects to this test's front end, and says nothing. */
-static cti_link dial(cti_contact *contact)
+static cti_connection dial(cti_contact *contact)
 {
     struct addrinfo *address = NULL;
-    cti_link link;
+    cti_connection connection;
     OK(cti_contact_read(file, contact));
     CHECK(getaddrinfo(contact->address, contact->port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &address) == 0);
-    OK(cti_link_connect(&link, address));
+    OK(cti_connection_connect(&connection, address));
     freeaddrinfo(address);
-    return link;
+    return connection;
 }
 
-static cti_link greet(bool with_token)
+static cti_connection greet(bool with_token)
 {
     cti_contact contact;
-    cti_link link = dial(&contact);
+    cti_connection connection = dial(&contact);
     cti_writer hello = {0};
     contact.token[CTI_TOKEN_LENGTH - 1] ^= !with_token;
     cti_hello_write(&hello, contact.token, 1, "serial");
-    OK(cti_link_queue(&link, &hello));
-    return link;
+    OK(cti_connection_queue(&connection, &hello));
+    return connection;
 }
 
 /* Sends bytes as they are, and expects to be dropped. */
-static void check_dropped(cti_link link, const char *bytes, size_t size, bool joins, const char *reason)
+static void check_dropped(cti_connection connection, const char *bytes, size_t size, bool joins, const char *reason)
 {
     cti_blob answer = {0};
-    cti_write(&link.outgoing, bytes, size);
-    OK(cti_link_flush(&link, far_off()));
+    cti_write(&connection.outgoing, bytes, size);
+    OK(cti_connection_flush(&connection, far_off()));
     if (joins) hear(CTI_NEWS_JOINED, "");
     hear(joins ? CTI_NEWS_LOST : CTI_NEWS_REFUSED, reason);
-    CHECK(cti_link_receive(&link, SIZE_MAX, far_off(), &answer) == CTI_ERR_PEER);
-    cti_link_close(&link);
+    CHECK(cti_connection_receive(&connection, SIZE_MAX, far_off(), &answer) == CTI_ERR_PEER);
+    cti_connection_close(&connection);
 }
 
 Test(monitor, wrong_tokens_garbage_and_oversized_input_are_dropped_and_jobs_go_on)
@@ -277,21 +277,21 @@ Test(monitor, wrong_tokens_garbage_and_oversized_input_are_dropped_and_jobs_go_o
 
 Test(monitor, silent_connections_cannot_keep_a_job_out)
 {
-    cti_link links[CTI_FRONTEND_MAX_CONNECTIONS];
+    cti_connection links[CTI_FRONTEND_MAX_CONNECTIONS];
     cti_contact contact;
     CTI_Monitor monitor = NULL;
     for (size_t i = 0; i < CTI_LENGTH(links); i++) links[i] = dial(&contact);
     OK(CTI_Monitor_open(CTI_GROUP_WORLD, &monitor));
     hear(CTI_NEWS_REFUSED, "no token");
     OK(CTI_Frontend_request(frontend, hear(CTI_NEWS_JOINED, "")->job, &everything));
-    for (size_t i = 0; i < CTI_LENGTH(links); i++) cti_link_close(&links[i]);
+    for (size_t i = 0; i < CTI_LENGTH(links); i++) cti_connection_close(&links[i]);
     OK(CTI_Monitor_close(&monitor));
 }
 
-static int read_report(cti_blob frame)
+static int read_report(cti_blob packet)
 {
     CTI_News news = {0};
-    const int status = cti_report_read(frame, &news);
+    const int status = cti_report_read(packet, &news);
     for (size_t i = 0; status == CTI_SUCCESS && i < CTI_Statistics_region_count(news.statistics); i++)
         CHECK(CTI_Class_name(CTI_Statistics_region(news.statistics, i, news.counter)->time_class) != NULL);
     cti_report_end(&news);
@@ -307,16 +307,16 @@ Test(monitor, a_report_that_is_cut_or_corrupted_anywhere_does_no_harm)
                                           .histograms = results.histograms,
                                           .clusters = results.clusters,
                                           .classes = results.classes});
-    const cti_blob frame = cti_blob_of(&writer);
-    OK(read_report(frame));
-    for (size_t at = 0; at < frame.size; at++) {
-        CHECK(read_report((cti_blob){frame.data, at}) == CTI_ERR_FORMAT);
+    const cti_blob packet = cti_blob_of(&writer);
+    OK(read_report(packet));
+    for (size_t at = 0; at < packet.size; at++) {
+        CHECK(read_report((cti_blob){packet.data, at}) == CTI_ERR_FORMAT);
         for (int bit = 0; bit < 8; bit++) {
-            ((unsigned char *)frame.data)[at] ^= 1 << bit;
-            (void)read_report(frame);
-            ((unsigned char *)frame.data)[at] ^= 1 << bit;
+            ((unsigned char *)packet.data)[at] ^= 1 << bit;
+            (void)read_report(packet);
+            ((unsigned char *)packet.data)[at] ^= 1 << bit;
         }
     }
-    free(frame.data);
+    free(packet.data);
     results_free(&results);
 }

@@ -1,4 +1,4 @@
-#include "cti/profile/results.h"
+#include "cti/profile/model/results.h"
 #include "tests/profile/table.h"
 
 #include <math.h>

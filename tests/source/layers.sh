@@ -33,6 +33,7 @@ check includes_only cti/p2p cti/type cti/event
 check includes_only cti/coll cti/p2p cti/type cti/event
 check includes_only cti/runtime cti/coll cti/p2p cti/type cti/event backends/serial backends/threads
 check includes_only cti/profile
+check includes_only cti/monitor cti/profile
 check includes_only cti/recorder
 check includes_only backends/shm
 check includes_only backends/serial

@@ -1,6 +1,6 @@
 #include "tools/analysis/callcount.h"
 
-#include "tools/frame/shared.h"
+#include "tools/cli/shared.h"
 
 #include <stdlib.h>
 

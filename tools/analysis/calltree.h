@@ -5,7 +5,7 @@
 
 #include "cti/base/names.h"
 #include "cti/profile.h"
-#include "tools/frame/input.h"
+#include "tools/cli/input.h"
 
 /* Over the locations that ran a call path. */
 typedef struct {

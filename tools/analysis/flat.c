@@ -2,7 +2,7 @@
 
 #include "cti/base/map.h"
 #include "cti/classify.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/shared.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 
 #include "cti/base/array.h"
 #include "cti/statistics.h"
-#include "tools/frame/input.h"
+#include "tools/cli/input.h"
 #include "tools/print/cell.h"
 
 /* Set the first two fields, and zero the rest. The profile stays the caller's. */

@@ -5,7 +5,7 @@
 
 #include "cti/base/array.h"
 #include "cti/profile.h"
-#include "tools/frame/input.h"
+#include "tools/cli/input.h"
 
 typedef struct {
     CTI_Amount time;

@@ -5,7 +5,7 @@
 #include "cti/base/array.h"
 #include "cti/base/checked.h"
 #include "cti/base/map.h"
-#include "tools/frame/input.h"
+#include "tools/cli/input.h"
 
 typedef struct {
     uint32_t sender, receiver; /* world ranks */

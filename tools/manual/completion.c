@@ -1,4 +1,4 @@
-#include "tools/frame/arguments.h"
+#include "tools/cli/arguments.h"
 #include "tools/manual/manual.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "cti/base/settings.h"
 #include "cti/runtime.h"
-#include "tools/frame/help.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/help.h"
+#include "tools/cli/shared.h"
 #include "tools/manual/manual.h"
 
 /* Keeps roff from taking a character for markup, or from setting it in a form that a shell would not accept. */

@@ -1,10 +1,10 @@
 #include "tools/monitor/lines.h"
 
-#include "tools/aggregate/members.h"
-#include "tools/aggregate/tables.h"
 #include "tools/analysis/flat.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/shared.h"
 #include "tools/monitor/rounds.h"
+#include "tools/profile_tables/members.h"
+#include "tools/profile_tables/tables.h"
 
 static void put(Document *line, const char *key, Cell cell)
 {

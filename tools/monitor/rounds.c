@@ -1,9 +1,9 @@
 #include "tools/monitor/rounds.h"
 
-#include "tools/aggregate/members.h"
 #include "tools/analysis/flat.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/shared.h"
 #include "tools/print/text.h"
+#include "tools/profile_tables/members.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "tools/monitor/screen.h"
 
-#include "tools/aggregate/tables.h"
 #include "tools/analysis/flat.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/shared.h"
 #include "tools/monitor/rounds.h"
+#include "tools/profile_tables/tables.h"
 
 #include <inttypes.h>
 #include <sys/ioctl.h>

@@ -2,7 +2,7 @@
 
 #include "cti/reduce.h"
 #include "tools/analysis/flat.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/shared.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -7,7 +7,7 @@
 
 #include "cti/base/array.h"
 #include "cti/profile.h"
-#include "tools/frame/input.h"
+#include "tools/cli/input.h"
 
 enum { TIMELINE_SLOTS = 512 };
 

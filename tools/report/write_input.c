@@ -1,8 +1,8 @@
 /* What was read, and how it went over time. */
 #include "tools/report/report.h"
 
-#include "tools/frame/faults.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/faults.h"
+#include "tools/cli/shared.h"
 
 enum { MOST_DAMAGE = 10 };
 

@@ -1,6 +1,6 @@
 #include "cti/runtime.h"
-#include "tools/frame/launch.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/launch.h"
+#include "tools/cli/shared.h"
 #include "tools/verbs/list.h"
 
 #include <string.h>

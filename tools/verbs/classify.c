@@ -1,8 +1,8 @@
-#include "tools/aggregate/summary.h"
-#include "tools/aggregate/tables.h"
 #include "tools/analysis/flat.h"
-#include "tools/frame/result.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/result.h"
+#include "tools/cli/shared.h"
+#include "tools/profile_tables/summary.h"
+#include "tools/profile_tables/tables.h"
 #include "tools/verbs/list.h"
 
 enum { LOCATIONS_FOR_PEOPLE = 16 };

@@ -1,9 +1,9 @@
-#include "tools/aggregate/members.h"
-#include "tools/aggregate/options.h"
-#include "tools/aggregate/summary.h"
-#include "tools/aggregate/tables.h"
-#include "tools/frame/notice.h"
-#include "tools/frame/result.h"
+#include "tools/cli/notice.h"
+#include "tools/cli/result.h"
+#include "tools/profile_tables/members.h"
+#include "tools/profile_tables/options.h"
+#include "tools/profile_tables/summary.h"
+#include "tools/profile_tables/tables.h"
 #include "tools/verbs/list.h"
 
 static CTI_Cluster_options options = {.max_iterations = CTI_DEFAULT_ITERATIONS};

@@ -1,7 +1,7 @@
 #include "tools/analysis/order.h"
 #include "tools/analysis/traffic.h"
-#include "tools/frame/result.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/result.h"
+#include "tools/cli/shared.h"
 #include "tools/verbs/comm_matrix.h"
 #include "tools/verbs/list.h"
 

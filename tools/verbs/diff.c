@@ -1,8 +1,8 @@
 #include "tools/analysis/changes.h"
 #include "tools/analysis/flat.h"
-#include "tools/frame/faults.h"
-#include "tools/frame/result.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/faults.h"
+#include "tools/cli/result.h"
+#include "tools/cli/shared.h"
 #include "tools/verbs/list.h"
 
 #include <math.h>

@@ -1,9 +1,9 @@
 /* Chrome's trace event format. Each rank writes the text of its own locations, and rank 0 copies it out in order.
  * yajl writes what holds a name, once for each name; events, which come by the million, only add numbers to that. */
-#include "tools/frame/input.h"
-#include "tools/frame/output.h"
-#include "tools/frame/relay.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/input.h"
+#include "tools/cli/output.h"
+#include "tools/cli/relay.h"
+#include "tools/cli/shared.h"
 #include "tools/verbs/list.h"
 
 #include <inttypes.h>

@@ -2,8 +2,8 @@
 #include "cti/collective.h"
 #include "cti/reduce.h"
 #include "tools/analysis/flat.h"
-#include "tools/frame/result.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/result.h"
+#include "tools/cli/shared.h"
 #include "tools/verbs/list.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef TOOLS_VERBS_LIST_H
 #define TOOLS_VERBS_LIST_H
 
-#include "tools/frame/verb.h"
+#include "tools/cli/verb.h"
 
 #define VERB_LIST(X) \
     X(profile)       \

@@ -1,8 +1,8 @@
-#include "tools/aggregate/options.h"
-#include "tools/frame/output.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/output.h"
+#include "tools/cli/shared.h"
 #include "tools/monitor/lines.h"
 #include "tools/monitor/screen.h"
+#include "tools/profile_tables/options.h"
 #include "tools/verbs/list.h"
 
 #include <signal.h>

@@ -2,7 +2,7 @@
 #ifndef TOOLS_VERBS_PROFILE_H
 #define TOOLS_VERBS_PROFILE_H
 
-#include "tools/frame/input.h"
+#include "tools/cli/input.h"
 
 /* Largest first, but for names. Ties go by name. */
 typedef enum { SORT_EXCLUSIVE, SORT_INCLUSIVE, SORT_CALLS, SORT_REGION, SORT_MEAN, SORT_MAX, SORT_IMBALANCE } SortKey;

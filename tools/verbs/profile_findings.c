@@ -2,7 +2,7 @@
 
 #include "cti/classify.h"
 #include "tools/analysis/flat.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/shared.h"
 
 /* A class below this share would show as 0%. */
 static const double least_share = 0.005;

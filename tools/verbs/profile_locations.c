@@ -1,10 +1,10 @@
 /* Each rank sorts the rows of its own locations, and rank 0 prints them as they come. */
 #include "tools/analysis/flat.h"
 #include "tools/analysis/order.h"
-#include "tools/frame/output.h"
-#include "tools/frame/relay.h"
-#include "tools/frame/result.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/output.h"
+#include "tools/cli/relay.h"
+#include "tools/cli/result.h"
+#include "tools/cli/shared.h"
 #include "tools/verbs/profile.h"
 
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #include "tools/analysis/flat.h"
 #include "tools/analysis/load.h"
 #include "tools/analysis/order.h"
-#include "tools/frame/result.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/result.h"
+#include "tools/cli/shared.h"
 #include "tools/verbs/profile.h"
 #include "tools/verbs/profile_findings.h"
 

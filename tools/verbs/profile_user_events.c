@@ -1,8 +1,8 @@
 #include "cti/base/array.h"
 #include "cti/statistics.h"
 #include "tools/analysis/flat.h"
-#include "tools/frame/result.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/result.h"
+#include "tools/cli/shared.h"
 #include "tools/verbs/profile.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "tools/analysis/calltree.h"
 #include "tools/analysis/flat.h"
 #include "tools/analysis/order.h"
-#include "tools/frame/result.h"
-#include "tools/frame/shared.h"
+#include "tools/cli/result.h"
+#include "tools/cli/shared.h"
 #include "tools/print/text.h"
 #include "tools/verbs/list.h"
 

@@ -1,0 +1,140 @@
+#include "readers/core/file.h"
+
+#include "cti/base/checked.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Large enough to make system calls rare, and small enough to stay in the second-level cache. Mapping the file would
+ * save a copy, and turn a file that shrinks or a failing file server into a signal. */
+enum { BUFFER_SIZE = 120 * 1024, SMALL_BUFFER_SIZE = 16 * 1024 };
+
+int cti_file_refusal(const char *path)
+{
+    /* Running out of descriptors or memory says nothing about this file, so it must not pass for damage. */
+    const bool exhausted = errno == EMFILE || errno == ENFILE || errno == ENOMEM;
+    char text[128];
+    return CTI_FAIL(exhausted ? CTI_ERR_LIMIT : CTI_ERR_SYSTEM, "%s: %s", path, strerror_r(errno, text, sizeof text));
+}
+
+static int acquire(cti_file *file)
+{
+    /* Without O_NONBLOCK, a pipe under a trace file's name would wait for a writer. */
+    if (file->descriptor < 0) file->descriptor = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    return file->descriptor < 0 ? cti_file_refusal(file->path) : CTI_SUCCESS;
+}
+
+static void release(cti_file *file)
+{
+    if (file->descriptor >= 0) close(file->descriptor);
+    file->descriptor = -1;
+}
+
+/* Moves the bytes at hand to the start of a buffer of at least that capacity. */
+static int make_room(cti_file *file, size_t capacity)
+{
+    const size_t kept = file->buffer ? cti_file_at_hand(file) : 0;
+    unsigned char *buffer =
+        file->buffer && capacity <= file->capacity ? file->buffer : malloc(capacity + CTI_FILE_SLACK);
+    if (!buffer) return CTI_OUT_OF_MEMORY();
+    if (kept) memmove(buffer, file->next, kept);
+    if (buffer != file->buffer) {
+        free(file->buffer);
+        file->buffer = buffer;
+        file->capacity = capacity;
+    }
+    file->next = buffer;
+    file->end = buffer + kept;
+    memset(buffer + kept, 0, CTI_FILE_SLACK);
+    return CTI_SUCCESS;
+}
+
+static int measure(cti_file *file)
+{
+    struct stat facts;
+    if (fstat(file->descriptor, &facts) != 0) return cti_file_refusal(file->path);
+    if (!S_ISREG(facts.st_mode)) return CTI_FAIL(CTI_ERR_SYSTEM, "%s: not a regular file", file->path);
+    file->size = (uint64_t)facts.st_size;
+    file->measured = true;
+    return CTI_SUCCESS;
+}
+
+/* Appends what one system call gives, and returns its result. */
+static ssize_t read_once(cti_file *file, size_t most)
+{
+    const size_t held = cti_file_at_hand(file);
+    const ssize_t got = pread(file->descriptor, file->buffer + held, most, (off_t)file->end_offset);
+    if (got <= 0) return got;
+    file->end += got;
+    file->end_offset += (uint64_t)got;
+    memset(file->buffer + held + got, 0, CTI_FILE_SLACK);
+    return got;
+}
+
+/* A wide trace spends most of its time in system calls, so a small file gets just three: open, read and close. */
+static int prepare(cti_file *file)
+{
+    if (!file->path) return CTI_OUT_OF_MEMORY();
+    CTI_TRY(acquire(file));
+    CTI_TRY(make_room(file, SMALL_BUFFER_SIZE));
+    const ssize_t got = read_once(file, SMALL_BUFFER_SIZE);
+    file->size = file->end_offset;
+    if (got <= 0 || got == SMALL_BUFFER_SIZE) CTI_TRY(measure(file));
+    if (file->crowded || !file->measured) release(file);
+    return CTI_SUCCESS;
+}
+
+int cti_file_open(cti_file *file, const char *path, bool crowded)
+{
+    *file = (cti_file){.path = strdup(path), .descriptor = -1, .crowded = crowded};
+    const int status = prepare(file);
+    if (status != CTI_SUCCESS) cti_file_close(file);
+    return status;
+}
+
+void cti_file_close(cti_file *file)
+{
+    if (file->path) release(file);
+    free(file->buffer);
+    free(file->path);
+    *file = (cti_file){0};
+}
+
+static int read_more(cti_file *file, size_t wanted)
+{
+    CTI_TRY(acquire(file));
+    if (!file->measured) CTI_TRY(measure(file));
+    if (file->end_offset >= file->size) return CTI_SUCCESS;
+    const size_t capacity = cti_size_max(wanted, file->crowded ? SMALL_BUFFER_SIZE : BUFFER_SIZE);
+    CTI_TRY(make_room(file, cti_size_min(capacity, file->size - cti_file_offset(file))));
+    while (cti_file_at_hand(file) < wanted && file->end_offset < file->size) {
+        const size_t room = file->capacity - cti_file_at_hand(file);
+        const ssize_t got = read_once(file, cti_size_min(room, file->size - file->end_offset));
+        if (got < 0 && errno != EINTR) return cti_file_refusal(file->path);
+        if (got == 0) file->size = file->end_offset;
+    }
+    return CTI_SUCCESS;
+}
+
+int cti_file_fill(cti_file *file, size_t wanted)
+{
+    if (cti_file_at_hand(file) >= wanted || (file->measured && file->end_offset >= file->size)) return CTI_SUCCESS;
+    const int status = read_more(file, wanted);
+    if (file->crowded) release(file);
+    return status;
+}
+
+void cti_file_seek(cti_file *file, uint64_t offset)
+{
+    const uint64_t here = cti_file_offset(file);
+    if (offset >= here && offset <= file->end_offset) {
+        file->next += offset - here;
+        return;
+    }
+    file->next = file->end = file->buffer;
+    file->end_offset = offset;
+}

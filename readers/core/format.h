@@ -1,0 +1,44 @@
+/* What each input format implements. Selection, sharing, repairs, windows and merging are done once, above it. */
+#ifndef CTI_READERS_FORMAT_H
+#define CTI_READERS_FORMAT_H
+
+#include "readers/core/catalog.h"
+#include "readers/core/sink.h"
+
+/* What a read asks of a format. */
+typedef struct {
+    size_t location;
+    size_t metric;
+    unsigned what; /* CTI_READ_*. A format may deliver more */
+    bool crowded;  /* many streams are open at once: pass this to cti_file_open */
+} cti_request;
+
+/* From read_profile, open_stream and advance, CTI_ERR_FORMAT and CTI_ERR_SYSTEM mean damage: what was delivered is
+ * kept, and the error text, which starts with the file's path, goes to the user. Other errors fail the read. */
+typedef struct {
+    const char *name;
+    const char *looks_for; /* for the message when no format finds anything, such as "an OTF2 anchor (*.otf2)" */
+
+    /* Runs on each rank by itself, and fills a zeroed catalog, which outlives state. path exists. CTI_ERR_NOT_FOUND
+     * says that it holds nothing of this format, and the next is tried. */
+    int (*open)(const char *path, CTI_Decoder decoder, cti_catalog *catalog, void **state);
+    void (*close)(void *state);
+
+    /* The bytes of a location's data, or 0 if that is not known. */
+    uint64_t (*size)(void *state, size_t location);
+
+    /* A profile has this. It fills a zeroed summary, but for `damage` and `unreadable`, from memory that it keeps until
+     * the next call. */
+    int (*read_profile)(void *state, const cti_request *request, CTI_Location_summary *summary);
+
+    /* A trace has these. advance feeds events to the sink until cti_sink_full or sooner, and sets sink->ended after the
+     * last. A stream is closed after any result of advance, and maybe before its end. */
+    int (*open_stream)(void *state, const cti_request *request, void **stream);
+    int (*advance)(void *stream, cti_sink *sink);
+    void (*close_stream)(void *stream);
+} cti_format;
+
+/* They are tried in this order. */
+extern const cti_format cti_otf2_format, cti_tau_trace_format, cti_tau_profile_format;
+
+#endif

@@ -1,0 +1,124 @@
+/* Reading several locations in time order. */
+#include "readers/core/stream.h"
+
+#include <stdlib.h>
+
+/* A stream's place in the heap. */
+typedef struct {
+    uint64_t time; /* of its next record */
+    size_t stream;
+    size_t next; /* in its batch */
+} head;
+
+typedef struct {
+    CTI_Reader reader;
+    CTI_ARRAY(cti_stream) streams;
+    CTI_ARRAY(head) heap; /* of the streams that have records left, earliest first */
+    uint64_t position;    /* summed over the streams */
+} merge;
+
+static bool earlier(const head *a, const head *b)
+{
+    return a->time != b->time ? a->time < b->time : a->stream < b->stream;
+}
+
+/* The earlier child of a place in the heap, or NULL. */
+static head *first_child(const merge *self, size_t place)
+{
+    const size_t left = 2 * place + 1;
+    if (left >= self->heap.count) return NULL;
+    head *child = &self->heap.items[left];
+    return left + 1 < self->heap.count && earlier(child + 1, child) ? child + 1 : child;
+}
+
+static void sift_down(merge *self, size_t place)
+{
+    head *heap = self->heap.items;
+    const head moving = heap[place];
+    for (head *child = NULL; (child = first_child(self, place)) && earlier(child, &moving);) {
+        heap[place] = *child;
+        place = (size_t)(child - heap);
+    }
+    heap[place] = moving;
+}
+
+/* Brings a head to its stream's next record, if there is one. */
+static int reload(merge *self, head *at, bool *found)
+{
+    cti_stream *stream = &self->streams.items[at->stream];
+    while (at->next == stream->sink.records.count && stream->source) {
+        self->position -= stream->sink.position;
+        CTI_TRY(cti_stream_next(stream));
+        self->position += stream->sink.position;
+        cti_reader_report_progress(self->reader, 0, self->position);
+        at->next = 0;
+    }
+    *found = at->next < stream->sink.records.count;
+    if (*found) at->time = stream->sink.records.items[at->next].time;
+    return CTI_SUCCESS;
+}
+
+static int start(merge *self, const size_t locations[], size_t count, unsigned what)
+{
+    CTI_TRY(CTI_ARRAY_RESERVE(&self->streams, count));
+    for (size_t i = 0; i < count; i++) {
+        head first = {.stream = self->streams.count++};
+        bool found = false;
+        CTI_TRY(cti_stream_open(&self->streams.items[i], self->reader, locations[i], what, true));
+        CTI_TRY(reload(self, &first, &found));
+        if (found) CTI_TRY(CTI_ARRAY_PUSH(&self->heap, first));
+    }
+    for (size_t place = self->heap.count / 2; place-- > 0;) sift_down(self, place);
+    return CTI_SUCCESS;
+}
+
+/* Delivers the earliest stream's records, up to where another's are due. */
+static int deliver_run(merge *self, CTI_Record_callback *callback, void *arg)
+{
+    head *first = &self->heap.items[0];
+    const head *second = first_child(self, 0);
+    const cti_stream *stream = &self->streams.items[first->stream];
+    const CTI_Record *records = stream->sink.records.items;
+    const size_t begin = first->next;
+    while (++first->next < stream->sink.records.count) {
+        first->time = records[first->next].time;
+        if (second && earlier(second, first)) break;
+    }
+    CTI_TRY(callback(stream->location, records + begin, first->next - begin, arg));
+
+    bool found = false;
+    CTI_TRY(reload(self, first, &found));
+    if (!found) *first = self->heap.items[--self->heap.count];
+    sift_down(self, 0);
+    return CTI_SUCCESS;
+}
+
+static int check_merge(CTI_Reader reader, const size_t locations[], size_t count)
+{
+    const CTI_Input *input = &reader->catalog.input;
+    for (size_t i = 0; i < count; i++)
+        CTI_TRY(cti_reader_check_index("CTI_Reader_read_merged", "location", locations[i], input->location_count));
+    if (reader->reading) return CTI_FAIL(CTI_ERR_STATE, "CTI_Reader_read_merged: called from inside a read");
+    if (input->has_records) return CTI_SUCCESS;
+    return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s: events need a trace, and this has only whole-run totals (%s)",
+                    input->path, input->summary);
+}
+
+int CTI_Reader_read_merged(CTI_Reader reader, const size_t locations[], size_t count, unsigned what,
+                           CTI_Record_callback *callback, void *arg)
+{
+    CTI_READER_REQUIRE(reader && callback && (locations || count == 0));
+    CTI_TRY(check_merge(reader, locations, count));
+    merge self = {.reader = reader};
+    reader->reading = true;
+    int status = start(&self, locations, count, what & ~(unsigned)(CTI_READ_PROFILE | CTI_READ_COUNTS));
+    while (status == CTI_SUCCESS && self.heap.count > 0) status = deliver_run(&self, callback, arg);
+    reader->reading = false;
+    for (size_t i = 0; i < self.streams.count; i++) cti_stream_close(&self.streams.items[i]);
+    free(self.streams.items);
+    free(self.heap.items);
+    for (size_t i = 0; i < count && status == CTI_SUCCESS && reader->progress.callback; i++)
+        reader->progress.done += cti_reader_weight(reader, locations[i]);
+    cti_reader_report_progress(reader, 0, 0);
+    return status;
+}

@@ -1,0 +1,78 @@
+/* Reading one location. */
+#include "readers/core/stream.h"
+
+enum { RECORD_FLAGS = CTI_READ_CALLS | CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_COLLECTIVES };
+enum { BYTES_BETWEEN_PROGRESS = 1 << 20 };
+
+static int summarise(CTI_Reader reader, const cti_stream *stream)
+{
+    const cti_sink *sink = &stream->sink;
+    reader->rows.count = reader->counts.count = 0;
+    if (sink->what & CTI_READ_PROFILE) CTI_TRY(cti_stack_profile(&sink->stack, &reader->rows));
+    for (size_t kind = 0; kind < sink->counts.count; kind++)
+        if (sink->counts.items[kind].count) CTI_TRY(CTI_ARRAY_PUSH(&reader->counts, sink->counts.items[kind]));
+    reader->summary = (CTI_Location_summary){
+        .damage = stream->damage,
+        .unreadable = stream->damage && !sink->fed,
+        .rows = reader->rows.items,
+        .row_count = reader->rows.count,
+        .counts = reader->counts.items,
+        .count_count = reader->counts.count,
+        .first_time = sink->first_time,
+        .last_time = sink->last_time,
+    };
+    return CTI_SUCCESS;
+}
+
+static int drain(cti_stream *stream, CTI_Record_callback *callback, void *arg)
+{
+    const cti_sink *sink = &stream->sink;
+    for (uint64_t reported = 0; stream->source;) {
+        CTI_TRY(cti_stream_next(stream));
+        if (callback && sink->records.count)
+            CTI_TRY(callback(stream->location, sink->records.items, sink->records.count, arg));
+        if (sink->position < reported + BYTES_BETWEEN_PROGRESS) continue;
+        reported = sink->position;
+        cti_reader_report_progress(stream->reader, 0, reported);
+    }
+    return CTI_SUCCESS;
+}
+
+static int read_trace(CTI_Reader reader, size_t location, unsigned what, CTI_Record_callback *callback, void *arg)
+{
+    cti_stream stream;
+    int status = cti_stream_open(&stream, reader, location, callback ? what : what & ~(unsigned)RECORD_FLAGS, false);
+    if (status == CTI_SUCCESS) status = drain(&stream, callback, arg);
+    if (status == CTI_SUCCESS) status = summarise(reader, &stream);
+    cti_stream_close(&stream);
+    return status;
+}
+
+static int read_profile(CTI_Reader reader, size_t location, unsigned what)
+{
+    const cti_request request = {.location = location, .metric = reader->catalog.input.metric, .what = what};
+    CTI_Location_summary *summary = &reader->summary;
+    *summary = (CTI_Location_summary){0};
+    const int status = reader->format->read_profile(reader->state, &request, summary);
+    CTI_TRY(cti_reader_note_damage(reader, location, status, &summary->damage));
+    summary->unreadable = summary->damage && !summary->row_count && !summary->path_count && !summary->peer_count;
+    cti_reader_note_repairs(reader, location, &(cti_repairs){.invalid_values = summary->invalid_values});
+    reader->read_something |= !summary->unreadable;
+    return CTI_SUCCESS;
+}
+
+int CTI_Reader_read(CTI_Reader reader, size_t location, unsigned what, CTI_Record_callback *callback, void *arg,
+                    const CTI_Location_summary **summary)
+{
+    CTI_READER_REQUIRE(reader);
+    CTI_TRY(cti_reader_check_index(__func__, "location", location, reader->catalog.locations.count));
+    if (reader->reading) return CTI_FAIL(CTI_ERR_STATE, "CTI_Reader_read: called from inside a read");
+    reader->reading = true;
+    const int status = reader->catalog.input.has_records ? read_trace(reader, location, what, callback, arg)
+                                                         : read_profile(reader, location, what);
+    reader->reading = false;
+    CTI_TRY(status);
+    if (reader->progress.callback) cti_reader_report_progress(reader, cti_reader_weight(reader, location), 0);
+    if (summary) *summary = &reader->summary;
+    return CTI_SUCCESS;
+}

@@ -1,0 +1,186 @@
+/* Opening an input, and what it holds. */
+#include "readers/core/reader.h"
+
+#include "cti/base/checked.h"
+#include "cti/collective.h"
+#include "readers/core/file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const cti_format *const formats[] = {&cti_otf2_format, &cti_tau_trace_format, &cti_tau_profile_format};
+
+static int found_nothing(const char *path)
+{
+    char list[CTI_ERROR_TEXT_SIZE / 2] = "";
+    for (size_t i = 0; i < CTI_LENGTH(formats); i++) {
+        const size_t used = strlen(list);
+        (void)snprintf(list + used, sizeof list - used, "%s%s", i ? "; " : "", formats[i]->looks_for);
+    }
+    return CTI_FAIL(CTI_ERR_NOT_FOUND, "%s: no trace or profile found. Looked for %s", path, list);
+}
+
+static int complete_catalog(CTI_Reader reader)
+{
+    cti_catalog *catalog = &reader->catalog;
+    CTI_Input *input = &catalog->input;
+    if (catalog->locations.count == 0) return CTI_FAIL(CTI_ERR_FORMAT, "%s: it defines no locations", input->path);
+    input->format = reader->format->name;
+    input->has_records = reader->format->advance != NULL;
+    input->location_count = catalog->locations.count;
+    input->metric_count = catalog->metrics.count;
+    input->metadata = catalog->metadata.items;
+    input->metadata_count = catalog->metadata.count;
+    reader->faults_by_location = calloc(input->location_count, sizeof *reader->faults_by_location);
+    if (!reader->faults_by_location) return CTI_OUT_OF_MEMORY();
+    return CTI_Reader_select_locations(reader, NULL, 0);
+}
+
+static int open_here(CTI_Reader reader, const char *path, CTI_Decoder decoder)
+{
+    if (access(path, R_OK) != 0) return cti_file_refusal(path);
+    for (size_t i = 0; i < CTI_LENGTH(formats); i++) {
+        const int status = formats[i]->open(path, decoder, &reader->catalog, &reader->state);
+        if (status == CTI_SUCCESS) {
+            reader->format = formats[i];
+            return complete_catalog(reader);
+        }
+        if (status != CTI_ERR_NOT_FOUND) return status;
+        cti_catalog_free(&reader->catalog);
+    }
+    return found_nothing(path);
+}
+
+static int make_reader(CTI_Group group, const char *path, CTI_Decoder decoder, CTI_Reader *made)
+{
+    *made = malloc(sizeof **made);
+    if (!*made) return CTI_OUT_OF_MEMORY();
+    **made = (struct CTI_Reader_s){.group = group, .window = {0, UINT64_MAX}};
+    return open_here(*made, path, decoder);
+}
+
+/* Ranks on different nodes may see different files under one path. */
+static int check_same_input(CTI_Reader reader)
+{
+    const CTI_Input *input = &reader->catalog.input;
+    const uint64_t mine[] = {input->location_count, input->metric_count, input->start, input->end};
+    uint64_t first[CTI_LENGTH(mine)];
+    memcpy(first, mine, sizeof mine);
+    CTI_TRY(CTI_Bcast(reader->group, first, sizeof first, 0));
+    if (memcmp(first, mine, sizeof mine) == 0) return CTI_SUCCESS;
+    return CTI_FAIL(CTI_ERR_MISMATCH, "%s: ranks see different data under this path", input->path);
+}
+
+int CTI_Reader_open(CTI_Group group, const char *path, CTI_Decoder decoder, CTI_Reader *reader)
+{
+    CTI_READER_REQUIRE(path && reader);
+    CTI_READER_REQUIRE((unsigned)decoder <= CTI_DECODER_LIBOTF2);
+    CTI_Reader made = CTI_READER_NULL;
+    const int here = make_reader(group, path, decoder, &made);
+    int status = CTI_Agree(group, here);
+    if (status == CTI_SUCCESS && here == CTI_SUCCESS) status = CTI_Agree(group, check_same_input(made));
+    if (status == CTI_SUCCESS)
+        *reader = made;
+    else
+        (void)CTI_Reader_close(&made);
+    return status;
+}
+
+int CTI_Reader_close(CTI_Reader *reader)
+{
+    CTI_READER_REQUIRE(reader);
+    CTI_Reader ending = *reader;
+    if (!ending) return CTI_SUCCESS;
+    if (ending->reading) return CTI_FAIL(CTI_ERR_STATE, "CTI_Reader_close: called from inside a read");
+    if (ending->format) ending->format->close(ending->state);
+    cti_catalog_free(&ending->catalog);
+    free(ending->share.items);
+    free(ending->rows.items);
+    free(ending->counts.items);
+    free(ending->faults_by_location);
+    free(ending->damage.items);
+    free(ending);
+    *reader = CTI_READER_NULL;
+    return CTI_SUCCESS;
+}
+
+int CTI_Reader_input(CTI_Reader reader, const CTI_Input **input)
+{
+    CTI_READER_REQUIRE(reader && input);
+    *input = &reader->catalog.input;
+    return CTI_SUCCESS;
+}
+
+int cti_reader_check_index(const char *call, const char *noun, size_t index, size_t count)
+{
+    if (index < count) return CTI_SUCCESS;
+    return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: there is no %s %zu among %zu", call, noun, index, count);
+}
+
+int CTI_Reader_metric(CTI_Reader reader, size_t index, const CTI_Metric **metric)
+{
+    CTI_READER_REQUIRE(reader && metric);
+    CTI_TRY(cti_reader_check_index(__func__, "metric", index, reader->catalog.metrics.count));
+    *metric = &reader->catalog.metrics.items[index];
+    return CTI_SUCCESS;
+}
+
+int CTI_Reader_location(CTI_Reader reader, size_t index, const CTI_Location **location)
+{
+    CTI_READER_REQUIRE(reader && location);
+    CTI_TRY(cti_reader_check_index(__func__, "location", index, reader->catalog.locations.count));
+    *location = &reader->catalog.locations.items[index];
+    return CTI_SUCCESS;
+}
+
+int CTI_Reader_region_count(CTI_Reader reader, size_t *count)
+{
+    CTI_READER_REQUIRE(reader && count);
+    *count = reader->catalog.regions.count;
+    return CTI_SUCCESS;
+}
+
+int CTI_Reader_region(CTI_Reader reader, size_t index, const CTI_Region **region)
+{
+    CTI_READER_REQUIRE(reader && region);
+    CTI_TRY(cti_reader_check_index(__func__, "region", index, reader->catalog.regions.count));
+    *region = reader->catalog.regions.items[index];
+    return CTI_SUCCESS;
+}
+
+const char *CTI_Location_kind_name(CTI_Location_kind kind)
+{
+    static const char *const names[CTI_LOCATION_KIND_COUNT] = {"cpu", "gpu", "metric", "other"};
+    return (size_t)kind < CTI_LENGTH(names) ? names[kind] : NULL;
+}
+
+const char *CTI_Collective_name(unsigned operation)
+{
+    /* Numbered as in OTF2. */
+    static const char *const names[] = {"barrier",
+                                        "bcast",
+                                        "gather",
+                                        "gatherv",
+                                        "scatter",
+                                        "scatterv",
+                                        "allgather",
+                                        "allgatherv",
+                                        "alltoall",
+                                        "alltoallv",
+                                        "alltoallw",
+                                        "allreduce",
+                                        "reduce",
+                                        "reduce_scatter",
+                                        "scan",
+                                        "exscan",
+                                        "reduce_scatter_block",
+                                        "create_handle",
+                                        "destroy_handle",
+                                        "allocate",
+                                        "deallocate",
+                                        "create_handle_and_allocate",
+                                        "destroy_handle_and_deallocate"};
+    return operation < CTI_LENGTH(names) ? names[operation] : "unknown";
+}

@@ -1,0 +1,86 @@
+#include "readers/core/stack.h"
+
+#include <stdlib.h>
+
+enum { FIRST_DEPTH = 32 };
+
+static int add_tally(cti_stack *stack, uint32_t region, cti_tally **tally)
+{
+    CTI_TRY(CTI_ARRAY_RESERVE(&stack->tallies, stack->tallies.count + 1));
+    cti_tally *made = malloc(sizeof *made);
+    if (!made) return CTI_OUT_OF_MEMORY();
+    *made = (cti_tally){.region = region};
+    *tally = stack->tallies.items[stack->tallies.count++] = made;
+    return CTI_SUCCESS;
+}
+
+int cti_stack_init(cti_stack *stack)
+{
+    CTI_TRY(CTI_ARRAY_RESERVE(&stack->frames, FIRST_DEPTH));
+    stack->top = stack->frames.items;
+    return add_tally(stack, UINT32_MAX, &stack->top->tally);
+}
+
+void cti_stack_free(cti_stack *stack)
+{
+    for (size_t i = 0; i < stack->tallies.count; i++) free(stack->tallies.items[i]);
+    free(stack->tallies.items);
+    free(stack->frames.items);
+    cti_map_free(&stack->tally_by_region);
+}
+
+cti_tally *cti_stack_find(const cti_stack *stack, uint32_t region)
+{
+    const size_t index = cti_map_get(&stack->tally_by_region, region);
+    return index == CTI_ABSENT ? NULL : stack->tallies.items[index];
+}
+
+static int deepen(cti_stack *stack)
+{
+    const size_t count = stack->frames.capacity;
+    if (count >= CTI_MAX_CALL_DEPTH) return CTI_FAIL(CTI_ERR_LIMIT, "calls nest %d deep or more", CTI_MAX_CALL_DEPTH);
+    CTI_TRY(CTI_ARRAY_RESERVE(&stack->frames, count + 1));
+    stack->top = stack->frames.items + count - 1;
+    return CTI_SUCCESS;
+}
+
+int cti_stack_push(cti_stack *stack, uint32_t region, uint64_t value)
+{
+    cti_tally *tally = cti_stack_find(stack, region);
+    if (!tally) {
+        CTI_TRY(add_tally(stack, region, &tally));
+        CTI_TRY(cti_map_put(&stack->tally_by_region, region, stack->tallies.count - 1));
+    }
+    if (stack->top == cti_stack_ceiling(stack)) CTI_TRY(deepen(stack));
+    cti_tally_count(tally, stack->top->tally);
+    cti_frame_open(++stack->top, tally, value, 0);
+    return CTI_SUCCESS;
+}
+
+void cti_stack_restart(cti_stack *stack, uint64_t value)
+{
+    for (size_t i = 0; i < stack->tallies.count; i++) {
+        cti_tally *tally = stack->tallies.items[i];
+        *tally = (cti_tally){.open = tally->open, .region = tally->region};
+    }
+    for (cti_frame *frame = stack->frames.items; frame <= stack->top; frame++) frame->start = value;
+}
+
+int cti_stack_profile(const cti_stack *stack, cti_profile_rows *rows)
+{
+    CTI_TRY(CTI_ARRAY_RESERVE(rows, stack->tallies.count));
+    rows->count = 0;
+    for (size_t i = 1; i < stack->tallies.count; i++) {
+        const cti_tally *tally = stack->tallies.items[i];
+        const uint64_t inclusive = tally->total - tally->nested;
+        if (tally->calls == 0 && inclusive == 0) continue;
+        rows->items[rows->count++] = (CTI_Profile_row){
+            .region = tally->region,
+            .calls = (double)tally->calls,
+            .child_calls = (double)tally->child_calls,
+            .inclusive = (long double)inclusive,
+            .exclusive = (long double)(tally->total - tally->children),
+        };
+    }
+    return CTI_SUCCESS;
+}

@@ -1,0 +1,17 @@
+/* Starting the ranks that run a verb, and turning what they return into one message and an exit status. */
+#ifndef TOOLS_CLI_LAUNCH_H
+#define TOOLS_CLI_LAUNCH_H
+
+#include "tools/cli/arguments.h"
+
+typedef enum { EXIT_WHOLE, EXIT_FAILED, EXIT_USAGE, EXIT_PARTIAL } ExitStatus;
+
+ExitStatus launch_request(const Request *request);
+
+/* Reports a failure that came before the ranks could talk. */
+ExitStatus launch_refuse(const Request *request, int result);
+
+/* The threads that a verb would run on in each process. */
+int launch_threads(void);
+
+#endif

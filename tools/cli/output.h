@@ -1,0 +1,17 @@
+/* Where the result goes. A regular file is written beside its place and renamed at the end, so that a run that fails
+ * or is interrupted leaves an earlier file as it was. */
+#ifndef TOOLS_CLI_OUTPUT_H
+#define TOOLS_CLI_OUTPUT_H
+
+#include <stdio.h>
+
+/* NULL and "-" mean standard output. A process has one output at a time. */
+int output_open(const char *path, FILE **out);
+
+/* Fails if a write has, so that a long run can stop early. */
+int output_check(FILE *out);
+
+/* Keeps what was written if result is CTI_SUCCESS. Returns result, or else the first write error. */
+int output_close(FILE *out, int result);
+
+#endif

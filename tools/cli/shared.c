@@ -1,0 +1,84 @@
+#include "tools/cli/shared.h"
+
+#include "cti/runtime.h"
+#include "tools/cli/verb.h"
+
+static const size_t top_not_given = SIZE_MAX;
+
+static SharedOptions given = {.unit = UNIT_DEFAULT, .top = SIZE_MAX};
+const SharedOptions *const shared = &given;
+
+static const char *const format_names[] = {"table", "csv", "json", NULL};
+static const char *const decoder_names[] = {"auto", "native", "libotf2", NULL};
+const char *const kind_names[] = {"cpu", "gpu", "metric", "other", NULL};
+
+static const Option format_options[] = {
+    {"format", .help = "how to write the result (default: table)", option_choice, &given.format, format_names},
+    {0},
+};
+
+static const Option unit_options[] = {
+    {"unit", .help = "the unit of times; ticks is the file's own (default: s, or in a table what reads best)",
+     option_choice, &given.unit, unit_names},
+    {0},
+};
+
+static const Option top_options[] = {
+    {"top", 'n', "N", "show only the top N rows; 0 shows all (default: a screenful in a table, else all)", option_count,
+     .target = &given.top},
+    {0},
+};
+
+static const Option output_options[] = {
+    {"output", 'o', "FILE", "write to FILE, which stays as it was if the run fails", option_text,
+     .target = &given.output},
+    {0},
+};
+
+static const Option filter_options[] = {
+    {"include", 0, "REGEX", "keep only regions whose name has a match; may be repeated", option_pattern,
+     .target = &given.filter.include},
+    {"exclude", 0, "REGEX", "leave out regions whose name has a match; may be repeated", option_pattern,
+     .target = &given.filter.exclude},
+    {0},
+};
+
+static const Option selection_options[] = {
+    {"locations", 0, "LIST", "read only these locations, such as 0-3,8,12- or 2.0.1", option_text,
+     .target = &given.locations},
+    {"kind", .help = "read only locations of these kinds, separated by commas", option_choices, &given.kinds,
+     kind_names},
+    {"from", 0, "TIME", "start at this time after the trace's start, such as 1.5s or 200ms", option_instant,
+     .target = &given.from},
+    {"to", 0, "TIME", "stop at this time; calls that cross either end are clipped", option_instant,
+     .target = &given.to},
+    {0},
+};
+
+static const Option metric_options[] = {
+    {"metric", 0, "NAME", "measure this counter in place of time; cti info lists them", option_text,
+     .target = &given.metric},
+    {0},
+};
+
+static const Option input_options[] = {
+    {"jobs", 'j', "N", "threads in each process (default: one for each core, or 1 under a launcher)", option_count,
+     &given.jobs, .least = 1, .most = CTI_MAX_THREAD_RANKS},
+    {"backend", 0, "NAME", "use this backend or fail; cti backends lists them", option_text, .target = &given.backend},
+    {"decoder", .help = "what decodes OTF2 events (default: auto, CTI's own where it can)", option_choice,
+     &given.decoder, decoder_names},
+    {"strict", .help = "fail if any event needs repair", option_flag, &given.strict},
+    {0},
+};
+
+const OptionGroup shared_groups[] = {
+    {TAKES_FORMAT, format_options}, {TAKES_UNIT, unit_options},     {TAKES_TOP, top_options},
+    {TAKES_OUTPUT, output_options}, {TAKES_FILTER, filter_options}, {TAKES_SELECTION, selection_options},
+    {TAKES_METRIC, metric_options}, {TAKES_INPUT, input_options},   {0},
+};
+
+size_t shared_row_limit(size_t table_rows)
+{
+    if (given.top == top_not_given) return given.format == FORMAT_TABLE ? table_rows : SIZE_MAX;
+    return given.top ? given.top : SIZE_MAX;
+}

@@ -1,0 +1,44 @@
+/* The options that verbs share. */
+#ifndef TOOLS_CLI_SHARED_H
+#define TOOLS_CLI_SHARED_H
+
+#include "cti/reader.h"
+#include "tools/cli/filter.h"
+#include "tools/cli/instant.h"
+#include "tools/print/document.h"
+
+typedef struct {
+    Format format;
+    Unit unit;
+    size_t top; /* see shared_row_limit */
+    const char *output;
+    Filter filter;
+    const char *locations;
+    unsigned kinds;
+    Instant from, to;
+    const char *metric;
+    size_t jobs; /* 0 if not given */
+    const char *backend;
+    CTI_Decoder decoder;
+    bool strict;
+} SharedOptions;
+
+/* As the command line gave them. */
+extern const SharedOptions *const shared;
+
+/* By CTI_Location_kind, and ending with NULL. */
+extern const char *const kind_names[];
+
+/* The options that one TAKES_ bit stands for. */
+typedef struct {
+    unsigned bit;
+    const Option *options;
+} OptionGroup;
+
+/* Ends with an empty group. */
+extern const OptionGroup shared_groups[];
+
+/* How many rows to show: what --top says, or else table_rows in a table and all in CSV and JSON. All is SIZE_MAX. */
+size_t shared_row_limit(size_t table_rows);
+
+#endif
