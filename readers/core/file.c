@@ -21,20 +21,20 @@ int cti_file_refusal(const char *path)
     return CTI_FAIL(exhausted ? CTI_ERR_LIMIT : CTI_ERR_SYSTEM, "%s: %s", path, strerror_r(errno, text, sizeof text));
 }
 
-static int acquire(cti_file *file)
+static int open_descriptor(cti_file *file)
 {
     /* Without O_NONBLOCK, a pipe under a trace file's name would wait for a writer. */
     if (file->descriptor < 0) file->descriptor = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     return file->descriptor < 0 ? cti_file_refusal(file->path) : CTI_SUCCESS;
 }
 
-static void release(cti_file *file)
+static void close_descriptor(cti_file *file)
 {
     if (file->descriptor >= 0) close(file->descriptor);
     file->descriptor = -1;
 }
 
-/* Moves the bytes at hand to the start of a buffer of at least that capacity. */
+/* Moves the buffered bytes to the start of a buffer of at least that capacity. */
 static int make_room(cti_file *file, size_t capacity)
 {
     const size_t kept = file->buffer ? cti_file_at_hand(file) : 0;
@@ -53,13 +53,13 @@ static int make_room(cti_file *file, size_t capacity)
     return CTI_SUCCESS;
 }
 
-static int measure(cti_file *file)
+static int confirm_size(cti_file *file)
 {
     struct stat facts;
     if (fstat(file->descriptor, &facts) != 0) return cti_file_refusal(file->path);
     if (!S_ISREG(facts.st_mode)) return CTI_FAIL(CTI_ERR_SYSTEM, "%s: not a regular file", file->path);
     file->size = (uint64_t)facts.st_size;
-    file->measured = true;
+    file->size_confirmed = true;
     return CTI_SUCCESS;
 }
 
@@ -75,30 +75,30 @@ static ssize_t read_once(cti_file *file, size_t most)
     return got;
 }
 
-/* A wide trace spends most of its time in system calls, so a small file gets just three: open, read and close. */
-static int prepare(cti_file *file)
+/* A trace of many small files is limited by system calls, so such a file gets just three: open, read and close. */
+static int read_start(cti_file *file)
 {
     if (!file->path) return CTI_OUT_OF_MEMORY();
-    CTI_TRY(acquire(file));
+    CTI_TRY(open_descriptor(file));
     CTI_TRY(make_room(file, SMALL_BUFFER_SIZE));
     const ssize_t got = read_once(file, SMALL_BUFFER_SIZE);
     file->size = file->end_offset;
-    if (got <= 0 || got == SMALL_BUFFER_SIZE) CTI_TRY(measure(file));
-    if (file->crowded || !file->measured) release(file);
+    if (got <= 0 || got == SMALL_BUFFER_SIZE) CTI_TRY(confirm_size(file));
+    if (file->crowded || !file->size_confirmed) close_descriptor(file);
     return CTI_SUCCESS;
 }
 
 int cti_file_open(cti_file *file, const char *path, bool crowded)
 {
     *file = (cti_file){.path = strdup(path), .descriptor = -1, .crowded = crowded};
-    const int status = prepare(file);
+    const int status = read_start(file);
     if (status != CTI_SUCCESS) cti_file_close(file);
     return status;
 }
 
 void cti_file_close(cti_file *file)
 {
-    if (file->path) release(file);
+    if (file->path) close_descriptor(file);
     free(file->buffer);
     free(file->path);
     *file = (cti_file){0};
@@ -106,8 +106,8 @@ void cti_file_close(cti_file *file)
 
 static int read_more(cti_file *file, size_t wanted)
 {
-    CTI_TRY(acquire(file));
-    if (!file->measured) CTI_TRY(measure(file));
+    CTI_TRY(open_descriptor(file));
+    if (!file->size_confirmed) CTI_TRY(confirm_size(file));
     if (file->end_offset >= file->size) return CTI_SUCCESS;
     const size_t capacity = cti_size_max(wanted, file->crowded ? SMALL_BUFFER_SIZE : BUFFER_SIZE);
     CTI_TRY(make_room(file, cti_size_min(capacity, file->size - cti_file_offset(file))));
@@ -122,9 +122,10 @@ static int read_more(cti_file *file, size_t wanted)
 
 int cti_file_fill(cti_file *file, size_t wanted)
 {
-    if (cti_file_at_hand(file) >= wanted || (file->measured && file->end_offset >= file->size)) return CTI_SUCCESS;
+    const bool at_end = !file->path || (file->size_confirmed && file->end_offset >= file->size);
+    if (at_end || cti_file_at_hand(file) >= wanted) return CTI_SUCCESS;
     const int status = read_more(file, wanted);
-    if (file->crowded) release(file);
+    if (file->crowded) close_descriptor(file);
     return status;
 }
 

@@ -4,28 +4,29 @@
 
 #include "cti/base/status.h"
 
-/* This many bytes past `end` may be loaded, and hold no meaning. */
+/* A decoder may load this many bytes past `end` without a bounds check. Their values mean nothing. */
 enum { CTI_FILE_SLACK = 64 };
 
 typedef struct {
-    const unsigned char *next, *end; /* the bytes at hand. The user moves next */
+    const unsigned char *next, *end; /* the buffered bytes. The caller consumes them by advancing next */
     uint64_t size;                   /* of the file */
     char *path;
 
     unsigned char *buffer;
     size_t capacity;
-    uint64_t end_offset; /* in the file */
+    uint64_t end_offset; /* the offset in the file that `end` stands for */
     int descriptor;
     bool crowded;
-    bool measured; /* if not, size is what a first read gave, which a fill confirms before it comes up short */
+    bool size_confirmed; /* by fstat. Until then, size is the number of bytes that the first read gave */
 } cti_file;
 
-/* Opens a regular file. A crowded one has a small buffer, and holds no descriptor between calls.
- * After a failure there is nothing to close, and closing a zeroed one does nothing. */
+/* Opens a regular file. With `crowded`, which says that many files are open at once, it gets a small buffer and holds
+ * no descriptor between calls. After a failure there is nothing to close, and closing a zeroed one does nothing. */
 int cti_file_open(cti_file *file, const char *path, bool crowded);
 void cti_file_close(cti_file *file);
 
-/* Brings at least `wanted` bytes to hand, or all that the file has left. The bytes may move. */
+/* Buffers at least `wanted` bytes, or all that the file has left. This may move next and end. A file without a path is
+ * a block of memory that the caller put between next and end, and has nothing more to buffer. */
 int cti_file_fill(cti_file *file, size_t wanted);
 
 /* Moves next to an offset, which may lie past the end. */

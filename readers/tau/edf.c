@@ -16,11 +16,11 @@ typedef struct {
 } definition;
 
 /* Old versions put a group that holds spaces in quotes. */
-static const char *take_group(char **rest)
+static const char *cut_group(char **rest)
 {
     *rest += strspn(*rest, " \t");
     char *closing = **rest == '"' ? strchr(*rest + 1, '"') : NULL;
-    if (!closing) return cti_tau_take_word(rest);
+    if (!closing) return cti_tau_cut_word(rest);
     const char *group = *rest + 1;
     *closing = 0;
     *rest = closing + 1;
@@ -29,17 +29,17 @@ static const char *take_group(char **rest)
 
 static int parse_definition(const cti_tau_text *text, char *line, definition *parsed)
 {
-    if (!cti_tau_parse_integer(cti_tau_take_word(&line), &parsed->id))
+    if (!cti_tau_parse_integer(cti_tau_cut_word(&line), &parsed->id))
         return CTI_TAU_MALFORMED(text, "expected an event's id");
-    parsed->group = take_group(&line);
+    parsed->group = cut_group(&line);
 
     /* The tag is the last word before the name, since a group such as "A | B" may be written bare. */
     bool tagged = false;
     while (*(line += strspn(line, " \t")) && *line != '"')
-        tagged = cti_tau_parse_integer(cti_tau_take_word(&line), &parsed->tag);
-    parsed->name = tagged ? cti_tau_take_quoted(&line) : NULL;
+        tagged = cti_tau_parse_integer(cti_tau_cut_word(&line), &parsed->tag);
+    parsed->name = tagged ? cti_tau_cut_quoted(&line) : NULL;
     if (!parsed->name) return CTI_TAU_MALFORMED(text, "expected a group, a tag and a name in quotes");
-    parsed->kind = cti_tau_take_word(&line);
+    parsed->kind = cti_tau_cut_word(&line);
 
     static const char *const kinds[] = {"EntryExit", "TriggerValue", "none", "par", NULL};
     for (const char *const *kind = kinds; *kind; kind++)
@@ -70,11 +70,11 @@ static int define(cti_tau_edf *edf, const definition *parsed)
     cti_tau_event event = {.kind = classify(parsed)};
     char *separator = strstr(parsed->name, METADATA_SEPARATOR);
     if (event.kind == CTI_TAU_EVENT_CALL) {
-        const CTI_Region region = {.name = cti_tau_tidy_name(parsed->name), .paradigm = parsed->group};
+        const CTI_Region region = {.name = cti_tau_normalise_name(parsed->name), .paradigm = parsed->group};
         CTI_TRY(cti_catalog_add_region(edf->catalog, &region, &event.index));
     } else if (event.kind == CTI_TAU_EVENT_COUNTER) {
         size_t counter = 0;
-        CTI_TRY(cti_names_intern(&edf->counters, cti_tau_tidy_name(parsed->name), &counter));
+        CTI_TRY(cti_names_intern(&edf->counters, cti_tau_normalise_name(parsed->name), &counter));
         event.index = (uint32_t)counter;
     } else if (event.kind == CTI_TAU_EVENT_USER && separator) {
         *separator = 0;
@@ -90,8 +90,8 @@ static int read_title(cti_tau_text *text, int64_t *count)
     do CTI_TRY(cti_tau_text_line(text, &line));
     while (line && *line == '#');
     if (!line) return CTI_TAU_MALFORMED(text, "the file is empty");
-    if (cti_tau_parse_integer(cti_tau_take_word(&line), count) &&
-        strcmp(cti_tau_take_word(&line), "dynamic_trace_events") == 0)
+    if (cti_tau_parse_integer(cti_tau_cut_word(&line), count) &&
+        strcmp(cti_tau_cut_word(&line), "dynamic_trace_events") == 0)
         return CTI_SUCCESS;
     return CTI_TAU_MALFORMED(text, "expected a count and 'dynamic_trace_events'");
 }
@@ -113,8 +113,9 @@ static int read_definitions(cti_tau_text *text, cti_tau_edf *edf)
 
     /* TAU counts one event too many, except in a merged file. */
     if ((int64_t)edf->events.count + 1 >= count) return CTI_SUCCESS;
-    return cti_catalog_keep(edf->catalog, &edf->shortage, "%s: line %zu: cut short after %zu of %" PRId64 " events",
-                            edf->path, text->line_number, edf->events.count, count);
+    return cti_catalog_keep(edf->catalog, &edf->too_few_events,
+                            "%s: line %zu: cut short after %zu of %" PRId64 " events", edf->path, text->line_number,
+                            edf->events.count, count);
 }
 
 int cti_tau_edf_load(const char *path, cti_catalog *catalog, cti_tau_edf **edf)
@@ -147,9 +148,9 @@ void cti_tau_edf_release(cti_tau_edf *edf)
     free(edf);
 }
 
-int cti_tau_edf_guess(cti_tau_edf *edf, int64_t id, int64_t parameter, size_t *index)
+int cti_tau_edf_add_undefined(cti_tau_edf *edf, int64_t id, int64_t parameter, size_t *index)
 {
-    cti_tau_event event = {.kind = CTI_TAU_EVENT_UNDEFINED, .guessed = true};
+    cti_tau_event event = {.kind = CTI_TAU_EVENT_UNDEFINED, .undefined = true};
     if (parameter == 1 || parameter == -1) {
         char name[48];
         (void)snprintf(name, sizeof name, "<region %" PRId64 ">", id);

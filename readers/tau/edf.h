@@ -18,8 +18,8 @@ typedef enum {
 
 typedef struct {
     cti_tau_event_kind kind;
-    uint32_t index; /* a call's region, or a counter's place among the counters */
-    bool guessed;   /* the file does not define it */
+    uint32_t index; /* of a call's region, or of a counter in `counters` */
+    bool undefined; /* the file does not define it */
 } cti_tau_event;
 
 /* Threads of one node share it, and each user holds a reference. */
@@ -32,8 +32,8 @@ typedef struct {
     cti_names counters;
     cti_tau_metadata metadata;
     bool defines_close;
-    const char *bad_line; /* the damage that ended the reading, or NULL */
-    const char *shortage; /* what to report if an id proves to be missing, where the file has too few; or NULL */
+    const char *bad_line;       /* the error at which parsing stopped, or NULL */
+    const char *too_few_events; /* or NULL. The damage to report if a record uses an id that the file lacks */
 } cti_tau_edf;
 
 /* Adds the regions to the catalog. Fails if nothing at all is defined. */
@@ -43,6 +43,6 @@ int cti_tau_edf_load(const char *path, cti_catalog *catalog, cti_tau_edf **edf);
 void cti_tau_edf_release(cti_tau_edf *edf);
 
 /* Defines an id that the file does not: as the region "<region ID>" if the record is an enter or a leave. */
-int cti_tau_edf_guess(cti_tau_edf *edf, int64_t id, int64_t parameter, size_t *index);
+int cti_tau_edf_add_undefined(cti_tau_edf *edf, int64_t id, int64_t parameter, size_t *index);
 
 #endif

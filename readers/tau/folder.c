@@ -3,13 +3,12 @@
 #include "readers/tau/text.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-/* Takes ".NUMBER" off the first *length bytes of name. Only TAU's own spelling counts, with no padding. */
-static bool take_last_number(const char *name, size_t *length, int *number)
+/* Cuts ".NUMBER" off the first *length bytes of name. Only TAU's own spelling counts, with no padding. */
+static bool cut_last_number(const char *name, size_t *length, int *number)
 {
     const char *dot = memrchr(name, '.', *length);
     if (!dot) return false;
@@ -27,9 +26,9 @@ bool cti_tau_thread_from_name(const char *name, const char *suffix, size_t *pref
 {
     if (!cti_tau_ends_with(name, suffix)) return false;
     *prefix_length = strlen(name) - strlen(suffix);
-    return take_last_number(name, prefix_length, &thread->thread) &&
-           take_last_number(name, prefix_length, &thread->context) &&
-           take_last_number(name, prefix_length, &thread->node);
+    return cut_last_number(name, prefix_length, &thread->thread) &&
+           cut_last_number(name, prefix_length, &thread->context) &&
+           cut_last_number(name, prefix_length, &thread->node);
 }
 
 void cti_tau_thread_path(const char *folder, const char *prefix, cti_tau_thread thread, const char *suffix,
@@ -53,7 +52,7 @@ int cti_tau_thread_compare(const void *a, const void *b)
     return compare_numbers(left->thread, right->thread);
 }
 
-int cti_tau_thread_publish(cti_tau_thread thread, cti_catalog *catalog)
+int cti_tau_add_location(cti_tau_thread thread, cti_catalog *catalog)
 {
     const int rank = thread.node < 0 ? 0 : thread.node;
     CTI_Location location = {.number = (uint64_t)rank, .rank = rank, .kind = CTI_LOCATION_CPU};
@@ -63,7 +62,7 @@ int cti_tau_thread_publish(cti_tau_thread thread, cti_catalog *catalog)
     return CTI_ARRAY_PUSH(&catalog->locations, location);
 }
 
-int cti_tau_threads_publish(cti_tau_threads *threads, cti_catalog *catalog)
+int cti_tau_add_locations(cti_tau_threads *threads, cti_catalog *catalog)
 {
     cti_tau_thread *items = threads->items;
     const size_t count = threads->count;
@@ -77,7 +76,7 @@ int cti_tau_threads_publish(cti_tau_threads *threads, cti_catalog *catalog)
         if (skip_unranked && items[i].node < 0) continue;
         if (threads->count > 0 && cti_tau_thread_compare(&items[threads->count - 1], &items[i]) == 0) continue;
         items[threads->count++] = items[i];
-        CTI_TRY(cti_tau_thread_publish(items[i], catalog));
+        CTI_TRY(cti_tau_add_location(items[i], catalog));
     }
     return CTI_SUCCESS;
 }
@@ -105,9 +104,8 @@ int cti_tau_folder_list(const char *path, cti_catalog *catalog, cti_tau_folder *
 {
     *folder = (cti_tau_folder){0};
     CTI_TRY(split_path(path, catalog, folder));
-    char cause[128];
     DIR *listing = opendir(folder->path);
-    if (!listing) return CTI_FAIL(CTI_ERR_SYSTEM, "%s: %s", folder->path, strerror_r(errno, cause, sizeof cause));
+    if (!listing) return cti_file_refusal(folder->path);
     int status = CTI_SUCCESS;
     for (const struct dirent *entry; status == CTI_SUCCESS && (entry = readdir(listing));) {
         if (entry->d_name[0] == '.') continue;

@@ -24,13 +24,14 @@ void cti_tau_thread_path(const char *folder, const char *prefix, cti_tau_thread 
 /* For qsort and bsearch. */
 int cti_tau_thread_compare(const void *a, const void *b);
 
-int cti_tau_thread_publish(cti_tau_thread thread, cti_catalog *catalog);
+/* Adds one thread to the catalog's locations. */
+int cti_tau_add_location(cti_tau_thread thread, cti_catalog *catalog);
 
 /* Sorts the threads, drops repeats, and makes them the catalog's locations. Node -1 belongs to a process that never
  * learnt its rank, such as a launcher: it is left out if there are others, and the input's summary then says so. */
-int cti_tau_threads_publish(cti_tau_threads *threads, cti_catalog *catalog);
+int cti_tau_add_locations(cti_tau_threads *threads, cti_catalog *catalog);
 
-/* Strings in it belong to the catalog. free(folder.names.items) ends it. */
+/* Strings in it belong to the catalog. The caller frees folder.names.items. */
 typedef struct {
     const char *path;
     const char *chosen;            /* the file that the user named, or NULL */

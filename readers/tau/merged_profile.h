@@ -11,17 +11,17 @@ typedef struct {
     const char *name, *groups;
 } cti_tau_definition;
 
-/* A place to go on reading from. An offset of 0 means that there is none. */
+/* Where an element starts in the file. An offset of 0 means that the element is absent. */
 typedef struct {
     uint64_t offset;
     size_t line_number;
-} cti_tau_bookmark;
+} cti_tau_position;
 
 /* What belongs to one of the file's thread ids. The id "*" holds the definitions that all threads share. */
 typedef struct {
     cti_tau_thread thread;
     bool declared;
-    cti_tau_bookmark metadata, profile;
+    cti_tau_position metadata, profile;
 } cti_tau_scope;
 
 /* A zeroed one is empty. */
@@ -36,7 +36,7 @@ typedef struct {
     const char *damage; /* what ended the indexing early, or NULL */
 } cti_tau_merged_profile;
 
-/* path must last as long as the catalog, which this fills. */
+/* Fills the catalog. path must last as long as the catalog. */
 int cti_tau_merged_profile_open(const char *path, cti_catalog *catalog, cti_tau_merged_profile *file);
 void cti_tau_merged_profile_close(cti_tau_merged_profile *file);
 

@@ -1,6 +1,5 @@
 #include "readers/tau/merged_profile.h"
 
-#include "readers/tau/metric.h"
 #include "readers/tau/xml.h"
 
 #include <limits.h>
@@ -60,9 +59,9 @@ static int read_scope(indexer *index, const char *attribute)
     return status;
 }
 
-static cti_tau_bookmark bookmark(const indexer *index)
+static cti_tau_position position(const indexer *index)
 {
-    return (cti_tau_bookmark){cti_file_offset(&index->text.file), index->text.line_number};
+    return (cti_tau_position){cti_file_offset(&index->text.file), index->text.line_number};
 }
 
 static int read_thread(indexer *index)
@@ -88,7 +87,7 @@ static int read_definition(indexer *index, cti_tau_id_kind kind, const char *clo
         CTI_TRY(cti_tau_xml_next(&index->text, CTI_TAU_UNTIL_TAG, token));
         if (token->at_end) return CTI_SUCCESS;
         if (cti_tau_xml_is(token, "/name"))
-            CTI_TRY(cti_catalog_keep_text(index->catalog, &definition.name, cti_tau_tidy_name(token->text)));
+            CTI_TRY(cti_catalog_keep_text(index->catalog, &definition.name, cti_tau_normalise_name(token->text)));
         if (cti_tau_xml_is(token, "/group"))
             CTI_TRY(cti_catalog_keep_text(index->catalog, &definition.groups, token->text));
     }
@@ -98,11 +97,11 @@ static int read_definition(indexer *index, cti_tau_id_kind kind, const char *clo
     return cti_map_put(&file->definition_of_id, key_of(index->scope, kind, id), file->definitions.count - 1);
 }
 
-/* Rank 0's thread is declared twice, and one of the two may have no more than a few keys. */
+/* TAU declares rank 0's main thread twice, and splits the run's metadata between the two, so both are read. */
 static int read_metadata(indexer *index)
 {
     cti_tau_scope *scope = &index->file->scopes.items[index->scope];
-    if (!scope->metadata.offset) scope->metadata = bookmark(index);
+    if (!scope->metadata.offset) scope->metadata = position(index);
     const bool of_the_run = scope->thread.node <= 0 && scope->thread.thread == 0;
     return of_the_run ? cti_tau_metadata_read(&index->text, &index->metadata) : CTI_SUCCESS;
 }
@@ -123,7 +122,7 @@ static int read_element(indexer *index)
         CTI_TRY(read_scope(index, "thread"));
         cti_tau_scope *scope = &index->file->scopes.items[index->scope];
         if (!scope->declared) return CTI_TAU_MALFORMED(&index->text, "<%.60s> has no <thread> before it", token->tag);
-        scope->profile = bookmark(index);
+        scope->profile = position(index);
     }
     return CTI_SUCCESS;
 }
@@ -149,7 +148,7 @@ static int list_locations(cti_tau_merged_profile *file, cti_catalog *catalog, ct
         return file->damage
                    ? CTI_FAIL(CTI_ERR_FORMAT, "%s", file->damage)
                    : CTI_FAIL(CTI_ERR_FORMAT, "%s: not a TAU profile: it defines no thread or no metric", file->path);
-    CTI_TRY(cti_tau_threads_publish(threads, catalog));
+    CTI_TRY(cti_tau_add_locations(threads, catalog));
     CTI_TRY(CTI_ARRAY_RESERVE(&file->scope_of_location, threads->count));
     file->scope_of_location.count = threads->count;
     for (size_t i = 0; i < file->scopes.count; i++) {
@@ -169,8 +168,8 @@ int cti_tau_merged_profile_open(const char *path, cti_catalog *catalog, cti_tau_
     int status = read_elements(&index);
     if (status == CTI_ERR_FORMAT) status = cti_catalog_keep_text(catalog, &file->damage, CTI_Error_message());
     if (status == CTI_SUCCESS) status = list_locations(file, catalog, &threads);
-    if (status == CTI_SUCCESS) status = cti_tau_metrics_publish(&file->metrics, catalog);
-    if (status == CTI_SUCCESS) status = cti_tau_metadata_publish(&index.metadata, catalog);
+    if (status == CTI_SUCCESS) status = cti_tau_add_metrics(&file->metrics, catalog);
+    if (status == CTI_SUCCESS) status = cti_tau_describe_input(&index.metadata, catalog);
     free(threads.items);
     cti_tau_metadata_free(&index.metadata);
     cti_tau_text_close(&index.text);

@@ -28,7 +28,7 @@ static int find_column(thread_reader *reader, char *ids)
 {
     reader->metric_count = 0;
     reader->metric_column = CTI_ABSENT;
-    for (char *word; *(word = cti_tau_take_word(&ids)); reader->metric_count++) {
+    for (char *word; *(word = cti_tau_cut_word(&ids)); reader->metric_count++) {
         if (reader->metric_count == MAX_METRICS)
             return CTI_TAU_MALFORMED(&reader->text, "more than %d metrics", MAX_METRICS);
         double id = 0;
@@ -87,10 +87,10 @@ static int read_timers(thread_reader *reader)
     return read_lines(reader, add_timer);
 }
 
-static void go_to(cti_tau_text *text, cti_tau_bookmark bookmark)
+static void go_to(cti_tau_text *text, cti_tau_position position)
 {
-    cti_file_seek(&text->file, bookmark.offset);
-    text->line_number = bookmark.line_number;
+    cti_file_seek(&text->file, position.offset);
+    text->line_number = position.line_number;
     text->line_ended = false;
 }
 

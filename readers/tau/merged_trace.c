@@ -47,7 +47,7 @@ static int index_threads(cti_tau_merged_trace *trace, cti_tau_records *records, 
     for (size_t i = 0; i < trace->threads.count; i++) {
         const uint32_t id = trace->threads.items[i].id;
         CTI_TRY(cti_map_put(&trace->location_of_thread, id, i));
-        CTI_TRY(cti_tau_thread_publish((cti_tau_thread){(int)(id >> 16), 0, (int)(id & UINT16_MAX)}, catalog));
+        CTI_TRY(cti_tau_add_location((cti_tau_thread){(int)(id >> 16), 0, (int)(id & UINT16_MAX)}, catalog));
     }
     return cti_tau_records_span(records, &catalog->input.start, &catalog->input.end);
 }
@@ -112,7 +112,7 @@ static int fill_cache(cti_tau_merged_trace *trace, size_t first)
     return status;
 }
 
-int cti_tau_merged_trace_take(cti_tau_merged_trace *trace, size_t location, bool crowded, cti_tau_records *records)
+int cti_tau_merged_trace_acquire(cti_tau_merged_trace *trace, size_t location, bool crowded, cti_tau_records *records)
 {
     *records = (cti_tau_records){0};
     if (!is_cached(trace, location) && trace->cache_users == 0) CTI_TRY(fill_cache(trace, location));
@@ -126,7 +126,7 @@ int cti_tau_merged_trace_take(cti_tau_merged_trace *trace, size_t location, bool
     return CTI_SUCCESS;
 }
 
-void cti_tau_merged_trace_give_back(cti_tau_merged_trace *trace, cti_tau_records *records)
+void cti_tau_merged_trace_release(cti_tau_merged_trace *trace, cti_tau_records *records)
 {
     if (!records->file.path && records->file.next) trace->cache_users--;
     cti_tau_records_close(records);

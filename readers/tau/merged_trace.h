@@ -1,7 +1,7 @@
 /* A merged trace, in which all threads' records are interleaved.
  *
  * Reading one thread means passing over the whole file. So that many small threads do not cost a pass each, one pass
- * sets aside the records of as many of the following threads as fit a bounded cache. */
+ * copies the records of as many of the following threads as fit a bounded cache. */
 #ifndef CTI_READERS_TAU_MERGED_TRACE_H
 #define CTI_READERS_TAU_MERGED_TRACE_H
 
@@ -29,8 +29,8 @@ typedef struct {
 int cti_tau_merged_trace_open(const char *path, cti_catalog *catalog, cti_tau_merged_trace *trace);
 void cti_tau_merged_trace_close(cti_tau_merged_trace *trace);
 
-/* Opens records among which are all of the location's. cti_tau_merged_trace_give_back ends them, after any result. */
-int cti_tau_merged_trace_take(cti_tau_merged_trace *trace, size_t location, bool crowded, cti_tau_records *records);
-void cti_tau_merged_trace_give_back(cti_tau_merged_trace *trace, cti_tau_records *records);
+/* Opens records among which are all of the location's. cti_tau_merged_trace_release ends them, after any result. */
+int cti_tau_merged_trace_acquire(cti_tau_merged_trace *trace, size_t location, bool crowded, cti_tau_records *records);
+void cti_tau_merged_trace_release(cti_tau_merged_trace *trace, cti_tau_records *records);
 
 #endif

@@ -24,7 +24,7 @@ const char *cti_tau_metadata_find(const cti_tau_metadata *metadata, const char *
     return index == CTI_ABSENT ? NULL : metadata->attributes.items[index].value;
 }
 
-int cti_tau_metadata_publish(const cti_tau_metadata *metadata, cti_catalog *catalog)
+int cti_tau_describe_input(const cti_tau_metadata *metadata, cti_catalog *catalog)
 {
     for (size_t i = 0; i < metadata->attributes.count; i++) {
         const CTI_Attribute *attribute = &metadata->attributes.items[i];
@@ -60,7 +60,7 @@ static int finish_attribute(open_attribute *current, cti_tau_metadata *metadata)
     return CTI_SUCCESS;
 }
 
-static int take_token(open_attribute *current, const cti_tau_token *token, cti_tau_metadata *metadata)
+static int handle_token(open_attribute *current, const cti_tau_token *token, cti_tau_metadata *metadata)
 {
     if (cti_tau_xml_is(token, "attribute")) {
         current->depth++;
@@ -87,7 +87,7 @@ int cti_tau_metadata_read(cti_tau_text *text, cti_tau_metadata *metadata)
     int status;
     do {
         status = cti_tau_xml_next(text, CTI_TAU_UNTIL_TAG, &token);
-        if (status == CTI_SUCCESS) status = take_token(&current, &token, metadata);
+        if (status == CTI_SUCCESS) status = handle_token(&current, &token, metadata);
     } while (status == CTI_SUCCESS && !token.at_end && !cti_tau_xml_is(&token, "/metadata"));
     free(current.pair.bytes.items);
     return status;
@@ -99,4 +99,35 @@ void cti_tau_metadata_free(cti_tau_metadata *metadata)
     cti_names_free(&metadata->values);
     cti_names_free(&metadata->keys);
     *metadata = (cti_tau_metadata){0};
+}
+
+/* TAU stores no units. Its clocks are TIME, GET_TIME_OF_DAY, LINUX_TIMERS, CPU_TIME and the like. */
+static bool is_time(const char *metric)
+{
+    return strstr(metric, "TIME") || strstr(metric, "Time") || strcmp(metric, "time") == 0;
+}
+
+static size_t default_metric(const cti_names *metrics)
+{
+    const size_t wall_clock = cti_names_find(metrics, "TIME");
+    if (wall_clock != CTI_ABSENT) return wall_clock;
+    for (size_t i = 0; i < metrics->texts.count; i++)
+        if (is_time(metrics->texts.items[i])) return i;
+    return 0;
+}
+
+int cti_tau_add_metric(const char *name, cti_catalog *catalog)
+{
+    CTI_Metric metric = {.unit = "", .ticks_per_second = is_time(name) ? CTI_TAU_TICKS_PER_SECOND : 0};
+    CTI_TRY(cti_catalog_keep_text(catalog, &metric.name, name));
+    return CTI_ARRAY_PUSH(&catalog->metrics, metric);
+}
+
+int cti_tau_add_metrics(const cti_names *metrics, cti_catalog *catalog)
+{
+    const size_t first = default_metric(metrics);
+    CTI_TRY(cti_tau_add_metric(metrics->texts.items[first], catalog));
+    for (size_t i = 0; i < metrics->texts.count; i++)
+        if (i != first) CTI_TRY(cti_tau_add_metric(metrics->texts.items[i], catalog));
+    return CTI_SUCCESS;
 }

@@ -1,9 +1,11 @@
-/* What TAU records about a run, as keys and values. */
+/* What TAU records about a run: keys with values, and the names of its metrics. */
 #ifndef CTI_READERS_TAU_METADATA_H
 #define CTI_READERS_TAU_METADATA_H
 
 #include "readers/core/catalog.h"
 #include "readers/tau/text.h"
+
+enum { CTI_TAU_TICKS_PER_SECOND = 1000000 };
 
 /* A zeroed one is empty. */
 typedef struct {
@@ -21,9 +23,15 @@ int cti_tau_metadata_read(cti_tau_text *text, cti_tau_metadata *metadata);
 /* NULL if the key is absent. */
 const char *cti_tau_metadata_find(const cti_tau_metadata *metadata, const char *key);
 
-/* Makes it the input's metadata, and takes the producer from it. */
-int cti_tau_metadata_publish(const cti_tau_metadata *metadata, cti_catalog *catalog);
+/* Copies the metadata into the catalog, and sets the input's producer from it. */
+int cti_tau_describe_input(const cti_tau_metadata *metadata, cti_catalog *catalog);
 
 void cti_tau_metadata_free(cti_tau_metadata *metadata);
+
+/* Adds a metric to the catalog, as a time if its name says so. */
+int cti_tau_add_metric(const char *name, cti_catalog *catalog);
+
+/* Adds one or more, with the default first: TIME, or else any time, or else any. */
+int cti_tau_add_metrics(const cti_names *metrics, cti_catalog *catalog);
 
 #endif

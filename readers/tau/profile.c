@@ -33,17 +33,17 @@ static bool splits_a_timer(const char *name, const char *groups)
                                         "[CALLSITE] ", "[SUMMARY] ", "[INTERMEDIATE] "};
     for (size_t i = 0; i < CTI_LENGTH(splitting_groups); i++)
         if (in_group(groups, splitting_groups[i])) return true;
-    for (const char *frame = name; frame;) {
+    for (const char *step = name; step;) {
         for (size_t i = 0; i < CTI_LENGTH(marks); i++)
-            if (cti_tau_starts_with(frame, marks[i])) return true;
-        frame = strstr(frame, PATH_SEPARATOR);
-        if (frame) frame += strlen(PATH_SEPARATOR);
+            if (cti_tau_starts_with(step, marks[i])) return true;
+        step = strstr(step, PATH_SEPARATOR);
+        if (step) step += strlen(PATH_SEPARATOR);
     }
     const char *parameter = strstr(name, " [ <");
     return parameter && strstr(parameter, "> = <") && strstr(parameter, "> ]");
 }
 
-/* The sum, unless the value is no measurement. */
+/* Returns sum + value. A negative, undefined or huge value is counted as invalid, and not added. */
 static long double add_valid(cti_tau_profile *profile, long double sum, double value)
 {
     if (value >= 0 && sum + value < VALUE_LIMIT) return sum + value;
@@ -134,18 +134,18 @@ static int add_peer(cti_tau_profile *profile, const CTI_User_event_row *event)
 
 static int split_path(cti_tau_profile *profile, const char *name, size_t *depth)
 {
-    char *frames = strdup(name);
-    if (!frames) return CTI_OUT_OF_MEMORY();
+    char *copy = strdup(name);
+    if (!copy) return CTI_OUT_OF_MEMORY();
     int status = CTI_SUCCESS;
-    for (char *frame = frames; frame && status == CTI_SUCCESS; ++*depth) {
-        char *separator = strstr(frame, PATH_SEPARATOR);
+    for (char *step = copy; step && status == CTI_SUCCESS; ++*depth) {
+        char *separator = strstr(step, PATH_SEPARATOR);
         if (separator) *separator = 0;
         size_t region = 0;
-        status = find_region(profile, frame, "", &region);
+        status = find_region(profile, step, "", &region);
         if (status == CTI_SUCCESS) status = CTI_ARRAY_PUSH(&profile->path_regions, region);
-        frame = separator ? separator + strlen(PATH_SEPARATOR) : NULL;
+        step = separator ? separator + strlen(PATH_SEPARATOR) : NULL;
     }
-    free(frames);
+    free(copy);
     return status;
 }
 

@@ -8,7 +8,7 @@
 enum { CTI_TAU_CALLS, CTI_TAU_CHILD_CALLS, CTI_TAU_EXCLUSIVE, CTI_TAU_INCLUSIVE, CTI_TAU_TIMER_NUMBERS };
 enum { CTI_TAU_COUNT, CTI_TAU_MAX, CTI_TAU_MIN, CTI_TAU_MEAN, CTI_TAU_SQUARES, CTI_TAU_USER_EVENT_NUMBERS };
 
-/* It is empty if all but the catalog is zero. Each set of names is in the order of the rows below it. */
+/* An empty one has only its catalog set. Name i of path_names is that of paths[i], and likewise for user events. */
 typedef struct {
     cti_catalog *catalog;
     cti_map row_of_region;
@@ -23,7 +23,7 @@ typedef struct {
     uint64_t invalid_values;
 } cti_tau_profile;
 
-/* Names must be tidy, and rows of one name add up. Rows that repeat time, other than call paths, are dropped. */
+/* Names must be normalised. Rows of one name add up. Samples and other parts of another timer's time are dropped. */
 int cti_tau_profile_add_timer(cti_tau_profile *profile, const char *name, const char *groups,
                               const double numbers[CTI_TAU_TIMER_NUMBERS]);
 int cti_tau_profile_add_user_event(cti_tau_profile *profile, const char *name,

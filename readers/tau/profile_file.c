@@ -23,7 +23,7 @@ static int expect_line(cti_tau_text *text, const char *expected, char **line)
 /* Parses a line such as "3 userevents", and leaves in *rest what follows the keyword. */
 static int parse_count(cti_tau_text *text, char **rest, const char *keyword, int64_t *count)
 {
-    const bool counted = cti_tau_parse_integer(cti_tau_take_word(rest), count) && *count >= 0;
+    const bool counted = cti_tau_parse_integer(cti_tau_cut_word(rest), count) && *count >= 0;
     *rest += strspn(*rest, " \t");
     if (!counted || !cti_tau_starts_with(*rest, keyword))
         return CTI_TAU_MALFORMED(text, "expected a count and '%s'", keyword);
@@ -63,8 +63,8 @@ static int read_header(parser *file, const char *path, cti_tau_profile *profile)
     return read_legend(file, &profile->metadata);
 }
 
-/* Nothing in a name is escaped, so a row comes apart from the right. */
-static const char *take_groups(char *row)
+/* A name may hold quotes, which are not escaped, so a row is parsed from its end. */
+static const char *cut_groups(char *row)
 {
     if (!cti_tau_ends_with(row, "\"")) return "";
     char *closing = row + strlen(row) - 1;
@@ -76,11 +76,11 @@ static const char *take_groups(char *row)
     return groups;
 }
 
-static int take_name(const cti_tau_text *text, char **row, const char **name)
+static int cut_name(const cti_tau_text *text, char **row, const char **name)
 {
-    char *quoted = **row == '"' ? cti_tau_take_quoted(row) : NULL;
+    char *quoted = **row == '"' ? cti_tau_cut_quoted(row) : NULL;
     if (!quoted) return CTI_TAU_MALFORMED(text, "expected a name in quotes");
-    *name = cti_tau_tidy_name(quoted);
+    *name = cti_tau_normalise_name(quoted);
     return CTI_SUCCESS;
 }
 
@@ -93,11 +93,11 @@ static int skip_lines(cti_tau_text *text, double count, const char *expected)
 
 static int parse_timer(parser *file, char *row, cti_tau_profile *profile)
 {
-    const char *groups = take_groups(row);
+    const char *groups = cut_groups(row);
     const char *name = NULL;
     double numbers[CTI_TAU_TIMER_NUMBERS + 2] = {0};
     const size_t count = CTI_TAU_TIMER_NUMBERS + (file->has_squares ? 2 : 1);
-    CTI_TRY(take_name(&file->text, &row, &name));
+    CTI_TRY(cut_name(&file->text, &row, &name));
     CTI_TRY(cti_tau_parse_numbers(&file->text, row, count, numbers));
     CTI_TRY(cti_tau_profile_add_timer(profile, name, groups, numbers));
     return skip_lines(&file->text, numbers[count - 1], "a line for each profiled call");
@@ -125,18 +125,18 @@ static int parse_user_event(cti_tau_text *text, char *row, cti_tau_profile *prof
 {
     const char *name = NULL;
     double numbers[CTI_TAU_USER_EVENT_NUMBERS] = {0};
-    CTI_TRY(take_name(text, &row, &name));
+    CTI_TRY(cut_name(text, &row, &name));
     CTI_TRY(cti_tau_parse_numbers(text, row, CTI_TAU_USER_EVENT_NUMBERS, numbers));
 
-    /* An editor may drop the last line end. If digits went with it, the squares fall short of what the mean implies. */
+    /* An editor may drop the last line end. A row that lost digits too has a sum of squares below count * mean^2. */
     const double least_squares = numbers[CTI_TAU_COUNT] * numbers[CTI_TAU_MEAN] * numbers[CTI_TAU_MEAN];
     if (!text->line_ended && numbers[CTI_TAU_SQUARES] < 0.99 * least_squares)
         return CTI_TAU_MALFORMED(text, "cut short in a user event's row");
     return cti_tau_profile_add_user_event(profile, name, numbers);
 }
 
-/* Two processes with one rank write the same file, and the end of the longer profile may outlast the shorter. So, as in
- * TAU's own tools, whatever follows a complete profile is ignored. */
+/* Two processes with one rank write the same file, and the tail of the longer profile may remain after the shorter. So,
+ * as in TAU's own tools, whatever follows a complete profile is ignored. */
 static int read_user_events(cti_tau_text *text, cti_tau_profile *profile)
 {
     char *line;

@@ -1,6 +1,5 @@
 #include "readers/tau/profile_set.h"
 
-#include "readers/tau/metric.h"
 #include "readers/tau/profile_file.h"
 
 #include <fnmatch.h>
@@ -36,7 +35,7 @@ static int note_prefix(const char *name, const char *pattern, cti_names *prefixe
     return fnmatch(pattern, prefix, FNM_EXTMATCH) == 0 ? cti_names_intern(prefixes, prefix, &length) : CTI_SUCCESS;
 }
 
-/* The final profile comes before dumps, and those before partial and dated ones. */
+/* Prefers the final profile, then a dump, then partial or dated ones. */
 static int find_prefixes(const cti_tau_folder *top, const cti_tau_folder folders[], size_t count, cti_names *prefixes)
 {
     static const char *const patterns[] = {"profile", "dump", "?(sel_)@(profile|dump)?(__*__)", NULL};
@@ -58,26 +57,26 @@ static int choose_prefix(const cti_tau_folder *top, const cti_tau_folder folders
     return status;
 }
 
-/* Takes the title and the metadata from the first of a folder's files whose head is whole. */
-static int describe_folder(const cti_tau_profile_set *set, cti_tau_metric_folder *folder, cti_tau_profile *head)
+/* Takes the title and the metadata from the first of a folder's files whose first two lines can be read. */
+static int describe_folder(const cti_tau_profile_set *set, cti_tau_metric_folder *folder, cti_tau_profile *header)
 {
     const char *name = basename(folder->path);
     folder->title = cti_tau_starts_with(name, METRIC_FOLDER) ? name + strlen(METRIC_FOLDER) : "TIME";
     for (size_t i = 0; i < set->threads.count; i++) {
         cti_tau_path path;
         cti_tau_thread_path(folder->path, set->prefix, set->threads.items[i], "", path);
-        cti_tau_profile_clear(head);
-        const int status = cti_tau_profile_file_describe(path, head, &folder->title);
+        cti_tau_profile_clear(header);
+        const int status = cti_tau_profile_file_describe(path, header, &folder->title);
         if (status != CTI_ERR_FORMAT && status != CTI_ERR_SYSTEM) return status;
     }
     return CTI_SUCCESS;
 }
 
-static int add_metric(cti_tau_profile_set *set, const char *path, cti_tau_profile *head)
+static int add_metric(cti_tau_profile_set *set, const char *path, cti_tau_profile *header)
 {
     cti_tau_metric_folder folder = {.path = path};
-    CTI_TRY(describe_folder(set, &folder, head));
-    const char *metric = cti_tau_metadata_find(&head->metadata, "Metric Name");
+    CTI_TRY(describe_folder(set, &folder, header));
+    const char *metric = cti_tau_metadata_find(&header->metadata, "Metric Name");
     if (!metric) metric = folder.title;
     size_t index = 0;
     CTI_TRY(cti_names_intern(&set->metrics, metric, &index));
@@ -87,13 +86,13 @@ static int add_metric(cti_tau_profile_set *set, const char *path, cti_tau_profil
     return CTI_ARRAY_PUSH(&set->metric_folders, folder);
 }
 
-static int add_metrics(cti_tau_profile_set *set, const cti_tau_folder folders[], size_t count, cti_tau_profile *head)
+static int add_metrics(cti_tau_profile_set *set, const cti_tau_folder folders[], size_t count, cti_tau_profile *header)
 {
-    for (size_t i = 0; i < count; i++) CTI_TRY(add_metric(set, folders[i].path, head));
-    CTI_TRY(cti_tau_metrics_publish(&set->metrics, head->catalog));
-    const size_t shown = cti_names_find(&set->metrics, head->catalog->metrics.items[0].name);
-    CTI_TRY(describe_folder(set, &set->metric_folders.items[shown], head));
-    return cti_tau_metadata_publish(&head->metadata, head->catalog);
+    for (size_t i = 0; i < count; i++) CTI_TRY(add_metric(set, folders[i].path, header));
+    CTI_TRY(cti_tau_add_metrics(&set->metrics, header->catalog));
+    const size_t shown = cti_names_find(&set->metrics, header->catalog->metrics.items[0].name);
+    CTI_TRY(describe_folder(set, &set->metric_folders.items[shown], header));
+    return cti_tau_describe_input(&header->metadata, header->catalog);
 }
 
 static int open_folders(const cti_tau_folder *top, const cti_tau_folder folders[], size_t count, cti_catalog *catalog,
@@ -104,10 +103,10 @@ static int open_folders(const cti_tau_folder *top, const cti_tau_folder folders[
     CTI_TRY(cti_catalog_keep(catalog, &catalog->input.summary, "TAU profile (%s%s.*)",
                              folders == top ? "" : METRIC_FOLDER "*/", set->prefix));
     for (size_t i = 0; i < count; i++) CTI_TRY(cti_tau_folder_threads(&folders[i], set->prefix, "", &set->threads));
-    CTI_TRY(cti_tau_threads_publish(&set->threads, catalog));
-    cti_tau_profile head = {.catalog = catalog};
-    const int status = add_metrics(set, folders, count, &head);
-    cti_tau_profile_clear(&head);
+    CTI_TRY(cti_tau_add_locations(&set->threads, catalog));
+    cti_tau_profile header = {.catalog = catalog};
+    const int status = add_metrics(set, folders, count, &header);
+    cti_tau_profile_clear(&header);
     return status;
 }
 

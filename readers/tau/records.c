@@ -2,10 +2,10 @@
 
 #include "cti/base/checked.h"
 
-enum { INIT_PARAMETER = 3, RUN_LENGTH = 128, END_RECORDS = 4 };
+enum { INIT_PARAMETER = 3, BATCH_RECORDS = 128, END_RECORDS = 4 };
 
-/* An old record of node 3 reads as a first record in both layouts. The old one is the likelier, since the other
- * reading has the time 3; and where the file's name gives a node, that settles it. */
+/* A trace starts with a record whose parameter is 3, and the layout is the one in which it does. A record of node 3 in
+ * the old layout passes this test in the new one too, so the old layout is tried first. */
 static bool find_layout(const cti_file *file, int node, cti_tau_layout *found)
 {
     static const cti_tau_layout layouts[] = {{CTI_TAU_OLD_RECORD_SIZE, false},
@@ -46,14 +46,15 @@ int cti_tau_records_next(cti_tau_records *records, const unsigned char **begin, 
 {
     cti_file *file = &records->file;
     const size_t size = records->layout.size;
-    if (file->path && cti_file_at_hand(file) < size) CTI_TRY(cti_file_fill(file, size));
+    CTI_TRY(cti_file_fill(file, size));
     *begin = file->next;
-    file->next += cti_size_min(cti_file_at_hand(file) / size, RUN_LENGTH) * size;
+    file->next += cti_size_min(cti_file_at_hand(file) / size, BATCH_RECORDS) * size;
     *end = file->next;
     return CTI_SUCCESS;
 }
 
-static int widen(cti_tau_records *records, uint64_t first, uint64_t *start, uint64_t *end)
+/* Extends the span by the times of a few records from index `first` on. */
+static int extend_span(cti_tau_records *records, uint64_t first, uint64_t *start, uint64_t *end)
 {
     cti_file *file = &records->file;
     const size_t size = records->layout.size;
@@ -70,6 +71,6 @@ static int widen(cti_tau_records *records, uint64_t first, uint64_t *start, uint
 int cti_tau_records_span(cti_tau_records *records, uint64_t *start, uint64_t *end)
 {
     const uint64_t count = records->file.size / records->layout.size;
-    CTI_TRY(widen(records, 0, start, end));
-    return count > END_RECORDS ? widen(records, count - END_RECORDS, start, end) : CTI_SUCCESS;
+    CTI_TRY(extend_span(records, 0, start, end));
+    return count > END_RECORDS ? extend_span(records, count - END_RECORDS, start, end) : CTI_SUCCESS;
 }

@@ -64,10 +64,10 @@ typedef struct {
 int cti_tau_records_open(const char *path, int node, bool crowded, cti_tau_records *records);
 void cti_tau_records_close(cti_tau_records *records);
 
-/* Gives the next run of whole records, which lasts until the next call. It is empty at the end. */
+/* Gives the next batch of whole records, which lasts until the next call. It is empty at the end. */
 int cti_tau_records_next(cti_tau_records *records, const unsigned char **begin, const unsigned char **end);
 
-/* Widens a span of time to hold the records at both ends of the file. */
+/* Lowers *start and raises *end so that they include the times of the file's first and last records. */
 int cti_tau_records_span(cti_tau_records *records, uint64_t *start, uint64_t *end);
 
 #endif

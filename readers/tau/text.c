@@ -8,7 +8,7 @@
 #define BLANKS " \t\r\n"
 #define DIGITS "0123456789"
 
-void cti_tau_text_locate(const cti_tau_text *text)
+void cti_tau_text_prefix_error(const cti_tau_text *text)
 {
     (void)CTI_Error_set(CTI_ERR_FORMAT, "%s: line %zu: %s", text->path, text->line_number ? text->line_number : 1,
                         CTI_Error_message());
@@ -38,14 +38,14 @@ static int read_line(cti_tau_text *text)
     text->buffer.count = 0;
     text->line_number++;
     int byte;
-    while ((byte = cti_tau_text_take(text)) != EOF && byte != '\n' && byte != '\r') {
+    while ((byte = cti_tau_text_get(text)) != EOF && byte != '\n' && byte != '\r') {
         if (byte == 0) return CTI_TAU_MALFORMED(text, "a NUL byte: the file is damaged, or was saved as UTF-16");
-        CTI_TRY(cti_tau_text_keep(text, byte));
+        CTI_TRY(cti_tau_text_append(text, byte));
     }
     text->line_ended = byte != EOF;
     if (byte == '\r' && cti_tau_text_peek(text) == '\n') text->file.next++;
     CTI_TRY(text->status);
-    return cti_tau_text_keep(text, 0);
+    return cti_tau_text_append(text, 0);
 }
 
 static char *trim(char *text)
@@ -67,7 +67,7 @@ int cti_tau_text_line(cti_tau_text *text, char **line)
     return text->status;
 }
 
-char *cti_tau_take_word(char **rest)
+char *cti_tau_cut_word(char **rest)
 {
     char *word = *rest + strspn(*rest, BLANKS);
     char *end = word + strcspn(word, BLANKS);
@@ -76,7 +76,7 @@ char *cti_tau_take_word(char **rest)
     return word;
 }
 
-char *cti_tau_take_quoted(char **rest)
+char *cti_tau_cut_quoted(char **rest)
 {
     char *first = strchr(*rest, '"');
     char *last = strrchr(*rest, '"');
@@ -86,8 +86,8 @@ char *cti_tau_take_quoted(char **rest)
     return first + 1;
 }
 
-/* TAU prints in the measured program's locale, so a comma may be the decimal point. It never groups digits, but a
- * word such as 1,234 could have been edited to. */
+/* TAU prints in the measured program's locale, so a comma may be the decimal point. It never groups digits, but an
+ * editor might, so 1,234 has two readings. */
 static bool may_be_grouped(const char *word, const char *comma)
 {
     return *word != '0' && comma - word <= 3 && strspn(comma + 1, DIGITS) == 3 && comma[4] == 0;
@@ -111,7 +111,7 @@ int cti_tau_parse_numbers(const cti_tau_text *text, char *line, size_t count, do
     if (!locale) return CTI_OUT_OF_MEMORY();
     int status = CTI_SUCCESS;
     size_t found = 0;
-    for (char *word; status == CTI_SUCCESS && *(word = cti_tau_take_word(&line)); found++)
+    for (char *word; status == CTI_SUCCESS && *(word = cti_tau_cut_word(&line)); found++)
         if (found < count) status = parse_number(text, word, locale, &numbers[found]);
     freelocale(locale);
     CTI_TRY(status);
@@ -126,7 +126,7 @@ bool cti_tau_parse_integer(const char *word, int64_t *value)
     return end != word && *end == 0 && errno == 0;
 }
 
-char *cti_tau_tidy_name(char *name)
+char *cti_tau_normalise_name(char *name)
 {
     char *to = name;
     for (const char *from = name + strspn(name, " "); *from; from++)

@@ -22,23 +22,22 @@ typedef struct {
 
 /* A failure that names the file and the latest line. */
 #define CTI_TAU_MALFORMED(text, ...) \
-    ((void)CTI_Error_set(CTI_ERR_FORMAT, __VA_ARGS__), cti_tau_text_locate(text), CTI_ERR_FORMAT)
-void cti_tau_text_locate(const cti_tau_text *text);
+    ((void)CTI_Error_set(CTI_ERR_FORMAT, __VA_ARGS__), cti_tau_text_prefix_error(text), CTI_ERR_FORMAT)
+void cti_tau_text_prefix_error(const cti_tau_text *text);
 
 /* Skips a byte-order mark. cti_tau_text_close is safe after a failure too. */
 int cti_tau_text_open(const char *path, cti_tau_text *text);
 void cti_tau_text_close(cti_tau_text *text);
 
-/* The next byte, left in place. EOF at the end, or after a failure. */
+/* The next byte, without consuming it. EOF at the end, or after a failure. */
 static inline int cti_tau_text_peek(cti_tau_text *text)
 {
     cti_file *file = &text->file;
-    if (CTI_UNLIKELY(file->next == file->end) && file->path && text->status == CTI_SUCCESS)
-        text->status = cti_file_fill(file, 1);
+    if (CTI_UNLIKELY(file->next == file->end) && text->status == CTI_SUCCESS) text->status = cti_file_fill(file, 1);
     return file->next == file->end ? EOF : *file->next;
 }
 
-static inline int cti_tau_text_take(cti_tau_text *text)
+static inline int cti_tau_text_get(cti_tau_text *text)
 {
     const int byte = cti_tau_text_peek(text);
     if (byte != EOF) text->file.next++;
@@ -49,7 +48,7 @@ static inline int cti_tau_text_take(cti_tau_text *text)
 int cti_tau_text_line(cti_tau_text *text, char **line);
 
 /* Appends a byte to the buffer, within CTI_TAU_LINE_LIMIT. */
-static inline int cti_tau_text_keep(cti_tau_text *text, int byte)
+static inline int cti_tau_text_append(cti_tau_text *text, int byte)
 {
     if (CTI_UNLIKELY(text->buffer.count >= CTI_TAU_LINE_LIMIT))
         return CTI_TAU_MALFORMED(text, "a line is longer than %d MiB", CTI_TAU_LINE_LIMIT >> 20);
@@ -57,10 +56,10 @@ static inline int cti_tau_text_keep(cti_tau_text *text, int byte)
 }
 
 /* Cuts the first word off *rest. It is empty if there is none. */
-char *cti_tau_take_word(char **rest);
+char *cti_tau_cut_word(char **rest);
 
 /* Cuts off the text between the first and the last quote, and leaves what follows in *rest. NULL without two quotes. */
-char *cti_tau_take_quoted(char **rest);
+char *cti_tau_cut_quoted(char **rest);
 
 /* Parses a line of exactly `count` numbers, whatever the locale. */
 int cti_tau_parse_numbers(const cti_tau_text *text, char *line, size_t count, double numbers[]);
@@ -69,7 +68,7 @@ int cti_tau_parse_numbers(const cti_tau_text *text, char *line, size_t count, do
 bool cti_tau_parse_integer(const char *word, int64_t *value);
 
 /* Trims a name and collapses its runs of spaces, in place. */
-char *cti_tau_tidy_name(char *name);
+char *cti_tau_normalise_name(char *name);
 
 bool cti_tau_starts_with(const char *text, const char *prefix);
 bool cti_tau_ends_with(const char *text, const char *suffix);

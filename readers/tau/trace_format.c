@@ -1,8 +1,7 @@
 #include "readers/core/format.h"
 
+#include "readers/tau/events.h"
 #include "readers/tau/merged_trace.h"
-#include "readers/tau/metric.h"
-#include "readers/tau/stream.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -13,23 +12,18 @@
 typedef struct {
     cti_catalog *catalog;
     const char *folder;
-    cti_tau_threads threads;     /* of a trace with a file for each */
-    cti_tau_merged_trace merged; /* or else this */
+    cti_tau_threads threads;     /* if each thread has its own file */
+    cti_tau_merged_trace merged; /* if all threads share one */
     const char *merged_edf;
-    cti_tau_edf *latest_edf;
+    cti_tau_edf *cached_edf;
 } trace_input;
 
-typedef struct {
-    cti_tau_stream stream;
-    trace_input *input;
-} trace_stream;
-
-static void name_records(const trace_input *input, size_t location, cti_tau_path path)
+static void thread_file_path(const trace_input *input, size_t location, cti_tau_path path)
 {
     cti_tau_thread_path(input->folder, THREAD_PREFIX, input->threads.items[location], ".trc", path);
 }
 
-/* Makes the location's definitions the latest. */
+/* Loads the location's definitions into cached_edf, unless they are there already. */
 static int load_edf(trace_input *input, size_t location)
 {
     cti_tau_path path;
@@ -37,10 +31,10 @@ static int load_edf(trace_input *input, size_t location)
         (void)snprintf(path, sizeof path, "%s", input->merged_edf);
     else
         (void)snprintf(path, sizeof path, "%s/events.%d.edf", input->folder, input->threads.items[location].node);
-    if (input->latest_edf && strcmp(input->latest_edf->path, path) == 0) return CTI_SUCCESS;
-    cti_tau_edf_release(input->latest_edf);
-    input->latest_edf = NULL;
-    return cti_tau_edf_load(path, input->catalog, &input->latest_edf);
+    if (input->cached_edf && strcmp(input->cached_edf->path, path) == 0) return CTI_SUCCESS;
+    cti_tau_edf_release(input->cached_edf);
+    input->cached_edf = NULL;
+    return cti_tau_edf_load(path, input->catalog, &input->cached_edf);
 }
 
 /* Takes the metrics and the metadata from the first definitions that can be read. */
@@ -52,11 +46,10 @@ static int describe(trace_input *input)
         status = load_edf(input, i);
     CTI_TRY(status);
 
-    CTI_TRY(cti_tau_metric_publish("TIME", catalog));
-    const cti_names *counters = &input->latest_edf->counters;
-    for (size_t i = 0; i < counters->texts.count; i++)
-        CTI_TRY(cti_tau_metric_publish(counters->texts.items[i], catalog));
-    return cti_tau_metadata_publish(&input->latest_edf->metadata, catalog);
+    CTI_TRY(cti_tau_add_metric("TIME", catalog));
+    const cti_names *counters = &input->cached_edf->counters;
+    for (size_t i = 0; i < counters->texts.count; i++) CTI_TRY(cti_tau_add_metric(counters->texts.items[i], catalog));
+    return cti_tau_describe_input(&input->cached_edf->metadata, catalog);
 }
 
 static int open_threads(trace_input *input)
@@ -64,11 +57,11 @@ static int open_threads(trace_input *input)
     CTI_Input *about = &input->catalog->input;
     about->path = input->folder;
     about->summary = "TAU trace (" THREAD_PREFIX ".*.trc)";
-    CTI_TRY(cti_tau_threads_publish(&input->threads, input->catalog));
+    CTI_TRY(cti_tau_add_locations(&input->threads, input->catalog));
     for (size_t i = 0; i < input->threads.count; i++) {
         cti_tau_path path;
         cti_tau_records records;
-        name_records(input, i, path);
+        thread_file_path(input, i, path);
         int status = cti_tau_records_open(path, input->threads.items[i].node, true, &records);
         if (status == CTI_SUCCESS) status = cti_tau_records_span(&records, &about->start, &about->end);
         cti_tau_records_close(&records);
@@ -95,7 +88,7 @@ static bool matches(const char *pattern, const char *name)
     return fnmatch(pattern, name, FNM_EXTMATCH) == 0;
 }
 
-/* Under a name other than the usual, a merged trace is known by having its definitions beside it. */
+/* A merged trace is tau.trc, or else any .trc file that has an .edf file beside it. */
 static int find_merged(trace_input *input, const cti_tau_folder *folder)
 {
     if (cti_tau_folder_has(folder, MERGED_NAME)) return open_merged(input, folder, MERGED_NAME);
@@ -132,7 +125,7 @@ static void close_input(void *state)
     trace_input *input = state;
     free(input->threads.items);
     cti_tau_merged_trace_close(&input->merged);
-    cti_tau_edf_release(input->latest_edf);
+    cti_tau_edf_release(input->cached_edf);
     free(input);
 }
 
@@ -162,61 +155,54 @@ static uint64_t location_size(void *state, size_t location)
     const trace_input *input = state;
     if (input->merged.path) return input->merged.threads.items[location].bytes;
     cti_tau_path path;
-    name_records(input, location, path);
+    thread_file_path(input, location, path);
     return cti_tau_file_size(path);
 }
 
-static void close_stream(void *state)
+static void close_events(void *state)
 {
-    trace_stream *open = state;
-    if (open->stream.filtered) cti_tau_merged_trace_give_back(&open->input->merged, &open->stream.records);
-    cti_tau_records_close(&open->stream.records);
-    cti_tau_edf_release(open->stream.edf);
-    free(open);
+    cti_tau_events *events = state;
+    if (events->merged) cti_tau_merged_trace_release(events->merged, &events->records);
+    cti_tau_records_close(&events->records);
+    cti_tau_edf_release(events->edf);
+    free(events);
 }
 
-static int start_stream(trace_input *input, const cti_request *request, cti_tau_stream *stream)
+static int start_events(trace_input *input, const cti_request *request, cti_tau_events *events)
 {
     CTI_TRY(load_edf(input, request->location));
-    stream->edf = input->latest_edf;
-    stream->edf->references++;
-    stream->what = request->what;
+    events->edf = input->cached_edf;
+    events->edf->references++;
+    events->what = request->what;
     const char *metric = input->catalog->metrics.items[request->metric].name;
-    stream->counter = request->metric == 0 ? CTI_ABSENT : cti_names_find(&stream->edf->counters, metric);
-    if (request->metric != 0 && stream->counter == CTI_ABSENT)
-        return CTI_FAIL(CTI_ERR_FORMAT, "%s: this node did not measure %s", stream->edf->path, metric);
+    events->counter = request->metric == 0 ? CTI_ABSENT : cti_names_find(&events->edf->counters, metric);
+    if (request->metric != 0 && events->counter == CTI_ABSENT)
+        return CTI_FAIL(CTI_ERR_FORMAT, "%s: this node did not measure %s", events->edf->path, metric);
 
     if (input->merged.path) {
-        stream->path = input->merged.path;
-        stream->filtered = true;
-        stream->thread = input->merged.threads.items[request->location].id;
-        return cti_tau_merged_trace_take(&input->merged, request->location, request->crowded, &stream->records);
+        events->path = input->merged.path;
+        events->merged = &input->merged;
+        events->thread = input->merged.threads.items[request->location].id;
+        return cti_tau_merged_trace_acquire(&input->merged, request->location, request->crowded, &events->records);
     }
     cti_tau_path path;
-    name_records(input, request->location, path);
+    thread_file_path(input, request->location, path);
     const int node = input->threads.items[request->location].node;
-    CTI_TRY(cti_tau_records_open(path, node, request->crowded, &stream->records));
-    stream->path = stream->records.file.path;
+    CTI_TRY(cti_tau_records_open(path, node, request->crowded, &events->records));
+    events->path = events->records.file.path;
     return CTI_SUCCESS;
 }
 
-static int open_stream(void *state, const cti_request *request, void **stream)
+static int open_events(void *state, const cti_request *request, void **events)
 {
-    trace_stream *made = calloc(1, sizeof *made);
+    cti_tau_events *made = calloc(1, sizeof *made);
     if (!made) return CTI_OUT_OF_MEMORY();
-    made->input = state;
-    const int status = start_stream(made->input, request, &made->stream);
+    const int status = start_events(state, request, made);
     if (status == CTI_SUCCESS)
-        *stream = made;
+        *events = made;
     else
-        close_stream(made);
+        close_events(made);
     return status;
-}
-
-static int advance(void *state, cti_sink *sink)
-{
-    trace_stream *open = state;
-    return cti_tau_stream_advance(&open->stream, sink);
 }
 
 const cti_format cti_tau_trace_format = {
@@ -225,7 +211,7 @@ const cti_format cti_tau_trace_format = {
     .open = open_input,
     .close = close_input,
     .size = location_size,
-    .open_stream = open_stream,
-    .advance = advance,
-    .close_stream = close_stream,
+    .open_stream = open_events,
+    .advance = cti_tau_events_advance,
+    .close_stream = close_events,
 };

@@ -9,8 +9,8 @@
 static int next_byte(cti_tau_text *text)
 {
     int byte;
-    while ((byte = cti_tau_text_take(text)) == 0) continue;
-    if (byte == '\r') byte = cti_tau_text_peek(text) == '\n' ? cti_tau_text_take(text) : '\n';
+    while ((byte = cti_tau_text_get(text)) == 0) continue;
+    if (byte == '\r') byte = cti_tau_text_peek(text) == '\n' ? cti_tau_text_get(text) : '\n';
     if (text->line_ended && byte != EOF) text->line_number++;
     text->line_ended = byte == '\n';
     return byte;
@@ -44,7 +44,7 @@ static int read_characters(cti_tau_text *text, cti_tau_until until, int *last)
     size_t undecoded = text->buffer.count;
     while ((*last = next_byte(text)) != EOF && *last != '<') {
         if (*last == '\n' && until == CTI_TAU_UNTIL_TAG_OR_LINE_END) break;
-        CTI_TRY(cti_tau_text_keep(text, *last));
+        CTI_TRY(cti_tau_text_append(text, *last));
         if (*last != ';') continue;
         decode_entity(&text->buffer, undecoded);
         undecoded = text->buffer.count;
@@ -60,7 +60,7 @@ static int read_markup(cti_tau_text *text, markup_kind *kind)
     const size_t start = text->buffer.count;
     *kind = MARKUP_TAG;
     for (int byte; (byte = next_byte(text)) != EOF;) {
-        CTI_TRY(cti_tau_text_keep(text, byte));
+        CTI_TRY(cti_tau_text_append(text, byte));
         if (*kind == MARKUP_TAG && buffer_ends_with(&text->buffer, start, "![CDATA[")) {
             *kind = MARKUP_CDATA;
             text->buffer.count = start;
@@ -89,9 +89,9 @@ int cti_tau_xml_next(cti_tau_text *text, cti_tau_until until, cti_tau_token *tok
         if (last != '<') break;
         CTI_TRY(read_markup(text, &kind));
     }
-    /* One terminator ends the tag, and the other moves in front of it. */
-    CTI_TRY(cti_tau_text_keep(text, 0));
-    CTI_TRY(cti_tau_text_keep(text, 0));
+    /* The buffer holds the text and then the tag. Insert a terminator after each. */
+    CTI_TRY(cti_tau_text_append(text, 0));
+    CTI_TRY(cti_tau_text_append(text, 0));
     char *tag = buffer->items + text_length + 1;
     memmove(tag, tag - 1, buffer->count - text_length - 2);
     tag[-1] = 0;

@@ -1,0 +1,30 @@
+/* One thread's records, turned into events for the sink. */
+#ifndef CTI_READERS_TAU_EVENTS_H
+#define CTI_READERS_TAU_EVENTS_H
+
+#include "readers/core/sink.h"
+#include "readers/tau/edf.h"
+#include "readers/tau/merged_trace.h"
+
+typedef struct {
+    /* The caller sets these, and zeroes the rest. */
+    cti_tau_records records;
+    const char *path;
+    cti_tau_edf *edf;
+    cti_tau_merged_trace *merged; /* or NULL. If set, the records of other threads than `thread` are skipped */
+    uint32_t thread;
+    size_t counter; /* the selected metric's place among the .edf's counters, or CTI_ABSENT for time */
+    unsigned what;
+
+    /* A counter's record follows the enter or leave that it belongs to, so the call is held back until then. */
+    bool has_pending_call;
+    cti_tau_record pending_call;
+    uint32_t pending_region;
+
+    bool saw_close, saw_undefined_id;
+} cti_tau_events;
+
+/* The format's `advance`. state is a cti_tau_events. */
+int cti_tau_events_advance(void *state, cti_sink *sink);
+
+#endif
