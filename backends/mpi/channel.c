@@ -64,7 +64,7 @@ static int exchange_identities(cti_mpi_channel *channel, identity all[])
 
     for (int rank = 0; rank < channel->size; rank++) {
         channel->nodes[rank] = (int)all[rank].node;
-        channel->peers[rank].goodbye = MPI_REQUEST_NULL;
+        channel->peers[rank].close_notice = MPI_REQUEST_NULL;
         if (all[rank].node == own.node && own.pid_namespace && all[rank].pid_namespace == own.pid_namespace)
             channel->peers[rank].pid = (pid_t)all[rank].pid;
     }
@@ -132,7 +132,7 @@ void cti_mpi_channel_free(cti_mpi_channel *channel)
     free(channel);
 }
 
-/* MPI has no call that blocks for a while, so this naps. A transfer moves only while it is polled, so it gets none. */
+/* MPI has no call that blocks for a while, so this naps. During a transfer it only yields, since MPI needs polls. */
 void cti_mpi_sleep(void *state, uint64_t nanoseconds)
 {
     cti_mpi_channel *channel = state;
@@ -145,13 +145,13 @@ void cti_mpi_sleep(void *state, uint64_t nanoseconds)
         cti_clock_nap(cti_size_min(nanoseconds, cti_clock_pause(channel->idle_since)));
 }
 
-/* MPI reports no death, so only one on this node is seen. Its goodbye may still be among the frames that wait. */
+/* MPI reports no death, so only one on this node is seen. Its close notice may still be among the frames that wait. */
 CTI_Peer_state cti_mpi_peer_state(void *state, int rank)
 {
     cti_mpi_channel *channel = state;
     cti_mpi_peer *peer = &channel->peers[rank];
     if (peer->state != CTI_PEER_ALIVE || !peer->pid) return peer->state;
-    if (peer->vanished && channel->idle) peer->state = CTI_PEER_DEAD;
-    peer->vanished = kill(peer->pid, 0) != 0 && errno == ESRCH;
+    if (peer->process_gone && channel->idle) peer->state = CTI_PEER_DEAD;
+    peer->process_gone = kill(peer->pid, 0) != 0 && errno == ESRCH;
     return peer->state;
 }

@@ -16,10 +16,10 @@ enum { CTI_MPI_FRAME_LIMIT = 64 * 1024 };
 typedef struct {
     CTI_Peer_state state;
     pid_t pid; /* 0 if this rank cannot see the process */
-    bool vanished;
+    bool process_gone;
     int dropped;
-    MPI_Request goodbye; /* from this rank, once it has left */
-    char *partial;       /* the pieces of a frame that have come so far */
+    MPI_Request close_notice; /* the empty message that tells this peer that the channel is closed here */
+    char *partial;            /* the pieces of a frame that have come so far */
     size_t partial_size;
 } cti_mpi_peer;
 
@@ -54,7 +54,7 @@ typedef struct cti_mpi_channel {
     uint64_t active_until; /* when the last of them should be over */
     uint64_t idle_since;   /* 0 if a message has come since the last sleep */
 
-    bool left;   /* it has said goodbye, and discards what arrives */
+    bool left;   /* it has sent its close notices, and discards what arrives */
     bool closed; /* the core no longer holds it */
     LIST_ENTRY(cti_mpi_channel) link;
 
@@ -70,7 +70,7 @@ int cti_mpi_fail(const CTI_Backend_host *host, const char *function, int code);
         if (CTI_UNLIKELY(code_ != MPI_SUCCESS)) return cti_mpi_fail(host, #function, code_); \
     } while (0)
 
-/* channel.c. Creating is collective. Releasing gives back what MPI holds, and freeing does that too. */
+/* channel.c. Creating is collective. cti_mpi_channel_release frees the MPI objects alone, and _free everything. */
 int cti_mpi_channel_create(const CTI_Backend_host *host, MPI_Comm origin, cti_mpi_channel **made);
 void cti_mpi_channel_release(cti_mpi_channel *channel);
 void cti_mpi_channel_free(cti_mpi_channel *channel);
@@ -83,7 +83,7 @@ int cti_mpi_send(void *state, int peer, const void *header, size_t header_size, 
 int cti_mpi_progress(void *state);
 bool cti_mpi_flushed(void *state);
 void cti_mpi_review_outgoing(cti_mpi_channel *channel, uint64_t idle_time);
-int cti_mpi_say_goodbye(cti_mpi_channel *channel);
+int cti_mpi_send_close_notices(cti_mpi_channel *channel);
 
 /* transfer.c */
 bool cti_mpi_transfer_receive(void *state, CTI_Transfer *transfer);
@@ -92,9 +92,9 @@ void cti_mpi_transfer_cancel(void *state, CTI_Transfer *transfer);
 void cti_mpi_transfers_progress(cti_mpi_channel *channel);
 void cti_mpi_transfers_release(cti_mpi_channel *channel);
 
-/* lifetime.c. Starting initialises MPI unless the host has. A channel is adopted when made, and retired on close. */
+/* lifetime.c. cti_mpi_start initialises MPI unless the host has. MPI_Finalize ends the registered channels. */
 int cti_mpi_start(const CTI_Backend_host *host, bool may_initialise);
-void cti_mpi_adopt(cti_mpi_channel *channel);
-void cti_mpi_retire(cti_mpi_channel *channel);
+void cti_mpi_register(cti_mpi_channel *channel);
+int cti_mpi_close(void *state);
 
 #endif

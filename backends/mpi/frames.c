@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TAG_FRAME, TAG_PIECE, TAG_GOODBYE };
+enum { TAG_FRAME, TAG_PIECE, TAG_CLOSE };
 
 enum {
     /* A message of CTI_EAGER_LIMIT must leave without its receiver's help, and Open MPI's own limit within a node is
@@ -70,15 +70,15 @@ int cti_mpi_send(void *state, int peer, const void *header, size_t header_size, 
     return CTI_SUCCESS;
 }
 
-int cti_mpi_say_goodbye(cti_mpi_channel *channel)
+int cti_mpi_send_close_notices(cti_mpi_channel *channel)
 {
     if (channel->left || channel->unusable) return CTI_SUCCESS;
     channel->left = true;
     for (int step = 1; step < channel->size; step++) {
         const int peer = (channel->rank + step) % channel->size;
         if (channel->peers[peer].state == CTI_PEER_DEAD) continue;
-        CTI_MPI_TRY(&channel->host, MPI_Isend, NULL, 0, MPI_BYTE, peer, TAG_GOODBYE, channel->frames,
-                    &channel->peers[peer].goodbye);
+        CTI_MPI_TRY(&channel->host, MPI_Isend, NULL, 0, MPI_BYTE, peer, TAG_CLOSE, channel->frames,
+                    &channel->peers[peer].close_notice);
     }
     return CTI_SUCCESS;
 }
@@ -142,7 +142,7 @@ static int take_piece(cti_mpi_channel *channel, int rank, size_t size, bool last
 static int take_message(cti_mpi_channel *channel, const MPI_Status *status)
 {
     cti_mpi_peer *peer = &channel->peers[status->MPI_SOURCE];
-    if (CTI_UNLIKELY(status->MPI_TAG == TAG_GOODBYE)) {
+    if (CTI_UNLIKELY(status->MPI_TAG == TAG_CLOSE)) {
         peer->state = CTI_PEER_CLOSED;
         return CTI_SUCCESS;
     }

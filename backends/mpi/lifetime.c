@@ -1,8 +1,8 @@
 /* MPI's own lifetime, and the end of channels within it.
  *
  * Closing waits for nobody, but a communicator that is freed with messages on their way would hand them to the next
- * one that gets its context. So a closed channel stays until every peer has said goodbye too, at the latest until
- * MPI_Finalize. If CTI initialised MPI it finalises it at exit, since MPI cannot start twice and CTI can. */
+ * one that gets its context. So a closed channel stays until every peer has sent its close notice too, at the latest
+ * until MPI_Finalize. If CTI initialised MPI it finalises it at exit, since MPI cannot start twice and CTI can. */
 #include "backends/mpi/channel.h"
 #include "cti/base/clock.h"
 
@@ -15,7 +15,7 @@ static LIST_HEAD(, cti_mpi_channel) channels;
 static bool started;
 static pid_t initialiser; /* since a forked child inherits the exit handler */
 
-/* Moves a channel that has left along. True once its goodbyes are out and, if asked for, its peers' are in. */
+/* Polls a closing channel. True once its close notices have left and, with both_ways, every peer's has come. */
 static bool drain(cti_mpi_channel *channel, bool both_ways)
 {
     if (channel->unusable) return true;
@@ -28,7 +28,8 @@ static bool drain(cti_mpi_channel *channel, bool both_ways)
         if (rank == channel->rank) continue;
         const CTI_Peer_state state = cti_mpi_peer_state(channel, rank);
         int sent = 0;
-        if (state == CTI_PEER_DEAD || PMPI_Test(&channel->peers[rank].goodbye, &sent, MPI_STATUS_IGNORE) != MPI_SUCCESS)
+        if (state == CTI_PEER_DEAD ||
+            PMPI_Test(&channel->peers[rank].close_notice, &sent, MPI_STATUS_IGNORE) != MPI_SUCCESS)
             return channel->stuck = true;
         drained = drained && sent && (!both_ways || state == CTI_PEER_CLOSED);
     }
@@ -37,7 +38,7 @@ static bool drain(cti_mpi_channel *channel, bool both_ways)
 
 static bool leave(cti_mpi_channel *channel, bool both_ways, uint64_t limit)
 {
-    if (cti_mpi_say_goodbye(channel) != CTI_SUCCESS) channel->stuck = true;
+    if (cti_mpi_send_close_notices(channel) != CTI_SUCCESS) channel->stuck = true;
     const uint64_t began = cti_clock_now(), deadline = cti_clock_deadline(limit);
     while (!channel->stuck && !drain(channel, both_ways)) {
         if (cti_clock_now() > deadline) return false;
@@ -46,7 +47,7 @@ static bool leave(cti_mpi_channel *channel, bool both_ways, uint64_t limit)
     return !channel->stuck;
 }
 
-static void sweep(void)
+static void free_drained_channels(void)
 {
     for (cti_mpi_channel *channel = LIST_FIRST(&channels), *next = NULL; channel; channel = next) {
         next = LIST_NEXT(channel, link);
@@ -61,13 +62,9 @@ static bool end_channels(void)
 {
     bool clean = true;
     pthread_mutex_lock(&lock);
-    cti_mpi_channel *channel = NULL;
-    LIST_FOREACH(channel, &channels, link)
-    {
-        (void)cti_mpi_say_goodbye(channel);
-    }
-    LIST_FOREACH(channel, &channels, link)
-    {
+    for (cti_mpi_channel *channel = LIST_FIRST(&channels); channel; channel = LIST_NEXT(channel, link))
+        (void)cti_mpi_send_close_notices(channel);
+    for (cti_mpi_channel *channel = LIST_FIRST(&channels); channel; channel = LIST_NEXT(channel, link)) {
         if (leave(channel, true, channel->host.timeout)) {
             cti_mpi_channel_release(channel);
         } else {
@@ -76,7 +73,7 @@ static bool end_channels(void)
             clean = false;
         }
     }
-    sweep();
+    free_drained_channels();
     pthread_mutex_unlock(&lock);
     return clean;
 }
@@ -94,11 +91,8 @@ static void finalize_at_exit(void)
 {
     int finalized = 0;
     if (getpid() != initialiser || PMPI_Finalized(&finalized) != MPI_SUCCESS || finalized) return;
-    const cti_mpi_channel *channel = NULL;
-    LIST_FOREACH(channel, &channels, link)
-    {
+    for (cti_mpi_channel *channel = LIST_FIRST(&channels); channel; channel = LIST_NEXT(channel, link))
         if (!channel->closed) return;
-    }
     if (end_channels()) PMPI_Finalize();
 }
 
@@ -123,7 +117,7 @@ static int start_locked(const CTI_Backend_host *host, bool may_initialise)
         CTI_MPI_TRY(host, MPI_Comm_free_keyval, &key);
         started = true;
     }
-    sweep();
+    free_drained_channels();
     return CTI_SUCCESS;
 }
 
@@ -135,19 +129,21 @@ int cti_mpi_start(const CTI_Backend_host *host, bool may_initialise)
     return result;
 }
 
-void cti_mpi_adopt(cti_mpi_channel *channel)
+void cti_mpi_register(cti_mpi_channel *channel)
 {
     pthread_mutex_lock(&lock);
     LIST_INSERT_HEAD(&channels, channel, link);
     pthread_mutex_unlock(&lock);
 }
 
-/* A peer that awaits this rank is inside MPI, so its goodbye leaves well within the second. */
-void cti_mpi_retire(cti_mpi_channel *channel)
+/* A peer that awaits this rank is inside MPI, so a second is ample for the close notice to reach it. */
+int cti_mpi_close(void *state)
 {
+    cti_mpi_channel *channel = state;
     leave(channel, false, CTI_SECOND);
     pthread_mutex_lock(&lock);
     channel->closed = true;
-    sweep();
+    free_drained_channels();
     pthread_mutex_unlock(&lock);
+    return CTI_SUCCESS;
 }

@@ -20,7 +20,7 @@ static int mpi_open(const CTI_Backend_host *host, const void *origin, CTI_Backen
     CTI_TRY(cti_mpi_start(host, origin == NULL));
     cti_mpi_channel *channel = NULL;
     CTI_TRY(cti_mpi_channel_create(host, origin ? *(const MPI_Comm *)origin : MPI_COMM_WORLD, &channel));
-    cti_mpi_adopt(channel);
+    cti_mpi_register(channel);
     job->rank = channel->rank;
     job->size = channel->size;
     job->frame_limit = CTI_MPI_FRAME_LIMIT;
@@ -36,12 +36,6 @@ static void mpi_abort(void *state, int code)
     if (PMPI_Finalized(&finalized) == MPI_SUCCESS && !finalized) PMPI_Abort(MPI_COMM_WORLD, code);
 }
 
-static int mpi_close(void *state)
-{
-    cti_mpi_retire(state);
-    return CTI_SUCCESS;
-}
-
 const CTI_Backend CTI_Backend_module = {
     .size = sizeof(CTI_Backend),
     .abi = CTI_BACKEND_ABI,
@@ -51,7 +45,7 @@ const CTI_Backend CTI_Backend_module = {
     .send = cti_mpi_send,
     .progress = cti_mpi_progress,
     .abort = mpi_abort,
-    .close = mpi_close,
+    .close = cti_mpi_close,
     .sleep = cti_mpi_sleep,
     .peer_state = cti_mpi_peer_state,
     .transfer_receive = cti_mpi_transfer_receive,

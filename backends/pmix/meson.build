@@ -4,7 +4,7 @@ have_pmix = pmix.found() and libfabric.found()
 if have_pmix
   backend_modules += shared_module(
     'cti-pmix',
-    'job.c', 'launcher.c', 'lifeline.c', 'module.c',
+    'client.c', 'detector.c', 'job.c', 'module.c',
     'ofi/endpoint.c', 'ofi/frames.c', 'ofi/peers.c', 'ofi/progress.c', 'ofi/provider.c', 'ofi/transfer.c',
     link_with: shm_archive,
     # libfabric takes a fifth of a second to load, so the module opens it only when it is needed.

@@ -8,7 +8,7 @@
 
 static int pmix_probe(const CTI_Backend_host *host, char *detail, size_t detail_size)
 {
-    const char *version = cti_launcher_version();
+    const char *version = cti_pmix_version();
     const int length = (int)strcspn(version, "(");
     unsigned major = 0, minor = 0;
     if (cti_ofi_version(host, &major, &minor) == CTI_SUCCESS)
@@ -23,8 +23,8 @@ static int pmix_open(const CTI_Backend_host *host, const void *origin, CTI_Backe
     if (origin) return host->fail(CTI_ERR_ARGUMENT, "the pmix backend opens the whole job, and takes no origin");
     cti_pmix_job *job = NULL;
     CTI_TRY(cti_pmix_join(host, &job));
-    found->rank = job->launcher.rank;
-    found->size = job->launcher.size;
+    found->rank = job->client.rank;
+    found->size = job->client.size;
     found->frame_limit = CTI_SHM_FRAME_LIMIT;
     found->nodes = job->nodes;
     found->cores = cti_shm_cores(&job->port);
@@ -49,8 +49,8 @@ static int pmix_send(void *state, int peer, const void *header, size_t header_si
 static int pmix_progress(void *state)
 {
     cti_pmix_job *job = state;
-    if (CTI_UNLIKELY(atomic_load_explicit(&cti_launcher_lost, memory_order_relaxed)))
-        return cti_launcher_report_lost(job->launcher.host);
+    if (CTI_UNLIKELY(atomic_load_explicit(&cti_pmix_launcher_lost, memory_order_relaxed)))
+        return cti_pmix_report_lost(job->client.host);
     cti_shm_progress(&job->port);
     return job->ofi ? cti_ofi_progress(job->ofi) : CTI_SUCCESS;
 }
@@ -61,7 +61,7 @@ static void pmix_sleep(void *state, uint64_t nanoseconds)
     cti_pmix_job *job = state;
     if (!job->ofi) {
         cti_shm_sleep(&job->port, nanoseconds);
-    } else if (!job->uses_rings || job->launcher.node_size == 1) {
+    } else if (!job->uses_rings || job->client.node_size == 1) {
         cti_ofi_sleep(job->ofi, nanoseconds);
     } else {
         const uint64_t pause = cti_size_min(nanoseconds, cti_ofi_pause(job->ofi));
@@ -70,18 +70,6 @@ static void pmix_sleep(void *state, uint64_t nanoseconds)
         else
             cti_shm_sleep(&job->port, pause);
     }
-}
-
-static void pmix_abort(void *state, int code)
-{
-    (void)state;
-    cti_launcher_abort(code);
-}
-
-static int pmix_close(void *state)
-{
-    cti_pmix_leave(state);
-    return CTI_SUCCESS;
 }
 
 static bool pmix_read(void *state, int peer, uint64_t address, void *buffer, size_t size)
@@ -94,11 +82,6 @@ static bool pmix_write(void *state, int peer, uint64_t address, const void *buff
 {
     cti_pmix_job *job = state;
     return shares_rings(job, peer) && cti_shm_write(&job->port, job->node_indices[peer], address, buffer, size);
-}
-
-static void pmix_seal(void *state)
-{
-    cti_shm_seal(&((cti_pmix_job *)state)->port);
 }
 
 static bool pmix_transfer_receive(void *state, CTI_Transfer *transfer)
@@ -125,13 +108,13 @@ const CTI_Backend CTI_Backend_module = {
     .open = pmix_open,
     .send = pmix_send,
     .progress = pmix_progress,
-    .abort = pmix_abort,
-    .close = pmix_close,
+    .abort = cti_pmix_abort,
+    .close = cti_pmix_close,
     .sleep = pmix_sleep,
     .peer_state = cti_pmix_peer_state,
     .read = pmix_read,
     .write = pmix_write,
-    .seal = pmix_seal,
+    .seal = cti_shm_seal,
     .transfer_receive = pmix_transfer_receive,
     .transfer_send = pmix_transfer_send,
     .transfer_cancel = pmix_transfer_cancel,

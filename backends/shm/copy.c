@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 enum {
-    PIECE = 64 << 20, /* a seal waits for at most one */
+    PIECE = 64 << 20, /* bytes copied at a time, which bounds the wait in cti_shm_seal */
     SEAL_POLL_MICROSECONDS = 100,
-    SEAL_POLLS = 20000, /* then the copier is a stopped process, and not waited for */
+    SEAL_POLLS = 20000, /* a copy that takes longer is by a stopped process, and is not waited for */
 };
 
 typedef enum { FROM_PEER, TO_PEER } direction;
@@ -38,16 +38,16 @@ static bool is_reachable(cti_shm_port *port, int peer)
     const cti_shm_inbox *inbox = &port->segment.inboxes[peer];
     if (atomic_load(&inbox->presence) != CTI_SHM_OPEN) return false;
     if (port->segment.descriptor < 0) return true;
-    signed char *verdict = &port->copy_verdicts[peer];
-    if (*verdict == 0) {
+    signed char *reachable = &port->reachable[peer];
+    if (*reachable == 0) {
         uint64_t nonce = 0;
         const bool copied = copy_piece(port, peer, FROM_PEER, inbox->nonce_address, (uintptr_t)&nonce, sizeof nonce);
-        *verdict = copied && nonce == port->segment.nonce ? 1 : -1;
-        if (*verdict < 0)
+        *reachable = copied && nonce == port->segment.nonce ? 1 : -1;
+        if (*reachable < 0)
             port->host->log("no single copy with process %d (%s): large messages go through the rings", inbox->process,
                             copied ? "another process namespace" : strerror(errno));
     }
-    return *verdict > 0;
+    return *reachable > 0;
 }
 
 static bool copy(cti_shm_port *port, int peer, direction way, uint64_t remote, uint64_t local, size_t size)
@@ -61,18 +61,19 @@ static bool copy(cti_shm_port *port, int peer, direction way, uint64_t remote, u
     return copied;
 }
 
-bool cti_shm_read(cti_shm_port *port, int peer, uint64_t address, void *buffer, size_t size)
+bool cti_shm_read(void *state, int peer, uint64_t address, void *buffer, size_t size)
 {
-    return copy(port, peer, FROM_PEER, address, (uintptr_t)buffer, size);
+    return copy(state, peer, FROM_PEER, address, (uintptr_t)buffer, size);
 }
 
-bool cti_shm_write(cti_shm_port *port, int peer, uint64_t address, const void *buffer, size_t size)
+bool cti_shm_write(void *state, int peer, uint64_t address, const void *buffer, size_t size)
 {
-    return copy(port, peer, TO_PEER, address, (uintptr_t)buffer, size);
+    return copy(state, peer, TO_PEER, address, (uintptr_t)buffer, size);
 }
 
-void cti_shm_seal(cti_shm_port *port)
+void cti_shm_seal(void *state)
 {
+    const cti_shm_port *port = state;
     atomic_store(&port->inbox->sealed, true);
     for (int peer = 0; peer < port->segment.ranks; peer++) {
         const atomic_int *copying = &port->segment.inboxes[peer].copying;

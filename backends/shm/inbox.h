@@ -1,4 +1,4 @@
-/* One rank's part of a segment. All zeros is an empty inbox whose owner has not come yet.
+/* One rank's part of a segment. All zeros is an empty inbox whose owner has not opened it yet.
  *
  * Every sender writes to the same ring, under a lock, so memory grows with the ranks and not with their square, and
  * the owner polls one cache line however many peers it has. */
@@ -19,26 +19,26 @@ enum {
     CTI_SHM_INLINE = CTI_SHM_LINE - 8,
 };
 
-/* A frame's announcement. A small frame is inside, and so crosses between cores as one line. */
+/* Describes one frame. A small frame is stored inside, so that it moves between cores as one cache line. */
 typedef struct {
     _Atomic uint16_t lap; /* written last: the trip round the ring on which the cell was filled */
     uint16_t sender;
     uint32_t size;
     union {
         unsigned char frame[CTI_SHM_INLINE];
-        uint64_t start; /* of a larger frame, in the stream that passes through `bytes` */
+        uint64_t start; /* of a larger frame in `bytes`, before reduction modulo CTI_SHM_BYTES */
     };
 } cti_shm_cell;
 
 typedef enum { CTI_SHM_ABSENT, CTI_SHM_OPEN, CTI_SHM_CLOSED } cti_shm_presence;
 
 struct cti_shm_inbox {
-    /* The senders', under the lock. */
+    /* Written by senders, under the lock. */
     alignas(CTI_SHM_APART) atomic_int lock; /* the holder's index plus one */
     uint64_t cells_sent, bytes_sent;
     uint64_t cells_seen_taken, bytes_seen_taken;
 
-    /* The owner's, read by senders only when the ring looks full. */
+    /* Written by the owner, and read by senders only when the ring looks full. */
     alignas(CTI_SHM_APART) _Atomic uint64_t cells_taken;
     _Atomic uint64_t bytes_taken;
     atomic_int copying; /* the index, plus one, of the peer whose memory the owner is touching */
@@ -49,7 +49,7 @@ struct cti_shm_inbox {
     atomic_bool sealed;
     int32_t process;
     uint64_t nonce;
-    uint64_t nonce_address; /* in the owner's process, to prove that `process` means the same to a peer */
+    uint64_t nonce_address; /* a peer reads the nonce here, to check that `process` is the owner in its namespace too */
     cpu_set_t cores;
 
     alignas(CTI_SHM_APART) cti_shm_cell cells[CTI_SHM_CELLS];

@@ -24,8 +24,8 @@ int cti_shm_open(const CTI_Backend_host *host, const cti_shm_segment *segment, i
         struct flock lock = lock_of(index);
         if (fcntl(segment->descriptor, F_SETLK, &lock) != 0)
             return host->fail(CTI_ERR_SYSTEM, "cannot lock the node's shared memory: %s", strerror(errno));
-        port->copy_verdicts = calloc((size_t)segment->ranks, sizeof *port->copy_verdicts);
-        if (!port->copy_verdicts) return host->fail(CTI_ERR_MEMORY, "out of memory");
+        port->reachable = calloc((size_t)segment->ranks, sizeof *port->reachable);
+        if (!port->reachable) return host->fail(CTI_ERR_MEMORY, "out of memory");
         inbox->process = getpid();
         inbox->nonce_address = (uintptr_t)&port->segment.nonce;
     }
@@ -37,8 +37,8 @@ int cti_shm_open(const CTI_Backend_host *host, const cti_shm_segment *segment, i
 void cti_shm_close(cti_shm_port *port)
 {
     atomic_store(&port->inbox->presence, CTI_SHM_CLOSED);
-    free(port->copy_verdicts);
-    port->copy_verdicts = NULL;
+    free(port->reachable);
+    port->reachable = NULL;
 }
 
 int cti_shm_cores(const cti_shm_port *port)
@@ -59,8 +59,9 @@ bool cti_shm_is_dead(const cti_shm_port *port, int peer)
     return unlocked && atomic_load(&inbox->presence) == CTI_SHM_OPEN; /* it may have closed in between */
 }
 
-CTI_Peer_state cti_shm_peer_state(cti_shm_port *port, int peer)
+CTI_Peer_state cti_shm_peer_state(void *state, int peer)
 {
+    const cti_shm_port *port = state;
     cti_shm_inbox *inbox = &port->segment.inboxes[peer];
     cti_shm_recover(port, inbox);
     if (cti_shm_is_dead(port, peer)) return CTI_PEER_DEAD;

@@ -1,14 +1,15 @@
 /* Putting frames into an inbox, taking them out, and sleeping on an empty one. */
 #include "backends/shm/inbox.h"
+#include "cti/base/assert.h"
+#include "cti/base/clock.h"
 #include "cti/base/copy.h"
 #include "cti/base/status.h"
 
 #include <linux/futex.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { FRAMES_PER_PROGRESS = 32, NANOSECONDS = 1000000000 };
+enum { FRAMES_PER_PROGRESS = 32 };
 
 static uint16_t lap_of(uint64_t position)
 {
@@ -42,6 +43,7 @@ static unsigned char *claim_bytes(cti_shm_inbox *inbox, cti_shm_cell *cell, size
         inbox->bytes_seen_taken = atomic_load_explicit(&inbox->bytes_taken, memory_order_acquire);
         if (end - inbox->bytes_seen_taken > CTI_SHM_BYTES) return NULL;
     }
+    CTI_ASSERT(start % CTI_SHM_LINE == 0 && start % CTI_SHM_BYTES + size <= CTI_SHM_BYTES);
     inbox->bytes_sent = end;
     cell->start = start;
     return inbox->bytes + start % CTI_SHM_BYTES;
@@ -52,9 +54,11 @@ static long futex(atomic_uint *word, int operation, const struct timespec *timeo
     return syscall(SYS_futex, word, operation, 1, timeout, NULL, 0);
 }
 
-int cti_shm_send(cti_shm_port *port, int peer, const void *header, size_t header_size, const void *payload,
+int cti_shm_send(void *state, int peer, const void *header, size_t header_size, const void *payload,
                  size_t payload_size)
 {
+    const cti_shm_port *port = state;
+    CTI_ASSERT(peer >= 0 && peer < port->segment.ranks && header_size + payload_size <= CTI_SHM_FRAME_LIMIT);
     cti_shm_inbox *inbox = &port->segment.inboxes[peer];
     int unlocked = 0;
     if (!atomic_compare_exchange_strong_explicit(&inbox->lock, &unlocked, port->index + 1, memory_order_acquire,
@@ -67,12 +71,13 @@ int cti_shm_send(cti_shm_port *port, int peer, const void *header, size_t header
     unsigned char *frame = NULL;
     if (has_free_cell(inbox)) frame = size <= CTI_SHM_INLINE ? cell->frame : claim_bytes(inbox, cell, size);
     if (frame) {
+        CTI_ASSERT(!is_filled(inbox, position));
         cti_copy(frame, header, header_size);
         cti_copy(frame + header_size, payload, payload_size);
         cell->sender = (uint16_t)port->index;
         cell->size = (uint32_t)size;
         atomic_store_explicit(&cell->lap, lap_of(position), memory_order_release);
-        atomic_signal_fence(memory_order_seq_cst); /* recovery relies on this order */
+        atomic_signal_fence(memory_order_seq_cst); /* cti_shm_recover needs the lap stored before the count */
         inbox->cells_sent = position + 1;
     }
     atomic_store_explicit(&inbox->lock, 0, memory_order_release);
@@ -91,30 +96,35 @@ void cti_shm_recover(const cti_shm_port *port, cti_shm_inbox *inbox)
     atomic_store(&inbox->lock, 0);
 }
 
-void cti_shm_progress(cti_shm_port *port)
+int cti_shm_progress(void *state)
 {
+    cti_shm_port *port = state;
     cti_shm_inbox *inbox = port->inbox;
     for (int taken = 0; taken < FRAMES_PER_PROGRESS && is_filled(inbox, port->next_cell); taken++) {
         const cti_shm_cell *cell = &inbox->cells[port->next_cell % CTI_SHM_CELLS];
+        CTI_ASSERT(cell->sender < port->segment.ranks && cell->size <= CTI_SHM_FRAME_LIMIT);
         const int sender = port->job_ranks ? port->job_ranks[cell->sender] : cell->sender;
         if (cell->size <= CTI_SHM_INLINE) {
             port->host->deliver(port->host->core, sender, cell->frame, cell->size);
         } else {
+            CTI_ASSERT(cell->start >= atomic_load_explicit(&inbox->bytes_taken, memory_order_relaxed));
             port->host->deliver(port->host->core, sender, inbox->bytes + cell->start % CTI_SHM_BYTES, cell->size);
             atomic_store_explicit(&inbox->bytes_taken, end_of(cell->start, cell->size), memory_order_release);
         }
         atomic_store_explicit(&inbox->cells_taken, ++port->next_cell, memory_order_release);
     }
+    return CTI_SUCCESS;
 }
 
-void cti_shm_sleep(cti_shm_port *port, uint64_t nanoseconds)
+void cti_shm_sleep(void *state, uint64_t nanoseconds)
 {
-    /* Senders read the flag without a fence, which would slow every message. One that has just missed it has its frame
-     * in flight for nanoseconds, so the yield outlasts that, and the timeout bounds the cost if it ever does not. */
+    const cti_shm_port *port = state;
+    /* Senders read `asleep` without a fence, since one would slow every message, so a sender may just miss it. Its
+     * frame is then visible within nanoseconds, which the yield covers. At worst the timeout ends the sleep. */
     cti_shm_inbox *inbox = port->inbox;
     atomic_store(&inbox->asleep, 1);
     sched_yield();
-    const struct timespec timeout = {(time_t)(nanoseconds / NANOSECONDS), (long)(nanoseconds % NANOSECONDS)};
+    const struct timespec timeout = cti_clock_timespec(nanoseconds);
     if (!is_filled(inbox, port->next_cell)) futex(&inbox->asleep, FUTEX_WAIT, &timeout);
     atomic_store(&inbox->asleep, 0);
 }

@@ -1,7 +1,7 @@
 /* Frames between the ranks of one node, through shared memory. The threads and pmix backends are built on it.
  *
  * One rank creates a segment, which has an inbox for each rank, and each opens its port on it. Peers are named by
- * their index on the node. The port calls mean what the backend slots of the same names mean. */
+ * their index on the node. */
 #ifndef CTI_BACKENDS_SHM_H
 #define CTI_BACKENDS_SHM_H
 
@@ -31,7 +31,7 @@ int cti_shm_create(const CTI_Backend_host *host, int ranks, cti_shm_key *key, ct
 int cti_shm_join(const CTI_Backend_host *host, int ranks, const cti_shm_key *key, cti_shm_segment *segment);
 void cti_shm_unmap(cti_shm_segment *segment);
 
-/* Its fields are private. It is here so that a backend can embed it. */
+/* One rank's access to a segment. Its fields are private, and are here only so that a backend can embed it. */
 typedef struct {
     cti_shm_segment segment;
     cti_shm_inbox *inbox;
@@ -39,7 +39,7 @@ typedef struct {
     const int *job_ranks;
     int index;
     uint64_t next_cell;
-    signed char *copy_verdicts;
+    signed char *reachable; /* by index: 1 if a single copy works, -1 if not, 0 if untried */
 } cti_shm_port;
 
 /* job_ranks gives, for each index, the peer that host->deliver is told; NULL means the index itself. The port must
@@ -51,14 +51,14 @@ void cti_shm_close(cti_shm_port *port);
 /* The cores that the ranks may use between them. Call it once all ports are open. */
 int cti_shm_cores(const cti_shm_port *port);
 
-int cti_shm_send(cti_shm_port *port, int peer, const void *header, size_t header_size, const void *payload,
+/* Backend slots. state is a port, or a struct that starts with one. */
+int cti_shm_send(void *state, int peer, const void *header, size_t header_size, const void *payload,
                  size_t payload_size);
-void cti_shm_progress(cti_shm_port *port);
-void cti_shm_sleep(cti_shm_port *port, uint64_t nanoseconds);
-CTI_Peer_state cti_shm_peer_state(cti_shm_port *port, int peer);
-
-bool cti_shm_read(cti_shm_port *port, int peer, uint64_t address, void *buffer, size_t size);
-bool cti_shm_write(cti_shm_port *port, int peer, uint64_t address, const void *buffer, size_t size);
-void cti_shm_seal(cti_shm_port *port);
+int cti_shm_progress(void *state);
+void cti_shm_sleep(void *state, uint64_t nanoseconds);
+CTI_Peer_state cti_shm_peer_state(void *state, int peer);
+bool cti_shm_read(void *state, int peer, uint64_t address, void *buffer, size_t size);
+bool cti_shm_write(void *state, int peer, uint64_t address, const void *buffer, size_t size);
+void cti_shm_seal(void *state);
 
 #endif

@@ -1,5 +1,5 @@
-/* The router's side of the bridge. */
-#include "backends/threads/bridge.h"
+/* The router of CTI_Run_across, which forwards packets between this process's threads and the other routers. */
+#include "backends/threads/across.h"
 #include "cti/base/list.h"
 #include "cti/message.h"
 #include "cti/runtime.h"
@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    OUTGOING_LIMIT = 256, /* letters; past it the router's inbox fills, and the threads wait */
+    OUTGOING_LIMIT = 256, /* packets; past it the router's inbox fills, and the threads wait */
     YIELDING_ROUNDS = 200,
     NAP_NANOSECONDS = 500000,
 };
@@ -20,81 +20,81 @@ typedef struct {
     CTI_Request request;
     size_t size; /* from the envelope on */
     cti_envelope envelope;
-} letter;
+} packet;
 
 typedef struct {
-    cti_bridge *bridge;
+    cti_across *across;
     cti_shm_port port;
     CTI_Backend_host host;
     cti_list outgoing;
     size_t outgoing_count;
     cti_list *incoming; /* by thread: what its inbox has had no room for */
-    cti_list answers;   /* CLOSED letters, held until the router's inbox is empty of what those threads sent */
+    cti_list answers;   /* CLOSED packets, held until the router's inbox is empty of what those threads sent */
     int done_members;   /* counted by the first router */
-    bool said_done, finished;
+    bool sent_done, finished;
     size_t moves;
     int status;
 } router;
 
-static letter *letter_of(cti_link *link)
+static packet *packet_of(cti_link *link)
 {
-    return CTI_OWNER(link, letter, link);
+    return CTI_OWNER(link, packet, link);
 }
 
-static letter *new_letter(router *self, const void *content, size_t size)
+static packet *new_packet(router *self, const void *content, size_t size)
 {
-    letter *made = calloc(1, offsetof(letter, envelope) + size);
+    packet *made = calloc(1, offsetof(packet, envelope) + size);
     if (!made) {
         self->status = CTI_OUT_OF_MEMORY();
         return NULL;
     }
     made->size = size;
-    if (content) memcpy((char *)made + offsetof(letter, envelope), content, size);
+    if (content) memcpy((char *)made + offsetof(packet, envelope), content, size);
     self->moves++;
     return made;
 }
 
-static void send_out(router *self, letter *sent)
+static void send_out(router *self, packet *sent)
 {
     if (!sent) return;
     cti_list_append(&self->outgoing, &sent->link);
     self->outgoing_count++;
     if (self->status == CTI_SUCCESS)
-        self->status = CTI_Isend(self->bridge->outer, &sent->envelope, sent->size, CTI_BYTE,
-                                 sent->envelope.to / self->bridge->threads, 0, &sent->request);
+        self->status = CTI_Isend(self->across->outer, &sent->envelope, sent->size, CTI_BYTE,
+                                 sent->envelope.to / self->across->threads, 0, &sent->request);
 }
 
 static void take_from_thread(void *state, int index, const void *content, size_t size)
 {
     (void)index;
-    send_out(state, new_letter(state, content, size));
+    send_out(state, new_packet(state, content, size));
 }
 
-static void say_done(router *self, int member)
+static void send_done(router *self, int member)
 {
-    const cti_envelope envelope = {.to = member * self->bridge->threads, .kind = CTI_LETTER_DONE};
-    send_out(self, new_letter(self, &envelope, sizeof envelope));
+    const cti_envelope envelope = {.to = member * self->across->threads, .kind = CTI_PACKET_DONE};
+    send_out(self, new_packet(self, &envelope, sizeof envelope));
 }
 
-static void hear_done(router *self)
+static void receive_done(router *self)
 {
-    const cti_bridge *bridge = self->bridge;
-    self->finished = bridge->member != 0 || ++self->done_members == bridge->members;
-    for (int member = 1; self->finished && bridge->member == 0 && member < bridge->members; member++)
-        say_done(self, member);
+    const cti_across *across = self->across;
+    self->finished = across->member != 0 || ++self->done_members == across->members;
+    for (int member = 1; self->finished && across->member == 0 && member < across->members; member++)
+        send_done(self, member);
 }
 
-static void sort(router *self, letter *received)
+static void dispatch(router *self, packet *received)
 {
     const cti_envelope envelope = received->envelope;
-    const int index = envelope.to % self->bridge->threads;
-    if (envelope.kind == CTI_LETTER_FRAME || envelope.kind == CTI_LETTER_CLOSED) {
+    const int index = envelope.to % self->across->threads;
+    if (envelope.kind == CTI_PACKET_FRAME || envelope.kind == CTI_PACKET_CLOSED) {
         cti_list_append(&self->incoming[index], &received->link);
-    } else if (envelope.kind == CTI_LETTER_QUERY && cti_shm_peer_state(&self->port, index) == CTI_PEER_CLOSED) {
-        received->envelope = (cti_envelope){envelope.to, envelope.from, CTI_LETTER_CLOSED};
+    } else if (envelope.kind == CTI_PACKET_QUERY && cti_shm_peer_state(&self->port, index) == CTI_PEER_CLOSED) {
+        received->envelope = (cti_envelope){envelope.to, envelope.from, CTI_PACKET_CLOSED};
         cti_list_append(&self->answers, &received->link);
     } else {
-        if (envelope.kind == CTI_LETTER_DONE) hear_done(self);
+        if (envelope.kind == CTI_PACKET_DONE) receive_done(self);
         free(received);
     }
 }
@@ -103,31 +103,31 @@ static void take_from_routers(router *self)
 {
     bool found = false;
     CTI_Status status;
-    self->status = CTI_Iprobe(self->bridge->outer, CTI_ANY_SOURCE, 0, &found, &status);
-    letter *received = self->status == CTI_SUCCESS && found ? new_letter(self, NULL, status.size) : NULL;
+    self->status = CTI_Iprobe(self->across->outer, CTI_ANY_SOURCE, 0, &found, &status);
+    packet *received = self->status == CTI_SUCCESS && found ? new_packet(self, NULL, status.size) : NULL;
     if (!received) return;
-    self->status = CTI_Recv(self->bridge->outer, &received->envelope, status.size, CTI_BYTE, status.peer, 0, NULL);
+    self->status = CTI_Recv(self->across->outer, &received->envelope, status.size, CTI_BYTE, status.peer, 0, NULL);
     if (self->status == CTI_SUCCESS)
-        sort(self, received);
+        dispatch(self, received);
     else
         free(received);
 }
 
-static void hand_to_threads(router *self)
+static void pass_to_threads(router *self)
 {
-    for (int index = 0; index < self->bridge->threads; index++) {
-        for (letter *next = NULL; (next = letter_of(self->incoming[index].first)); self->moves++) {
+    for (int index = 0; index < self->across->threads; index++) {
+        for (packet *next = NULL; (next = packet_of(self->incoming[index].first)); self->moves++) {
             if (cti_shm_send(&self->port, index, &next->envelope, next->size, NULL, 0) != CTI_SUCCESS) break;
             free(cti_list_pop(&self->incoming[index]));
         }
     }
 }
 
-static void retire_sent(router *self)
+static void free_sent(router *self)
 {
     while (self->outgoing.first && self->status == CTI_SUCCESS) {
         bool complete = false;
-        self->status = CTI_Test(&letter_of(self->outgoing.first)->request, &complete, NULL);
+        self->status = CTI_Test(&packet_of(self->outgoing.first)->request, &complete, NULL);
         if (!complete) return;
         free(cti_list_pop(&self->outgoing));
         self->outgoing_count--;
@@ -136,28 +136,28 @@ static void retire_sent(router *self)
 
 static void route_once(router *self)
 {
-    cti_bridge *bridge = self->bridge;
-    if (atomic_load(&bridge->aborting)) (void)CTI_Abort(bridge->outer, atomic_load(&bridge->abort_code));
+    cti_across *across = self->across;
+    if (atomic_load(&across->aborting)) (void)CTI_Abort(across->outer, atomic_load(&across->abort_code));
 
-    const bool threads_ended = atomic_load(&bridge->running) == 0;
+    const bool threads_ended = atomic_load(&across->running) == 0;
     if (self->outgoing_count < OUTGOING_LIMIT) {
         const size_t moves = self->moves;
         cti_shm_progress(&self->port);
         const bool inbox_empty = self->moves == moves;
-        while (inbox_empty && self->answers.first) send_out(self, letter_of(cti_list_pop(&self->answers)));
-        if (inbox_empty && threads_ended && !self->outgoing.first && !self->said_done) {
-            say_done(self, 0);
-            self->said_done = true;
+        while (inbox_empty && self->answers.first) send_out(self, packet_of(cti_list_pop(&self->answers)));
+        if (inbox_empty && threads_ended && !self->outgoing.first && !self->sent_done) {
+            send_done(self, 0);
+            self->sent_done = true;
         }
     }
-    retire_sent(self);
+    free_sent(self);
     if (self->status == CTI_SUCCESS) take_from_routers(self);
-    hand_to_threads(self);
+    pass_to_threads(self);
 }
 
-static void free_letters(cti_list *letters)
+static void free_packets(cti_list *packets)
 {
-    while (letters->first) free(cti_list_pop(letters)); /* a letter starts with its link */
+    while (packets->first) free(cti_list_pop(packets)); /* a packet starts with its link */
 }
 
 static int route(router *self)
@@ -175,23 +175,23 @@ static int route(router *self)
     return self->status;
 }
 
-int cti_bridge_route(cti_bridge *bridge)
+int cti_across_route(cti_across *across)
 {
-    router self = {.bridge = bridge, .incoming = calloc((size_t)bridge->threads, sizeof(cti_list))};
+    router self = {.across = across, .incoming = calloc((size_t)across->threads, sizeof(cti_list))};
     self.host = (CTI_Backend_host){.core = &self, .deliver = take_from_thread, .fail = CTI_Error_set};
-    int status = self.incoming ? cti_shm_open(&self.host, &bridge->segment, bridge->threads, NULL, &self.port)
+    int status = self.incoming ? cti_shm_open(&self.host, &across->segment, across->threads, NULL, &self.port)
                                : CTI_OUT_OF_MEMORY();
     if (status == CTI_SUCCESS) status = route(&self);
     if (status != CTI_SUCCESS) {
-        (void)snprintf(bridge->failure_text, sizeof bridge->failure_text, "between processes: %s", CTI_Error_message());
-        atomic_store(&bridge->failure, status);
+        (void)snprintf(across->failure_text, sizeof across->failure_text, "between processes: %s", CTI_Error_message());
+        atomic_store(&across->failure, status);
     }
 
-    /* After the last DONE, an answer to a router that has left may fail, and is not missed. */
-    for (cti_link *link = self.outgoing.first; link; link = link->next) (void)CTI_Wait(&letter_of(link)->request, NULL);
-    free_letters(&self.outgoing);
-    free_letters(&self.answers);
-    for (int index = 0; self.incoming && index < bridge->threads; index++) free_letters(&self.incoming[index]);
+    /* Errors are ignored: these sends can only be to routers that have finished, and need nothing more. */
+    for (cti_link *link = self.outgoing.first; link; link = link->next) (void)CTI_Wait(&packet_of(link)->request, NULL);
+    free_packets(&self.outgoing);
+    free_packets(&self.answers);
+    for (int index = 0; self.incoming && index < across->threads; index++) free_packets(&self.incoming[index]);
     free(self.incoming);
-    return status == CTI_SUCCESS ? CTI_SUCCESS : CTI_FAIL(status, "%s", bridge->failure_text);
+    return status == CTI_SUCCESS ? CTI_SUCCESS : CTI_FAIL(status, "%s", across->failure_text);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     cti_shm_segment segment;
     int index;
-} cti_seat;
+} cti_threads_origin;
 
 extern const CTI_Backend cti_threads_backend;
 

@@ -5,8 +5,8 @@
 #include "cti/base/settings.h"
 #include "cti/base/status.h"
 #include "cti/runtime.h"
+#include "cti/runtime/environment.h"
 #include "cti/runtime/modules.h"
-#include "cti/runtime/surroundings.h"
 
 static int choose_name(const char **name, const char **reason)
 {

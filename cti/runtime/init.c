@@ -3,8 +3,8 @@
 #include "cti/p2p/handle.h"
 #include "cti/runtime.h"
 #include "cti/runtime/choice.h"
-#include "cti/runtime/crew.h"
 #include "cti/runtime/modules.h"
+#include "cti/runtime/thread_team.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,7 +56,7 @@ static int leave(unsigned *inits, CTI_Group *world, bool closes)
 
 int CTI_Finalize(void)
 {
-    /* A team's world lasts as long as the body does. */
+    /* Inside CTI_Run the world is closed when the body returns, and not here. */
     if (cti_team_world) return cti_return(__func__, CTI_GROUP_WORLD, leave(&cti_team_inits, &cti_team_world, false));
     pthread_mutex_lock(&process_lock);
     const int status = leave(&process_inits, &cti_process_world, true);

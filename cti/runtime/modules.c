@@ -7,7 +7,7 @@
 #include "cti/base/settings.h"
 #include "cti/p2p/endpoint.h"
 #include "cti/runtime.h"
-#include "cti/runtime/surroundings.h"
+#include "cti/runtime/environment.h"
 
 #include <dlfcn.h>
 #include <glob.h>
@@ -28,7 +28,7 @@ bool cti_host_loaded_mpi(void)
     return !atomic_load(&module_loaded_mpi);
 }
 
-/* Adds the modules in the folders that `below` matches under a folder, whose own name is no pattern. */
+/* Adds the modules in folder + below. `below` is a glob pattern, and `folder` is taken literally. */
 static void search(const char *folder, size_t length, const char *below, glob_t *found)
 {
     char pattern[2 * PATH_MAX + 64];
@@ -140,7 +140,7 @@ typedef struct {
     void *arg;
 } visitor;
 
-/* With no backend, the error text says why. */
+/* backend is NULL if it could not be loaded, and then the error text says why. */
 static void show(const visitor *to, const char *name, const char *file, const CTI_Backend *backend)
 {
     char detail[CTI_ERROR_TEXT_SIZE] = "";

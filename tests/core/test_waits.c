@@ -29,7 +29,7 @@ static int receive_and_reply(CTI_Group other)
 
 static int talk_on_two_backends(void *segment)
 {
-    cti_seat seat = {.segment = *(cti_shm_segment *)segment};
+    cti_threads_origin seat = {.segment = *(cti_shm_segment *)segment};
     CTI_Group other = CTI_GROUP_NULL;
     CTI_TRY(CTI_Group_rank(CTI_GROUP_WORLD, &seat.index));
     CTI_TRY(CTI_Group_open("threads", &seat, &other));

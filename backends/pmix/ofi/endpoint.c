@@ -79,10 +79,10 @@ static int open_endpoint(cti_ofi *ofi)
     TRY_OFI(ofi, "bind the queue", fi_ep_bind(ofi->endpoint, &ofi->completions->fid, FI_TRANSMIT | FI_RECV));
     TRY_OFI(ofi, "enable the endpoint", fi_enable(ofi->endpoint));
 
-    size_t size = sizeof ofi->card.address;
-    TRY_OFI(ofi, "get the endpoint's address", fi_getname(&ofi->endpoint->fid, ofi->card.address, &size));
-    (void)snprintf(ofi->card.provider, sizeof ofi->card.provider, "%s", ofi->info->fabric_attr->prov_name);
-    ofi->card.version = ofi->library.version();
+    size_t size = sizeof ofi->contact.address;
+    TRY_OFI(ofi, "get the endpoint's address", fi_getname(&ofi->endpoint->fid, ofi->contact.address, &size));
+    (void)snprintf(ofi->contact.provider, sizeof ofi->contact.provider, "%s", ofi->info->fabric_attr->prov_name);
+    ofi->contact.version = ofi->library.version();
     TRY_OFI(ofi, "set up buffers", cti_ofi_frames_open(ofi));
     return CTI_SUCCESS;
 }
@@ -101,32 +101,32 @@ static int set_up(cti_ofi *ofi)
     return result;
 }
 
-int cti_ofi_open(const CTI_Backend_host *host, const cti_ofi_job *job, cti_ofi_card *card, cti_ofi **made)
+int cti_ofi_open(const CTI_Backend_host *host, const cti_ofi_job *job, cti_ofi_contact *contact, cti_ofi **made)
 {
     cti_ofi *ofi = malloc(sizeof *ofi);
     if (!ofi) return host->fail(CTI_ERR_MEMORY, "out of memory");
     *ofi = (cti_ofi){
         .host = host, .job = *job, .lock = PTHREAD_MUTEX_INITIALIZER, .wait_descriptor = -1, .stop_descriptor = -1};
-    TAILQ_INIT(&ofi->parked);
+    TAILQ_INIT(&ofi->queued);
     const int result = set_up(ofi);
     if (result != CTI_SUCCESS) {
         cti_ofi_close(ofi);
         return result;
     }
-    *card = ofi->card;
+    *contact = ofi->contact;
     *made = ofi;
     return CTI_SUCCESS;
 }
 
-int cti_ofi_add_peer(cti_ofi *ofi, int peer, const cti_ofi_card *card)
+int cti_ofi_add_peer(cti_ofi *ofi, int peer, const cti_ofi_contact *contact)
 {
-    const cti_ofi_card *own = &ofi->card;
-    if (card->version != own->version || strcmp(card->provider, own->provider) != 0)
+    const cti_ofi_contact *own = &ofi->contact;
+    if (contact->version != own->version || strcmp(contact->provider, own->provider) != 0)
         return ofi->host->fail(CTI_ERR_BACKEND,
                                "rank %d uses provider %s of libfabric %u.%u, but rank %d uses %s of %u.%u",
                                ofi->job.rank, own->provider, FI_MAJOR(own->version), FI_MINOR(own->version), peer,
-                               card->provider, FI_MAJOR(card->version), FI_MINOR(card->version));
-    if (fi_av_insert(ofi->addresses, card->address, 1, &ofi->peers[peer].address, 0, NULL) != 1)
+                               contact->provider, FI_MAJOR(contact->version), FI_MINOR(contact->version));
+    if (fi_av_insert(ofi->addresses, contact->address, 1, &ofi->peers[peer].address, 0, NULL) != 1)
         return ofi->host->fail(CTI_ERR_BACKEND, "%s does not accept the address of rank %d", ofi->route, peer);
     return CTI_SUCCESS;
 }
@@ -135,7 +135,7 @@ int cti_ofi_add_peer(cti_ofi *ofi, int peer, const cti_ofi_card *card)
  * needs the name only until it has connected, so all connect at the start and then the name goes. */
 static bool uses_named_memory(const cti_ofi *ofi)
 {
-    return strcmp(ofi->card.provider, "shm") == 0;
+    return strcmp(ofi->contact.provider, "shm") == 0;
 }
 
 int cti_ofi_start(cti_ofi *ofi)
@@ -146,12 +146,12 @@ int cti_ofi_start(cti_ofi *ofi)
         pthread_mutex_unlock(&ofi->lock);
         CTI_TRY(cti_ofi_report(ofi));
     }
-    return cti_ofi_steward_start(ofi);
+    return cti_ofi_thread_start(ofi);
 }
 
-void cti_ofi_settle(cti_ofi *ofi)
+void cti_ofi_unlink_memory(cti_ofi *ofi)
 {
-    const char *separator = strstr(ofi->card.address, "://");
+    const char *separator = strstr(ofi->contact.address, "://");
     if (uses_named_memory(ofi) && separator) shm_unlink(separator + strlen("://"));
 }
 
@@ -166,7 +166,7 @@ void cti_ofi_close_endpoint(cti_ofi *ofi)
 
 void cti_ofi_close(cti_ofi *ofi)
 {
-    cti_ofi_steward_stop(ofi);
+    cti_ofi_thread_stop(ofi);
     cti_ofi_close_endpoint(ofi);
     cti_ofi_transfers_free(ofi);
     cti_ofi_frames_free(ofi);

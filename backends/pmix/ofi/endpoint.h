@@ -49,15 +49,15 @@ typedef enum {
 typedef struct {
     fi_addr_t address;
     cti_ofi_connection connection;
-    uint64_t deadline; /* for connecting, or for a loss to be explained */
+    uint64_t deadline; /* for connecting, or for finding the peer gone after a loss */
     int error;         /* the provider's latest about it */
 
     uint32_t sent, arrived, delivered; /* frames */
     uint32_t credit_used, credit_owed; /* bytes */
-    uint32_t flush_at;                 /* it wants a receipt once this many frames have arrived */
-    bool wants_receipt;
-    bool awaits_receipt;
-    unsigned notes_owed; /* a bit for each kind */
+    uint32_t flush_at;                 /* it wants an ACK once this many frames have arrived */
+    bool wants_ack;
+    bool awaits_ack;
+    unsigned controls_owed; /* a bit for each kind */
 } cti_ofi_peer;
 
 struct cti_ofi {
@@ -65,10 +65,10 @@ struct cti_ofi {
     cti_ofi_job job;
     cti_libfabric library;
     struct fi_info *info;
-    cti_ofi_card card;
+    cti_ofi_contact contact;
     char route[3 * CTI_OFI_NAME_SIZE];
 
-    pthread_mutex_t lock; /* of all below, since the steward shares it */
+    pthread_mutex_t lock; /* of all below, since the progress thread shares it */
     struct fid_fabric *fabric;
     struct fid_domain *domain;
     struct fid_av *addresses;
@@ -81,25 +81,25 @@ struct cti_ofi {
     char failure[4 * CTI_OFI_NAME_SIZE];
 
     cti_ofi_peer *peers;
-    bool notes_owed;
+    bool controls_owed;
     uint64_t review_at; /* 0 while no peer is connecting or lost */
 
     char *frame_memory;
     struct fid_mr *frame_region;
     cti_ofi_slot *slots;
     SLIST_HEAD(cti_ofi_slots, cti_ofi_slot) free_slots, unposted_slots;
-    TAILQ_HEAD(, cti_ofi_parked) parked;
+    TAILQ_HEAD(, cti_ofi_queued) queued;
     bool delivering; /* the rank itself is polling, so frames may go to the core */
 
     LIST_HEAD(, cti_ofi_transfer) transfers;
     char *sink;
 
-    cti_thread steward;
+    cti_thread progress_thread;
     int stop_descriptor;
-    atomic_bool attended; /* the rank has polled since the steward last looked */
-    bool asleep;          /* the rank itself is blocked on wait_descriptor */
-    bool held_back;       /* the steward has polled since the rank did, and may have kept something for it */
-    uint64_t busy_at;     /* roughly when something last completed */
+    atomic_bool rank_polled; /* the rank has polled since the progress thread last looked */
+    bool asleep;             /* the rank itself is blocked on wait_descriptor */
+    bool thread_polled;      /* the progress thread has polled since the rank did, so frames may be queued */
+    uint64_t busy_at;        /* roughly when something last completed */
     bool busy;
 };
 
@@ -114,7 +114,8 @@ typedef struct {
 void cti_ofi_save_signals(cti_ofi_signals *saved);
 void cti_ofi_restore_signals(const cti_ofi_signals *saved);
 
-/* endpoint.c. Registering gives 0 or a negative libfabric code. Breaking keeps the first failure for the rank. */
+/* endpoint.c. cti_ofi_register gives 0 or a negative libfabric code. cti_ofi_break records the first failure, from
+ * either thread, and cti_ofi_report returns it on the rank's. */
 int cti_ofi_register(cti_ofi *ofi, void *buffer, size_t size, uint64_t access, struct fid_mr **region);
 void cti_ofi_break(cti_ofi *ofi, int status, const char *format, ...) CTI_PRINTF(3);
 int cti_ofi_report(const cti_ofi *ofi);
@@ -127,22 +128,22 @@ void cti_ofi_peer_lost(cti_ofi *ofi, int rank, int error);
 void cti_ofi_review_peers(cti_ofi *ofi);
 void cti_ofi_connect_all(cti_ofi *ofi);
 
-/* frames.c. A note is a frame for the peer's copy of this code, which is retried until it leaves. */
-typedef enum { CTI_OFI_DATA, CTI_OFI_CREDIT, CTI_OFI_FLUSH, CTI_OFI_RECEIPT, CTI_OFI_KINDS } cti_ofi_kind;
+/* frames.c. A control message is any kind but DATA. It never reaches the core, and is retried until it leaves. */
+typedef enum { CTI_OFI_DATA, CTI_OFI_CREDIT, CTI_OFI_FLUSH, CTI_OFI_ACK, CTI_OFI_KINDS } cti_ofi_kind;
 int cti_ofi_frames_open(cti_ofi *ofi);
 void cti_ofi_frames_progress(cti_ofi *ofi);
 void cti_ofi_frames_free(cti_ofi *ofi);
-void cti_ofi_note(cti_ofi *ofi, int peer, cti_ofi_kind kind);
+void cti_ofi_send_control(cti_ofi *ofi, int peer, cti_ofi_kind kind);
 
 /* transfer.c */
 void cti_ofi_transfers_progress(cti_ofi *ofi);
 void cti_ofi_transfers_deregister(cti_ofi *ofi);
 void cti_ofi_transfers_free(cti_ofi *ofi);
 
-/* progress.c. Polling never waits. Idling lets go of the lock until there may be work. */
+/* progress.c. cti_ofi_poll never waits. cti_ofi_idle releases the lock until there may be work. */
 void cti_ofi_poll(cti_ofi *ofi);
 void cti_ofi_idle(cti_ofi *ofi, uint64_t nanoseconds);
-int cti_ofi_steward_start(cti_ofi *ofi);
-void cti_ofi_steward_stop(cti_ofi *ofi);
+int cti_ofi_thread_start(cti_ofi *ofi);
+void cti_ofi_thread_stop(cti_ofi *ofi);
 
 #endif

@@ -1,7 +1,7 @@
 /* Frames as untagged messages, into receives that are always posted at full size.
  *
- * A frame is parked in ordinary memory if the steward takes it, or if it overtakes another: providers match in order
- * but may complete out of it. A window of credit for each peer bounds what can be parked. */
+ * A frame is queued in ordinary memory if the progress thread receives it, or if it overtakes another: providers match
+ * in order but may complete out of it. A window of credit for each peer bounds what can be queued. */
 #include "backends/pmix/ofi/endpoint.h"
 
 #include <rdma/fi_errno.h>
@@ -24,13 +24,13 @@ typedef struct cti_ofi_envelope {
     alignas(8) char frame[];
 } envelope;
 
-typedef struct cti_ofi_parked {
-    TAILQ_ENTRY(cti_ofi_parked) link;
+typedef struct cti_ofi_queued {
+    TAILQ_ENTRY(cti_ofi_queued) link;
     int sender;
     uint32_t sequence;
     size_t size;
     alignas(8) char frame[];
-} parked_frame;
+} queued_frame;
 
 static size_t slot_size(const cti_ofi *ofi)
 {
@@ -67,20 +67,20 @@ static bool post_send(cti_ofi *ofi, int rank, cti_ofi_kind kind, size_t size)
     return true;
 }
 
-static void post_notes(cti_ofi *ofi, int rank)
+static void post_controls(cti_ofi *ofi, int rank)
 {
     cti_ofi_peer *peer = &ofi->peers[rank];
-    if (peer->connection >= CTI_OFI_LOST) peer->notes_owed = 0;
+    if (peer->connection >= CTI_OFI_LOST) peer->controls_owed = 0;
     for (cti_ofi_kind kind = CTI_OFI_CREDIT; kind < CTI_OFI_KINDS; kind++)
-        if (peer->notes_owed >> kind & 1 && !SLIST_EMPTY(&ofi->free_slots) && post_send(ofi, rank, kind, 0))
-            peer->notes_owed &= ~(1U << kind);
-    if (peer->notes_owed) cti_ofi_peer_delayed(ofi);
+        if (peer->controls_owed >> kind & 1 && !SLIST_EMPTY(&ofi->free_slots) && post_send(ofi, rank, kind, 0))
+            peer->controls_owed &= ~(1U << kind);
+    if (peer->controls_owed) cti_ofi_peer_delayed(ofi);
 }
 
-void cti_ofi_note(cti_ofi *ofi, int peer, cti_ofi_kind kind)
+void cti_ofi_send_control(cti_ofi *ofi, int peer, cti_ofi_kind kind)
 {
-    ofi->peers[peer].notes_owed |= 1U << kind;
-    post_notes(ofi, peer);
+    ofi->peers[peer].controls_owed |= 1U << kind;
+    post_controls(ofi, peer);
 }
 
 static int send_locked(cti_ofi *ofi, int rank, const void *header, size_t header_size, const void *payload,
@@ -118,31 +118,31 @@ static bool try_to_deliver(cti_ofi *ofi, int sender, uint32_t sequence, const vo
     ofi->host->deliver(ofi->host->core, sender, frame, size);
     peer->delivered++;
     peer->credit_owed += (uint32_t)size + FRAME_COST;
-    if (peer->credit_owed > WINDOW / 2) cti_ofi_note(ofi, sender, CTI_OFI_CREDIT);
+    if (peer->credit_owed > WINDOW / 2) cti_ofi_send_control(ofi, sender, CTI_OFI_CREDIT);
     return true;
 }
 
-static void park(cti_ofi *ofi, const envelope *message, size_t size)
+static void enqueue(cti_ofi *ofi, const envelope *message, size_t size)
 {
-    parked_frame *parked = malloc(sizeof *parked + size);
-    if (!parked) {
+    queued_frame *queued = malloc(sizeof *queued + size);
+    if (!queued) {
         cti_ofi_break(ofi, CTI_ERR_MEMORY, "out of memory for a frame from rank %d", message->sender);
         return;
     }
-    *parked = (parked_frame){.sender = message->sender, .sequence = message->sequence, .size = size};
-    memcpy(parked->frame, message->frame, size);
-    TAILQ_INSERT_TAIL(&ofi->parked, parked, link);
+    *queued = (queued_frame){.sender = message->sender, .sequence = message->sequence, .size = size};
+    memcpy(queued->frame, message->frame, size);
+    TAILQ_INSERT_TAIL(&ofi->queued, queued, link);
 }
 
-static void deliver_parked(cti_ofi *ofi)
+static void deliver_queued(cti_ofi *ofi)
 {
     for (bool again = true; again;) {
         again = false;
-        for (parked_frame *parked = TAILQ_FIRST(&ofi->parked), *next = NULL; parked; parked = next) {
-            next = TAILQ_NEXT(parked, link);
-            if (!try_to_deliver(ofi, parked->sender, parked->sequence, parked->frame, parked->size)) continue;
-            TAILQ_REMOVE(&ofi->parked, parked, link);
-            free(parked);
+        for (queued_frame *queued = TAILQ_FIRST(&ofi->queued), *next = NULL; queued; queued = next) {
+            next = TAILQ_NEXT(queued, link);
+            if (!try_to_deliver(ofi, queued->sender, queued->sequence, queued->frame, queued->size)) continue;
+            TAILQ_REMOVE(&ofi->queued, queued, link);
+            free(queued);
             again = true;
         }
     }
@@ -155,16 +155,16 @@ static void take(cti_ofi *ofi, const envelope *message, size_t size)
     peer->credit_used -= message->credit;
     if (CTI_LIKELY(message->kind == CTI_OFI_DATA)) {
         peer->arrived++;
-        if (!try_to_deliver(ofi, message->sender, message->sequence, message->frame, size)) park(ofi, message, size);
+        if (!try_to_deliver(ofi, message->sender, message->sequence, message->frame, size)) enqueue(ofi, message, size);
     } else if (message->kind == CTI_OFI_FLUSH) {
-        peer->wants_receipt = true;
+        peer->wants_ack = true;
         peer->flush_at = message->sequence;
-    } else if (message->kind == CTI_OFI_RECEIPT) {
-        peer->awaits_receipt = false;
+    } else if (message->kind == CTI_OFI_ACK) {
+        peer->awaits_ack = false;
     }
-    if (CTI_UNLIKELY(peer->wants_receipt) && peer->arrived == peer->flush_at) {
-        peer->wants_receipt = false;
-        cti_ofi_note(ofi, message->sender, CTI_OFI_RECEIPT);
+    if (CTI_UNLIKELY(peer->wants_ack) && peer->arrived == peer->flush_at) {
+        peer->wants_ack = false;
+        cti_ofi_send_control(ofi, message->sender, CTI_OFI_ACK);
     }
 }
 
@@ -193,11 +193,11 @@ static void post_receives(cti_ofi *ofi)
 void cti_ofi_frames_progress(cti_ofi *ofi)
 {
     post_receives(ofi);
-    if (ofi->delivering && !TAILQ_EMPTY(&ofi->parked)) deliver_parked(ofi);
-    if (CTI_LIKELY(!ofi->notes_owed)) return;
-    ofi->notes_owed = false;
+    if (ofi->delivering && !TAILQ_EMPTY(&ofi->queued)) deliver_queued(ofi);
+    if (CTI_LIKELY(!ofi->controls_owed)) return;
+    ofi->controls_owed = false;
     for (int rank = 0; rank < ofi->job.size; rank++)
-        if (ofi->peers[rank].notes_owed) post_notes(ofi, rank);
+        if (ofi->peers[rank].controls_owed) post_controls(ofi, rank);
 }
 
 int cti_ofi_frames_open(cti_ofi *ofi)
@@ -221,9 +221,9 @@ int cti_ofi_frames_open(cti_ofi *ofi)
 
 void cti_ofi_frames_free(cti_ofi *ofi)
 {
-    for (parked_frame *parked = TAILQ_FIRST(&ofi->parked), *next = NULL; parked; parked = next) {
-        next = TAILQ_NEXT(parked, link);
-        free(parked);
+    for (queued_frame *queued = TAILQ_FIRST(&ofi->queued), *next = NULL; queued; queued = next) {
+        next = TAILQ_NEXT(queued, link);
+        free(queued);
     }
     free(ofi->frame_memory);
     free(ofi->slots);

@@ -4,7 +4,7 @@
 #ifndef CTI_BACKENDS_PMIX_OFI_H
 #define CTI_BACKENDS_PMIX_OFI_H
 
-#include "backends/pmix/lifeline.h"
+#include "backends/pmix/detector.h"
 #include "cti/backend.h"
 
 enum { CTI_OFI_NAME_SIZE = 64, CTI_OFI_ADDRESS_SIZE = 128 };
@@ -26,16 +26,16 @@ typedef struct {
     char provider[CTI_OFI_NAME_SIZE];
     uint32_t version;
     char address[CTI_OFI_ADDRESS_SIZE];
-} cti_ofi_card;
+} cti_ofi_contact;
 
 /* Loads libfabric, and gives its major and minor version. */
 int cti_ofi_version(const CTI_Backend_host *host, unsigned *major, unsigned *minor);
 
-/* To join: open, add every peer that will be used, and start. Once all ranks have started, settle. */
-int cti_ofi_open(const CTI_Backend_host *host, const cti_ofi_job *job, cti_ofi_card *card, cti_ofi **made);
-int cti_ofi_add_peer(cti_ofi *ofi, int peer, const cti_ofi_card *card);
+/* To join: open, add every peer that will be used, and start. Once all ranks have started, unlink. */
+int cti_ofi_open(const CTI_Backend_host *host, const cti_ofi_job *job, cti_ofi_contact *contact, cti_ofi **made);
+int cti_ofi_add_peer(cti_ofi *ofi, int peer, const cti_ofi_contact *contact);
 int cti_ofi_start(cti_ofi *ofi);
-void cti_ofi_settle(cti_ofi *ofi);
+void cti_ofi_unlink_memory(cti_ofi *ofi);
 
 /* Waits, for a few seconds at most, until all that this rank has sent has reached its peers. */
 void cti_ofi_flush(cti_ofi *ofi);

@@ -1,8 +1,8 @@
-/* The state of each connection, from its first use to the last receipt.
+/* The state of each connection, from its first use to the last ACK.
  *
  * A provider says "try again" alike for a connection that is forming, one that never will and a peer that is gone, and
- * fails data alike for a broken link and a dead peer. So trouble gets a deadline, and is an error only if the peer is
- * still there when that passes. If it is gone, the core finds out and says so. */
+ * fails data alike for a broken network and a dead peer. So trouble gets a deadline, and is an error only if the peer
+ * is still there when that passes. If it is gone, the core finds out and says so. */
 #include "backends/pmix/ofi/endpoint.h"
 
 #include <rdma/fi_errno.h>
@@ -24,10 +24,10 @@ void cti_ofi_peer_connecting(cti_ofi *ofi, int rank)
     expect_by(ofi, &ofi->peers[rank], CTI_OFI_CONNECTING, CONNECT_SECONDS);
 }
 
-/* A note that cannot leave is retried, until a review finds its peer gone. */
+/* A control message that cannot leave is retried, until a review finds its peer gone. */
 void cti_ofi_peer_delayed(cti_ofi *ofi)
 {
-    ofi->notes_owed = true;
+    ofi->controls_owed = true;
     if (!ofi->review_at) ofi->review_at = cti_clock_now() + REVIEW_PERIOD;
 }
 
@@ -47,7 +47,7 @@ static bool is_gone(cti_ofi *ofi, int rank)
     return peer->connection == CTI_OFI_GONE;
 }
 
-/* Time that the rank spent outside CTI does not count, since nobody asked after the peer then. */
+/* Time that the rank spent outside CTI does not count, since nobody checked the peer then. */
 void cti_ofi_review_peers(cti_ofi *ofi)
 {
     const uint64_t now = cti_clock_now();
@@ -57,7 +57,7 @@ void cti_ofi_review_peers(cti_ofi *ofi)
     for (int rank = 0; rank < ofi->job.size; rank++) {
         cti_ofi_peer *peer = &ofi->peers[rank];
         const bool lost = peer->connection == CTI_OFI_LOST;
-        if ((!lost && peer->connection != CTI_OFI_CONNECTING && !peer->notes_owed) || is_gone(ofi, rank)) continue;
+        if ((!lost && peer->connection != CTI_OFI_CONNECTING && !peer->controls_owed) || is_gone(ofi, rank)) continue;
         ofi->review_at = now + REVIEW_PERIOD;
         peer->deadline += absence;
         if (peer->connection != CTI_OFI_CONNECTED && now > peer->deadline)
@@ -70,7 +70,7 @@ void cti_ofi_review_peers(cti_ofi *ofi)
 void cti_ofi_connect_all(cti_ofi *ofi)
 {
     for (int rank = 0; rank < ofi->job.size; rank++)
-        if (rank != ofi->job.rank) cti_ofi_note(ofi, rank, CTI_OFI_CREDIT);
+        if (rank != ofi->job.rank) cti_ofi_send_control(ofi, rank, CTI_OFI_CREDIT);
     for (int rank = 0; rank < ofi->job.size; rank++) {
         while (ofi->peers[rank].connection == CTI_OFI_CONNECTING && ofi->status == CTI_SUCCESS) {
             cti_ofi_idle(ofi, REVIEW_PERIOD);
@@ -86,12 +86,12 @@ void cti_ofi_flush(cti_ofi *ofi)
     pthread_mutex_lock(&ofi->lock);
     for (int rank = 0; rank < ofi->job.size && ofi->status == CTI_SUCCESS; rank++) {
         cti_ofi_peer *peer = &ofi->peers[rank];
-        peer->awaits_receipt = peer->sent > 0 && peer->connection < CTI_OFI_LOST;
-        if (peer->awaits_receipt) cti_ofi_note(ofi, rank, CTI_OFI_FLUSH);
+        peer->awaits_ack = peer->sent > 0 && peer->connection < CTI_OFI_LOST;
+        if (peer->awaits_ack) cti_ofi_send_control(ofi, rank, CTI_OFI_FLUSH);
     }
     const uint64_t deadline = cti_clock_deadline(FLUSH_SECONDS * CTI_SECOND);
     for (int rank = 0; rank < ofi->job.size; rank++) {
-        for (cti_ofi_poll(ofi); ofi->peers[rank].awaits_receipt; cti_ofi_poll(ofi)) {
+        for (cti_ofi_poll(ofi); ofi->peers[rank].awaits_ack; cti_ofi_poll(ofi)) {
             if (ofi->status != CTI_SUCCESS || cti_clock_now() > deadline || is_gone(ofi, rank)) break;
             cti_ofi_idle(ofi, 2 * CTI_MILLISECOND);
         }

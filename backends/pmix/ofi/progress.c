@@ -1,4 +1,4 @@
-/* Driving the provider: by the rank while it is inside CTI, and by the steward thread while it is not. */
+/* Driving the provider: by the rank while it is inside CTI, and by the progress thread while it is not. */
 #include "backends/pmix/ofi/endpoint.h"
 #include "cti/base/checked.h"
 
@@ -9,9 +9,9 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-/* How long the rank may be away before the steward takes over, and the longest that the steward then blocks. */
-#define STEWARD_TICK (10 * CTI_MILLISECOND)
-#define STEWARD_BLOCK (250 * CTI_MILLISECOND)
+/* How long the rank may be away before the progress thread takes over, and the longest that it then blocks. */
+#define TAKEOVER_TIME (10 * CTI_MILLISECOND)
+#define LONGEST_BLOCK (250 * CTI_MILLISECOND)
 
 static void complete(cti_ofi *ofi, void *context, int error, size_t size)
 {
@@ -45,10 +45,10 @@ void cti_ofi_poll(cti_ofi *ofi)
 
 int cti_ofi_progress(cti_ofi *ofi)
 {
-    atomic_store_explicit(&ofi->attended, true, memory_order_relaxed);
+    atomic_store_explicit(&ofi->rank_polled, true, memory_order_relaxed);
     pthread_mutex_lock(&ofi->lock);
     ofi->delivering = true;
-    ofi->held_back = false;
+    ofi->thread_polled = false;
     cti_ofi_poll(ofi);
     ofi->delivering = false;
     if (CTI_UNLIKELY(ofi->review_at)) cti_ofi_review_peers(ofi);
@@ -86,7 +86,7 @@ static void block(cti_ofi *ofi, uint64_t nanoseconds)
             read_completions(ofi, 1);
             return;
         }
-        if (code != 0 || ofi->notes_owed) nanoseconds = cti_size_min(nanoseconds, next_pause(ofi));
+        if (code != 0 || ofi->controls_owed) nanoseconds = cti_size_min(nanoseconds, next_pause(ofi));
     }
     const struct timespec timeout = cti_clock_timespec(nanoseconds);
     pthread_mutex_unlock(&ofi->lock);
@@ -104,41 +104,41 @@ void cti_ofi_idle(cti_ofi *ofi, uint64_t nanoseconds)
 void cti_ofi_sleep(cti_ofi *ofi, uint64_t nanoseconds)
 {
     pthread_mutex_lock(&ofi->lock);
-    if (!ofi->held_back) cti_ofi_idle(ofi, nanoseconds);
+    if (!ofi->thread_polled) cti_ofi_idle(ofi, nanoseconds);
     pthread_mutex_unlock(&ofi->lock);
 }
 
-/* While the rank polls, the steward stays off the provider's descriptor, so that no message has to wake it. */
-static void *stand_in(void *arg)
+/* While the rank polls, the progress thread stays off the provider's descriptor, so that no message has to wake it. */
+static void *run_progress_thread(void *arg)
 {
     cti_ofi *ofi = arg;
     struct pollfd stop = {ofi->stop_descriptor, POLLIN, 0};
-    for (bool in_charge = false; poll(&stop, 1, in_charge ? 0 : (int)(STEWARD_TICK / CTI_MILLISECOND)) <= 0;) {
-        in_charge = !atomic_exchange_explicit(&ofi->attended, false, memory_order_relaxed);
-        if (!in_charge) continue;
+    for (bool active = false; poll(&stop, 1, active ? 0 : (int)(TAKEOVER_TIME / CTI_MILLISECOND)) <= 0;) {
+        active = !atomic_exchange_explicit(&ofi->rank_polled, false, memory_order_relaxed);
+        if (!active) continue;
         pthread_mutex_lock(&ofi->lock);
-        in_charge = !ofi->asleep;
-        if (in_charge) {
+        active = !ofi->asleep;
+        if (active) {
             cti_ofi_poll(ofi);
-            ofi->held_back = true;
-            block(ofi, STEWARD_BLOCK);
+            ofi->thread_polled = true;
+            block(ofi, LONGEST_BLOCK);
         }
         pthread_mutex_unlock(&ofi->lock);
     }
     return NULL;
 }
 
-int cti_ofi_steward_start(cti_ofi *ofi)
+int cti_ofi_thread_start(cti_ofi *ofi)
 {
     ofi->stop_descriptor = eventfd(0, EFD_CLOEXEC);
     if (ofi->stop_descriptor < 0) return ofi->host->fail(CTI_ERR_SYSTEM, "cannot make an eventfd: %s", strerror(errno));
-    return cti_thread_start(ofi->host, "cti-steward", stand_in, ofi, &ofi->steward);
+    return cti_thread_start(ofi->host, "cti-progress", run_progress_thread, ofi, &ofi->progress_thread);
 }
 
-void cti_ofi_steward_stop(cti_ofi *ofi)
+void cti_ofi_thread_stop(cti_ofi *ofi)
 {
     if (ofi->stop_descriptor < 0) return;
     eventfd_write(ofi->stop_descriptor, 1);
-    cti_thread_join(&ofi->steward);
+    cti_thread_join(&ofi->progress_thread);
     close(ofi->stop_descriptor);
 }

@@ -1,7 +1,7 @@
 /* Large buffers as tagged messages, straight from and to the caller's memory, one chunk at a time.
  *
  * An unmatched message can stall all that follows it. So the receiver posts first, and one that cancels goes on taking
- * the sender's chunks, into a sink. */
+ * the sender's chunks, into a scratch buffer, the sink. */
 #include "backends/pmix/ofi/endpoint.h"
 #include "cti/base/checked.h"
 
@@ -129,9 +129,9 @@ void cti_ofi_transfer_send(cti_ofi *ofi, CTI_Transfer *transfer)
     transfer->done = transfer->result != CTI_SUCCESS;
 }
 
-/* A chunk that is under way cannot be withdrawn, but the peer's steward soon ends it. If the peer is stopped or cut
- * off, only closing the endpoint gets the buffer back. */
-static void recall_chunk(cti_ofi *ofi, cti_ofi_transfer *move)
+/* A chunk that is under way cannot be withdrawn, but the peer's progress thread soon ends it. If the peer is stopped or
+ * cut off, only closing the endpoint gets the buffer back. */
+static void finish_chunk(cti_ofi *ofi, cti_ofi_transfer *move)
 {
     if (!move->sending && ofi->status == CTI_SUCCESS) fi_cancel(&ofi->endpoint->fid, move);
     const uint64_t deadline = cti_clock_deadline(CTI_SECOND);
@@ -153,8 +153,8 @@ void cti_ofi_transfer_cancel(cti_ofi *ofi, CTI_Transfer *transfer)
     transfer->backend_data = NULL;
     pthread_mutex_lock(&ofi->lock);
     move->owner = NULL;
-    move->buffer = NULL; /* which keeps progress away from it */
-    if (move->phase == POSTED) recall_chunk(ofi, move);
+    move->buffer = NULL; /* so that cti_ofi_transfers_progress skips it */
+    if (move->phase == POSTED) finish_chunk(ofi, move);
     deregister(move);
     if (!move->sending && move->phase == READY) {
         if (!ofi->sink) ofi->sink = malloc(CHUNK_SIZE);

@@ -1,4 +1,4 @@
-#include "cti/runtime/surroundings.h"
+#include "cti/runtime/environment.h"
 
 #include "cti/runtime.h"
 
@@ -36,10 +36,10 @@ int CTI_Launcher_size(void)
     return cti_launcher_find().size;
 }
 
-static bool ask(void *library, const char *question)
+static bool mpi_flag(void *library, const char *function_name)
 {
     int (*function)(int *) = NULL;
-    void *symbol = dlsym(library, question);
+    void *symbol = dlsym(library, function_name);
     memcpy(&function, &symbol, sizeof function);
     int answer = 0;
     return function && function(&answer) == 0 && answer;
@@ -49,7 +49,7 @@ static cti_loaded_mpi examine(void *library)
 {
     if (!dlsym(library, "PMPI_Initialized")) return (cti_loaded_mpi){CTI_MPI_NONE, false, false};
     return (cti_loaded_mpi){dlsym(library, "ompi_mpi_comm_world") ? CTI_MPI_OPEN_MPI : CTI_MPI_MPICH,
-                            ask(library, "PMPI_Initialized"), ask(library, "PMPI_Finalized")};
+                            mpi_flag(library, "PMPI_Initialized"), mpi_flag(library, "PMPI_Finalized")};
 }
 
 typedef struct {

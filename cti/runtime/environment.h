@@ -1,6 +1,6 @@
 /* What started this process, and which MPI it has loaded. */
-#ifndef CTI_RUNTIME_SURROUNDINGS_H
-#define CTI_RUNTIME_SURROUNDINGS_H
+#ifndef CTI_RUNTIME_ENVIRONMENT_H
+#define CTI_RUNTIME_ENVIRONMENT_H
 
 #include <stdbool.h>
 

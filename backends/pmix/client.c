@@ -1,4 +1,4 @@
-#include "backends/pmix/launcher.h"
+#include "backends/pmix/client.h"
 
 #include "cti/base/checked.h"
 #include "cti/base/clock.h"
@@ -10,11 +10,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-atomic_bool cti_launcher_lost;
+atomic_bool cti_pmix_launcher_lost;
 
 static pmix_proc_t self;
 static int users;
-static pid_t keeper; /* the process that stays connected until it exits, if there is one */
+static pid_t connected_process; /* that stays connected until it exits, or 0 */
 static pmix_status_t handler;
 static unsigned exchanges; /* names the keys, since peers would read the old value of one that is put again */
 
@@ -25,7 +25,7 @@ static struct {
     bool abandoned;
 } fence;
 
-const char *cti_launcher_version(void)
+const char *cti_pmix_version(void)
 {
     return PMIx_Get_version();
 }
@@ -35,18 +35,18 @@ static void on_lost_connection(size_t id, pmix_status_t status, const pmix_proc_
                                pmix_event_notification_cbfunc_fn_t done, void *done_data)
 {
     (void)id, (void)status, (void)source, (void)info, (void)info_count, (void)results, (void)result_count;
-    atomic_store(&cti_launcher_lost, true);
+    atomic_store(&cti_pmix_launcher_lost, true);
     if (done) done(PMIX_SUCCESS, NULL, 0, NULL, NULL, done_data);
 }
 
-int cti_launcher_report_lost(const CTI_Backend_host *host)
+int cti_pmix_report_lost(const CTI_Backend_host *host)
 {
     return host->fail(CTI_ERR_BACKEND, "the connection to the launcher is lost");
 }
 
 static int refuse(const CTI_Backend_host *host, const char *action, pmix_status_t status)
 {
-    if (atomic_load(&cti_launcher_lost)) return cti_launcher_report_lost(host);
+    if (atomic_load(&cti_pmix_launcher_lost)) return cti_pmix_report_lost(host);
     return host->fail(CTI_ERR_BACKEND, "PMIx cannot %s: %s", action, PMIx_Error_string(status));
 }
 
@@ -66,33 +66,33 @@ static int put(const CTI_Backend_host *host, const char *key, pmix_value_t *valu
 
 static int check_wait(const CTI_Backend_host *host, uint64_t deadline)
 {
-    if (atomic_load(&cti_launcher_lost)) return cti_launcher_report_lost(host);
+    if (atomic_load(&cti_pmix_launcher_lost)) return cti_pmix_report_lost(host);
     if (cti_clock_now() <= deadline) return CTI_SUCCESS;
     return host->fail(CTI_ERR_TIMEOUT, "not every rank called CTI_Init within CTI_TIMEOUT");
 }
 
-static void count_node(cti_launcher *launcher, char *ranks)
+static void count_node(cti_pmix_client *client, char *ranks)
 {
     char *rest = NULL;
     for (char *item = strtok_r(ranks, ",", &rest); item; item = strtok_r(NULL, ",", &rest)) {
         const int rank = (int)strtol(item, NULL, 10);
-        if (rank < launcher->node) launcher->node = rank;
-        launcher->node_size++;
+        if (rank < client->node) client->node = rank;
+        client->node_size++;
     }
 }
 
-static int describe_job(cti_launcher *launcher)
+static int describe_job(cti_pmix_client *client)
 {
     pmix_value_t *value = NULL;
     pmix_status_t status = get(PMIX_RANK_WILDCARD, PMIX_JOB_SIZE, NULL, &value);
-    if (status != PMIX_SUCCESS) return refuse(launcher->host, "tell the size of the job", status);
-    launcher->size = (int)value->data.uint32;
-    launcher->node = launcher->rank = (int)self.rank;
+    if (status != PMIX_SUCCESS) return refuse(client->host, "tell the size of the job", status);
+    client->size = (int)value->data.uint32;
+    client->node = client->rank = (int)self.rank;
     PMIX_VALUE_RELEASE(value);
 
     status = get(PMIX_RANK_WILDCARD, PMIX_LOCAL_PEERS, NULL, &value);
-    if (status != PMIX_SUCCESS) return refuse(launcher->host, "tell the ranks on this node", status);
-    count_node(launcher, value->data.string);
+    if (status != PMIX_SUCCESS) return refuse(client->host, "tell the ranks on this node", status);
+    count_node(client, value->data.string);
     PMIX_VALUE_RELEASE(value);
     return CTI_SUCCESS;
 }
@@ -100,22 +100,22 @@ static int describe_job(cti_launcher *launcher)
 /* The handler ends with PMIx. Deregistering it first would hold up the launcher's reply for TCP's 40 ms. */
 static void disconnect(void)
 {
-    if (!atomic_load(&cti_launcher_lost)) PMIx_Finalize(NULL, 0);
+    if (!atomic_load(&cti_pmix_launcher_lost)) PMIx_Finalize(NULL, 0);
 }
 
 static void disconnect_at_exit(void)
 {
-    if (users == 0 && keeper == getpid()) disconnect();
+    if (users == 0 && connected_process == getpid()) disconnect();
 }
 
-int cti_launcher_join(const CTI_Backend_host *host, cti_launcher *launcher)
+int cti_pmix_connect(const CTI_Backend_host *host, cti_pmix_client *client)
 {
     /* Without a launcher, PMIx would carry on as a job of one. */
     if (!getenv("PMIX_NAMESPACE"))
         return host->fail(CTI_ERR_BACKEND, "no PMIx launcher started this process: use Open MPI's mpirun, prterun or "
                                            "srun --mpi=pmix, or choose another backend");
     if (fence.abandoned) return host->fail(CTI_ERR_STATE, "an earlier attempt to join the job did not end");
-    if (users == 0 && !keeper) {
+    if (users == 0 && !connected_process) {
         const bool host_connected = PMIx_Initialized();
         const pmix_status_t status = PMIx_Init(&self, NULL, 0);
         if (status != PMIX_SUCCESS)
@@ -124,25 +124,26 @@ int cti_launcher_join(const CTI_Backend_host *host, cti_launcher *launcher)
                               getenv("PMIX_NAMESPACE"), PMIx_Error_string(status));
         /* Servers lose track of a rank that disconnects and returns, and then its next fence can hang. So the
          * connection outlasts CTI_Finalize, unless it is the host's and does so anyway. */
-        if (!host_connected && atexit(disconnect_at_exit) == 0) keeper = getpid();
+        if (!host_connected && atexit(disconnect_at_exit) == 0) connected_process = getpid();
         pmix_status_t codes[] = {PMIX_ERR_LOST_CONNECTION};
         handler = PMIx_Register_event_handler(codes, CTI_LENGTH(codes), NULL, 0, on_lost_connection, NULL, NULL);
     }
     users++;
-    *launcher = (cti_launcher){.host = host};
-    const int result = handler < 0 ? refuse(host, "watch the launcher", handler) : describe_job(launcher);
-    if (result != CTI_SUCCESS) cti_launcher_leave();
+    *client = (cti_pmix_client){.host = host};
+    const int result = handler < 0 ? refuse(host, "watch the launcher", handler) : describe_job(client);
+    if (result != CTI_SUCCESS) cti_pmix_disconnect();
     return result;
 }
 
-void cti_launcher_leave(void)
+void cti_pmix_disconnect(void)
 {
-    if (--users == 0 && !keeper) disconnect();
+    if (--users == 0 && !connected_process) disconnect();
 }
 
-void cti_launcher_abort(int code)
+void cti_pmix_abort(void *state, int code)
 {
-    if (!atomic_load(&cti_launcher_lost)) PMIx_Abort(code, "CTI_Abort was called", NULL, 0);
+    (void)state;
+    if (!atomic_load(&cti_pmix_launcher_lost)) PMIx_Abort(code, "CTI_Abort was called", NULL, 0);
 }
 
 static void on_fence(pmix_status_t status, void *unused)
@@ -203,9 +204,9 @@ static int fetch(const CTI_Backend_host *host, const char *key, int rank, void *
     return result;
 }
 
-int cti_launcher_exchange(const cti_launcher *launcher, int status, const void *own, size_t size, void *all)
+int cti_pmix_exchange(const cti_pmix_client *client, int status, const void *own, size_t size, void *all)
 {
-    const CTI_Backend_host *host = launcher->host;
+    const CTI_Backend_host *host = client->host;
     pmix_key_t key;
     (void)snprintf(key, sizeof key, "cti.%u", exchanges++);
     if (status != CTI_SUCCESS) {
@@ -213,7 +214,7 @@ int cti_launcher_exchange(const cti_launcher *launcher, int status, const void *
         return status;
     }
     CTI_TRY(publish(host, key, status, own, size));
-    for (int rank = 0; rank < launcher->size; rank++)
+    for (int rank = 0; rank < client->size; rank++)
         CTI_TRY(fetch(host, key, rank, size ? (char *)all + (size_t)rank * size : NULL, size));
     return CTI_SUCCESS;
 }
