@@ -4,10 +4,10 @@
 #include "cti/type/walk.h"
 
 enum {
-    STREAMED_RUN = 4 * CTI_CACHE_LINE, /* a shorter run has too few whole lines to gain from streaming */
-    DENSE_STEP = CTI_CACHE_LINE / 2,   /* below this, a prefetch for each piece only slows the loop */
-    PAGE_STEP = 4096,                  /* from this on, pieces tend to share one set of the cache ... */
-    CACHE_WAYS = 8,                    /* ... which holds about this many */
+    NONTEMPORAL_RUN = 4 * CTI_CACHE_LINE, /* a shorter run has too few whole lines for these stores to pay */
+    DENSE_STEP = CTI_CACHE_LINE / 2,      /* below this, a prefetch for each piece only slows the loop */
+    PAGE_STEP = 4096,                     /* from this on, pieces tend to share one set of the cache ... */
+    CACHE_WAYS = 8,                       /* ... which holds about this many */
     FARTHEST_STEP = 1 << 30
 };
 
@@ -32,7 +32,8 @@ static ptrdiff_t bytes_ahead(size_t footprint, ptrdiff_t step)
 
 static const cti_mover *mover_of(cti_transfer transfer, const cti_node *node, const cti_mover *planned, size_t width)
 {
-    return transfer.streaming && width >= STREAMED_RUN && node->kernels->streamer ? node->kernels->streamer : planned;
+    return transfer.nontemporal && width >= NONTEMPORAL_RUN && node->kernels->nontemporal ? node->kernels->nontemporal
+                                                                                          : planned;
 }
 
 /* Every member is named, or GCC would first clear them all with an instruction that is slow to start. */
@@ -96,14 +97,14 @@ static cti_grid grid_of(cti_transfer transfer, const cti_node *loop, char *memor
 static void by_grid(cti_transfer transfer, const cti_node *loop, char *memory, size_t count, char *packed)
 {
     cti_grid grid = grid_of(transfer, loop, memory, count, packed);
-    /* The processor's own prefetcher loses its way at the end of each short row, even on little data. */
+    /* The processor's own prefetcher mispredicts at the end of each short row, so prefetch even for little data. */
     const size_t row = grid.count * footprint_of(grid.width, grid.step);
     if (row > 0 && row <= CTI_PREFETCH_BYTES && (transfer.prefetching || cti_distance(grid.step) >= CTI_CACHE_LINE))
         grid.ahead = bytes_ahead(row, grid.row_step);
     mover_of(transfer, loop, loop->plan.mover, grid.width)->strided(&grid);
 }
 
-static void by_stretch(cti_transfer transfer, const cti_node *loop, char *memory, size_t count, char *packed)
+static void by_chunk(cti_transfer transfer, const cti_node *loop, char *memory, size_t count, char *packed)
 {
     const cti_node *inner = loop->body.node;
     const size_t columns = loop->plan.columns;
@@ -144,7 +145,7 @@ void cti_move_bodies(cti_transfer transfer, const cti_node *node, char *memory, 
     case CTI_BY_BODY: by_body(transfer, node, memory, first, count, packed); break;
     case CTI_BY_FIELD: by_field(transfer, node, memory, first, count, packed); break;
     case CTI_BY_GRID: by_grid(transfer, node, memory + cti_node_offset(node, first), count, packed); break;
-    case CTI_BY_STRETCH: by_stretch(transfer, node, memory + cti_node_offset(node, first), count, packed); break;
+    case CTI_BY_CHUNK: by_chunk(transfer, node, memory + cti_node_offset(node, first), count, packed); break;
     case CTI_BY_TRANSPOSE: by_transpose(transfer, node, memory + cti_node_offset(node, first), count, packed); break;
     }
 }

@@ -10,7 +10,7 @@ static void print_type(FILE *out, const cti_graph *graph, CTI_Type type)
     if (cti_type_is_derived(type))
         fprintf(out, "t%zu", cti_graph_find(graph, type) + 1);
     else
-        fputs(cti_type_facts_of(type)->name, out);
+        fputs(cti_type_properties_of(type)->name, out);
 }
 
 static void print_value(FILE *out, const cti_graph *graph, cti_value_kind kind, cti_value value)
@@ -45,11 +45,11 @@ static void print_graph(FILE *out, const cti_graph *graph, CTI_Type type)
         print_type(out, graph, graph->types.items[i]);
         print_recipe(out, graph, &graph->types.items[i]->recipe);
     }
-    const cti_type_facts *facts = cti_type_facts_of(type);
-    const cti_span data = facts->shape.data;
+    const cti_type_properties *properties = cti_type_properties_of(type);
+    const cti_interval data = properties->shape.data;
     print_type(out, graph, type);
     fprintf(out, ": size %zu, lower bound %td, extent %td, true lower bound %td, true extent %td\n",
-            facts->shape.layout.size, facts->lower_bound, facts->extent, data.low, data.high - data.low);
+            properties->shape.layout.size, properties->lower_bound, properties->extent, data.low, data.high - data.low);
 }
 
 static int describe(const cti_graph *graph, CTI_Type type, char **text)

@@ -109,7 +109,7 @@ static bool form_a_loop(const cti_part parts[], size_t count)
     return are_alike(parts, count);
 }
 
-/* Of two or more parts. */
+/* There are at least two parts. */
 static const cti_node *new_loop(cti_pool *pool, const cti_part parts[])
 {
     return cti_layout_repeat(pool, parts[0].layout, parts[1].offset);

@@ -23,7 +23,7 @@ typedef struct {
 } cti_part;
 
 typedef enum {
-    CTI_NODE_LOOP,  /* a body at every stride; it has no end, so one node serves every count */
+    CTI_NODE_LOOP,  /* a body at every stride. It holds no count, so one node serves all counts */
     CTI_NODE_INDEX, /* a body at each of some offsets */
     CTI_NODE_LIST   /* parts that differ */
 } cti_node_kind;
@@ -34,7 +34,7 @@ enum {
     CTI_INDEX_AHEAD = 128 /* zeros after the offsets of an index, so that prefetching needs no test */
 };
 
-/* Runs that lie within one vector's reach, so that one permutation of bytes moves them all. */
+/* Runs that together span at most one vector, so that one permutation of bytes moves them all. */
 typedef struct {
     uint8_t to_packed[CTI_TILE_SIZE]; /* for each packed byte, its place in memory */
     uint8_t to_memory[CTI_TILE_SIZE]; /* the inverse */
@@ -55,7 +55,7 @@ typedef enum {
     CTI_BY_BODY,     /* walks each in turn */
     CTI_BY_FIELD,    /* one field of a batch of bodies, and then the next */
     CTI_BY_GRID,     /* one kernel runs both loops */
-    CTI_BY_STRETCH,  /* a few dense bodies interleave, and take turns on each stretch of memory */
+    CTI_BY_CHUNK,    /* a few dense bodies interleave: all of them on one chunk of memory, and then on the next */
     CTI_BY_TRANSPOSE /* bodies interleave like the columns of a matrix */
 } cti_method;
 
@@ -65,7 +65,7 @@ typedef struct {
     size_t field_count;
     size_t columns;                /* the runs in a body that is a loop of them */
     const struct cti_mover *mover; /* for those runs */
-    size_t batch;                  /* the bodies, or the columns of a stretch, that the cache holds at once */
+    size_t batch;                  /* the bodies, or the columns of a chunk, that the cache holds at once */
     cti_field tiled;               /* if it has a tile, that holds `tiled_bodies` whole bodies */
     size_t tiled_bodies;
 } cti_plan;

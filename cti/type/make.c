@@ -41,7 +41,7 @@ static int check_items(const cti_recipe *recipe, size_t *depth)
     for (size_t i = 0; i < cti_recipe_item_count(recipe); i++) {
         CTI_Type item = cti_recipe_item(recipe, i);
         if (!cti_type_is_valid(item)) return CTI_FAIL(CTI_ERR_ARGUMENT, "the type of item %zu is null or invalid", i);
-        deepest = cti_size_max(deepest, cti_type_facts_of(item)->depth);
+        deepest = cti_size_max(deepest, cti_type_properties_of(item)->depth);
     }
     if (deepest >= CTI_TYPE_MAX_DEPTH)
         return CTI_FAIL(CTI_ERR_LIMIT, "types nest deeper than the limit of %d", CTI_TYPE_MAX_DEPTH);
@@ -49,12 +49,12 @@ static int check_items(const cti_recipe *recipe, size_t *depth)
     return CTI_SUCCESS;
 }
 
-static const cti_type_facts *item_facts(const cti_recipe *recipe, size_t index)
+static const cti_type_properties *item_properties(const cti_recipe *recipe, size_t index)
 {
-    return cti_type_facts_of(cti_recipe_item(recipe, index));
+    return cti_type_properties_of(cti_recipe_item(recipe, index));
 }
 
-static cti_shape block_of(cti_pool *pool, size_t count, const cti_type_facts *item)
+static cti_shape block_of(cti_pool *pool, size_t count, const cti_type_properties *item)
 {
     cti_shape shape = item->shape;
     cti_shape_repeat(pool, &shape, count, item->extent, item->repeated);
@@ -68,7 +68,7 @@ static void repeat(cti_pool *pool, cti_shape *shape, size_t count, ptrdiff_t str
 
 static cti_shape vector(cti_pool *pool, const cti_recipe *recipe)
 {
-    const cti_type_facts *item = item_facts(recipe, 0);
+    const cti_type_properties *item = item_properties(recipe, 0);
     const size_t count = recipe->arguments[0].value.size;
     const size_t block = count > 0 ? recipe->arguments[1].value.size : 0;
     const ptrdiff_t unit = recipe->kind == CTI_RECIPE_VECTOR ? item->extent : 1;
@@ -80,7 +80,7 @@ static cti_shape vector(cti_pool *pool, const cti_recipe *recipe)
 
 static cti_shape member(cti_pool *pool, const cti_recipe *recipe, size_t index)
 {
-    const cti_type_facts *item = item_facts(recipe, index);
+    const cti_type_properties *item = item_properties(recipe, index);
     const size_t block = cti_recipe_value(recipe, 1, index).size;
     const ptrdiff_t unit = recipe->kind == CTI_RECIPE_HINDEXED || recipe->kind == CTI_RECIPE_STRUCT ? 1 : item->extent;
     cti_shape shape = block_of(pool, block, item);
@@ -93,7 +93,8 @@ static cti_shape member(cti_pool *pool, const cti_recipe *recipe, size_t index)
 static cti_shape members(cti_pool *pool, const cti_recipe *recipe)
 {
     const size_t count = recipe->arguments[0].value.size;
-    cti_shape shape = {.element = cti_recipe_item_count(recipe) > 0 ? item_facts(recipe, 0)->shape.element : CTI_BYTE};
+    cti_shape shape = {.element =
+                           cti_recipe_item_count(recipe) > 0 ? item_properties(recipe, 0)->shape.element : CTI_BYTE};
     CTI_ARRAY(cti_part) parts = {0};
     pool->status = CTI_ARRAY_RESERVE(&parts, count);
     for (size_t i = 0; i < count && pool->status == CTI_SUCCESS; i++) {
@@ -110,8 +111,8 @@ static cti_shape members(cti_pool *pool, const cti_recipe *recipe)
 
 static cti_shape resized(cti_pool *pool, cti_shape shape, ptrdiff_t lower_bound, ptrdiff_t extent)
 {
-    shape.marks = (cti_span){lower_bound, cti_shape_add(pool, lower_bound, extent)};
-    shape.marked = true;
+    shape.explicit_bounds = (cti_interval){lower_bound, cti_shape_add(pool, lower_bound, extent)};
+    shape.resized = true;
     return shape;
 }
 
@@ -121,8 +122,8 @@ static cti_shape subarray(cti_pool *pool, const cti_recipe *recipe)
     const size_t *sizes = recipe->arguments[1].array;
     const size_t *subsizes = recipe->arguments[2].array;
     const size_t *starts = recipe->arguments[3].array;
-    cti_shape shape = item_facts(recipe, 0)->shape;
-    ptrdiff_t stride = item_facts(recipe, 0)->extent;
+    cti_shape shape = item_properties(recipe, 0)->shape;
+    ptrdiff_t stride = item_properties(recipe, 0)->extent;
     for (size_t level = 0; level < dimensions; level++) {
         const size_t i = recipe->arguments[4].value.size == CTI_ORDER_C ? dimensions - 1 - level : level;
         repeat(pool, &shape, subsizes[i], stride);
@@ -136,13 +137,13 @@ static cti_shape shape_of(cti_pool *pool, const cti_recipe *recipe)
 {
     const cti_argument *arguments = recipe->arguments;
     switch (recipe->kind) {
-    case CTI_RECIPE_CONTIGUOUS: return block_of(pool, arguments[0].value.size, item_facts(recipe, 0));
+    case CTI_RECIPE_CONTIGUOUS: return block_of(pool, arguments[0].value.size, item_properties(recipe, 0));
     case CTI_RECIPE_VECTOR:
     case CTI_RECIPE_HVECTOR: return vector(pool, recipe);
     case CTI_RECIPE_SUBARRAY: return subarray(pool, recipe);
     case CTI_RECIPE_RESIZED:
-        return resized(pool, item_facts(recipe, 0)->shape, arguments[1].value.offset, arguments[2].value.offset);
-    case CTI_RECIPE_DUP: return item_facts(recipe, 0)->shape;
+        return resized(pool, item_properties(recipe, 0)->shape, arguments[1].value.offset, arguments[2].value.offset);
+    case CTI_RECIPE_DUP: return item_properties(recipe, 0)->shape;
     default: return members(pool, recipe);
     }
 }
@@ -150,17 +151,18 @@ static cti_shape shape_of(cti_pool *pool, const cti_recipe *recipe)
 static int make(const cti_recipe *recipe, CTI_Type *made)
 {
     if (!made) return CTI_FAIL(CTI_ERR_ARGUMENT, "the output is NULL");
-    cti_type_facts facts = {0};
+    cti_type_properties properties = {0};
     CTI_TRY(check_arrays(recipe));
-    CTI_TRY(check_items(recipe, &facts.depth));
+    CTI_TRY(check_items(recipe, &properties.depth));
 
     cti_pool pool = {0};
-    facts.shape = shape_of(&pool, recipe);
-    const cti_span bounds = cti_shape_bounds(&pool, &facts.shape);
-    facts.lower_bound = bounds.low;
-    if (pool.status == CTI_SUCCESS) facts.extent = bounds.high - bounds.low;
-    facts.repeated = recipe->kind == CTI_RECIPE_DUP ? item_facts(recipe, 0)->repeated
-                                                    : cti_layout_repeat(&pool, facts.shape.layout, facts.extent);
+    properties.shape = shape_of(&pool, recipe);
+    const cti_interval bounds = cti_shape_bounds(&pool, &properties.shape);
+    properties.lower_bound = bounds.low;
+    if (pool.status == CTI_SUCCESS) properties.extent = bounds.high - bounds.low;
+    properties.repeated = recipe->kind == CTI_RECIPE_DUP
+                              ? item_properties(recipe, 0)->repeated
+                              : cti_layout_repeat(&pool, properties.shape.layout, properties.extent);
     cti_recipe kept = *recipe;
     cti_recipe_keep(&kept, &pool);
     CTI_Type type = cti_pool_take(&pool, 1, sizeof *type);
@@ -168,7 +170,7 @@ static int make(const cti_recipe *recipe, CTI_Type *made)
         cti_pool_free(&pool);
         return pool.status;
     }
-    *type = (struct CTI_Type_s){.facts = facts, .recipe = kept, .pool = pool, .references = 1};
+    *type = (struct CTI_Type_s){.properties = properties, .recipe = kept, .pool = pool, .references = 1};
     for (size_t i = 0; i < cti_recipe_item_count(recipe); i++) cti_type_retain(cti_recipe_item(recipe, i));
     *made = type;
     return CTI_SUCCESS;

@@ -38,22 +38,22 @@ int cti_type_check(const char *operation, CTI_Type type, bool has_outputs)
 int CTI_Type_size(CTI_Type type, size_t *size)
 {
     CTI_TRY(cti_type_check(__func__, type, size != NULL));
-    *size = cti_type_facts_of(type)->shape.layout.size;
+    *size = cti_type_properties_of(type)->shape.layout.size;
     return CTI_SUCCESS;
 }
 
 int CTI_Type_extent(CTI_Type type, ptrdiff_t *lower_bound, ptrdiff_t *extent)
 {
     CTI_TRY(cti_type_check(__func__, type, lower_bound && extent));
-    *lower_bound = cti_type_facts_of(type)->lower_bound;
-    *extent = cti_type_facts_of(type)->extent;
+    *lower_bound = cti_type_properties_of(type)->lower_bound;
+    *extent = cti_type_properties_of(type)->extent;
     return CTI_SUCCESS;
 }
 
 int CTI_Type_true_extent(CTI_Type type, ptrdiff_t *lower_bound, ptrdiff_t *extent)
 {
     CTI_TRY(cti_type_check(__func__, type, lower_bound && extent));
-    const cti_span data = cti_type_facts_of(type)->shape.data;
+    const cti_interval data = cti_type_properties_of(type)->shape.data;
     *lower_bound = data.low;
     *extent = data.high - data.low;
     return CTI_SUCCESS;
@@ -61,15 +61,15 @@ int CTI_Type_true_extent(CTI_Type type, ptrdiff_t *lower_bound, ptrdiff_t *exten
 
 CTI_Type cti_type_element(CTI_Type type)
 {
-    return cti_type_is_valid(type) ? cti_type_facts_of(type)->shape.element : CTI_TYPE_NULL;
+    return cti_type_is_valid(type) ? cti_type_properties_of(type)->shape.element : CTI_TYPE_NULL;
 }
 
 /* Whether the offset of each byte of count items fits, and so does the distance between any two. */
-static bool addressable(const cti_type_facts *facts, size_t count)
+static bool addressable(const cti_type_properties *properties, size_t count)
 {
-    cti_span data = facts->shape.data;
+    cti_interval data = properties->shape.data;
     ptrdiff_t last = 0;
-    return CTI_CHECKED_MUL(count - 1, facts->extent, &last) &&
+    return CTI_CHECKED_MUL(count - 1, properties->extent, &last) &&
            (last < 0 ? CTI_CHECKED_ADD(data.low, last, &data.low) : CTI_CHECKED_ADD(data.high, last, &data.high)) &&
            CTI_CHECKED_SUB(data.high, data.low, &last);
 }
@@ -77,13 +77,13 @@ static bool addressable(const cti_type_facts *facts, size_t count)
 int cti_type_measure(CTI_Type type, size_t count, size_t *size, bool *contiguous, ptrdiff_t *start)
 {
     if (CTI_UNLIKELY(!cti_type_is_valid(type))) return CTI_FAIL(CTI_ERR_ARGUMENT, "the type is null or invalid");
-    const cti_type_facts *facts = cti_type_facts_of(type);
+    const cti_type_properties *properties = cti_type_properties_of(type);
     ptrdiff_t total = 0;
-    if (CTI_UNLIKELY(!CTI_CHECKED_MUL(count, facts->shape.layout.size, &total) ||
-                     (cti_type_is_derived(type) && total > 0 && !addressable(facts, count))))
+    if (CTI_UNLIKELY(!CTI_CHECKED_MUL(count, properties->shape.layout.size, &total) ||
+                     (cti_type_is_derived(type) && total > 0 && !addressable(properties, count))))
         return CTI_FAIL(CTI_ERR_LIMIT, "the size or extent of %zu items of the type overflows", count);
     *size = (size_t)total;
-    *contiguous = !facts->repeated || count == 0 || (count == 1 && !facts->shape.layout.node);
-    *start = total > 0 ? facts->shape.first : 0;
+    *contiguous = !properties->repeated || count == 0 || (count == 1 && !properties->shape.layout.node);
+    *start = total > 0 ? properties->shape.first : 0;
     return CTI_SUCCESS;
 }

@@ -18,17 +18,17 @@ typedef struct {
     const cti_node *repeated; /* the stream of any number of items */
     size_t depth;
     const char *name; /* if predefined */
-} cti_type_facts;
+} cti_type_properties;
 
 /* It holds a reference to each item of its recipe, since it shares their nodes. */
 struct CTI_Type_s {
-    cti_type_facts facts;
+    cti_type_properties properties;
     cti_recipe recipe;
     cti_pool pool;
     atomic_size_t references;
 };
 
-extern const cti_type_facts cti_predefined[CTI_PREDEFINED_END];
+extern const cti_type_properties cti_predefined[CTI_PREDEFINED_END];
 
 static inline bool cti_type_is_derived(CTI_Type type)
 {
@@ -40,10 +40,10 @@ static inline bool cti_type_is_valid(CTI_Type type)
     return (uintptr_t)type - 1 < CTI_PREDEFINED_END - 1 || cti_type_is_derived(type);
 }
 
-/* Of a valid type. */
-static inline const cti_type_facts *cti_type_facts_of(CTI_Type type)
+/* The type must be valid. */
+static inline const cti_type_properties *cti_type_properties_of(CTI_Type type)
 {
-    return cti_type_is_derived(type) ? &type->facts : &cti_predefined[(uintptr_t)type];
+    return cti_type_is_derived(type) ? &type->properties : &cti_predefined[(uintptr_t)type];
 }
 
 /* Checks a public call's type, and that its outputs are not NULL. */

@@ -2,8 +2,8 @@
 #include "cti/type/object.h"
 #include "cti/type/walk.h"
 
-/* Streams too large for a second-level cache, and for a fair share of the last. */
-enum { PREFETCHED_BYTES = 2 << 20, STREAMED_BYTES = 16 << 20 };
+/* The first is more than a second-level cache holds, and the second more than a core's share of the last level. */
+enum { PREFETCHED_BYTES = 2 << 20, NONTEMPORAL_BYTES = 16 << 20 };
 
 /* One walk serves both directions, and writes only the side that its caller passed as writable. */
 static char *unqualified(const void *pointer)
@@ -15,11 +15,12 @@ static char *unqualified(const void *pointer)
     return cast.taken;
 }
 
-/* Prefetching follows the whole stream, whose later fragments it serves. So does streaming into memory; but a packed
- * fragment is read again at once, and belongs in the cache. */
+/* The whole stream's size decides on prefetching, and on non-temporal stores when unpacking. When packing, the
+ * fragment's size decides on those stores, since a small fragment is read again at once and should stay in the cache.
+ */
 static cti_transfer mode_of(bool packing, size_t total, size_t size)
 {
-    return (cti_transfer){packing, total >= PREFETCHED_BYTES, (packing ? size : total) >= STREAMED_BYTES};
+    return (cti_transfer){packing, total >= PREFETCHED_BYTES, (packing ? size : total) >= NONTEMPORAL_BYTES};
 }
 
 static int transfer(bool packing, char *buf, size_t count, CTI_Type type, size_t offset, char *packed, size_t size)
@@ -36,8 +37,8 @@ static int transfer(bool packing, char *buf, size_t count, CTI_Type type, size_t
     if (size == 0) return CTI_SUCCESS;
     if (!buf || !packed) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: a buffer is NULL", operation);
 
-    const cti_type_facts *facts = cti_type_facts_of(type);
-    const cti_node *node = count == 1 ? facts->shape.layout.node : facts->repeated;
+    const cti_type_properties *properties = cti_type_properties_of(type);
+    const cti_node *node = count == 1 ? properties->shape.layout.node : properties->repeated;
     cti_transfer_range(mode_of(packing, total, size), node, buf + start, offset, packed, size);
     return CTI_SUCCESS;
 }

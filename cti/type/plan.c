@@ -5,10 +5,10 @@
 #include "cti/type/kernels/kernels.h"
 
 enum {
-    TILE_MOVES = 3,     /* the plain moves that a tile must replace to be worth its while */
+    TILE_MOVES = 3,     /* the plain moves that a tile must replace to be faster */
     GRID_COLUMNS = 8,   /* shorter rows are better moved as fields */
     BATCH_BYTES = 4096, /* both are shares of the first-level cache */
-    STRETCH_BYTES = 8192
+    CHUNK_BYTES = 8192
 };
 
 /* Leading runs that fit one tile. */
@@ -124,8 +124,8 @@ static cti_plan plan_grid(const cti_node *loop)
     const size_t rows_apart = cti_distance(loop->stride);
     const size_t columns_apart = cti_distance(inner->stride);
     if (rows_apart == 0 || rows_apart >= CTI_CACHE_LINE || rows_apart >= columns_apart) return plan;
-    plan.method = columns_apart <= CTI_CACHE_LINE ? CTI_BY_STRETCH : CTI_BY_TRANSPOSE;
-    plan.batch = STRETCH_BYTES / columns_apart;
+    plan.method = columns_apart <= CTI_CACHE_LINE ? CTI_BY_CHUNK : CTI_BY_TRANSPOSE;
+    plan.batch = CHUNK_BYTES / columns_apart;
     return plan;
 }
 

@@ -12,7 +12,7 @@
     }
 
 /* In the order of the handles' numbers. */
-const cti_type_facts cti_predefined[CTI_PREDEFINED_END] = {
+const cti_type_properties cti_predefined[CTI_PREDEFINED_END] = {
     {.name = "CTI_TYPE_NULL"},
     BASIC(CTI_BYTE, unsigned char),
     BASIC(CTI_CHAR, char),

@@ -1,5 +1,5 @@
-/* What follows from a type map, in the MPI standard's sense, without listing its entries. An overflow is left in the
- * pool's status, and the results after it mean nothing. */
+/* The size, bounds and layout of an MPI type map, computed without listing its entries. An overflow sets the pool's
+ * status, and later results are then meaningless. */
 #ifndef CTI_TYPE_SHAPE_H
 #define CTI_TYPE_SHAPE_H
 
@@ -8,15 +8,15 @@
 
 typedef struct {
     ptrdiff_t low, high;
-} cti_span;
+} cti_interval;
 
 /* A zeroed one is the empty map. */
 typedef struct {
     cti_layout layout;
     ptrdiff_t first; /* where the layout starts */
-    cti_span data;
-    cti_span marks; /* the bounds that resizing has set */
-    bool marked;
+    cti_interval data;
+    cti_interval explicit_bounds; /* if resized */
+    bool resized;
     size_t alignment;
     CTI_Type element; /* see cti_type_element */
 } cti_shape;
@@ -25,8 +25,8 @@ ptrdiff_t cti_shape_add(cti_pool *pool, ptrdiff_t a, ptrdiff_t b);
 ptrdiff_t cti_shape_scale(cti_pool *pool, ptrdiff_t a, ptrdiff_t b);
 ptrdiff_t cti_shape_times(cti_pool *pool, size_t count, ptrdiff_t step);
 
-/* The marks if there are any, or else the data, padded to a multiple of its alignment. */
-cti_span cti_shape_bounds(cti_pool *pool, const cti_shape *shape);
+/* The explicit bounds if there are any, or else those of the data, padded to a multiple of its alignment. */
+cti_interval cti_shape_bounds(cti_pool *pool, const cti_shape *shape);
 
 void cti_shape_shift(cti_pool *pool, cti_shape *shape, ptrdiff_t offset);
 

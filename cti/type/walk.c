@@ -64,5 +64,5 @@ void cti_transfer_range(cti_transfer transfer, const cti_node *node, char *memor
                         size_t size)
 {
     cti_walk(transfer, node, memory, offset, packed, size);
-    if (transfer.streaming && node && node->kernels->fence) node->kernels->fence();
+    if (transfer.nontemporal && node && node->kernels->fence) node->kernels->fence();
 }

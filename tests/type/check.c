@@ -116,11 +116,11 @@ static expectation expect(rng *random, CTI_Type type, const type_map *map, size_
 /* The public calls use the other modes only for megabytes, so those are asked for directly. */
 static void move(const expectation *e, cti_transfer mode, char *memory, size_t offset, char *packed, size_t size)
 {
-    const cti_type_facts *facts = cti_type_facts_of(e->type);
+    const cti_type_properties *properties = cti_type_properties_of(e->type);
     char *buf = memory - e->bounds.true_lower_bound;
     if (mode.prefetching && size > 0)
-        cti_transfer_range(mode, e->count == 1 ? facts->shape.layout.node : facts->repeated, buf + facts->shape.first,
-                           offset, packed, size);
+        cti_transfer_range(mode, e->count == 1 ? properties->shape.layout.node : properties->repeated,
+                           buf + properties->shape.first, offset, packed, size);
     else if (mode.packing)
         assert_success(CTI_Pack(buf, e->count, e->type, offset, packed, size));
     else
@@ -164,7 +164,7 @@ void check_transfers(rng *random, CTI_Type type, const type_map *map, size_t cou
     const expectation e = expect(random, type, map, count);
     for (int packing = 0; packing < 2; packing++) {
         const cti_transfer plain = {.packing = packing};
-        const cti_transfer large = {.packing = packing, .prefetching = true, .streaming = rng_below(random, 3) > 0};
+        const cti_transfer large = {.packing = packing, .prefetching = true, .nontemporal = rng_below(random, 3) > 0};
         check_fragments(random, &e, plain, 1);
         check_fragments(random, &e, plain, 2 + rng_below(random, MAX_FRAGMENTS - 1));
         check_fragments(random, &e, large, 1 + rng_below(random, 3));

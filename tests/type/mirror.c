@@ -62,7 +62,7 @@ static mpi_argument convert(const cti_recipe *recipe, size_t argument)
 
 static MPI_Datatype mirror(CTI_Type type)
 {
-    if (!cti_type_is_derived(type)) return mirror_basic(&cti_type_facts_of(type)->shape);
+    if (!cti_type_is_derived(type)) return mirror_basic(&cti_type_properties_of(type)->shape);
     const cti_recipe *recipe = &type->recipe;
     const size_t count = cti_recipe_item_count(recipe);
     MPI_Datatype *items = allocate(count, sizeof *items);

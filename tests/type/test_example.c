@@ -2,11 +2,11 @@
 #include "tests/support/support.h"
 
 /* A glider moves one cell down and one to the right in four generations, and so crosses from strip to strip. */
-static void check_example(launch_kind kind, int processes, const char *threads, const char *team)
+static void check_example(launch_kind kind, int processes, const char *threads, const char *ranks)
 {
     const run_result result = launch(kind, processes, LIST(build_path("examples/halo_exchange"), threads));
     cr_assert_str_eq(assert_status(result, 0).out,
-                     text_format("%s ranks: 5 cells live, around row 41.4 and column 41.2\n", team));
+                     text_format("%s ranks: 5 cells live, around row 41.4 and column 41.2\n", ranks));
 }
 
 Test(halo_exchange, serial)

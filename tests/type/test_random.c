@@ -103,7 +103,7 @@ static void check_large_data(void)
     check_runs(&(rng){3}, 17000, 1000, 1100, 1, 1);
 }
 
-/* Large enough for the public calls to prefetch and stream. */
+/* Large enough for the public calls to prefetch and to use non-temporal stores. */
 Test(model, large_data_matches)
 {
     on_every_path(check_large_data);

@@ -5,7 +5,7 @@
 #define VECTOR_SIZE 32
 #include "cti/type/kernels/moves.h"
 
-SPECIALISED void stream_line(char *to, const char *from)
+SPECIALISED void nontemporal_line(char *to, const char *from)
 {
     _mm256_stream_si256((__m256i *)to, _mm256_loadu_si256((const __m256i_u *)from));
     _mm256_stream_si256((__m256i *)to + 1, _mm256_loadu_si256((const __m256i_u *)from + 1));
@@ -13,7 +13,7 @@ SPECIALISED void stream_line(char *to, const char *from)
 
 #define move_listed move_any
 #include "cti/type/kernels/loops.h"
-#include "cti/type/kernels/stream.h"
+#include "cti/type/kernels/nontemporal.h"
 #include "cti/type/kernels/transpose.h"
 
 enum { LANE = CTI_LANE_SIZE, MAX_LANES = CTI_TILE_SIZE / LANE };
@@ -42,7 +42,7 @@ SPECIALISED lane_shuffles plan_shuffles(const cti_tile *tile, size_t lanes)
     return shuffles;
 }
 
-/* What it reads from a gap is dropped, so no owner of that gap can race with it. */
+/* It discards what it reads from a gap, so a thread that writes the gap meanwhile does no harm. */
 __attribute__((no_sanitize("address", "thread"))) static inline __m256i load_lane(const char *memory)
 {
     return _mm256_broadcastsi128_si256(*(const __m128i_u *)memory);
@@ -63,7 +63,7 @@ SPECIALISED void pack_tiles(cti_grid grid, const cti_tile *tile, size_t lanes)
 {
     const lane_shuffles shuffles = plan_shuffles(tile, lanes);
     size_t left = grid.count * grid.width;
-    /* Each store runs on into the next tile's bytes, while there are any. */
+    /* A store may be wider than its tile, as long as the next tiles overwrite the excess. */
     for (; left >= VECTOR_SIZE; left -= grid.width, grid.memory += grid.step, grid.packed += grid.width) {
         __builtin_prefetch(grid.memory + grid.ahead);
         _mm256_storeu_si256((__m256i_u *)grid.packed, pack_tile(grid.memory, &shuffles, lanes));
@@ -91,6 +91,6 @@ const cti_kernels cti_avx2_kernels = {
     .listed = listed,
     .tiled = tiled,
     .tile_size = VECTOR_SIZE,
-    .streamer = &streamer,
+    .nontemporal = &nontemporal,
     .fence = fence,
 };

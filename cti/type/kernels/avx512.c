@@ -4,7 +4,7 @@
 #define VECTOR_SIZE 64
 #include "cti/type/kernels/moves.h"
 
-/* From 1 to 64 of them. */
+/* The mask of the first 1 to 64 bytes. */
 SPECIALISED __mmask64 first_bytes(size_t count)
 {
     return UINT64_MAX >> (VECTOR_SIZE - count);
@@ -18,13 +18,13 @@ SPECIALISED void move_listed(char *to, const char *from, size_t size)
         _mm512_mask_storeu_epi8(to, first_bytes(size), _mm512_maskz_loadu_epi8(first_bytes(size), from));
 }
 
-SPECIALISED void stream_line(char *to, const char *from)
+SPECIALISED void nontemporal_line(char *to, const char *from)
 {
     _mm512_stream_si512((void *)to, _mm512_loadu_si512(from));
 }
 
 #include "cti/type/kernels/loops.h"
-#include "cti/type/kernels/stream.h"
+#include "cti/type/kernels/nontemporal.h"
 #include "cti/type/kernels/transpose.h"
 
 /* A half vector crosses cache lines half as often, so the packed side uses one where that is enough. */
@@ -75,6 +75,6 @@ const cti_kernels cti_avx512_kernels = {
     .tiled = tiled,
     .tile_size = VECTOR_SIZE,
     .masked = true,
-    .streamer = &streamer,
+    .nontemporal = &nontemporal,
     .fence = fence,
 };

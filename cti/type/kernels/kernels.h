@@ -44,7 +44,7 @@ typedef struct cti_kernels {
     bool masked;
 
     /* For runs of several lines: stores past the cache, or is NULL. The fence orders those stores before later ones. */
-    const cti_mover *streamer;
+    const cti_mover *nontemporal;
     void (*fence)(void);
 } cti_kernels;
 

@@ -27,7 +27,7 @@ SPECIALISED void move_piece(bool packing, char *memory, char *packed, size_t wid
     move_ends(packing ? packed : memory, packing ? memory : packed, width, head, tail);
 }
 
-/* Only narrow pieces in the cache are quick enough for the loop's own instructions to matter. */
+/* The loop's own overhead matters only for narrow pieces that are in the cache. */
 SPECIALISED bool is_unrolled(bool prefetch, size_t head)
 {
     return !prefetch && head > 0 && head <= 16;

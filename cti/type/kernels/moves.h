@@ -14,13 +14,13 @@
 #define SPECIALISED static inline
 #endif
 
-/* The narrower our own moves are, the sooner the C library's repay their call. */
+/* The size from which memcpy is faster. It is lower where our own vectors are narrower. */
 enum { LIBRARY_COPY_SIZE = VECTOR_SIZE * VECTOR_SIZE };
 
 typedef char bytes32 __attribute__((vector_size(32), aligned(1), may_alias));
 typedef char bytes64 __attribute__((vector_size(64), aligned(1), may_alias));
 
-/* Of a constant size. Left to memcpy, compilers would use narrower moves. */
+/* Copies a constant size. With memcpy, compilers would use narrower moves. */
 SPECIALISED void move_exactly(char *to, const char *from, size_t size)
 {
     if (size == 64 && VECTOR_SIZE >= 64) {
@@ -33,7 +33,7 @@ SPECIALISED void move_exactly(char *to, const char *from, size_t size)
     }
 }
 
-/* Of a line or more. Stores between the first and the last are aligned. */
+/* Copies a cache line or more. Stores between the first and the last are aligned. */
 SPECIALISED void move_long(char *to, const char *from, size_t size)
 {
     if (size >= LIBRARY_COPY_SIZE) {
@@ -47,7 +47,7 @@ SPECIALISED void move_long(char *to, const char *from, size_t size)
     move_exactly(to + last, from + last, CTI_CACHE_LINE);
 }
 
-/* A run as its first `head` and its last `tail` bytes, which may overlap. With no head, it is long. */
+/* Copies a run as its first `head` and its last `tail` bytes, which may overlap. A head of 0 means a long run. */
 SPECIALISED void move_ends(char *to, const char *from, size_t size, size_t head, size_t tail)
 {
     if (head == 0) move_long(to, from, size);
@@ -55,7 +55,7 @@ SPECIALISED void move_ends(char *to, const char *from, size_t size, size_t head,
     if (tail > 0) move_exactly(to + size - tail, from + size - tail, tail);
 }
 
-/* Of 1 to 32 bytes, with few branches to mispredict. */
+/* Copies 1 to 32 bytes, with few branches to mispredict. */
 SPECIALISED void move_short(char *to, const char *from, size_t size)
 {
     if (size > 16)
@@ -70,7 +70,7 @@ SPECIALISED void move_short(char *to, const char *from, size_t size)
         *to = *from;
 }
 
-/* Of any size but 0. */
+/* Copies any size but 0. */
 SPECIALISED void move_any(char *to, const char *from, size_t size)
 {
     if (size > 64)

@@ -1,5 +1,5 @@
 /* Scalar models of the intrinsics that cti/type/kernels/avx512.c uses, so that its logic runs on any processor. As on
- * the real one, a masked load or store touches just the bytes in its mask, and a streaming store must be aligned. */
+ * the real one, a masked load or store touches just the bytes in its mask, and a non-temporal store must be aligned. */
 #ifndef TESTS_TYPE_AVX512_MODEL_IMMINTRIN_H
 #define TESTS_TYPE_AVX512_MODEL_IMMINTRIN_H
 
