@@ -7,9 +7,9 @@
 typedef struct {
     int result;
     char text[CTI_ERROR_TEXT_SIZE];
-} verdict;
+} outcome;
 
-static int spread(CTI_Group group, verdict *own)
+static int share_first_failure(CTI_Group group, outcome *own)
 {
     int64_t first_failed = own->result == CTI_SUCCESS ? group->size : group->rank;
     CTI_TRY(cti_allreduce_min(group, &first_failed));
@@ -18,16 +18,16 @@ static int spread(CTI_Group group, verdict *own)
     return cti_bcast(group, &span, (int)first_failed);
 }
 
-static int agree(CTI_Group group, verdict *own)
+static int agree(CTI_Group group, outcome *own)
 {
     CTI_TRY(cti_call_enter(group, &group));
     cti_call_begin(group, CTI_CALL_Agree, CTI_NO_ROOT, CTI_SIZE_VARIES);
-    return cti_call_end(group, spread(group, own));
+    return cti_call_end(group, share_first_failure(group, own));
 }
 
 int CTI_Agree(CTI_Group group, int result)
 {
-    verdict own = {.result = result};
+    outcome own = {.result = result};
     if (result != CTI_SUCCESS) (void)snprintf(own.text, sizeof own.text, "%s", CTI_Error_message());
     const int status = cti_return(__func__, group, agree(group, &own));
 

@@ -11,46 +11,46 @@ typedef void batch_step(cti_batch *batch, int peer, cti_span span);
 static void move_run(batch_step *step, cti_batch *batch, int peer, const cti_parts *parts, const cti_span *all,
                      int first, int count)
 {
-    const int before_wrap = batch->team->size - first;
+    const int before_wrap = batch->subset->size - first;
     step(batch, peer,
          cti_parts_slice(parts, all, 0, (cti_range){first, first + (count < before_wrap ? count : before_wrap)}));
     if (count > before_wrap) step(batch, peer, cti_parts_slice(parts, all, 0, (cti_range){0, count - before_wrap}));
 }
 
 /* Bruck's algorithm, without its rotation: each step doubles the run of parts that a rank has, from its own on. */
-int cti_allgather_in_place(const cti_team *team, const cti_parts *parts, const cti_span *all, int holder)
+int cti_allgather_in_place(const cti_subset *subset, const cti_parts *parts, const cti_span *all, int holder)
 {
     cti_batch batch;
-    cti_batch_begin(&batch, team);
-    for (int64_t have = 1; have < team->size; have *= 2) {
-        const int count = (int)(have < team->size - have ? have : team->size - have);
-        const int to = cti_team_ahead(team, -have);
-        const int from = cti_team_ahead(team, have);
-        if (to != holder) move_run(cti_batch_send, &batch, to, parts, all, team->rank, count);
-        if (team->rank != holder) move_run(cti_batch_receive, &batch, from, parts, all, from, count);
+    cti_batch_begin(&batch, subset);
+    for (int64_t have = 1; have < subset->size; have *= 2) {
+        const int count = (int)(have < subset->size - have ? have : subset->size - have);
+        const int to = cti_subset_ahead(subset, -have);
+        const int from = cti_subset_ahead(subset, have);
+        if (to != holder) move_run(cti_batch_send, &batch, to, parts, all, subset->rank, count);
+        if (subset->rank != holder) move_run(cti_batch_receive, &batch, from, parts, all, from, count);
         CTI_TRY(cti_batch_wait(&batch));
     }
     return CTI_SUCCESS;
 }
 
-static int allgather_parts(const cti_team *team, const cti_parts *parts, const cti_span *own, const cti_span *all)
+static int allgather_parts(const cti_subset *subset, const cti_parts *parts, const cti_span *own, const cti_span *all)
 {
-    /* Where ranks share cores or a network port, the fewest messages win over the fewest steps. */
-    if (team->flat || (team->group->topology->tiered && parts->total <= CTI_EAGER_LIMIT)) {
-        CTI_TRY(cti_gather(team, parts, own, all, 0));
-        return cti_bcast(team->group, all, 0);
+    /* Where ranks share cores or a network port, fewer messages matter more than fewer steps. */
+    if (subset->flat || (subset->group->topology->hierarchical && parts->total <= CTI_EAGER_LIMIT)) {
+        CTI_TRY(cti_gather(subset, parts, own, all, 0));
+        return cti_bcast(subset->group, all, 0);
     }
-    const cti_span place = cti_parts_slice(parts, all, 0, cti_just(team->rank));
+    const cti_span place = cti_parts_slice(parts, all, 0, cti_range_of(subset->rank));
     cti_span_copy(&place, own);
-    return cti_allgather_in_place(team, parts, all, CTI_NO_ROOT);
+    return cti_allgather_in_place(subset, parts, all, CTI_NO_ROOT);
 }
 
-int cti_allgather_bytes(const cti_team *team, const void *in, void *out, size_t size)
+int cti_allgather_bytes(const cti_subset *subset, const void *in, void *out, size_t size)
 {
-    const cti_parts parts = cti_parts_equal(team, size);
+    const cti_parts parts = cti_parts_equal(subset, size);
     const cti_span own = cti_span_bytes(in, size);
     const cti_span all = cti_span_bytes(out, parts.total);
-    return allgather_parts(team, &parts, &own, &all);
+    return allgather_parts(subset, &parts, &own, &all);
 }
 
 static int allgather(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out, size_t out_count,
@@ -79,46 +79,31 @@ int CTI_Allgather_typed(CTI_Group group, const void *in, size_t in_count, CTI_Ty
     return cti_return(__func__, group, allgather(group, in, in_count, in_type, out, out_count, out_type));
 }
 
-/* Leaves the call to be ended. */
-static int allgather_varying(CTI_Group group, const cti_span *own, bool allocate, void **out, size_t *total)
-{
-    cti_call_begin(group, CTI_CALL_Allgatherv, CTI_NO_ROOT, CTI_SIZE_VARIES);
-    cti_parts parts;
-    cti_span all;
-    CTI_TRY(cti_parts_exchange(cti_everyone(group), own->size, &parts));
-    *total = parts.total;
-    int status = allocate ? cti_call_allocate(*total, out) : CTI_SUCCESS;
-    if (status == CTI_SUCCESS) status = cti_span_make(*out, *total, CTI_BYTE, &all);
-    if (status == CTI_SUCCESS) status = allgather_parts(cti_everyone(group), &parts, own, &all);
-    free(parts.offsets);
-    return status;
-}
-
-static int allgatherv(CTI_Group group, const void *in, void *out, size_t size)
+/* Gathers into *out or, with `allocate`, into new memory. */
+static int allgatherv(CTI_Group group, const void *in, size_t size, bool allocate, void **out, size_t *total)
 {
     cti_span own;
+    cti_span all;
+    cti_parts parts = {0};
     CTI_TRY(cti_call_enter(group, &group));
     CTI_TRY(cti_span_make(in, size, CTI_BYTE, &own));
-    return cti_call_end(group, allgather_varying(group, &own, false, &out, &size));
+    CTI_TRY(cti_check_output(out ? total : NULL));
+    cti_call_begin(group, CTI_CALL_Allgatherv, CTI_NO_ROOT, CTI_SIZE_VARIES);
+    void *memory = allocate ? NULL : *out;
+    int status = cti_parts_exchange(cti_everyone(group), size, &parts);
+    if (status == CTI_SUCCESS && allocate) status = cti_call_allocate(parts.total, &memory);
+    if (status == CTI_SUCCESS) status = cti_span_make(memory, parts.total, CTI_BYTE, &all);
+    if (status == CTI_SUCCESS) status = allgather_parts(cti_everyone(group), &parts, &own, &all);
+    free(parts.offsets);
+    return allocate ? cti_call_end_alloc(group, status, memory, parts.total, out, total) : cti_call_end(group, status);
 }
 
 int CTI_Allgatherv(CTI_Group group, const void *in, void *out, size_t size)
 {
-    return cti_return(__func__, group, allgatherv(group, in, out, size));
-}
-
-static int allgatherv_alloc(CTI_Group group, const void *in, size_t size, void **out, size_t *total)
-{
-    cti_span own;
-    CTI_TRY(cti_call_enter(group, &group));
-    CTI_TRY(cti_span_make(in, size, CTI_BYTE, &own));
-    CTI_TRY(cti_check_output(out ? total : NULL));
-    void *memory = NULL;
-    const int status = allgather_varying(group, &own, true, &memory, &size);
-    return cti_call_end_alloc(group, status, memory, size, out, total);
+    return cti_return(__func__, group, allgatherv(group, in, size, false, &out, &size));
 }
 
 int CTI_Allgatherv_alloc(CTI_Group group, const void *in, size_t size, void **out, size_t *total)
 {
-    return cti_return(__func__, group, allgatherv_alloc(group, in, size, out, total));
+    return cti_return(__func__, group, allgatherv(group, in, size, true, out, total));
 }

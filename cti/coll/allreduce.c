@@ -9,13 +9,13 @@ typedef struct {
 } piece;
 
 /* Sends one piece of `own`, and combines another with the partner's into the segment's `out`. */
-static inline int trade(const cti_team *team, const cti_segment *segment, const char *own, int partner, piece given,
-                        piece kept)
+static inline int exchange_and_combine(const cti_subset *subset, const cti_segment *segment, const char *own,
+                                       int partner, piece given, piece kept)
 {
     const char *other = segment->spare[0];
     const char *mine = own + kept.offset;
-    const bool is_lower = team->rank < partner;
-    CTI_TRY(cti_step_exchange(team, partner, cti_span_bytes(own + given.offset, given.size), partner,
+    const bool is_lower = subset->rank < partner;
+    CTI_TRY(cti_step_exchange(subset, partner, cti_span_bytes(own + given.offset, given.size), partner,
                               cti_span_bytes(other, kept.size)));
     cti_combine(segment->combiner, segment->out + kept.offset, is_lower ? mine : other, is_lower ? other : mine,
                 kept.size);
@@ -23,79 +23,79 @@ static inline int trade(const cti_team *team, const cti_segment *segment, const 
 }
 
 /* For small data: partners exchange everything. */
-static int double_recursively(const cti_team *team, const cti_segment *segment, const char *own)
+static int double_recursively(const cti_subset *subset, const cti_segment *segment, const char *own)
 {
     const piece whole = {0, segment->size};
-    for (int level = 0; level < team->slot_levels; level++, own = segment->out)
-        CTI_TRY(trade(team, segment, own, team->partners[level], whole, whole));
+    for (int level = 0; level < subset->slot_levels; level++, own = segment->out)
+        CTI_TRY(exchange_and_combine(subset, segment, own, subset->partners[level], whole, whole));
     return CTI_SUCCESS;
 }
 
 /* For large data, Rabenseifner's algorithm: partners divide what is left between them, and then retrace their steps
  * with the results. A rank sends less than twice the data, however many ranks there are. */
-static int halve_then_double(const cti_team *team, const cti_segment *segment, const char *own)
+static int halve_then_double(const cti_subset *subset, const cti_segment *segment, const char *own)
 {
     const size_t unit = segment->combiner->unit;
     piece kept[CTI_TREE_DEPTH + 1] = {{0, segment->size}};
     piece given[CTI_TREE_DEPTH + 1];
     int level = 0;
-    for (; level < team->slot_levels; level++, own = segment->out) {
+    for (; level < subset->slot_levels; level++, own = segment->out) {
         const piece lower = {kept[level].offset, kept[level].size / unit / 2 * unit};
         const piece upper = {lower.offset + lower.size, kept[level].size - lower.size};
-        kept[level + 1] = team->slot & 1 << level ? upper : lower;
-        given[level + 1] = team->slot & 1 << level ? lower : upper;
-        CTI_TRY(trade(team, segment, own, team->partners[level], given[level + 1], kept[level + 1]));
+        kept[level + 1] = subset->slot & 1 << level ? upper : lower;
+        given[level + 1] = subset->slot & 1 << level ? lower : upper;
+        CTI_TRY(exchange_and_combine(subset, segment, own, subset->partners[level], given[level + 1], kept[level + 1]));
     }
     for (; level > 0; level--) {
-        const int partner = team->partners[level - 1];
-        CTI_TRY(cti_step_exchange(team, partner, cti_span_bytes(segment->out + kept[level].offset, kept[level].size),
+        const int partner = subset->partners[level - 1];
+        CTI_TRY(cti_step_exchange(subset, partner, cti_span_bytes(segment->out + kept[level].offset, kept[level].size),
                                   partner, cti_span_bytes(segment->out + given[level].offset, given[level].size)));
     }
     return CTI_SUCCESS;
 }
 
-static int allreduce_in_team(const cti_team *team, const cti_segment *segment)
+static int allreduce_in_subset(const cti_subset *subset, const cti_segment *segment)
 {
     const cti_span result = cti_span_bytes(segment->out, segment->size);
     const bool small = segment->size <= CTI_EAGER_LIMIT;
-    if (cti_team_is_mesh(team) && segment->size <= CTI_FLAT_VALUE_LIMIT) {
-        CTI_TRY(cti_step_send_to_all(team, cti_span_bytes(segment->in, segment->size)));
-        return cti_reduce_from_all(team, segment);
+    if (cti_subset_is_all_pairs(subset) && segment->size <= CTI_FLAT_VALUE_LIMIT) {
+        CTI_TRY(cti_step_send_to_all(subset, cti_span_bytes(segment->in, segment->size)));
+        return cti_reduce_from_all(subset, segment);
     }
-    if (team->size == 1 || (team->flat && small)) {
-        CTI_TRY(cti_reduce_in_team(team, segment, 0));
-        return cti_bcast_in_team(team, &result, 0);
+    if (subset->size == 1 || (subset->flat && small)) {
+        CTI_TRY(cti_reduce_in_subset(subset, segment, 0));
+        return cti_bcast_in_subset(subset, &result, 0);
     }
 
     /* In a slot of two, the first rank acts for both. */
-    const cti_range mates = team->slot_ranks;
+    const cti_range slot = subset->slot_ranks;
     const char *own = segment->in;
-    if (team->rank != mates.first) {
-        CTI_TRY(cti_step_send(team, mates.first, cti_span_bytes(own, segment->size)));
-        return cti_step_receive(team, mates.first, result);
+    if (subset->rank != slot.first) {
+        CTI_TRY(cti_step_send(subset, slot.first, cti_span_bytes(own, segment->size)));
+        return cti_step_receive(subset, slot.first, result);
     }
-    const bool has_mate = cti_range_size(mates) == 2;
-    if (has_mate) {
-        CTI_TRY(cti_step_receive(team, team->rank + 1, cti_span_bytes(segment->spare[0], segment->size)));
+    const bool is_pair = cti_range_size(slot) == 2;
+    if (is_pair) {
+        CTI_TRY(cti_step_receive(subset, subset->rank + 1, cti_span_bytes(segment->spare[0], segment->size)));
         cti_combine(segment->combiner, segment->out, own, segment->spare[0], segment->size);
         own = segment->out;
     }
-    CTI_TRY(small ? double_recursively(team, segment, own) : halve_then_double(team, segment, own));
-    return has_mate ? cti_step_send(team, team->rank + 1, result) : CTI_SUCCESS;
+    CTI_TRY(small ? double_recursively(subset, segment, own) : halve_then_double(subset, segment, own));
+    return is_pair ? cti_step_send(subset, subset->rank + 1, result) : CTI_SUCCESS;
 }
 
 static int allreduce_segment(CTI_Group group, const cti_segment *segment)
 {
-    /* Going node by node changes the order, which only an exact operator hides. */
+    /* Going node by node changes the order, so it needs an operator whose result does not depend on that. */
     const cti_topology *topology = group->topology;
-    if (!topology->tiered || !segment->combiner->exact) return allreduce_in_team(&topology->everyone, segment);
+    if (!topology->hierarchical || !segment->combiner->exact) return allreduce_in_subset(&topology->everyone, segment);
 
-    CTI_TRY(cti_reduce_in_team(&topology->node, segment, 0));
+    CTI_TRY(cti_reduce_in_subset(&topology->node, segment, 0));
     cti_segment in_place = *segment;
     in_place.in = segment->out;
-    if (topology->node.rank == 0) CTI_TRY(allreduce_in_team(&topology->leaders, &in_place));
+    if (topology->node.rank == 0) CTI_TRY(allreduce_in_subset(&topology->leaders, &in_place));
     const cti_span result = cti_span_bytes(segment->out, segment->size);
-    return cti_bcast_in_team(&topology->node, &result, 0);
+    return cti_bcast_in_subset(&topology->node, &result, 0);
 }
 
 int cti_allreduce_min(CTI_Group group, int64_t *value)

@@ -7,39 +7,40 @@
 enum { SCATTERING_MINIMUM = 512 * 1024, SCATTERING_RANKS = 5 };
 
 /* Each branch gets the whole, or with parts only its own. */
-static int send_down_tree(const cti_team *team, const cti_parts *parts, const cti_span *data, int root)
+static int send_down_tree(const cti_subset *subset, const cti_parts *parts, const cti_span *data, int root)
 {
     cti_tree tree;
-    cti_tree_make(cti_team_range(team), root, team->rank, &tree);
+    cti_tree_make(cti_subset_range(subset), root, subset->rank, &tree);
     if (tree.parent != CTI_NO_PARENT)
-        CTI_TRY(cti_step_receive(team, tree.parent, parts ? cti_parts_slice(parts, data, 0, tree.own) : *data));
+        CTI_TRY(cti_step_receive(subset, tree.parent, parts ? cti_parts_slice(parts, data, 0, tree.own) : *data));
     cti_batch batch;
-    cti_batch_begin(&batch, team);
+    cti_batch_begin(&batch, subset);
     for (const cti_range *child = tree.children; child < tree.children + tree.child_count; child++)
         cti_batch_send(&batch, child->first, parts ? cti_parts_slice(parts, data, 0, *child) : *data);
     return cti_batch_wait(&batch);
 }
 
-int cti_bcast_in_team(const cti_team *team, const cti_span *data, int root)
+int cti_bcast_in_subset(const cti_subset *subset, const cti_span *data, int root)
 {
-    if (team->flat || team->size <= 2)
-        return team->rank == root ? cti_step_send_to_all(team, *data) : cti_step_receive(team, root, *data);
-    if (data->size < SCATTERING_MINIMUM || team->size < SCATTERING_RANKS) return send_down_tree(team, NULL, data, root);
-    const cti_parts parts = {.total = data->size, .each = data->size / (size_t)team->size + 1};
-    CTI_TRY(send_down_tree(team, &parts, data, root));
-    return cti_allgather_in_place(team, &parts, data, root);
+    if (subset->flat || subset->size <= 2)
+        return subset->rank == root ? cti_step_send_to_all(subset, *data) : cti_step_receive(subset, root, *data);
+    if (data->size < SCATTERING_MINIMUM || subset->size < SCATTERING_RANKS)
+        return send_down_tree(subset, NULL, data, root);
+    const cti_parts parts = {.total = data->size, .each = data->size / (size_t)subset->size + 1};
+    CTI_TRY(send_down_tree(subset, &parts, data, root));
+    return cti_allgather_in_place(subset, &parts, data, root);
 }
 
 int cti_bcast(CTI_Group group, const cti_span *data, int root)
 {
     const cti_topology *topology = group->topology;
-    if (!topology->tiered) return cti_bcast_in_team(&topology->everyone, data, root);
+    if (!topology->hierarchical) return cti_bcast_in_subset(&topology->everyone, data, root);
 
     /* The data enters each node once. A root that is not its node's leader serves its own node first. */
-    const bool node_first = topology->node_of[root] == topology->leaders.rank && topology->seat_of[root] != 0;
-    if (node_first) CTI_TRY(cti_bcast_in_team(&topology->node, data, topology->seat_of[root]));
-    if (topology->node.rank == 0) CTI_TRY(cti_bcast_in_team(&topology->leaders, data, topology->node_of[root]));
-    return node_first ? CTI_SUCCESS : cti_bcast_in_team(&topology->node, data, 0);
+    const bool node_first = topology->node_of[root] == topology->leaders.rank && topology->node_rank_of[root] != 0;
+    if (node_first) CTI_TRY(cti_bcast_in_subset(&topology->node, data, topology->node_rank_of[root]));
+    if (topology->node.rank == 0) CTI_TRY(cti_bcast_in_subset(&topology->leaders, data, topology->node_of[root]));
+    return node_first ? CTI_SUCCESS : cti_bcast_in_subset(&topology->node, data, 0);
 }
 
 static int bcast(CTI_Group group, void *buf, size_t count, CTI_Type type, int root)

@@ -5,65 +5,65 @@
 
 #include <stdlib.h>
 
-/* What a branch has come to: its merged data or, after a failed merge, the error and its text. */
+/* A branch's result: its merged data or, after a failed merge, the error and its text. */
 typedef struct {
     struct {
         uint64_t size;
         int64_t result;
-    } label;
+    } header;
     void *data;
 } blob;
 
 static int make_blob(int result, const void *data, size_t size, blob *made)
 {
-    *made = (blob){.label = {size, result}};
+    *made = (blob){.header = {size, result}};
     CTI_TRY(cti_call_allocate(size, &made->data));
     cti_copy(made->data, data, size);
     return CTI_SUCCESS;
 }
 
-static int send_blob(const cti_team *team, int peer, const blob *sent)
+static int send_blob(const cti_subset *subset, int peer, const blob *sent)
 {
-    CTI_TRY(cti_step_send(team, peer, cti_span_bytes(&sent->label, sizeof sent->label)));
-    return cti_step_send(team, peer, cti_span_bytes(sent->data, sent->label.size));
+    CTI_TRY(cti_step_send(subset, peer, cti_span_bytes(&sent->header, sizeof sent->header)));
+    return cti_step_send(subset, peer, cti_span_bytes(sent->data, sent->header.size));
 }
 
-static int receive_blob(const cti_team *team, int peer, blob *received)
+static int receive_blob(const cti_subset *subset, int peer, blob *received)
 {
-    CTI_TRY(cti_step_receive(team, peer, cti_span_bytes(&received->label, sizeof received->label)));
-    CTI_TRY(cti_call_allocate(received->label.size, &received->data));
-    return cti_step_receive(team, peer, cti_span_bytes(received->data, received->label.size));
+    CTI_TRY(cti_step_receive(subset, peer, cti_span_bytes(&received->header, sizeof received->header)));
+    CTI_TRY(cti_call_allocate(received->header.size, &received->data));
+    return cti_step_receive(subset, peer, cti_span_bytes(received->data, received->header.size));
 }
 
 static int merge_blobs(CTI_Merge *merge, void *arg, const blob *lower, const blob *upper, blob *merged)
 {
-    const blob *failed = lower->label.result ? lower : upper;
-    if (failed->label.result) return make_blob((int)failed->label.result, failed->data, failed->label.size, merged);
+    const blob *failed = lower->header.result ? lower : upper;
+    if (failed->header.result) return make_blob((int)failed->header.result, failed->data, failed->header.size, merged);
 
     void *data = NULL;
     size_t size = 0;
     const unsigned errors = cti_error_count();
-    int result = merge(lower->data, lower->label.size, upper->data, upper->label.size, arg, &data, &size);
+    int result = merge(lower->data, lower->header.size, upper->data, upper->header.size, arg, &data, &size);
     if (result != CTI_SUCCESS && cti_error_count() == errors)
         (void)CTI_Error_set(result, "the merge function returned %d", result);
     if (result == CTI_SUCCESS && !data && size)
         result = CTI_FAIL(CTI_ERR_ARGUMENT, "the merge function gave no memory");
     if (result != CTI_SUCCESS) return make_blob(result, CTI_Error_message(), strlen(CTI_Error_message()) + 1, merged);
     if (!data) return make_blob(CTI_SUCCESS, NULL, 0, merged);
-    *merged = (blob){.label = {size, CTI_SUCCESS}, .data = data};
+    *merged = (blob){.header = {size, CTI_SUCCESS}, .data = data};
     return CTI_SUCCESS;
 }
 
-static int climb(const cti_team *team, CTI_Merge *merge, void *arg, int root, blob *own)
+static int merge_up_tree(const cti_subset *subset, CTI_Merge *merge, void *arg, int root, blob *own)
 {
     cti_tree tree;
-    cti_tree_make(cti_team_range(team), root, team->rank, &tree);
+    cti_tree_make(cti_subset_range(subset), root, subset->rank, &tree);
     for (int i = tree.child_count - 1; i >= 0; i--) {
         const int child = tree.children[i].first;
-        const bool is_lower = team->rank < child;
+        const bool is_lower = subset->rank < child;
         blob other = {0};
         blob merged = {0};
-        int status = receive_blob(team, child, &other);
+        int status = receive_blob(subset, child, &other);
         if (status == CTI_SUCCESS)
             status = merge_blobs(merge, arg, is_lower ? own : &other, is_lower ? &other : own, &merged);
         free(other.data);
@@ -71,7 +71,7 @@ static int climb(const cti_team *team, CTI_Merge *merge, void *arg, int root, bl
         *own = merged;
         CTI_TRY(status);
     }
-    return tree.parent == CTI_NO_PARENT ? CTI_SUCCESS : send_blob(team, tree.parent, own);
+    return tree.parent == CTI_NO_PARENT ? CTI_SUCCESS : send_blob(subset, tree.parent, own);
 }
 
 static int reduce_blobs(CTI_Group group, const void *in, size_t size, CTI_Merge *merge, void *arg, int root, void **out,
@@ -86,16 +86,16 @@ static int reduce_blobs(CTI_Group group, const void *in, size_t size, CTI_Merge 
 
     blob own;
     int status = make_blob(CTI_SUCCESS, in, size, &own);
-    if (status == CTI_SUCCESS) status = climb(cti_everyone(group), merge, arg, root, &own);
+    if (status == CTI_SUCCESS) status = merge_up_tree(cti_everyone(group), merge, arg, root, &own);
     status = cti_call_end(group, status);
-    if (status == CTI_SUCCESS && own.label.result) status = CTI_FAIL((int)own.label.result, "%s", (char *)own.data);
+    if (status == CTI_SUCCESS && own.header.result) status = CTI_FAIL((int)own.header.result, "%s", (char *)own.data);
     if (status != CTI_SUCCESS || group->rank != root) {
         free(own.data);
         own = (blob){0};
     }
     CTI_TRY(status);
     *out = own.data;
-    *total = own.label.size;
+    *total = own.header.size;
     return CTI_SUCCESS;
 }
 

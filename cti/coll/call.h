@@ -2,7 +2,7 @@
 #ifndef CTI_COLL_CALL_H
 #define CTI_COLL_CALL_H
 
-#include "cti/coll/team.h"
+#include "cti/coll/subset.h"
 #include "cti/p2p/handle.h"
 #include "cti/p2p/wait.h"
 

@@ -5,38 +5,39 @@
 
 #include <stdlib.h>
 
-static int receive_bundles(const cti_team *team, const cti_parts *parts, const cti_span *own, const cti_span *all)
+static int receive_bundles(const cti_subset *subset, const cti_parts *parts, const cti_span *own, const cti_span *all)
 {
-    const cti_span place = cti_parts_slice(parts, all, 0, cti_just(team->rank));
+    const cti_span place = cti_parts_slice(parts, all, 0, cti_range_of(subset->rank));
     cti_span_copy(&place, own);
     cti_batch batch;
-    cti_batch_begin(&batch, team);
-    for (cti_range bundle = {0, 0}; bundle.end < team->size;) {
-        bundle = cti_parts_bundle(parts, team, team->rank, bundle.end);
-        if (bundle.first != team->rank) cti_batch_receive(&batch, bundle.first, cti_parts_slice(parts, all, 0, bundle));
+    cti_batch_begin(&batch, subset);
+    for (cti_range bundle = {0, 0}; bundle.end < subset->size;) {
+        bundle = cti_parts_bundle(parts, subset, subset->rank, bundle.end);
+        if (bundle.first != subset->rank)
+            cti_batch_receive(&batch, bundle.first, cti_parts_slice(parts, all, 0, bundle));
     }
     return cti_batch_wait(&batch);
 }
 
-int cti_gather(const cti_team *team, const cti_parts *parts, const cti_span *own, const cti_span *all, int root)
+int cti_gather(const cti_subset *subset, const cti_parts *parts, const cti_span *own, const cti_span *all, int root)
 {
-    if (team->rank == root) return receive_bundles(team, parts, own, all);
-    const cti_range bundle = cti_parts_bundle(parts, team, root, team->rank);
+    if (subset->rank == root) return receive_bundles(subset, parts, own, all);
+    const cti_range bundle = cti_parts_bundle(parts, subset, root, subset->rank);
     cti_tree tree;
-    cti_tree_make(bundle, bundle.first, team->rank, &tree);
+    cti_tree_make(bundle, bundle.first, subset->rank, &tree);
     const int parent = tree.parent == CTI_NO_PARENT ? root : tree.parent;
-    if (tree.child_count == 0) return cti_step_send(team, parent, *own);
+    if (tree.child_count == 0) return cti_step_send(subset, parent, *own);
 
     const size_t size = cti_parts_size(parts, tree.own);
-    const cti_span staged = cti_span_bytes(cti_call_scratch(team->group, size), size);
+    const cti_span staged = cti_span_bytes(cti_call_scratch(subset->group, size), size);
     if (!staged.base) return CTI_OUT_OF_MEMORY();
     cti_span_copy(&staged, own);
     cti_batch batch;
-    cti_batch_begin(&batch, team);
+    cti_batch_begin(&batch, subset);
     for (const cti_range *child = tree.children; child < tree.children + tree.child_count; child++)
-        cti_batch_receive(&batch, child->first, cti_parts_slice(parts, &staged, team->rank, *child));
+        cti_batch_receive(&batch, child->first, cti_parts_slice(parts, &staged, subset->rank, *child));
     CTI_TRY(cti_batch_wait(&batch));
-    return cti_step_send(team, parent, staged);
+    return cti_step_send(subset, parent, staged);
 }
 
 static int gather(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out, size_t out_count,
@@ -65,46 +66,32 @@ int CTI_Gather_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type 
     return cti_return(__func__, group, gather(group, in, in_count, in_type, out, out_count, out_type, root));
 }
 
-/* Leaves the call to be ended. */
-static int gather_varying(CTI_Group group, const cti_span *own, int root, bool allocate, void **out, size_t *total)
-{
-    cti_call_begin(group, CTI_CALL_Gatherv, root, CTI_SIZE_VARIES);
-    cti_parts parts;
-    cti_span all;
-    CTI_TRY(cti_parts_exchange(cti_everyone(group), own->size, &parts));
-    *total = group->rank == root ? parts.total : 0;
-    int status = allocate && group->rank == root ? cti_call_allocate(*total, out) : CTI_SUCCESS;
-    if (status == CTI_SUCCESS) status = cti_span_make(*out, *total, CTI_BYTE, &all);
-    if (status == CTI_SUCCESS) status = cti_gather(cti_everyone(group), &parts, own, &all, root);
-    free(parts.offsets);
-    return status;
-}
-
-static int gatherv(CTI_Group group, const void *in, void *out, size_t size, int root)
+/* Gathers into *out or, with `allocate`, into new memory. */
+static int gatherv(CTI_Group group, const void *in, size_t size, int root, bool allocate, void **out, size_t *total)
 {
     cti_span own;
+    cti_span all;
+    cti_parts parts = {0};
     CTI_TRY(cti_call_enter_rooted(group, root, &group));
     CTI_TRY(cti_span_make(in, size, CTI_BYTE, &own));
-    return cti_call_end(group, gather_varying(group, &own, root, false, &out, &size));
+    CTI_TRY(cti_check_output(out ? total : NULL));
+    cti_call_begin(group, CTI_CALL_Gatherv, root, CTI_SIZE_VARIES);
+    void *memory = allocate ? NULL : *out;
+    int status = cti_parts_exchange(cti_everyone(group), size, &parts);
+    size = group->rank == root ? parts.total : 0;
+    if (status == CTI_SUCCESS && allocate && group->rank == root) status = cti_call_allocate(size, &memory);
+    if (status == CTI_SUCCESS) status = cti_span_make(memory, size, CTI_BYTE, &all);
+    if (status == CTI_SUCCESS) status = cti_gather(cti_everyone(group), &parts, &own, &all, root);
+    free(parts.offsets);
+    return allocate ? cti_call_end_alloc(group, status, memory, size, out, total) : cti_call_end(group, status);
 }
 
 int CTI_Gatherv(CTI_Group group, const void *in, void *out, size_t size, int root)
 {
-    return cti_return(__func__, group, gatherv(group, in, out, size, root));
-}
-
-static int gatherv_alloc(CTI_Group group, const void *in, size_t size, int root, void **out, size_t *total)
-{
-    cti_span own;
-    CTI_TRY(cti_call_enter_rooted(group, root, &group));
-    CTI_TRY(cti_span_make(in, size, CTI_BYTE, &own));
-    CTI_TRY(cti_check_output(out ? total : NULL));
-    void *memory = NULL;
-    const int status = gather_varying(group, &own, root, true, &memory, &size);
-    return cti_call_end_alloc(group, status, memory, size, out, total);
+    return cti_return(__func__, group, gatherv(group, in, size, root, false, &out, &size));
 }
 
 int CTI_Gatherv_alloc(CTI_Group group, const void *in, size_t size, int root, void **out, size_t *total)
 {
-    return cti_return(__func__, group, gatherv_alloc(group, in, size, root, out, total));
+    return cti_return(__func__, group, gatherv(group, in, size, root, true, out, total));
 }

@@ -16,6 +16,6 @@ core_sources += files(
   'scan.c',
   'scatter.c',
   'step.c',
-  'team.c',
+  'subset.c',
   'tree.c',
 )

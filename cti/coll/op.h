@@ -2,6 +2,7 @@
 #ifndef CTI_COLL_OP_H
 #define CTI_COLL_OP_H
 
+#include "cti/base/assert.h"
 #include "cti/coll/kernels.h"
 
 typedef struct {
@@ -26,6 +27,7 @@ void cti_combine_unpacked(const cti_combiner *combiner, char *out, const char *l
 static inline void cti_combine(const cti_combiner *combiner, char *out, const char *lower, const char *upper,
                                size_t size)
 {
+    CTI_ASSERT(size % combiner->unit == 0);
     if (combiner->kernel)
         combiner->kernel(out, lower, upper, size);
     else

@@ -4,7 +4,7 @@
 #define CTI_COLL_REDUCTION_H
 
 #include "cti/coll/op.h"
-#include "cti/coll/team.h"
+#include "cti/coll/subset.h"
 
 typedef struct {
     const cti_combiner *combiner;
@@ -23,10 +23,10 @@ int cti_reduction_call(cti_call call, cti_reduction *reduction, CTI_Group group,
 
 enum { CTI_FLAT_VALUE_LIMIT = 256 };
 
-/* In a flat team, receives every other rank's value, of at most that size, and combines them all into `out`. */
-int cti_reduce_from_all(const cti_team *team, const cti_segment *segment);
+/* In a flat subset, receives every other rank's value, of at most that size, and combines them all into `out`. */
+int cti_reduce_from_all(const cti_subset *subset, const cti_segment *segment);
 
-/* Leaves the team's result in the root's `out`. */
-int cti_reduce_in_team(const cti_team *team, const cti_segment *segment, int root);
+/* Leaves the subset's result in the root's `out`. */
+int cti_reduce_in_subset(const cti_subset *subset, const cti_segment *segment, int root);
 
 #endif

@@ -4,18 +4,18 @@
 
 /* Each step doubles the run of ranks, ending with its own, that a rank has combined in `run`. If there is a `before`,
  * it gets the same run without this rank. */
-static int scan_into(const cti_team *team, const cti_segment *segment, char *run, char *before)
+static int scan_into(const cti_subset *subset, const cti_segment *segment, char *run, char *before)
 {
     const size_t size = segment->size;
     const char *other = segment->spare[0];
     if (run != segment->in) cti_copy(run, segment->in, size);
     cti_batch batch;
-    cti_batch_begin(&batch, team);
-    for (int64_t distance = 1; distance < team->size; distance *= 2) {
-        const bool receives = team->rank >= distance;
-        if (team->rank + distance < team->size)
-            cti_batch_send(&batch, cti_team_ahead(team, distance), cti_span_bytes(run, size));
-        if (receives) cti_batch_receive(&batch, cti_team_ahead(team, -distance), cti_span_bytes(other, size));
+    cti_batch_begin(&batch, subset);
+    for (int64_t distance = 1; distance < subset->size; distance *= 2) {
+        const bool receives = subset->rank >= distance;
+        if (subset->rank + distance < subset->size)
+            cti_batch_send(&batch, cti_subset_ahead(subset, distance), cti_span_bytes(run, size));
+        if (receives) cti_batch_receive(&batch, cti_subset_ahead(subset, -distance), cti_span_bytes(other, size));
         CTI_TRY(cti_batch_wait(&batch));
         if (!receives) continue;
         cti_combine(segment->combiner, run, other, run, size);

@@ -5,36 +5,36 @@
 
 #include <stdlib.h>
 
-static int send_bundles(const cti_team *team, const cti_parts *parts, const cti_span *all, const cti_span *own)
+static int send_bundles(const cti_subset *subset, const cti_parts *parts, const cti_span *all, const cti_span *own)
 {
     cti_batch batch;
-    cti_batch_begin(&batch, team);
-    for (cti_range bundle = {0, 0}; bundle.end < team->size;) {
-        bundle = cti_parts_bundle(parts, team, team->rank, bundle.end);
-        if (bundle.first != team->rank) cti_batch_send(&batch, bundle.first, cti_parts_slice(parts, all, 0, bundle));
+    cti_batch_begin(&batch, subset);
+    for (cti_range bundle = {0, 0}; bundle.end < subset->size;) {
+        bundle = cti_parts_bundle(parts, subset, subset->rank, bundle.end);
+        if (bundle.first != subset->rank) cti_batch_send(&batch, bundle.first, cti_parts_slice(parts, all, 0, bundle));
     }
-    const cti_span place = cti_parts_slice(parts, all, 0, cti_just(team->rank));
+    const cti_span place = cti_parts_slice(parts, all, 0, cti_range_of(subset->rank));
     cti_span_copy(own, &place);
     return cti_batch_wait(&batch);
 }
 
-int cti_scatter(const cti_team *team, const cti_parts *parts, const cti_span *all, const cti_span *own, int root)
+int cti_scatter(const cti_subset *subset, const cti_parts *parts, const cti_span *all, const cti_span *own, int root)
 {
-    if (team->rank == root) return send_bundles(team, parts, all, own);
-    const cti_range bundle = cti_parts_bundle(parts, team, root, team->rank);
+    if (subset->rank == root) return send_bundles(subset, parts, all, own);
+    const cti_range bundle = cti_parts_bundle(parts, subset, root, subset->rank);
     cti_tree tree;
-    cti_tree_make(bundle, bundle.first, team->rank, &tree);
+    cti_tree_make(bundle, bundle.first, subset->rank, &tree);
     const int parent = tree.parent == CTI_NO_PARENT ? root : tree.parent;
-    if (tree.child_count == 0) return cti_step_receive(team, parent, *own);
+    if (tree.child_count == 0) return cti_step_receive(subset, parent, *own);
 
     const size_t size = cti_parts_size(parts, tree.own);
-    const cti_span staged = cti_span_bytes(cti_call_scratch(team->group, size), size);
+    const cti_span staged = cti_span_bytes(cti_call_scratch(subset->group, size), size);
     if (!staged.base) return CTI_OUT_OF_MEMORY();
-    CTI_TRY(cti_step_receive(team, parent, staged));
+    CTI_TRY(cti_step_receive(subset, parent, staged));
     cti_batch batch;
-    cti_batch_begin(&batch, team);
+    cti_batch_begin(&batch, subset);
     for (const cti_range *child = tree.children; child < tree.children + tree.child_count; child++)
-        cti_batch_send(&batch, child->first, cti_parts_slice(parts, &staged, team->rank, *child));
+        cti_batch_send(&batch, child->first, cti_parts_slice(parts, &staged, subset->rank, *child));
     cti_span_copy(own, &staged);
     return cti_batch_wait(&batch);
 }

@@ -1,28 +1,28 @@
 /* The messages of the collective in progress. Between two ranks they match in the order that they are started, and
- * both sides must give the same size. Peers are ranks in the team. */
+ * both sides must give the same size. Peers are ranks in the subset. */
 #ifndef CTI_COLL_STEP_H
 #define CTI_COLL_STEP_H
 
-#include "cti/coll/team.h"
+#include "cti/coll/subset.h"
 #include "cti/p2p/request.h"
 
-int cti_step_send(const cti_team *team, int peer, cti_span data);
-int cti_step_send_to_all(const cti_team *team, cti_span data);
-int cti_step_receive(const cti_team *team, int peer, cti_span room);
-int cti_step_exchange(const cti_team *team, int to, cti_span data, int from, cti_span room);
+int cti_step_send(const cti_subset *subset, int peer, cti_span data);
+int cti_step_send_to_all(const cti_subset *subset, cti_span data);
+int cti_step_receive(const cti_subset *subset, int peer, cti_span room);
+int cti_step_exchange(const cti_subset *subset, int to, cti_span data, int from, cti_span room);
 
 enum { CTI_BATCH_SIZE = 32 };
 
 /* Messages that are under way together. A full batch waits for them before it starts another. */
 typedef struct {
-    const cti_team *team;
+    const cti_subset *subset;
     int count;
     struct CTI_Request_s requests[CTI_BATCH_SIZE];
 } cti_batch;
 
-static inline void cti_batch_begin(cti_batch *batch, const cti_team *team)
+static inline void cti_batch_begin(cti_batch *batch, const cti_subset *subset)
 {
-    batch->team = team;
+    batch->subset = subset;
     batch->count = 0;
 }
 

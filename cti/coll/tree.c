@@ -2,6 +2,7 @@
 
 void cti_tree_make(cti_range ranks, int root, int rank, cti_tree *tree)
 {
+    CTI_ASSERT(cti_range_holds(ranks, root) && cti_range_holds(ranks, rank));
     tree->parent = CTI_NO_PARENT;
     tree->own = ranks;
     tree->child_count = 0;

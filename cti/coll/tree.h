@@ -5,6 +5,8 @@
 #ifndef CTI_COLL_TREE_H
 #define CTI_COLL_TREE_H
 
+#include "cti/base/assert.h"
+
 #include <stdbool.h>
 
 enum { CTI_TREE_DEPTH = 31, CTI_NO_PARENT = -1 };

@@ -9,7 +9,7 @@ static int check_branch(int size, int root, int rank, int parent, cti_range bran
     cti_tree tree;
     cti_tree_make((cti_range){0, size}, root, rank, &tree);
     cr_assert(tree.parent == parent && tree.own.first == branch.first && tree.own.end == branch.end);
-    cti_range covered = cti_just(rank);
+    cti_range covered = cti_range_of(rank);
     int depth = 0;
     for (int i = tree.child_count - 1; i >= 0; i--) {
         const cti_range child = tree.children[i];
@@ -55,13 +55,14 @@ Test(tree, slots_tile_the_ranks_in_ones_and_twos)
 
 static int count_bundles(int size, int root, size_t each)
 {
-    const cti_team team = {.size = size};
-    const cti_parts parts = cti_parts_equal(&team, each);
+    const cti_subset subset = {.size = size};
+    const cti_parts parts = cti_parts_equal(&subset, each);
     int count = 0;
     for (int rank = 0; rank < size; count++) {
-        const cti_range bundle = cti_parts_bundle(&parts, &team, root, rank);
+        const cti_range bundle = cti_parts_bundle(&parts, &subset, root, rank);
         cr_assert_eq(bundle.first, rank);
-        for (; rank < bundle.end; rank++) cr_assert_eq(cti_parts_bundle(&parts, &team, root, rank).first, bundle.first);
+        for (; rank < bundle.end; rank++)
+            cr_assert_eq(cti_parts_bundle(&parts, &subset, root, rank).first, bundle.first);
     }
     return count - 1; /* the root's own is no message */
 }

@@ -1,4 +1,4 @@
-#include "cti/coll/team.h"
+#include "cti/coll/subset.h"
 
 #include "cti/base/map.h"
 
@@ -9,22 +9,23 @@ static int node_of(CTI_Group group, int rank)
     return cti_endpoint_node(group->endpoint, cti_group_member(group, rank));
 }
 
-static cti_team make_team(CTI_Group group, int rank, int size, const int *members, bool on_one_node)
+static cti_subset make_subset(CTI_Group group, int rank, int size, const int *members, bool on_one_node)
 {
-    cti_team team = {.group = group, .rank = rank, .size = size, .members = members, .slot = cti_slot_of(size, rank)};
-    team.flat = on_one_node && group->endpoint->crowded && size > 2 && size <= CTI_FLAT_TEAM_LIMIT;
-    team.slot_ranks = cti_slot_ranks(size, team.slot);
+    cti_subset subset = {
+        .group = group, .rank = rank, .size = size, .members = members, .slot = cti_slot_of(size, rank)};
+    subset.flat = on_one_node && group->endpoint->crowded && size > 2 && size <= CTI_FLAT_RANKS_LIMIT;
+    subset.slot_ranks = cti_slot_ranks(size, subset.slot);
     for (int bit = 1; bit < cti_slot_count(size); bit *= 2)
-        team.partners[team.slot_levels++] = cti_slot_ranks(size, team.slot ^ bit).first;
-    return team;
+        subset.partners[subset.slot_levels++] = cti_slot_ranks(size, subset.slot ^ bit).first;
+    return subset;
 }
 
-static int find_tiers(CTI_Group group, cti_topology *topology)
+static int find_nodes(CTI_Group group, cti_topology *topology)
 {
     const size_t size = (size_t)group->size;
     int *nodes = topology->storage;
-    int *seats = nodes + size;
-    int *leaders = seats + size;
+    int *node_ranks = nodes + size;
+    int *leaders = node_ranks + size;
     int *neighbours = leaders + size; /* first used to count the ranks of each node */
     cti_map numbers = {0};
     int status = CTI_SUCCESS;
@@ -36,20 +37,20 @@ static int find_tiers(CTI_Group group, cti_topology *topology)
             status = cti_map_put(&numbers, (uint64_t)node_of(group, rank), number);
         }
         nodes[rank] = (int)number;
-        seats[rank] = neighbours[number]++;
+        node_ranks[rank] = neighbours[number]++;
     }
     const int node_count = (int)numbers.count;
     cti_map_free(&numbers);
     CTI_TRY(status);
 
     const int own = nodes[group->rank];
-    topology->node = make_team(group, seats[group->rank], neighbours[own], neighbours, true);
+    topology->node = make_subset(group, node_ranks[group->rank], neighbours[own], neighbours, true);
     for (int rank = 0; rank < group->size; rank++)
-        if (nodes[rank] == own) neighbours[seats[rank]] = rank;
-    topology->leaders = make_team(group, own, node_count, leaders, false);
+        if (nodes[rank] == own) neighbours[node_ranks[rank]] = rank;
+    topology->leaders = make_subset(group, own, node_count, leaders, false);
     topology->node_of = nodes;
-    topology->seat_of = seats;
-    topology->tiered = node_count < group->size;
+    topology->node_rank_of = node_ranks;
+    topology->hierarchical = node_count < group->size;
     return CTI_SUCCESS;
 }
 
@@ -60,8 +61,8 @@ int cti_topology_make(CTI_Group group)
 
     cti_topology *topology = calloc(1, sizeof *topology + (one_node ? 0 : 4 * (size_t)group->size * sizeof(int)));
     if (!topology) return CTI_OUT_OF_MEMORY();
-    topology->everyone = make_team(group, group->rank, group->size, NULL, one_node);
-    const int status = one_node ? CTI_SUCCESS : find_tiers(group, topology);
+    topology->everyone = make_subset(group, group->rank, group->size, NULL, one_node);
+    const int status = one_node ? CTI_SUCCESS : find_nodes(group, topology);
     if (status == CTI_SUCCESS)
         group->topology = topology;
     else
