@@ -1,13 +1,14 @@
-/* Reading OTF2 archives, TAU traces and TAU profiles, in parallel and as a stream. Link with cti-readers.
+/* Reading OTF2 archives, TAU traces and TAU profiles, in parallel and in bounded memory. Link with cti-readers.
  *
- * Ranks open an input together, each reads its share of the locations, and then they pool the faults that they met.
- * Imperfect events are repaired and damaged files are read as far as they go: both are reported as data, not as errors.
- * A reader is used by one thread at a time, and owns all that it hands out.
- * Structs that it hands out one at a time can grow at their ends. */
+ * Ranks open an input together, each reads its share of the locations, and then they combine the faults that they
+ * found. Imperfect events are repaired and damaged files are read as far as they go: both are reported as data, not as
+ * errors. A reader is used by one thread at a time, and owns all that it hands out. Structs that it hands out one at a
+ * time can grow at their ends. */
 #ifndef CTI_READER_H
 #define CTI_READER_H
 
 #include "group.h"
+#include "profile.h"
 #include "record.h"
 
 CTI_BEGIN_DECLS
@@ -73,8 +74,7 @@ typedef struct {
     bool selected;
 } CTI_Location;
 
-/* What the input's paradigm and role say that a region does. Plain user code is unknown, since some producers mark
- * everything so, and only the name can tell. */
+/* An older form of CTI_Class, from which it is derived. */
 typedef enum {
     CTI_ROLE_UNKNOWN,
     CTI_ROLE_COMPUTATION,
@@ -88,6 +88,7 @@ typedef struct {
     const char *name;
     const char *paradigm; /* such as "mpi", "openmp" or "user"; TAU's groups; or "" */
     CTI_Region_role role;
+    CTI_Class time_class; /* CTI_CLASS_BY_NAME for plain user code too, since some producers mark everything so */
 } CTI_Region;
 
 CTI_API int CTI_Reader_input(CTI_Reader reader, const CTI_Input **input);

@@ -25,26 +25,23 @@ int cti_catalog_keep(cti_catalog *catalog, const char **kept, const char *format
     return status;
 }
 
-static int add_new_region(cti_catalog *catalog, const CTI_Region *region, size_t *index)
+int cti_catalog_add_region(cti_catalog *catalog, const char *name, const char *paradigm, CTI_Class time_class,
+                           uint32_t *index)
 {
-    const char *paradigm = NULL;
-    CTI_TRY(cti_catalog_keep_text(catalog, &paradigm, region->paradigm ? region->paradigm : ""));
+    size_t found = cti_names_find(&catalog->region_names, name);
+    *index = (uint32_t)(found == CTI_ABSENT ? catalog->regions.count : found);
+    if (found != CTI_ABSENT) return CTI_SUCCESS;
+
+    CTI_TRY(cti_catalog_keep_text(catalog, &paradigm, paradigm ? paradigm : ""));
     CTI_TRY(CTI_ARRAY_RESERVE(&catalog->regions, catalog->regions.count + 1));
-    CTI_Region *copy = malloc(sizeof *copy);
-    if (!copy || cti_names_intern(&catalog->region_names, region->name, index) != CTI_SUCCESS) {
-        free(copy);
+    CTI_Region *region = malloc(sizeof *region);
+    if (!region || cti_names_intern(&catalog->region_names, name, &found) != CTI_SUCCESS) {
+        free(region);
         return CTI_OUT_OF_MEMORY();
     }
-    *copy = (CTI_Region){catalog->region_names.texts.items[*index], paradigm, region->role};
-    catalog->regions.items[catalog->regions.count++] = copy;
-    return CTI_SUCCESS;
-}
-
-int cti_catalog_add_region(cti_catalog *catalog, const CTI_Region *region, uint32_t *index)
-{
-    size_t found = cti_names_find(&catalog->region_names, region->name);
-    if (found == CTI_ABSENT) CTI_TRY(add_new_region(catalog, region, &found));
-    *index = (uint32_t)found;
+    const CTI_Region_role role = (CTI_Region_role)(time_class + 1); /* both list the same things in the same order */
+    *region = (CTI_Region){catalog->region_names.texts.items[found], paradigm, role, time_class};
+    catalog->regions.items[catalog->regions.count++] = region;
     return CTI_SUCCESS;
 }
 

@@ -22,8 +22,9 @@ typedef struct {
 int cti_catalog_keep_text(cti_catalog *catalog, const char **kept, const char *text);
 int cti_catalog_keep(cti_catalog *catalog, const char **kept, const char *format, ...) CTI_PRINTF(3);
 
-/* Gives the index of the region with that name, and adds a copy of it, strings too, if it is new. */
-int cti_catalog_add_region(cti_catalog *catalog, const CTI_Region *region, uint32_t *index);
+/* Gives the index of the region with that name, and adds it, with copies of the strings, if it is new. */
+int cti_catalog_add_region(cti_catalog *catalog, const char *name, const char *paradigm, CTI_Class time_class,
+                           uint32_t *index);
 
 /* Adds copies of both strings to the metadata. */
 int cti_catalog_add_attribute(cti_catalog *catalog, const char *key, const char *value);

@@ -21,7 +21,7 @@ static uint64_t total(const cti_repairs *repairs)
            repairs->invalid_values;
 }
 
-/* Of several reads of one location, the one that saw most counts. */
+/* A location may be read several times. The read with the most repairs is kept. */
 void cti_reader_note_repairs(CTI_Reader reader, size_t location, const cti_repairs *repairs)
 {
     cti_repairs *noted = &reader->faults_by_location[location].repairs;

@@ -13,7 +13,7 @@
  * save a copy, and turn a file that shrinks or a failing file server into a signal. */
 enum { BUFFER_SIZE = 120 * 1024, SMALL_BUFFER_SIZE = 16 * 1024 };
 
-int cti_file_refusal(const char *path)
+int cti_file_errno(const char *path)
 {
     /* Running out of descriptors or memory says nothing about this file, so it must not pass for damage. */
     const bool exhausted = errno == EMFILE || errno == ENFILE || errno == ENOMEM;
@@ -25,7 +25,7 @@ static int open_descriptor(cti_file *file)
 {
     /* Without O_NONBLOCK, a pipe under a trace file's name would wait for a writer. */
     if (file->descriptor < 0) file->descriptor = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    return file->descriptor < 0 ? cti_file_refusal(file->path) : CTI_SUCCESS;
+    return file->descriptor < 0 ? cti_file_errno(file->path) : CTI_SUCCESS;
 }
 
 static void close_descriptor(cti_file *file)
@@ -37,9 +37,9 @@ static void close_descriptor(cti_file *file)
 /* Moves the buffered bytes to the start of a buffer of at least that capacity. */
 static int make_room(cti_file *file, size_t capacity)
 {
-    const size_t kept = file->buffer ? cti_file_at_hand(file) : 0;
+    const size_t kept = file->buffer ? cti_file_buffered(file) : 0;
     unsigned char *buffer =
-        file->buffer && capacity <= file->capacity ? file->buffer : malloc(capacity + CTI_FILE_SLACK);
+        file->buffer && capacity <= file->capacity ? file->buffer : malloc(capacity + CTI_FILE_PADDING);
     if (!buffer) return CTI_OUT_OF_MEMORY();
     if (kept) memmove(buffer, file->next, kept);
     if (buffer != file->buffer) {
@@ -49,14 +49,14 @@ static int make_room(cti_file *file, size_t capacity)
     }
     file->next = buffer;
     file->end = buffer + kept;
-    memset(buffer + kept, 0, CTI_FILE_SLACK);
+    memset(buffer + kept, 0, CTI_FILE_PADDING);
     return CTI_SUCCESS;
 }
 
 static int confirm_size(cti_file *file)
 {
     struct stat facts;
-    if (fstat(file->descriptor, &facts) != 0) return cti_file_refusal(file->path);
+    if (fstat(file->descriptor, &facts) != 0) return cti_file_errno(file->path);
     if (!S_ISREG(facts.st_mode)) return CTI_FAIL(CTI_ERR_SYSTEM, "%s: not a regular file", file->path);
     file->size = (uint64_t)facts.st_size;
     file->size_confirmed = true;
@@ -66,12 +66,12 @@ static int confirm_size(cti_file *file)
 /* Appends what one system call gives, and returns its result. */
 static ssize_t read_once(cti_file *file, size_t most)
 {
-    const size_t held = cti_file_at_hand(file);
+    const size_t held = cti_file_buffered(file);
     const ssize_t got = pread(file->descriptor, file->buffer + held, most, (off_t)file->end_offset);
     if (got <= 0) return got;
     file->end += got;
     file->end_offset += (uint64_t)got;
-    memset(file->buffer + held + got, 0, CTI_FILE_SLACK);
+    memset(file->buffer + held + got, 0, CTI_FILE_PADDING);
     return got;
 }
 
@@ -84,13 +84,13 @@ static int read_start(cti_file *file)
     const ssize_t got = read_once(file, SMALL_BUFFER_SIZE);
     file->size = file->end_offset;
     if (got <= 0 || got == SMALL_BUFFER_SIZE) CTI_TRY(confirm_size(file));
-    if (file->crowded || !file->size_confirmed) close_descriptor(file);
+    if (file->many_open || !file->size_confirmed) close_descriptor(file);
     return CTI_SUCCESS;
 }
 
-int cti_file_open(cti_file *file, const char *path, bool crowded)
+int cti_file_open(cti_file *file, const char *path, bool many_open)
 {
-    *file = (cti_file){.path = strdup(path), .descriptor = -1, .crowded = crowded};
+    *file = (cti_file){.path = strdup(path), .descriptor = -1, .many_open = many_open};
     const int status = read_start(file);
     if (status != CTI_SUCCESS) cti_file_close(file);
     return status;
@@ -109,12 +109,12 @@ static int read_more(cti_file *file, size_t wanted)
     CTI_TRY(open_descriptor(file));
     if (!file->size_confirmed) CTI_TRY(confirm_size(file));
     if (file->end_offset >= file->size) return CTI_SUCCESS;
-    const size_t capacity = cti_size_max(wanted, file->crowded ? SMALL_BUFFER_SIZE : BUFFER_SIZE);
+    const size_t capacity = cti_size_max(wanted, file->many_open ? SMALL_BUFFER_SIZE : BUFFER_SIZE);
     CTI_TRY(make_room(file, cti_size_min(capacity, file->size - cti_file_offset(file))));
-    while (cti_file_at_hand(file) < wanted && file->end_offset < file->size) {
-        const size_t room = file->capacity - cti_file_at_hand(file);
+    while (cti_file_buffered(file) < wanted && file->end_offset < file->size) {
+        const size_t room = file->capacity - cti_file_buffered(file);
         const ssize_t got = read_once(file, cti_size_min(room, file->size - file->end_offset));
-        if (got < 0 && errno != EINTR) return cti_file_refusal(file->path);
+        if (got < 0 && errno != EINTR) return cti_file_errno(file->path);
         if (got == 0) file->size = file->end_offset;
     }
     return CTI_SUCCESS;
@@ -123,9 +123,9 @@ static int read_more(cti_file *file, size_t wanted)
 int cti_file_fill(cti_file *file, size_t wanted)
 {
     const bool at_end = !file->path || (file->size_confirmed && file->end_offset >= file->size);
-    if (at_end || cti_file_at_hand(file) >= wanted) return CTI_SUCCESS;
+    if (at_end || cti_file_buffered(file) >= wanted) return CTI_SUCCESS;
     const int status = read_more(file, wanted);
-    if (file->crowded) close_descriptor(file);
+    if (file->many_open) close_descriptor(file);
     return status;
 }
 

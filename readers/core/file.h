@@ -5,7 +5,7 @@
 #include "cti/base/status.h"
 
 /* A decoder may load this many bytes past `end` without a bounds check. Their values mean nothing. */
-enum { CTI_FILE_SLACK = 64 };
+enum { CTI_FILE_PADDING = 64 };
 
 typedef struct {
     const unsigned char *next, *end; /* the buffered bytes. The caller consumes them by advancing next */
@@ -16,13 +16,13 @@ typedef struct {
     size_t capacity;
     uint64_t end_offset; /* the offset in the file that `end` stands for */
     int descriptor;
-    bool crowded;
+    bool many_open;
     bool size_confirmed; /* by fstat. Until then, size is the number of bytes that the first read gave */
 } cti_file;
 
-/* Opens a regular file. With `crowded`, which says that many files are open at once, it gets a small buffer and holds
+/* Opens a regular file. With `many_open`, which says that many files are open at once, it gets a small buffer and holds
  * no descriptor between calls. After a failure there is nothing to close, and closing a zeroed one does nothing. */
-int cti_file_open(cti_file *file, const char *path, bool crowded);
+int cti_file_open(cti_file *file, const char *path, bool many_open);
 void cti_file_close(cti_file *file);
 
 /* Buffers at least `wanted` bytes, or all that the file has left. This may move next and end. A file without a path is
@@ -33,16 +33,16 @@ int cti_file_fill(cti_file *file, size_t wanted);
 void cti_file_seek(cti_file *file, uint64_t offset);
 
 /* Fails with what errno says of a path: CTI_ERR_SYSTEM, or CTI_ERR_LIMIT if this process has run out of something. */
-int cti_file_refusal(const char *path);
+int cti_file_errno(const char *path);
 
-static inline size_t cti_file_at_hand(const cti_file *file)
+static inline size_t cti_file_buffered(const cti_file *file)
 {
     return (size_t)(file->end - file->next);
 }
 
 static inline uint64_t cti_file_offset(const cti_file *file)
 {
-    return file->end_offset - cti_file_at_hand(file);
+    return file->end_offset - cti_file_buffered(file);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* What each input format implements. Selection, sharing, repairs, windows and merging are done once, above it. */
+/* What each input format implements. Selection, sharing, repairs, windows and merging are common to all. */
 #ifndef CTI_READERS_FORMAT_H
 #define CTI_READERS_FORMAT_H
 
@@ -9,11 +9,11 @@
 typedef struct {
     size_t location;
     size_t metric;
-    unsigned what; /* CTI_READ_*. A format may deliver more */
-    bool crowded;  /* many streams are open at once: pass this to cti_file_open */
+    unsigned what;  /* CTI_READ_*. A format may deliver more */
+    bool many_open; /* many locations are open at once: pass this to cti_file_open */
 } cti_request;
 
-/* From read_profile, open_stream and advance, CTI_ERR_FORMAT and CTI_ERR_SYSTEM mean damage: what was delivered is
+/* From read_profile, open_events and advance, CTI_ERR_FORMAT and CTI_ERR_SYSTEM mean damage: what was delivered is
  * kept, and the error text, which starts with the file's path, goes to the user. Other errors fail the read. */
 typedef struct {
     const char *name;
@@ -32,10 +32,10 @@ typedef struct {
     int (*read_profile)(void *state, const cti_request *request, CTI_Location_summary *summary);
 
     /* A trace has these. advance feeds events to the sink until cti_sink_full or sooner, and sets sink->ended after the
-     * last. A stream is closed after any result of advance, and maybe before its end. */
-    int (*open_stream)(void *state, const cti_request *request, void **stream);
-    int (*advance)(void *stream, cti_sink *sink);
-    void (*close_stream)(void *stream);
+     * last. close_events may follow any call of advance. */
+    int (*open_events)(void *state, const cti_request *request, void **events);
+    int (*advance)(void *events, cti_sink *sink);
+    void (*close_events)(void *events);
 } cti_format;
 
 /* They are tried in this order. */

@@ -1,25 +1,25 @@
 /* Reading several locations in time order. */
-#include "readers/core/stream.h"
+#include "readers/core/location_reader.h"
 
 #include <stdlib.h>
 
-/* A stream's place in the heap. */
+/* Where the merge stands in one location. */
 typedef struct {
     uint64_t time; /* of its next record */
-    size_t stream;
+    size_t source;
     size_t next; /* in its batch */
 } head;
 
 typedef struct {
     CTI_Reader reader;
-    CTI_ARRAY(cti_stream) streams;
-    CTI_ARRAY(head) heap; /* of the streams that have records left, earliest first */
-    uint64_t position;    /* summed over the streams */
+    CTI_ARRAY(cti_location_reader) sources;
+    CTI_ARRAY(head) heap; /* of the sources that have records left, earliest first */
+    uint64_t position;    /* summed over the sources */
 } merge;
 
 static bool earlier(const head *a, const head *b)
 {
-    return a->time != b->time ? a->time < b->time : a->stream < b->stream;
+    return a->time != b->time ? a->time < b->time : a->source < b->source;
 }
 
 /* The earlier child of a place in the heap, or NULL. */
@@ -42,29 +42,29 @@ static void sift_down(merge *self, size_t place)
     heap[place] = moving;
 }
 
-/* Brings a head to its stream's next record, if there is one. */
+/* Brings a head to its source's next record, if there is one. */
 static int reload(merge *self, head *at, bool *found)
 {
-    cti_stream *stream = &self->streams.items[at->stream];
-    while (at->next == stream->sink.records.count && stream->source) {
-        self->position -= stream->sink.position;
-        CTI_TRY(cti_stream_next(stream));
-        self->position += stream->sink.position;
+    cti_location_reader *source = &self->sources.items[at->source];
+    while (at->next == source->sink.records.count && source->events) {
+        self->position -= source->sink.position;
+        CTI_TRY(cti_location_reader_next(source));
+        self->position += source->sink.position;
         cti_reader_report_progress(self->reader, 0, self->position);
         at->next = 0;
     }
-    *found = at->next < stream->sink.records.count;
-    if (*found) at->time = stream->sink.records.items[at->next].time;
+    *found = at->next < source->sink.records.count;
+    if (*found) at->time = source->sink.records.items[at->next].time;
     return CTI_SUCCESS;
 }
 
 static int start(merge *self, const size_t locations[], size_t count, unsigned what)
 {
-    CTI_TRY(CTI_ARRAY_RESERVE(&self->streams, count));
+    CTI_TRY(CTI_ARRAY_RESERVE(&self->sources, count));
     for (size_t i = 0; i < count; i++) {
-        head first = {.stream = self->streams.count++};
+        head first = {.source = self->sources.count++};
         bool found = false;
-        CTI_TRY(cti_stream_open(&self->streams.items[i], self->reader, locations[i], what, true));
+        CTI_TRY(cti_location_reader_open(&self->sources.items[i], self->reader, locations[i], what, true));
         CTI_TRY(reload(self, &first, &found));
         if (found) CTI_TRY(CTI_ARRAY_PUSH(&self->heap, first));
     }
@@ -72,19 +72,19 @@ static int start(merge *self, const size_t locations[], size_t count, unsigned w
     return CTI_SUCCESS;
 }
 
-/* Delivers the earliest stream's records, up to where another's are due. */
+/* Delivers the earliest source's records, up to where another's are due. */
 static int deliver_run(merge *self, CTI_Record_callback *callback, void *arg)
 {
     head *first = &self->heap.items[0];
     const head *second = first_child(self, 0);
-    const cti_stream *stream = &self->streams.items[first->stream];
-    const CTI_Record *records = stream->sink.records.items;
+    const cti_location_reader *source = &self->sources.items[first->source];
+    const CTI_Record *records = source->sink.records.items;
     const size_t begin = first->next;
-    while (++first->next < stream->sink.records.count) {
+    while (++first->next < source->sink.records.count) {
         first->time = records[first->next].time;
         if (second && earlier(second, first)) break;
     }
-    CTI_TRY(callback(stream->location, records + begin, first->next - begin, arg));
+    CTI_TRY(callback(source->location, records + begin, first->next - begin, arg));
 
     bool found = false;
     CTI_TRY(reload(self, first, &found));
@@ -114,8 +114,8 @@ int CTI_Reader_read_merged(CTI_Reader reader, const size_t locations[], size_t c
     int status = start(&self, locations, count, what & ~(unsigned)(CTI_READ_PROFILE | CTI_READ_COUNTS));
     while (status == CTI_SUCCESS && self.heap.count > 0) status = deliver_run(&self, callback, arg);
     reader->reading = false;
-    for (size_t i = 0; i < self.streams.count; i++) cti_stream_close(&self.streams.items[i]);
-    free(self.streams.items);
+    for (size_t i = 0; i < self.sources.count; i++) cti_location_reader_close(&self.sources.items[i]);
+    free(self.sources.items);
     free(self.heap.items);
     for (size_t i = 0; i < count && status == CTI_SUCCESS && reader->progress.callback; i++)
         reader->progress.done += cti_reader_weight(reader, locations[i]);

@@ -1,19 +1,19 @@
 /* Reading one location. */
-#include "readers/core/stream.h"
+#include "readers/core/location_reader.h"
 
 enum { RECORD_FLAGS = CTI_READ_CALLS | CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_COLLECTIVES };
 enum { BYTES_BETWEEN_PROGRESS = 1 << 20 };
 
-static int summarise(CTI_Reader reader, const cti_stream *stream)
+static int summarise(CTI_Reader reader, const cti_location_reader *source)
 {
-    const cti_sink *sink = &stream->sink;
+    const cti_sink *sink = &source->sink;
     reader->rows.count = reader->counts.count = 0;
     if (sink->what & CTI_READ_PROFILE) CTI_TRY(cti_stack_profile(&sink->stack, &reader->rows));
     for (size_t kind = 0; kind < sink->counts.count; kind++)
         if (sink->counts.items[kind].count) CTI_TRY(CTI_ARRAY_PUSH(&reader->counts, sink->counts.items[kind]));
     reader->summary = (CTI_Location_summary){
-        .damage = stream->damage,
-        .unreadable = stream->damage && !sink->fed,
+        .damage = source->damage,
+        .unreadable = source->damage && !sink->has_events,
         .rows = reader->rows.items,
         .row_count = reader->rows.count,
         .counts = reader->counts.items,
@@ -24,27 +24,28 @@ static int summarise(CTI_Reader reader, const cti_stream *stream)
     return CTI_SUCCESS;
 }
 
-static int drain(cti_stream *stream, CTI_Record_callback *callback, void *arg)
+static int read_batches(cti_location_reader *source, CTI_Record_callback *callback, void *arg)
 {
-    const cti_sink *sink = &stream->sink;
-    for (uint64_t reported = 0; stream->source;) {
-        CTI_TRY(cti_stream_next(stream));
+    const cti_sink *sink = &source->sink;
+    for (uint64_t reported = 0; source->events;) {
+        CTI_TRY(cti_location_reader_next(source));
         if (callback && sink->records.count)
-            CTI_TRY(callback(stream->location, sink->records.items, sink->records.count, arg));
+            CTI_TRY(callback(source->location, sink->records.items, sink->records.count, arg));
         if (sink->position < reported + BYTES_BETWEEN_PROGRESS) continue;
         reported = sink->position;
-        cti_reader_report_progress(stream->reader, 0, reported);
+        cti_reader_report_progress(source->reader, 0, reported);
     }
     return CTI_SUCCESS;
 }
 
 static int read_trace(CTI_Reader reader, size_t location, unsigned what, CTI_Record_callback *callback, void *arg)
 {
-    cti_stream stream;
-    int status = cti_stream_open(&stream, reader, location, callback ? what : what & ~(unsigned)RECORD_FLAGS, false);
-    if (status == CTI_SUCCESS) status = drain(&stream, callback, arg);
-    if (status == CTI_SUCCESS) status = summarise(reader, &stream);
-    cti_stream_close(&stream);
+    cti_location_reader source;
+    int status =
+        cti_location_reader_open(&source, reader, location, callback ? what : what & ~(unsigned)RECORD_FLAGS, false);
+    if (status == CTI_SUCCESS) status = read_batches(&source, callback, arg);
+    if (status == CTI_SUCCESS) status = summarise(reader, &source);
+    cti_location_reader_close(&source);
     return status;
 }
 

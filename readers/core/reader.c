@@ -40,7 +40,7 @@ static int complete_catalog(CTI_Reader reader)
 
 static int open_here(CTI_Reader reader, const char *path, CTI_Decoder decoder)
 {
-    if (access(path, R_OK) != 0) return cti_file_refusal(path);
+    if (access(path, R_OK) != 0) return cti_file_errno(path);
     for (size_t i = 0; i < CTI_LENGTH(formats); i++) {
         const int status = formats[i]->open(path, decoder, &reader->catalog, &reader->state);
         if (status == CTI_SUCCESS) {

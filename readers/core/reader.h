@@ -4,7 +4,7 @@
 
 #include "readers/core/format.h"
 
-/* What reading one location has met. */
+/* The faults found in one location. */
 typedef struct {
     cti_repairs repairs;
     const char *damage; /* kept in the catalog */
@@ -48,7 +48,8 @@ int cti_reader_check_index(const char *call, const char *noun, size_t index, siz
 /* What it costs to read a location, in bytes. */
 uint64_t cti_reader_weight(const struct CTI_Reader_s *reader, size_t location);
 
-/* Tells the progress hook of `done` more weight for good, and of `partial` more for now. */
+/* Calls the progress callback. `done` is the weight of newly finished locations, `partial` that read of unfinished
+ * ones. */
 void cti_reader_report_progress(CTI_Reader reader, uint64_t done, uint64_t partial);
 
 /* Notes a format's result for a location. Damage becomes *damage and success; other failures pass through. */

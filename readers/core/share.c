@@ -1,4 +1,4 @@
-/* Sharing locations out over ranks, and following a rank's way through its share. */
+/* Sharing locations out over ranks, and reporting progress through a rank's share. */
 #include "readers/core/reader.h"
 
 #include "cti/collective.h"

@@ -26,14 +26,14 @@ static void remember(cti_sink *sink, int status)
     if (CTI_UNLIKELY(status != CTI_SUCCESS)) sink->status = status;
 }
 
-static void record_call(cti_sink *sink, CTI_Record_kind kind, const cti_frame *frame, uint64_t cost, bool clipped)
+static void record_call(cti_sink *sink, CTI_Record_kind kind, const cti_call *call, uint64_t cost, bool clipped)
 {
     if (!cti_sink_records_calls(sink)) return;
     const CTI_Record record = {
         .time = sink->now,
         .kind = (uint8_t)kind,
         .clipped = clipped,
-        .region = frame->tally->region,
+        .region = call->tally->region,
         .inclusive = cost,
     };
     remember(sink, CTI_ARRAY_PUSH(&sink->records, record));
@@ -41,11 +41,11 @@ static void record_call(cti_sink *sink, CTI_Record_kind kind, const cti_frame *f
 
 static void close_call(cti_sink *sink, bool clipped)
 {
-    const cti_frame *frame = sink->stack.top--;
-    record_call(sink, CTI_RECORD_LEAVE, frame, cti_frame_close(frame, sink->value), clipped);
+    const cti_call *call = sink->stack.top--;
+    record_call(sink, CTI_RECORD_LEAVE, call, cti_call_close(call, sink->value), clipped);
 }
 
-/* A counter is known at calls only, so at an edge it keeps its latest value. */
+/* A counter is recorded only with enters and leaves, so at the window's edge it keeps its latest value. */
 static void move_to_edge(cti_sink *sink, uint64_t time)
 {
     sink->now = time;
@@ -57,8 +57,8 @@ static void open_window(cti_sink *sink)
     sink->phase = CTI_IN_WINDOW;
     move_to_edge(sink, sink->window.first);
     cti_stack_restart(&sink->stack, sink->value);
-    for (const cti_frame *frame = sink->stack.frames.items + 1; frame <= sink->stack.top; frame++)
-        record_call(sink, CTI_RECORD_ENTER, frame, 0, true);
+    for (const cti_call *call = sink->stack.calls.items + 1; call <= sink->stack.top; call++)
+        record_call(sink, CTI_RECORD_ENTER, call, 0, true);
 }
 
 static void close_window(cti_sink *sink)
@@ -68,10 +68,10 @@ static void close_window(cti_sink *sink)
     sink->phase = CTI_AFTER_WINDOW;
 }
 
-/* Brings the clock and the metric to an enter or a leave. False if that call is of no use. */
+/* Brings the clock and the metric to an enter or a leave. False if this read does not need the event. */
 static inline bool move_to_call(cti_sink *sink, uint64_t time)
 {
-    sink->fed = true;
+    sink->has_events = true;
     if (!cti_sink_follows_calls(sink)) return false;
     if (sink->phase == CTI_BEFORE_WINDOW && time >= sink->window.first) open_window(sink);
     if (sink->phase == CTI_IN_WINDOW && time > sink->window.last) close_window(sink);
@@ -117,7 +117,7 @@ CTI_Record *cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind, uint64_t 
         [CTI_RECORD_RECEIVE] = CTI_READ_RECEIVES,
         [CTI_RECORD_COLLECTIVE] = CTI_READ_COLLECTIVES,
     };
-    sink->fed = true;
+    sink->has_events = true;
     if (!(sink->what & flags[kind]) || !in_window(sink, time)) return NULL;
     if (sink->phase == CTI_BEFORE_WINDOW) open_window(sink);
     remember(sink, CTI_ARRAY_PUSH(&sink->records, (CTI_Record){.time = time, .kind = (uint8_t)kind}));
@@ -132,7 +132,7 @@ void cti_sink_message(cti_sink *sink, const CTI_Record *record)
 
 void cti_sink_count(cti_sink *sink, uint64_t time, uint8_t kind, const char *name)
 {
-    sink->fed = true;
+    sink->has_events = true;
     if (!(sink->what & CTI_READ_COUNTS) || !in_window(sink, time)) return;
     if (sink->counts.count == 0 || time < sink->first_time) sink->first_time = time;
     if (time > sink->last_time) sink->last_time = time;

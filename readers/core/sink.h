@@ -20,7 +20,7 @@ typedef enum { CTI_BEFORE_WINDOW, CTI_IN_WINDOW, CTI_AFTER_WINDOW } cti_phase;
 
 typedef struct {
     bool ended;        /* the format sets it after the last event */
-    bool fed;          /* an event came. A format that holds events back sets it too */
+    bool has_events;   /* a format that delays events sets it too */
     uint64_t position; /* the format keeps it at about the bytes that it has read, for progress */
     uint64_t counter;  /* under any metric but 0, the format sets it to the metric's value before each enter or leave */
 
@@ -45,7 +45,7 @@ void cti_sink_free(cti_sink *sink);
 /* Closes the calls that are still open. */
 void cti_sink_finish(cti_sink *sink);
 
-/* True when advance should return. Events that come all the same are not lost. */
+/* True when advance should return. Further events are still accepted. */
 static inline bool cti_sink_full(const cti_sink *sink)
 {
     return sink->records.count >= CTI_SINK_BATCH || sink->phase == CTI_AFTER_WINDOW || sink->status != CTI_SUCCESS;
@@ -61,8 +61,8 @@ static inline bool cti_sink_records_calls(const cti_sink *sink)
     return sink->phase == CTI_IN_WINDOW && sink->what & CTI_READ_CALLS;
 }
 
-/* The last time of this phase. Up to it, a decoder may put calls that need no repair straight on the stack. */
-static inline uint64_t cti_sink_horizon(const cti_sink *sink)
+/* The last time of this phase. Up to it, a decoder may itself push and pop calls that need no repair. */
+static inline uint64_t cti_sink_phase_end(const cti_sink *sink)
 {
     return sink->phase == CTI_BEFORE_WINDOW ? sink->window.first - 1 : sink->window.last;
 }
@@ -81,7 +81,7 @@ CTI_Record *cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind, uint64_t 
  * is a literal. */
 void cti_sink_count(cti_sink *sink, uint64_t time, uint8_t kind, const char *name);
 
-/* The usual case of that: a kind that has been counted before, at the latest time so far. False for any other. */
+/* A shortcut for a kind that was counted before, at a time that has not gone back. False if it does not apply. */
 static inline bool cti_sink_count_again(cti_sink *sink, uint64_t time, uint8_t kind)
 {
     CTI_Count_row *row = &sink->counts.items[kind];

@@ -16,8 +16,8 @@ static int add_tally(cti_stack *stack, uint32_t region, cti_tally **tally)
 
 int cti_stack_init(cti_stack *stack)
 {
-    CTI_TRY(CTI_ARRAY_RESERVE(&stack->frames, FIRST_DEPTH));
-    stack->top = stack->frames.items;
+    CTI_TRY(CTI_ARRAY_RESERVE(&stack->calls, FIRST_DEPTH));
+    stack->top = stack->calls.items;
     return add_tally(stack, UINT32_MAX, &stack->top->tally);
 }
 
@@ -25,7 +25,7 @@ void cti_stack_free(cti_stack *stack)
 {
     for (size_t i = 0; i < stack->tallies.count; i++) free(stack->tallies.items[i]);
     free(stack->tallies.items);
-    free(stack->frames.items);
+    free(stack->calls.items);
     cti_map_free(&stack->tally_by_region);
 }
 
@@ -35,12 +35,12 @@ cti_tally *cti_stack_find(const cti_stack *stack, uint32_t region)
     return index == CTI_ABSENT ? NULL : stack->tallies.items[index];
 }
 
-static int deepen(cti_stack *stack)
+static int grow(cti_stack *stack)
 {
-    const size_t count = stack->frames.capacity;
+    const size_t count = stack->calls.capacity;
     if (count >= CTI_MAX_CALL_DEPTH) return CTI_FAIL(CTI_ERR_LIMIT, "calls nest %d deep or more", CTI_MAX_CALL_DEPTH);
-    CTI_TRY(CTI_ARRAY_RESERVE(&stack->frames, count + 1));
-    stack->top = stack->frames.items + count - 1;
+    CTI_TRY(CTI_ARRAY_RESERVE(&stack->calls, count + 1));
+    stack->top = stack->calls.items + count - 1;
     return CTI_SUCCESS;
 }
 
@@ -51,9 +51,9 @@ int cti_stack_push(cti_stack *stack, uint32_t region, uint64_t value)
         CTI_TRY(add_tally(stack, region, &tally));
         CTI_TRY(cti_map_put(&stack->tally_by_region, region, stack->tallies.count - 1));
     }
-    if (stack->top == cti_stack_ceiling(stack)) CTI_TRY(deepen(stack));
+    if (stack->top == cti_stack_last_slot(stack)) CTI_TRY(grow(stack));
     cti_tally_count(tally, stack->top->tally);
-    cti_frame_open(++stack->top, tally, value, 0);
+    cti_call_open(++stack->top, tally, value, 0);
     return CTI_SUCCESS;
 }
 
@@ -63,7 +63,7 @@ void cti_stack_restart(cti_stack *stack, uint64_t value)
         cti_tally *tally = stack->tallies.items[i];
         *tally = (cti_tally){.open = tally->open, .region = tally->region};
     }
-    for (cti_frame *frame = stack->frames.items; frame <= stack->top; frame++) frame->start = value;
+    for (cti_call *call = stack->calls.items; call <= stack->top; call++) call->start = value;
 }
 
 int cti_stack_profile(const cti_stack *stack, cti_profile_rows *rows)

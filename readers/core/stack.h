@@ -8,7 +8,7 @@
 
 enum { CTI_MAX_CALL_DEPTH = 1 << 24 };
 
-/* One region's sums. They may wrap under recursion, and their differences are exact all the same. */
+/* One region's sums. Under recursion they may wrap around, which leaves their differences exact. */
 typedef struct {
     uint64_t total;    /* of all its calls */
     uint64_t nested;   /* of those inside another of its own */
@@ -21,14 +21,14 @@ typedef struct {
 typedef struct {
     cti_tally *tally;
     uint64_t start;
-    uint64_t mark; /* how a decoder knows this call's leave at a glance, or 0 */
-} cti_frame;
+    uint64_t leave_key; /* the bytes of its leave record, for a decoder's fast path, or 0 */
+} cti_call;
 
-/* The lowest frame stands for the outside of all calls, so that every call has a parent. */
+/* The bottom entry is a dummy, so that every call has a parent. */
 typedef struct {
-    CTI_ARRAY(cti_frame) frames; /* count is not used */
-    cti_frame *top;
-    CTI_ARRAY(cti_tally *) tallies; /* each stays where it is. The first is the lowest frame's */
+    CTI_ARRAY(cti_call) calls; /* count is not used */
+    cti_call *top;
+    CTI_ARRAY(cti_tally *) tallies; /* each keeps its address. The first is the dummy's */
     cti_map tally_by_region;
 } cti_stack;
 
@@ -52,16 +52,16 @@ int cti_stack_profile(const cti_stack *stack, cti_profile_rows *rows);
 
 static inline bool cti_stack_empty(const cti_stack *stack)
 {
-    return stack->top == stack->frames.items;
+    return stack->top == stack->calls.items;
 }
 
-/* The highest frame that there is room for. */
-static inline cti_frame *cti_stack_ceiling(const cti_stack *stack)
+/* The highest entry that is allocated. */
+static inline cti_call *cti_stack_last_slot(const cti_stack *stack)
 {
-    return stack->frames.items + stack->frames.capacity - 1;
+    return stack->calls.items + stack->calls.capacity - 1;
 }
 
-/* The steps of a call, apart from the stack so that a decoder can keep the top in a register. */
+/* These take no stack, so that a decoder can keep the top in a register. */
 
 static inline void cti_tally_count(cti_tally *tally, cti_tally *parent)
 {
@@ -77,18 +77,18 @@ static inline void cti_tally_charge(cti_tally *tally, cti_tally *parent, uint64_
     if (CTI_UNLIKELY(tally->open)) tally->nested += cost;
 }
 
-static inline void cti_frame_open(cti_frame *frame, cti_tally *tally, uint64_t value, uint64_t mark)
+static inline void cti_call_open(cti_call *call, cti_tally *tally, uint64_t value, uint64_t leave_key)
 {
     tally->open++;
-    *frame = (cti_frame){tally, value, mark};
+    *call = (cti_call){tally, value, leave_key};
 }
 
 /* Gives the call's cost. */
-static inline __attribute__((always_inline)) uint64_t cti_frame_close(const cti_frame *frame, uint64_t value)
+static inline __attribute__((always_inline)) uint64_t cti_call_close(const cti_call *call, uint64_t value)
 {
-    const uint64_t cost = value - frame->start;
-    frame->tally->open--;
-    cti_tally_charge(frame->tally, frame[-1].tally, cost);
+    const uint64_t cost = value - call->start;
+    call->tally->open--;
+    cti_tally_charge(call->tally, call[-1].tally, cost);
     return cost;
 }
 

@@ -1,4 +1,4 @@
-/* Reading the anchor. libotf2 reads it again, but only after this has found it sound. */
+/* Reading the anchor. libotf2 reads it again, but only after this has checked it. */
 #include "readers/otf2/archive.h"
 #include "readers/otf2/chunks.h"
 
@@ -31,8 +31,8 @@ static int read_common_part(cti_otf2_archive *archive, cti_otf2_fields *fields)
     const unsigned patch = cti_otf2_u8(fields);
     CTI_TRY(cti_catalog_keep(catalog, &catalog->input.summary, "OTF2 %u.%u.%u archive", major, minor, patch));
 
-    archive->event_chunk_size = cti_otf2_plain(fields, 8);
-    archive->definition_chunk_size = cti_otf2_plain(fields, 8);
+    archive->event_chunk_size = cti_otf2_fixed(fields, 8);
+    archive->definition_chunk_size = cti_otf2_fixed(fields, 8);
     const unsigned substrate = cti_otf2_u8(fields);
     const unsigned compression = cti_otf2_u8(fields);
     archive->compressed = compression != OTF2_COMPRESSION_NONE;
@@ -40,10 +40,10 @@ static int read_common_part(cti_otf2_archive *archive, cti_otf2_fields *fields)
     if (!is_chunk_size(archive->event_chunk_size) || !is_chunk_size(archive->definition_chunk_size) ||
         substrate == OTF2_SUBSTRATE_UNDEFINED || substrate > OTF2_SUBSTRATE_NONE ||
         compression == OTF2_COMPRESSION_UNDEFINED || compression > ZLIB_COMPRESSION)
-        (void)cti_otf2_spoil(fields);
+        (void)cti_otf2_set_bad(fields);
 
-    (void)cti_otf2_plain(fields, 8); /* locations */
-    archive->definition_count = cti_otf2_plain(fields, 8);
+    (void)cti_otf2_fixed(fields, 8); /* locations */
+    archive->definition_count = cti_otf2_fixed(fields, 8);
     CTI_TRY(add_text(catalog, "machine", cti_otf2_string(fields)));
     CTI_TRY(cti_catalog_keep(catalog, &catalog->input.producer, "%s", cti_otf2_string(fields)));
     return add_text(catalog, "description", cti_otf2_string(fields));
@@ -62,15 +62,15 @@ static int read_fields(cti_otf2_archive *archive, cti_otf2_fields *fields)
     const unsigned layout = cti_otf2_u8(fields);
     CTI_TRY(read_common_part(archive, fields));
     if (layout > 1) {
-        for (uint64_t properties = cti_otf2_plain(fields, 4); properties > 0 && !fields->bad; properties--) {
+        for (uint64_t properties = cti_otf2_fixed(fields, 4); properties > 0 && !fields->bad; properties--) {
             const char *key = cti_otf2_string(fields);
             CTI_TRY(add_text(archive->catalog, key, cti_otf2_string(fields)));
         }
-        (void)cti_otf2_plain(fields, 8); /* the trace's id */
+        (void)cti_otf2_fixed(fields, 8); /* the trace's id */
     }
-    if (layout > 2) (void)cti_otf2_plain(fields, 8); /* snapshots and thumbnails */
+    if (layout > 2) (void)cti_otf2_fixed(fields, 8); /* snapshots and thumbnails */
     if (layout == 0 || (layout == LAST_KNOWN_LAYOUT && cti_otf2_u8(fields) != CTI_OTF2_END_OF_FILE))
-        (void)cti_otf2_spoil(fields);
+        (void)cti_otf2_set_bad(fields);
     return fields->bad ? damaged(path, "the anchor is cut short or malformed") : CTI_SUCCESS;
 }
 

@@ -13,11 +13,6 @@ typedef struct {
     uint64_t *members; /* world ranks */
 } cti_otf2_group;
 
-/* Indices of groups, or CTI_ABSENT. Only an intercommunicator has the second. */
-typedef struct {
-    size_t group, other_group;
-} cti_otf2_comm;
-
 typedef struct cti_otf2_decoder cti_otf2_decoder;
 
 typedef struct {
@@ -30,18 +25,19 @@ typedef struct {
     bool plain; /* each location has files of its own, not compressed */
     enum { CTI_OTF2_NOT_LOOKED, CTI_OTF2_NO_LOCAL_FILES, CTI_OTF2_SOME_LOCAL_FILES } local_definitions;
 
-    cti_map idle_locations;    /* the indices of those that declare no events */
+    cti_map empty_locations;   /* the indices of those that declare no events */
     cti_map region_by_id;      /* to the catalog's index */
     cti_map region_by_context; /* to a region's id */
-    cti_map comm_by_id;
-    CTI_ARRAY(cti_otf2_comm) comms;
+    cti_map group_by_comm;     /* to the group that numbers its peers */
+    cti_map remote_groups;     /* overrides that, by (intercommunicator, world rank on its first side) */
     CTI_ARRAY(cti_otf2_group) groups;
-    cti_map counter_positions; /* by cti_otf2_counter_key, to the place among a metric event's values */
+    cti_map counter_positions; /* by (metric id, catalog's metric), to the place among a metric event's values */
 } cti_otf2_archive;
 
-static inline uint64_t cti_otf2_counter_key(uint32_t metric_id, size_t catalog_metric)
+/* Two numbers as one key of a map. */
+static inline uint64_t cti_otf2_pair(uint32_t first, uint64_t second)
 {
-    return (uint64_t)catalog_metric << 32 | metric_id;
+    return second << 32 | first;
 }
 
 /* Finds the anchor that a path means, and keeps its path in the catalog. CTI_ERR_NOT_FOUND if there is none. */
@@ -56,12 +52,12 @@ int cti_otf2_read_definitions(cti_otf2_archive *archive);
 void cti_otf2_location_path(const cti_otf2_archive *archive, size_t location, const char *extension,
                             char path[PATH_MAX]);
 
-/* The stream functions of cti_format. open takes a zeroed stream, which close ends whatever the result. */
+/* A decoder's state starts with a cti_otf2_events, and is otherwise zeroed. close follows any result of open. */
 struct cti_otf2_decoder {
-    size_t stream_size;
-    int (*open)(void *stream, cti_otf2_archive *archive, const cti_request *request);
-    int (*advance)(void *stream, cti_sink *sink);
-    void (*close)(void *stream);
+    size_t state_size;
+    int (*open)(void *state, cti_otf2_archive *archive, const cti_request *request);
+    int (*advance)(void *state, cti_sink *sink);
+    void (*close)(void *state);
 };
 
 extern const cti_otf2_decoder cti_otf2_native_decoder, cti_otf2_library_decoder;

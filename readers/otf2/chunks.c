@@ -5,10 +5,10 @@
 enum { HEADER_SIZE = 18, LONGEST_PREFIX = 10 };
 
 int cti_otf2_chunks_open(cti_otf2_chunks *chunks, const char *path, uint64_t chunk_size, bool holds_events,
-                         bool crowded)
+                         bool many_open)
 {
     *chunks = (cti_otf2_chunks){.holds_events = holds_events, .chunk_size = chunk_size};
-    return cti_file_open(&chunks->file, path, crowded);
+    return cti_file_open(&chunks->file, path, many_open);
 }
 
 int cti_otf2_chunks_malformed(const cti_otf2_chunks *chunks)
@@ -24,9 +24,9 @@ static int cut_short(const cti_file *file)
 
 static inline int need(cti_file *file, size_t size)
 {
-    if (CTI_LIKELY(cti_file_at_hand(file) >= size)) return CTI_SUCCESS;
+    if (CTI_LIKELY(cti_file_buffered(file) >= size)) return CTI_SUCCESS;
     CTI_TRY(cti_file_fill(file, size));
-    return cti_file_at_hand(file) >= size ? CTI_SUCCESS : cut_short(file);
+    return cti_file_buffered(file) >= size ? CTI_SUCCESS : cut_short(file);
 }
 
 static int start_chunk(cti_otf2_chunks *chunks)
@@ -39,15 +39,15 @@ static int start_chunk(cti_otf2_chunks *chunks)
         return CTI_FAIL(CTI_ERR_FORMAT, "%s: no OTF2 chunk starts at byte %" PRIu64, file->path, chunks->chunk_end);
     chunks->big_endian = order == CTI_OTF2_BIG_ENDIAN;
     cti_otf2_fields header = {file->next + 2, file->next + HEADER_SIZE, chunks->big_endian, false};
-    const uint64_t first = cti_otf2_plain(&header, 8);
-    const uint64_t last = cti_otf2_plain(&header, 8);
+    const uint64_t first = cti_otf2_fixed(&header, 8);
+    const uint64_t last = cti_otf2_fixed(&header, 8);
     chunks->events_due = chunks->events + (chunks->holds_events && last >= first ? last - first + 1 : 0);
     chunks->chunk_end += chunks->chunk_size;
     file->next += HEADER_SIZE;
     return CTI_SUCCESS;
 }
 
-/* A block of zeros, as a crashed file server leaves, reads as the end of a chunk. Only the count tells. */
+/* A crashed file server can leave a block of zeros, which looks like the end of a chunk but for the event count. */
 static int end_chunk(const cti_otf2_chunks *chunks)
 {
     if (chunks->events >= chunks->events_due) return CTI_SUCCESS;
@@ -55,7 +55,7 @@ static int end_chunk(const cti_otf2_chunks *chunks)
                     chunks->file.path, chunks->record_start, chunks->events_due - chunks->events);
 }
 
-/* Finds how many bytes come before the fields of the record at hand, and how many they take. */
+/* Finds how many bytes come before the fields of the next record, and how many they take. */
 static int measure(cti_otf2_chunks *chunks, uint8_t kind, size_t *prefix, uint64_t *size)
 {
     cti_file *file = &chunks->file;
@@ -67,7 +67,7 @@ static int measure(cti_otf2_chunks *chunks, uint8_t kind, size_t *prefix, uint64
 
     CTI_TRY(need(file, 2));
     const unsigned length = file->next[1];
-    if (chunks->holds_events && cti_otf2_is_bare(kind)) {
+    if (chunks->holds_events && cti_otf2_has_no_length(kind)) {
         *size = length == CTI_OTF2_ALL_ONES ? 1 : 1 + length;
     } else if (length != CTI_OTF2_ALL_ONES) {
         *prefix = 2;
@@ -75,7 +75,7 @@ static int measure(cti_otf2_chunks *chunks, uint8_t kind, size_t *prefix, uint64
     } else {
         CTI_TRY(need(file, LONGEST_PREFIX));
         *prefix = LONGEST_PREFIX;
-        *size = cti_otf2_plain(&(cti_otf2_fields){file->next + 2, file->end, chunks->big_endian, false}, 8);
+        *size = cti_otf2_fixed(&(cti_otf2_fields){file->next + 2, file->end, chunks->big_endian, false}, 8);
     }
     return CTI_SUCCESS;
 }

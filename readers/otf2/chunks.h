@@ -13,7 +13,7 @@ typedef struct {
     uint64_t chunk_size;
     uint64_t chunk_end;    /* an offset in the file; 0 before the first chunk */
     uint64_t events;       /* passed so far */
-    uint64_t events_due;   /* by the end of this chunk, says its header */
+    uint64_t events_due;   /* by the end of this chunk, according to its header */
     uint64_t record_start; /* the offset of the latest record */
 } cti_otf2_chunks;
 
@@ -24,15 +24,15 @@ typedef struct {
 
 /* cti_file_close(&chunks->file) ends it. */
 int cti_otf2_chunks_open(cti_otf2_chunks *chunks, const char *path, uint64_t chunk_size, bool holds_events,
-                         bool crowded);
+                         bool many_open);
 
-/* Gives the next record. The last is CTI_OTF2_END_OF_FILE, and chunk boundaries do not show. */
+/* Gives the next record. The last is CTI_OTF2_END_OF_FILE, and chunk headers are skipped. */
 int cti_otf2_chunks_next(cti_otf2_chunks *chunks, cti_otf2_record *record);
 
 /* Fails with a text that points at the latest record. */
 int cti_otf2_chunks_malformed(const cti_otf2_chunks *chunks);
 
-/* Checks what libotf2 takes on trust in a definition. */
+/* Checks that a group holds as many members as it declares, which libotf2 does not. */
 int cti_otf2_check_definition(const cti_otf2_chunks *chunks, cti_otf2_record record);
 
 #endif

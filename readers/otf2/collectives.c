@@ -15,7 +15,7 @@ typedef struct {
     OTF2_CollectiveContext global, local;
 } binding;
 
-static OTF2_CallbackCode verdict(int status)
+static OTF2_CallbackCode callback_code(int status)
 {
     return status == CTI_SUCCESS ? OTF2_CALLBACK_SUCCESS : OTF2_CALLBACK_ERROR;
 }
@@ -40,10 +40,10 @@ static OTF2_CallbackCode query(int (*ask)(CTI_Group, int *), const OTF2_Collecti
     int value = 0;
     const int status = ask(context->group, &value);
     *answer = (uint32_t)value;
-    return verdict(status);
+    return callback_code(status);
 }
 
-/* libotf2 sets the callbacks' parameters. */
+/* libotf2 dictates the callbacks' parameters. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
 
@@ -69,49 +69,49 @@ static OTF2_CallbackCode create_local(void *data, OTF2_CollectiveContext **local
         *local = made;
     else
         free(made);
-    return verdict(status);
+    return callback_code(status);
 }
 
 static OTF2_CallbackCode free_local(void *data, OTF2_CollectiveContext *local)
 {
     const int status = CTI_Group_free(&local->group);
     free(local);
-    return verdict(status);
+    return callback_code(status);
 }
 
 static OTF2_CallbackCode barrier(void *data, OTF2_CollectiveContext *context)
 {
-    return verdict(CTI_Barrier(context->group));
+    return callback_code(CTI_Barrier(context->group));
 }
 
 static OTF2_CallbackCode bcast(void *data, OTF2_CollectiveContext *context, void *buffer, uint32_t count,
                                OTF2_Type type, uint32_t root)
 {
-    return verdict(CTI_Bcast(context->group, buffer, size_of(count, type), (int)root));
+    return callback_code(CTI_Bcast(context->group, buffer, size_of(count, type), (int)root));
 }
 
 static OTF2_CallbackCode gather(void *data, OTF2_CollectiveContext *context, const void *in, void *out, uint32_t count,
                                 OTF2_Type type, uint32_t root)
 {
-    return verdict(CTI_Gather(context->group, in, out, size_of(count, type), (int)root));
+    return callback_code(CTI_Gather(context->group, in, out, size_of(count, type), (int)root));
 }
 
 static OTF2_CallbackCode gatherv(void *data, OTF2_CollectiveContext *context, const void *in, uint32_t count, void *out,
                                  const uint32_t *counts, OTF2_Type type, uint32_t root)
 {
-    return verdict(CTI_Gatherv(context->group, in, out, size_of(count, type), (int)root));
+    return callback_code(CTI_Gatherv(context->group, in, out, size_of(count, type), (int)root));
 }
 
 static OTF2_CallbackCode scatter(void *data, OTF2_CollectiveContext *context, const void *in, void *out, uint32_t count,
                                  OTF2_Type type, uint32_t root)
 {
-    return verdict(CTI_Scatter(context->group, in, out, size_of(count, type), (int)root));
+    return callback_code(CTI_Scatter(context->group, in, out, size_of(count, type), (int)root));
 }
 
 static OTF2_CallbackCode scatterv(void *data, OTF2_CollectiveContext *context, const void *in, const uint32_t *counts,
                                   void *out, uint32_t count, OTF2_Type type, uint32_t root)
 {
-    return verdict(CTI_Scatterv(context->group, in, out, size_of(count, type), (int)root));
+    return callback_code(CTI_Scatterv(context->group, in, out, size_of(count, type), (int)root));
 }
 
 static void release(void *data, OTF2_CollectiveContext *global, OTF2_CollectiveContext *local)
@@ -130,7 +130,7 @@ static OTF2_ErrorCode refuse(const char *call, const char *cause)
     return OTF2_ERROR_INVALID_ARGUMENT;
 }
 
-static OTF2_ErrorCode abandon(binding *self, int status)
+static OTF2_ErrorCode release_and_fail(binding *self, int status)
 {
     release(self, NULL, NULL);
     if (status == CTI_ERR_MEMORY) return OTF2_ERROR_MEM_ALLOC_FAILED;
@@ -151,14 +151,14 @@ static OTF2_ErrorCode bind_to(CTI_Group global, binding **made)
                                     .otf2_scatter = scatter,
                                     .otf2_scatterv = scatterv}};
     const int status = CTI_Group_dup(global, &self->global.group);
-    if (status != CTI_SUCCESS) return abandon(self, status);
+    if (status != CTI_SUCCESS) return release_and_fail(self, status);
     *made = self;
     return OTF2_SUCCESS;
 }
 
 /* OTF2 keeps the callbacks, and releases them when it closes, even if setting them failed in its file system part.
  * It keeps nothing when it refuses the call itself. */
-static OTF2_ErrorCode settle(binding *self, OTF2_ErrorCode code)
+static OTF2_ErrorCode release_if_refused(binding *self, OTF2_ErrorCode code)
 {
     if (code == OTF2_ERROR_INVALID_CALL || code == OTF2_ERROR_INVALID_ARGUMENT) release(self, NULL, NULL);
     return code;
@@ -166,9 +166,9 @@ static OTF2_ErrorCode settle(binding *self, OTF2_ErrorCode code)
 
 static OTF2_ErrorCode set_on_archive(OTF2_Archive *archive, binding *self, int local_status)
 {
-    if (local_status != CTI_SUCCESS) return abandon(self, local_status);
-    return settle(self, OTF2_Archive_SetCollectiveCallbacks(archive, &self->callbacks, self, &self->global,
-                                                            self->local.group ? &self->local : NULL));
+    if (local_status != CTI_SUCCESS) return release_and_fail(self, local_status);
+    return release_if_refused(self, OTF2_Archive_SetCollectiveCallbacks(archive, &self->callbacks, self, &self->global,
+                                                                        self->local.group ? &self->local : NULL));
 }
 
 OTF2_ErrorCode OTF2_CTI_Reader_SetCollectiveCallbacks(OTF2_Reader *reader, CTI_Group global, bool allow_local_group)
@@ -181,7 +181,8 @@ OTF2_ErrorCode OTF2_CTI_Reader_SetCollectiveCallbacks(OTF2_Reader *reader, CTI_G
         self->callbacks.otf2_create_local_comm = create_local;
         self->callbacks.otf2_free_local_comm = free_local;
     }
-    return settle(self, OTF2_Reader_SetCollectiveCallbacks(reader, &self->callbacks, self, &self->global, NULL));
+    return release_if_refused(self,
+                              OTF2_Reader_SetCollectiveCallbacks(reader, &self->callbacks, self, &self->global, NULL));
 }
 
 OTF2_ErrorCode OTF2_CTI_Archive_SetCollectiveCallbacks(OTF2_Archive *archive, CTI_Group global, CTI_Group local)

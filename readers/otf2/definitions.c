@@ -7,13 +7,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* libotf2 sets the callbacks' parameters. */
+/* libotf2 dictates the callbacks' parameters. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
 
-static OTF2_CallbackCode verdict(cti_otf2_definitions *self, int status)
+static OTF2_CallbackCode callback_code(cti_otf2_definitions *self, int status)
 {
-    return cti_otf2_library_verdict(status, &self->status);
+    return cti_otf2_callback_code(status, &self->status);
 }
 
 static OTF2_CallbackCode on_clock(void *data, uint64_t resolution, uint64_t offset, uint64_t length, uint64_t date)
@@ -30,7 +30,7 @@ static OTF2_CallbackCode on_string(void *data, OTF2_StringRef id, const char *te
     cti_otf2_definitions *self = data;
     size_t index = 0;
     const int status = cti_names_intern(&self->strings, text, &index);
-    return verdict(self, status == CTI_SUCCESS ? cti_map_put(&self->string_by_id, id, index) : status);
+    return callback_code(self, status == CTI_SUCCESS ? cti_map_put(&self->string_by_id, id, index) : status);
 }
 
 static OTF2_CallbackCode on_region(void *data, OTF2_RegionRef id, OTF2_StringRef name, OTF2_StringRef canonical_name,
@@ -38,22 +38,22 @@ static OTF2_CallbackCode on_region(void *data, OTF2_RegionRef id, OTF2_StringRef
                                    OTF2_RegionFlag flags, OTF2_StringRef file, uint32_t first_line, uint32_t last_line)
 {
     cti_otf2_definitions *self = data;
-    return verdict(self, CTI_ARRAY_PUSH(&self->regions, (cti_otf2_region_definition){id, name, role, paradigm}));
+    return callback_code(self, CTI_ARRAY_PUSH(&self->regions, (cti_otf2_region_definition){id, name, role, paradigm}));
 }
 
 static OTF2_CallbackCode on_context(void *data, OTF2_CallingContextRef id, OTF2_RegionRef region,
                                     OTF2_SourceCodeLocationRef source, OTF2_CallingContextRef parent)
 {
     cti_otf2_definitions *self = data;
-    return verdict(self, cti_map_put(&self->archive->region_by_context, id, region));
+    return callback_code(self, cti_map_put(&self->archive->region_by_context, id, region));
 }
 
 static OTF2_CallbackCode on_location(void *data, OTF2_LocationRef id, OTF2_StringRef name, OTF2_LocationType type,
                                      uint64_t events, OTF2_LocationGroupRef process)
 {
     cti_otf2_definitions *self = data;
-    const cti_otf2_location_definition location = {id, name, type, process, .idle = events == 0};
-    return verdict(self, CTI_ARRAY_PUSH(&self->locations, location));
+    const cti_otf2_location_definition location = {id, name, type, process, .empty = events == 0};
+    return callback_code(self, CTI_ARRAY_PUSH(&self->locations, location));
 }
 
 static OTF2_CallbackCode on_process(void *data, OTF2_LocationGroupRef id, OTF2_StringRef name,
@@ -61,7 +61,8 @@ static OTF2_CallbackCode on_process(void *data, OTF2_LocationGroupRef id, OTF2_S
                                     OTF2_LocationGroupRef creator)
 {
     cti_otf2_definitions *self = data;
-    return verdict(self, CTI_ARRAY_PUSH(&self->processes, (cti_otf2_process_definition){id, creator, name, type}));
+    return callback_code(self,
+                         CTI_ARRAY_PUSH(&self->processes, (cti_otf2_process_definition){id, creator, name, type}));
 }
 
 static int set_world(cti_otf2_definitions *self, uint32_t size, const uint64_t members[])
@@ -87,20 +88,21 @@ static OTF2_CallbackCode on_group(void *data, OTF2_GroupRef id, OTF2_StringRef n
                                   OTF2_Paradigm paradigm, OTF2_GroupFlag flags, uint32_t size, const uint64_t *members)
 {
     cti_otf2_definitions *self = data;
-    /* The world stays out of the table of groups, since EZTrace gives its id to a communicator's group too. */
+    /* The list of MPI locations is kept apart from the groups, since EZTrace gives its id to a communicator's group
+     * too. */
     if (type == OTF2_GROUP_TYPE_COMM_LOCATIONS)
-        return verdict(self, paradigm == OTF2_PARADIGM_MPI ? set_world(self, size, members) : CTI_SUCCESS);
+        return callback_code(self, paradigm == OTF2_PARADIGM_MPI ? set_world(self, size, members) : CTI_SUCCESS);
     cti_otf2_group group = {CTI_OTF2_LISTED_RANKS, size, NULL};
     if (flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS) group.numbering = CTI_OTF2_WORLD_RANKS;
     if (type == OTF2_GROUP_TYPE_COMM_SELF) group.numbering = CTI_OTF2_SELF;
-    return verdict(self, add_group(self, id, group, members));
+    return callback_code(self, add_group(self, id, group, members));
 }
 
 static OTF2_CallbackCode on_intercomm(void *data, OTF2_CommRef id, OTF2_StringRef name, OTF2_GroupRef group,
                                       OTF2_GroupRef other_group, OTF2_CommRef parent, OTF2_CommFlag flags)
 {
     cti_otf2_definitions *self = data;
-    return verdict(self, CTI_ARRAY_PUSH(&self->comms, (cti_otf2_comm_definition){id, group, other_group}));
+    return callback_code(self, CTI_ARRAY_PUSH(&self->comms, (cti_otf2_comm_definition){id, group, other_group}));
 }
 
 static OTF2_CallbackCode on_comm(void *data, OTF2_CommRef id, OTF2_StringRef name, OTF2_GroupRef group,
@@ -117,7 +119,7 @@ static OTF2_CallbackCode on_member(void *data, OTF2_MetricMemberRef id, OTF2_Str
     if (mode != OTF2_METRIC_ACCUMULATED_START || (type != OTF2_TYPE_UINT64 && type != OTF2_TYPE_INT64))
         return OTF2_CALLBACK_SUCCESS;
     const int status = CTI_ARRAY_PUSH(&self->counters, (cti_otf2_counter_definition){name, unit, base, exponent});
-    return verdict(self, status ? status : cti_map_put(&self->counter_by_id, id, self->counters.count - 1));
+    return callback_code(self, status ? status : cti_map_put(&self->counter_by_id, id, self->counters.count - 1));
 }
 
 static OTF2_CallbackCode on_class(void *data, OTF2_MetricRef id, uint8_t count, const OTF2_MetricMemberRef *members,
@@ -127,14 +129,14 @@ static OTF2_CallbackCode on_class(void *data, OTF2_MetricRef id, uint8_t count, 
     int status = CTI_SUCCESS;
     for (uint8_t i = 0; i < count && occurrence != OTF2_METRIC_ASYNCHRONOUS && status == CTI_SUCCESS; i++)
         status = CTI_ARRAY_PUSH(&self->values, (cti_otf2_value_definition){id, members[i], i});
-    return verdict(self, status);
+    return callback_code(self, status);
 }
 
 static OTF2_CallbackCode on_instance(void *data, OTF2_MetricRef id, OTF2_MetricRef metric_class,
                                      OTF2_LocationRef recorder, OTF2_MetricScope scope_kind, uint64_t scope)
 {
     cti_otf2_definitions *self = data;
-    return verdict(self, CTI_ARRAY_PUSH(&self->instances, (cti_otf2_instance_definition){id, metric_class}));
+    return callback_code(self, CTI_ARRAY_PUSH(&self->instances, (cti_otf2_instance_definition){id, metric_class}));
 }
 
 /* NOLINTEND(misc-unused-parameters) */
@@ -196,17 +198,18 @@ static int check_file(const cti_otf2_archive *archive, const char *path)
     return status;
 }
 
-static int resolve_comms(const cti_otf2_definitions *self)
+/* On an intercommunicator, peers are ranks of the other side. */
+static int resolve_comm(const cti_otf2_definitions *self, const cti_otf2_comm_definition *comm)
 {
     cti_otf2_archive *archive = self->archive;
-    for (size_t i = 0; i < self->comms.count; i++) {
-        const cti_otf2_comm_definition *comm = &self->comms.items[i];
-        const cti_otf2_comm resolved = {cti_map_get(&self->group_by_id, comm->group),
-                                        cti_map_get(&self->group_by_id, comm->other_group)};
-        CTI_TRY(CTI_ARRAY_PUSH(&archive->comms, resolved));
-        CTI_TRY(cti_map_put(&archive->comm_by_id, comm->id, i));
-    }
-    return CTI_SUCCESS;
+    const size_t first = cti_map_get(&self->group_by_id, comm->group);
+    const size_t second = cti_map_get(&self->group_by_id, comm->other_group);
+    if (first == CTI_ABSENT) return CTI_SUCCESS;
+    const cti_otf2_group *group = &archive->groups.items[first];
+    for (uint32_t i = 0; second != CTI_ABSENT && i < group->size; i++)
+        CTI_TRY(cti_map_put(&archive->remote_groups, cti_otf2_pair(comm->id, group->members[i]), second));
+    const bool always_first = second != CTI_ABSENT && group->numbering == CTI_OTF2_SELF;
+    return cti_map_put(&archive->group_by_comm, comm->id, always_first ? second : first);
 }
 
 static int read_and_resolve(cti_otf2_definitions *self)
@@ -217,8 +220,8 @@ static int read_and_resolve(cti_otf2_definitions *self)
     CTI_TRY(collect(self, path));
     CTI_TRY(cti_otf2_resolve_regions(self));
     CTI_TRY(cti_otf2_resolve_locations(self));
-    CTI_TRY(cti_otf2_resolve_metrics(self));
-    return resolve_comms(self);
+    for (size_t i = 0; i < self->comms.count; i++) CTI_TRY(resolve_comm(self, &self->comms.items[i]));
+    return cti_otf2_resolve_metrics(self);
 }
 
 int cti_otf2_read_definitions(cti_otf2_archive *archive)

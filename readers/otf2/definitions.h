@@ -18,7 +18,7 @@ typedef struct {
     OTF2_StringRef name;
     OTF2_LocationType type;
     OTF2_LocationGroupRef process;
-    bool idle;
+    bool empty;
 } cti_otf2_location_definition;
 
 typedef struct {

@@ -6,18 +6,12 @@
 #include <otf2/otf2.h>
 #include <stdio.h>
 
-cti_otf2_events cti_otf2_events_for(cti_otf2_archive *archive, const cti_request *request)
-{
-    const int rank = archive->catalog->locations.items[request->location].rank;
-    return (cti_otf2_events){.archive = archive, .metric = request->metric, .rank = (uint32_t)rank};
-}
-
 static int add_undefined_region(cti_otf2_archive *archive, uint32_t id, size_t *index)
 {
     char name[32];
     uint32_t added = 0;
     (void)snprintf(name, sizeof name, "<region %" PRIu32 ">", id);
-    CTI_TRY(cti_catalog_add_region(archive->catalog, &(CTI_Region){name, "", CTI_ROLE_UNKNOWN}, &added));
+    CTI_TRY(cti_catalog_add_region(archive->catalog, name, "", CTI_CLASS_BY_NAME, &added));
     *index = added;
     return cti_map_put(&archive->region_by_id, id, added);
 }
@@ -40,43 +34,19 @@ bool cti_otf2_region_of_context(const cti_otf2_events *events, uint32_t context,
     return id != CTI_ABSENT;
 }
 
-static const cti_otf2_group *group_at(const cti_otf2_archive *archive, size_t index)
-{
-    return index == CTI_ABSENT ? NULL : &archive->groups.items[index];
-}
-
-static bool holds(const cti_otf2_group *group, uint32_t rank)
-{
-    for (uint32_t i = 0; group && i < group->size; i++)
-        if (group->members[i] == rank) return true;
-    return group && group->numbering == CTI_OTF2_SELF;
-}
-
-/* On an intercommunicator, peers are ranks of the other side. */
-static const cti_otf2_group *find_peers(const cti_otf2_events *events, uint32_t comm_id)
+static uint32_t world_rank(const cti_otf2_events *events, uint32_t comm, uint32_t peer)
 {
     const cti_otf2_archive *archive = events->archive;
-    const size_t index = cti_map_get(&archive->comm_by_id, comm_id);
-    if (index == CTI_ABSENT) return NULL;
-    const cti_otf2_group *group = group_at(archive, archive->comms.items[index].group);
-    const cti_otf2_group *other = group_at(archive, archive->comms.items[index].other_group);
-    return other && holds(group, events->rank) ? other : group;
-}
-
-static uint32_t world_rank(cti_otf2_events *events, uint32_t comm, uint32_t peer)
-{
-    if (events->comm_plus_one != comm + UINT64_C(1)) {
-        events->comm_plus_one = comm + UINT64_C(1);
-        events->peers = find_peers(events, comm);
-    }
-    const cti_otf2_group *group = events->peers;
+    size_t index = cti_map_get(&archive->remote_groups, cti_otf2_pair(comm, events->rank));
+    if (index == CTI_ABSENT) index = cti_map_get(&archive->group_by_comm, comm);
+    const cti_otf2_group *group = index == CTI_ABSENT ? NULL : &archive->groups.items[index];
     if (!group || group->numbering == CTI_OTF2_WORLD_RANKS) return peer;
     if (group->numbering == CTI_OTF2_SELF) return events->rank;
     return peer < group->size ? (uint32_t)group->members[peer] : peer;
 }
 
-void cti_otf2_on_message(cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t peer, uint32_t comm,
-                         uint32_t tag, uint64_t bytes)
+void cti_otf2_on_message(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t peer,
+                         uint32_t comm, uint32_t tag, uint64_t bytes)
 {
     CTI_Record *record = cti_sink_add_message(events->sink, kind, time);
     if (!record) return;
@@ -95,7 +65,7 @@ void cti_otf2_on_collective(const cti_otf2_events *events, uint64_t time, uint8_
 
 size_t cti_otf2_counter_position(const cti_otf2_events *events, uint32_t metric)
 {
-    return cti_map_get(&events->archive->counter_positions, cti_otf2_counter_key(metric, events->metric));
+    return cti_map_get(&events->archive->counter_positions, cti_otf2_pair(metric, events->metric));
 }
 
 void cti_otf2_on_counter(const cti_otf2_events *events, uint8_t type, uint64_t value)

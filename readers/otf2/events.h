@@ -1,4 +1,4 @@
-/* What OTF2's events mean to a sink. Both decoders end here, with global ids and corrected times. */
+/* What OTF2's events mean to a sink. Both decoders call these, with global ids and corrected times. */
 #ifndef CTI_READERS_OTF2_EVENTS_H
 #define CTI_READERS_OTF2_EVENTS_H
 
@@ -9,14 +9,7 @@ typedef struct {
     cti_sink *sink;
     size_t metric;
     uint32_t rank;
-
-    /* The latest communicator, and the group that numbers its peers or NULL. */
-    uint64_t comm_plus_one;
-    const cti_otf2_group *peers;
 } cti_otf2_events;
-
-/* The caller sets the sink before it passes on an event. */
-cti_otf2_events cti_otf2_events_for(cti_otf2_archive *archive, const cti_request *request);
 
 /* kind is CTI_RECORD_ENTER or CTI_RECORD_LEAVE. */
 int cti_otf2_on_call(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t region);
@@ -25,8 +18,8 @@ int cti_otf2_on_call(const cti_otf2_events *events, CTI_Record_kind kind, uint64
 bool cti_otf2_region_of_context(const cti_otf2_events *events, uint32_t context, uint32_t *region);
 
 /* kind is CTI_RECORD_SEND or CTI_RECORD_RECEIVE, and peer is a rank in comm. */
-void cti_otf2_on_message(cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t peer, uint32_t comm,
-                         uint32_t tag, uint64_t bytes);
+void cti_otf2_on_message(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t peer,
+                         uint32_t comm, uint32_t tag, uint64_t bytes);
 
 void cti_otf2_on_collective(const cti_otf2_events *events, uint64_t time, uint8_t operation, uint64_t sent,
                             uint64_t received);

@@ -29,7 +29,7 @@ static inline size_t cti_otf2_left(const cti_otf2_fields *fields)
     return (size_t)(fields->end - fields->next);
 }
 
-static inline uint64_t cti_otf2_spoil(cti_otf2_fields *fields)
+static inline uint64_t cti_otf2_set_bad(cti_otf2_fields *fields)
 {
     fields->next = fields->end;
     fields->bad = true;
@@ -37,9 +37,9 @@ static inline uint64_t cti_otf2_spoil(cti_otf2_fields *fields)
 }
 
 /* An integer of 1 to 8 bytes. */
-static inline uint64_t cti_otf2_plain(cti_otf2_fields *fields, size_t size)
+static inline uint64_t cti_otf2_fixed(cti_otf2_fields *fields, size_t size)
 {
-    if (CTI_UNLIKELY(cti_otf2_left(fields) < size)) return cti_otf2_spoil(fields);
+    if (CTI_UNLIKELY(cti_otf2_left(fields) < size)) return cti_otf2_set_bad(fields);
     const uint64_t word = cti_otf2_load(fields->next);
     const size_t unused = 64 - 8 * size;
     fields->next += size;
@@ -48,7 +48,7 @@ static inline uint64_t cti_otf2_plain(cti_otf2_fields *fields, size_t size)
 
 static inline uint8_t cti_otf2_u8(cti_otf2_fields *fields)
 {
-    return CTI_LIKELY(fields->next < fields->end) ? *fields->next++ : (uint8_t)cti_otf2_spoil(fields);
+    return CTI_LIKELY(fields->next < fields->end) ? *fields->next++ : (uint8_t)cti_otf2_set_bad(fields);
 }
 
 /* A length byte, then that many bytes of the value. */
@@ -56,8 +56,8 @@ static inline uint64_t cti_otf2_compressed(cti_otf2_fields *fields, size_t wides
 {
     const size_t size = cti_otf2_u8(fields);
     if (size == 0) return 0;
-    if (CTI_LIKELY(size <= widest)) return cti_otf2_plain(fields, size);
-    return size == CTI_OTF2_ALL_ONES ? UINT64_MAX : cti_otf2_spoil(fields);
+    if (CTI_LIKELY(size <= widest)) return cti_otf2_fixed(fields, size);
+    return size == CTI_OTF2_ALL_ONES ? UINT64_MAX : cti_otf2_set_bad(fields);
 }
 
 static inline uint32_t cti_otf2_u32(cti_otf2_fields *fields)
@@ -75,7 +75,7 @@ static inline const char *cti_otf2_string(cti_otf2_fields *fields)
 {
     const char *text = (const char *)fields->next;
     const unsigned char *zero = memchr(text, '\0', cti_otf2_left(fields));
-    if (!zero) (void)cti_otf2_spoil(fields);
+    if (!zero) (void)cti_otf2_set_bad(fields);
     fields->next = zero ? zero + 1 : fields->end;
     return zero ? text : "";
 }

@@ -68,7 +68,7 @@ static int search_folder(cti_catalog *catalog, const char *folder)
 {
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, looks_like_anchor, by_name);
-    if (count < 0) return cti_file_refusal(folder);
+    if (count < 0) return cti_file_errno(folder);
     const int status = choose(catalog, folder, entries, count);
     for (int i = 0; i < count; i++) free(entries[i]);
     free(entries);

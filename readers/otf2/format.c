@@ -1,25 +1,20 @@
 /* The OTF2 format's table. */
-#include "readers/otf2/archive.h"
+#include "readers/otf2/events.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
-typedef struct {
-    const cti_otf2_decoder *decoder;
-    max_align_t stream[];
-} any_stream;
-
 static void close_archive(void *state)
 {
     cti_otf2_archive *archive = state;
-    cti_map_free(&archive->idle_locations);
+    cti_map_free(&archive->empty_locations);
     cti_map_free(&archive->region_by_id);
     cti_map_free(&archive->region_by_context);
-    cti_map_free(&archive->comm_by_id);
+    cti_map_free(&archive->group_by_comm);
+    cti_map_free(&archive->remote_groups);
     cti_map_free(&archive->counter_positions);
     for (size_t i = 0; i < archive->groups.count; i++) free(archive->groups.items[i].members);
     free(archive->groups.items);
-    free(archive->comms.items);
     free(archive);
 }
 
@@ -56,31 +51,33 @@ static uint64_t location_size(void *state, size_t location)
     return stat(path, &facts) == 0 ? (uint64_t)facts.st_size : 0;
 }
 
-static void close_stream(void *stream)
+static void close_events(void *events)
 {
-    any_stream *self = stream;
-    self->decoder->close(self->stream);
+    cti_otf2_events *self = events;
+    self->archive->decoder->close(self);
     free(self);
 }
 
-static int open_stream(void *state, const cti_request *request, void **stream)
+static int open_events(void *state, const cti_request *request, void **events)
 {
     cti_otf2_archive *archive = state;
-    any_stream *self = calloc(1, sizeof *self + archive->decoder->stream_size);
+    cti_otf2_events *self = calloc(1, archive->decoder->state_size);
     if (!self) return CTI_OUT_OF_MEMORY();
-    self->decoder = archive->decoder;
-    const int status = self->decoder->open(self->stream, archive, request);
+    const int rank = archive->catalog->locations.items[request->location].rank;
+    *self = (cti_otf2_events){.archive = archive, .metric = request->metric, .rank = (uint32_t)rank};
+    const int status = archive->decoder->open(self, archive, request);
     if (status == CTI_SUCCESS)
-        *stream = self;
+        *events = self;
     else
-        close_stream(self);
+        close_events(self);
     return status;
 }
 
-static int advance(void *stream, cti_sink *sink)
+static int advance(void *events, cti_sink *sink)
 {
-    any_stream *self = stream;
-    return self->decoder->advance(self->stream, sink);
+    cti_otf2_events *self = events;
+    self->sink = sink;
+    return self->archive->decoder->advance(self, sink);
 }
 
 const cti_format cti_otf2_format = {
@@ -89,7 +86,7 @@ const cti_format cti_otf2_format = {
     .open = open_archive,
     .close = close_archive,
     .size = location_size,
-    .open_stream = open_stream,
+    .open_events = open_events,
     .advance = advance,
-    .close_stream = close_stream,
+    .close_events = close_events,
 };

@@ -43,7 +43,7 @@ enum {
 #undef CTI_OTF2_EVENT_ENUMERATOR
 
 /* These events have no length, and hold one compressed integer. */
-static inline bool cti_otf2_is_bare(unsigned kind)
+static inline bool cti_otf2_has_no_length(unsigned kind)
 {
     switch (kind) {
     case CTI_OTF2_Enter:

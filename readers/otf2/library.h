@@ -6,24 +6,23 @@
 
 #include <otf2/otf2.h>
 
-/* From now on libotf2's complaints are kept. Forgets this thread's earlier one. */
-void cti_otf2_library_listen(void);
+/* From now on libotf2's errors are stored and not printed. Clears this thread's stored error. */
+void cti_otf2_library_capture_errors(void);
 
-/* The first complaint since then, or an empty text. */
-const char *cti_otf2_library_complaint(void);
+/* The first error since then, or an empty text. */
+const char *cti_otf2_library_error(void);
 
 /* Opens an archive for this thread alone. OTF2_Reader_Close ends it. */
 int cti_otf2_library_open(const char *anchor, OTF2_Reader **reader);
 
-/* Fails with the first complaint that libotf2 has made on this thread since it last failed or opened an archive:
+/* Fails with the stored error, and clears it:
  * CTI_ERR_LIMIT if it ran out of descriptors, and otherwise CTI_ERR_FORMAT. */
 int cti_otf2_library_failure(const char *path);
 
-/* Forgets a complaint that was harmless. */
-void cti_otf2_library_forgive(void);
+void cti_otf2_library_clear_error(void);
 
 /* What a callback returns for a CTI status, which it leaves in *kept if it is a failure. */
-static inline OTF2_CallbackCode cti_otf2_library_verdict(int status, int *kept)
+static inline OTF2_CallbackCode cti_otf2_callback_code(int status, int *kept)
 {
     if (CTI_LIKELY(status == CTI_SUCCESS)) return OTF2_CALLBACK_SUCCESS;
     *kept = status;

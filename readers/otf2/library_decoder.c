@@ -5,20 +5,20 @@
 
 #include <stdlib.h>
 
-/* Each stream has a reader of its own, since a reader keeps every location's tables and cannot read them twice. */
+/* Each location has a reader of its own, since a reader keeps every location's tables and cannot read them twice. */
 typedef struct {
     cti_otf2_events events;
     OTF2_Reader *reader;
     OTF2_EvtReader *source; /* NULL if there are no events to read */
     uint64_t position;      /* events read */
-    uint64_t sound_events;  /* those before the damage, or UINT64_MAX if that is not known */
+    uint64_t intact_events; /* those before the damage, or UINT64_MAX if that is not known */
     uint64_t bytes_per_event;
-    char *damage; /* what comes after them, or NULL */
+    char *damage; /* the error text for it, or NULL */
     char path[PATH_MAX];
     int status; /* of the callback that interrupted */
 } decoder;
 
-/* libotf2 sets the callbacks' parameters. */
+/* libotf2 dictates the callbacks' parameters. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
 
@@ -28,22 +28,17 @@ typedef struct {
 static OTF2_CallbackCode counted(decoder *self, uint64_t time, uint8_t kind, int status)
 {
     cti_otf2_on_any(&self->events, time, kind);
-    return cti_otf2_library_verdict(status, &self->status);
-}
-
-static cti_otf2_events *events_of(void *data)
-{
-    return &((decoder *)data)->events;
+    return cti_otf2_callback_code(status, &self->status);
 }
 
 static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef region)
 {
-    return counted(data, time, CTI_OTF2_Enter, cti_otf2_on_call(events_of(data), CTI_RECORD_ENTER, time, region));
+    return counted(data, time, CTI_OTF2_Enter, cti_otf2_on_call(data, CTI_RECORD_ENTER, time, region));
 }
 
 static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef region)
 {
-    return counted(data, time, CTI_OTF2_Leave, cti_otf2_on_call(events_of(data), CTI_RECORD_LEAVE, time, region));
+    return counted(data, time, CTI_OTF2_Leave, cti_otf2_on_call(data, CTI_RECORD_LEAVE, time, region));
 }
 
 static int pass_on_context(decoder *self, CTI_Record_kind kind, uint64_t time, OTF2_CallingContextRef context)
@@ -67,49 +62,49 @@ static OTF2_CallbackCode on_context_leave(EVENT, OTF2_CallingContextRef context)
 
 static OTF2_CallbackCode on_send(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes)
 {
-    cti_otf2_on_message(events_of(data), CTI_RECORD_SEND, time, peer, comm, tag, bytes);
+    cti_otf2_on_message(data, CTI_RECORD_SEND, time, peer, comm, tag, bytes);
     return counted(data, time, CTI_OTF2_MpiSend, CTI_SUCCESS);
 }
 
 static OTF2_CallbackCode on_isend(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes,
                                   uint64_t request)
 {
-    cti_otf2_on_message(events_of(data), CTI_RECORD_SEND, time, peer, comm, tag, bytes);
+    cti_otf2_on_message(data, CTI_RECORD_SEND, time, peer, comm, tag, bytes);
     return counted(data, time, CTI_OTF2_MpiIsend, CTI_SUCCESS);
 }
 
 static OTF2_CallbackCode on_recv(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes)
 {
-    cti_otf2_on_message(events_of(data), CTI_RECORD_RECEIVE, time, peer, comm, tag, bytes);
+    cti_otf2_on_message(data, CTI_RECORD_RECEIVE, time, peer, comm, tag, bytes);
     return counted(data, time, CTI_OTF2_MpiRecv, CTI_SUCCESS);
 }
 
 static OTF2_CallbackCode on_irecv(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes,
                                   uint64_t request)
 {
-    cti_otf2_on_message(events_of(data), CTI_RECORD_RECEIVE, time, peer, comm, tag, bytes);
+    cti_otf2_on_message(data, CTI_RECORD_RECEIVE, time, peer, comm, tag, bytes);
     return counted(data, time, CTI_OTF2_MpiIrecv, CTI_SUCCESS);
 }
 
 static OTF2_CallbackCode on_collective(EVENT, OTF2_CollectiveOp operation, OTF2_CommRef comm, uint32_t root,
                                        uint64_t sent, uint64_t received)
 {
-    cti_otf2_on_collective(events_of(data), time, operation, sent, received);
+    cti_otf2_on_collective(data, time, operation, sent, received);
     return counted(data, time, CTI_OTF2_MpiCollectiveEnd, CTI_SUCCESS);
 }
 
 static OTF2_CallbackCode on_icollective(EVENT, OTF2_CollectiveOp operation, OTF2_CommRef comm, uint32_t root,
                                         uint64_t sent, uint64_t received, uint64_t request)
 {
-    cti_otf2_on_collective(events_of(data), time, operation, sent, received);
+    cti_otf2_on_collective(data, time, operation, sent, received);
     return counted(data, time, CTI_OTF2_NonBlockingCollectiveComplete, CTI_SUCCESS);
 }
 
 static OTF2_CallbackCode on_metric(EVENT, OTF2_MetricRef metric, uint8_t count, const OTF2_Type *types,
                                    const OTF2_MetricValue *values)
 {
-    const size_t place = cti_otf2_counter_position(events_of(data), metric);
-    if (place < count) cti_otf2_on_counter(events_of(data), types[place], values[place].unsigned_int);
+    const size_t place = cti_otf2_counter_position(data, metric);
+    if (place < count) cti_otf2_on_counter(data, types[place], values[place].unsigned_int);
     return counted(data, time, CTI_OTF2_Metric, CTI_SUCCESS);
 }
 
@@ -154,7 +149,7 @@ static OTF2_ErrorCode register_callbacks(decoder *self)
     return code;
 }
 
-/* libotf2 trusts a program's number of arguments, and would read that many. */
+/* libotf2 does not check that a ProgramBegin record holds as many arguments as it declares. */
 static bool overruns(cti_otf2_record record)
 {
     if (record.kind != CTI_OTF2_ProgramBegin) return false;
@@ -181,13 +176,13 @@ static int walk_events(cti_otf2_chunks *chunks)
 }
 
 /* libotf2 reads on past the end of a file that is cut short, and may never return. So the files of a plain archive are
- * walked first, and libotf2 is asked for no more events than are sound. */
-static int survey(decoder *self, cti_otf2_location_files *files, const cti_request *request)
+ * walked first, and libotf2 is asked for only the events before any damage. */
+static int check_files(decoder *self, cti_otf2_location_files *files, const cti_request *request)
 {
     CTI_TRY(cti_otf2_location_files_open(files, self->events.archive, request));
-    const int status = files->idle ? CTI_SUCCESS : walk_events(&files->events);
-    self->sound_events = files->events.events;
-    self->bytes_per_event = files->events.file.size / (self->sound_events + 1);
+    const int status = files->empty ? CTI_SUCCESS : walk_events(&files->events);
+    self->intact_events = files->events.events;
+    self->bytes_per_event = files->events.file.size / (self->intact_events + 1);
     if (status != CTI_ERR_FORMAT && status != CTI_ERR_SYSTEM) return status;
     self->damage = strdup(CTI_Error_message());
     return self->damage ? CTI_SUCCESS : CTI_OUT_OF_MEMORY();
@@ -199,30 +194,29 @@ static int read_local_definitions(decoder *self, size_t location, OTF2_LocationR
     if (OTF2_Reader_OpenDefFiles(self->reader) == OTF2_SUCCESS) source = OTF2_Reader_GetDefReader(self->reader, id);
     OTF2_ErrorCode code = source ? OTF2_ERROR_DUPLICATE_MAPPING_TABLE : OTF2_SUCCESS;
     for (uint64_t count = 0; code == OTF2_ERROR_DUPLICATE_MAPPING_TABLE;) {
-        cti_otf2_library_forgive();
+        cti_otf2_library_clear_error();
         code = OTF2_Reader_ReadAllLocalDefinitions(self->reader, source, &count);
     }
     if (source) (void)OTF2_Reader_CloseDefReader(self->reader, source);
     char path[PATH_MAX];
     cti_otf2_location_path(self->events.archive, location, "def", path);
     const int status = code == OTF2_SUCCESS ? CTI_SUCCESS : cti_otf2_library_failure(path);
-    cti_otf2_library_forgive();
+    cti_otf2_library_clear_error();
     return status;
 }
 
-static int open_stream(void *stream, cti_otf2_archive *archive, const cti_request *request)
+static int open_events(void *state, cti_otf2_archive *archive, const cti_request *request)
 {
-    decoder *self = stream;
+    decoder *self = state;
     const char *path = self->path;
-    self->events = cti_otf2_events_for(archive, request);
-    self->sound_events = UINT64_MAX;
+    self->intact_events = UINT64_MAX;
     cti_otf2_location_path(archive, request->location, "evt", self->path);
 
     cti_otf2_location_files files = {0};
-    const int status = archive->plain ? survey(self, &files, request) : CTI_SUCCESS;
+    const int status = archive->plain ? check_files(self, &files, request) : CTI_SUCCESS;
     const bool has_definitions = files.local.has_file || !archive->plain;
     cti_otf2_location_files_close(&files);
-    if (status != CTI_SUCCESS || self->sound_events == 0) return status;
+    if (status != CTI_SUCCESS || self->intact_events == 0) return status;
 
     const OTF2_LocationRef id = archive->catalog->locations.items[request->location].number;
     CTI_TRY(cti_otf2_library_open(archive->catalog->input.path, &self->reader));
@@ -233,13 +227,12 @@ static int open_stream(void *stream, cti_otf2_archive *archive, const cti_reques
     return self->source && register_callbacks(self) == OTF2_SUCCESS ? CTI_SUCCESS : cti_otf2_library_failure(path);
 }
 
-static int advance(void *stream, cti_sink *sink)
+static int advance(void *state, cti_sink *sink)
 {
-    decoder *self = stream;
-    const uint64_t left = self->sound_events - self->position;
+    decoder *self = state;
+    const uint64_t left = self->intact_events - self->position;
     const uint64_t asked = left < CTI_SINK_BATCH ? left : CTI_SINK_BATCH;
     uint64_t got = 0;
-    self->events.sink = sink;
     if (asked > 0 && OTF2_Reader_ReadLocalEvents(self->reader, self->source, asked, &got) != OTF2_SUCCESS)
         return self->status != CTI_SUCCESS ? self->status : cti_otf2_library_failure(self->path);
     self->position += got;
@@ -250,11 +243,11 @@ static int advance(void *stream, cti_sink *sink)
     return CTI_FAIL(CTI_ERR_FORMAT, "%s", self->damage);
 }
 
-static void close_stream(void *stream)
+static void close_events(void *state)
 {
-    decoder *self = stream;
+    decoder *self = state;
     if (self->reader) (void)OTF2_Reader_Close(self->reader);
     free(self->damage);
 }
 
-const cti_otf2_decoder cti_otf2_library_decoder = {sizeof(decoder), open_stream, advance, close_stream};
+const cti_otf2_decoder cti_otf2_library_decoder = {sizeof(decoder), open_events, advance, close_events};

@@ -25,7 +25,7 @@ static int read_mapping(cti_otf2_local *local, cti_otf2_fields *fields)
     cti_otf2_mapping *mapping = mapping_for(local, cti_otf2_u8(fields));
     const uint64_t count = cti_otf2_u64(fields);
     const OTF2_IdMapMode mode = cti_otf2_u8(fields);
-    if (count > cti_otf2_left(fields) || mode > OTF2_ID_MAP_SPARSE) (void)cti_otf2_spoil(fields);
+    if (count > cti_otf2_left(fields) || mode > OTF2_ID_MAP_SPARSE) (void)cti_otf2_set_bad(fields);
     if (!mapping || mapping->defined) return CTI_SUCCESS; /* of two tables for one kind, the first holds */
     mapping->defined = true;
     for (uint64_t i = 0; i < count && !fields->bad; i++) {
@@ -40,11 +40,11 @@ static int read_mapping(cti_otf2_local *local, cti_otf2_fields *fields)
 /* Each offset ends one interval and starts the next. */
 static int read_clock_offset(cti_otf2_local *local, cti_otf2_fields *fields)
 {
-    const uint64_t time = cti_otf2_plain(fields, 8);
+    const uint64_t time = cti_otf2_fixed(fields, 8);
     const uint64_t offset = cti_otf2_u64(fields);
     if (local->intervals.count > 0) {
         cti_otf2_interval *last = &local->intervals.items[local->intervals.count - 1];
-        if (time < last->start) (void)cti_otf2_spoil(fields);
+        if (time < last->start) (void)cti_otf2_set_bad(fields);
         if (time <= last->start) return CTI_SUCCESS;
         last->end = time;
         last->slope = (double)(int64_t)(offset - last->offset) / (double)(time - last->start);
@@ -52,7 +52,7 @@ static int read_clock_offset(cti_otf2_local *local, cti_otf2_fields *fields)
     return CTI_ARRAY_PUSH(&local->intervals, (cti_otf2_interval){.start = time, .offset = offset});
 }
 
-/* The last offset starts nothing, so a lone one has no effect. */
+/* No interval starts at the last offset, so a single offset has no effect. */
 static void end_intervals(cti_otf2_local *local)
 {
     if (local->intervals.count > 0) local->intervals.count--;
@@ -83,7 +83,7 @@ static int look_for_local_files(cti_otf2_archive *archive)
     if (archive->local_definitions != CTI_OTF2_NOT_LOOKED) return CTI_SUCCESS;
     struct dirent **entries = NULL;
     const int count = scandir(archive->stem, &entries, is_definition_file, NULL);
-    if (count < 0) return cti_file_refusal(archive->stem);
+    if (count < 0) return cti_file_errno(archive->stem);
     for (int i = 0; i < count; i++) free(entries[i]);
     free(entries);
     archive->local_definitions = count > 0 ? CTI_OTF2_SOME_LOCAL_FILES : CTI_OTF2_NO_LOCAL_FILES;

@@ -18,12 +18,12 @@ int cti_otf2_location_files_open(cti_otf2_location_files *files, cti_otf2_archiv
 {
     char path[PATH_MAX];
     cti_otf2_location_path(archive, request->location, "evt", path);
-    const int status = cti_otf2_chunks_open(&files->events, path, archive->event_chunk_size, true, request->crowded);
+    const int status = cti_otf2_chunks_open(&files->events, path, archive->event_chunk_size, true, request->many_open);
     if (status != CTI_SUCCESS) {
         /* A writer makes no file for a location that it never asked to write to. */
-        files->idle = cti_map_get(&archive->idle_locations, request->location) != CTI_ABSENT &&
-                      access(path, F_OK) != 0 && errno == ENOENT;
-        return files->idle ? CTI_SUCCESS : status;
+        files->empty = cti_map_get(&archive->empty_locations, request->location) != CTI_ABSENT &&
+                       access(path, F_OK) != 0 && errno == ENOENT;
+        return files->empty ? CTI_SUCCESS : status;
     }
     if (files->events.file.size <= SIZE_WITHOUT_EVENTS) return CTI_SUCCESS;
     return cti_otf2_local_read(&files->local, archive, request->location);

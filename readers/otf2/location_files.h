@@ -6,7 +6,7 @@
 #include "readers/otf2/local.h"
 
 typedef struct {
-    bool idle; /* it has no events, and nothing is open */
+    bool empty; /* it has no events, and nothing is open */
     cti_otf2_chunks events;
     cti_otf2_local local;
 } cti_otf2_location_files;

@@ -36,9 +36,8 @@ static int add_instance(cti_otf2_archive *archive, const cti_otf2_instance_defin
 {
     cti_map *positions = &archive->counter_positions;
     for (size_t metric = 1; metric < archive->catalog->metrics.count; metric++) {
-        const size_t position = cti_map_get(positions, cti_otf2_counter_key(instance->metric_class, metric));
-        if (position != CTI_ABSENT)
-            CTI_TRY(cti_map_put(positions, cti_otf2_counter_key(instance->id, metric), position));
+        const size_t position = cti_map_get(positions, cti_otf2_pair(instance->metric_class, metric));
+        if (position != CTI_ABSENT) CTI_TRY(cti_map_put(positions, cti_otf2_pair(instance->id, metric), position));
     }
     return CTI_SUCCESS;
 }
@@ -53,7 +52,7 @@ int cti_otf2_resolve_metrics(const cti_otf2_definitions *definitions)
         if (counter == CTI_ABSENT) continue;
         size_t metric = 0;
         CTI_TRY(find_or_add(definitions, &definitions->counters.items[counter], &metric));
-        CTI_TRY(cti_map_put(&archive->counter_positions, cti_otf2_counter_key(value->metric, metric), value->position));
+        CTI_TRY(cti_map_put(&archive->counter_positions, cti_otf2_pair(value->metric, metric), value->position));
     }
     for (size_t i = 0; i < definitions->instances.count; i++)
         CTI_TRY(add_instance(archive, &definitions->instances.items[i]));

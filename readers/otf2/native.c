@@ -34,7 +34,7 @@ const uint8_t cti_otf2_needed_for[256] = {
 static int pass_on_call(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time, uint32_t region)
 {
     CTI_TRY(cti_otf2_on_call(&self->events, kind, time, region));
-    return kind == CTI_RECORD_ENTER ? cti_otf2_learn_enter(self, self->events.sink) : CTI_SUCCESS;
+    return kind == CTI_RECORD_ENTER ? cti_otf2_cache_enter(self, self->events.sink) : CTI_SUCCESS;
 }
 
 static int decode_call(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time, cti_otf2_fields *fields)
@@ -86,7 +86,7 @@ static int decode_event(cti_otf2_native *self, uint8_t kind, uint64_t time, cti_
     case CTI_OTF2_MpiIrecv: cti_otf2_decode_message(self, CTI_RECORD_RECEIVE, time, fields); break;
     case CTI_OTF2_Metric: decode_metric(self, fields); break;
     /* In libotf2, the time at which a flush stops can move the clock on to its next interval. */
-    case CTI_OTF2_BufferFlush: (void)cti_otf2_correct_time(&self->files.local, cti_otf2_plain(fields, 8)); break;
+    case CTI_OTF2_BufferFlush: (void)cti_otf2_correct_time(&self->files.local, cti_otf2_fixed(fields, 8)); break;
     default: decode_collective(self, time, fields);
     }
     return CTI_SUCCESS;
@@ -96,7 +96,7 @@ static int decode_record(cti_otf2_native *self, cti_sink *sink)
 {
     cti_otf2_record record;
     CTI_TRY(cti_otf2_chunks_next(&self->files.events, &record));
-    if (record.kind == CTI_OTF2_TIMESTAMP) self->time = cti_otf2_plain(&record.fields, 8);
+    if (record.kind == CTI_OTF2_TIMESTAMP) self->time = cti_otf2_fixed(&record.fields, 8);
     if (record.kind == CTI_OTF2_END_OF_FILE) sink->ended = true;
     if (record.kind <= CTI_OTF2_LAST_NON_EVENT) return CTI_SUCCESS;
 
@@ -104,41 +104,39 @@ static int decode_record(cti_otf2_native *self, cti_sink *sink)
     if (cti_otf2_needed_for[record.kind] & self->wanted) CTI_TRY(decode_event(self, record.kind, time, &record.fields));
     if (record.fields.bad) return cti_otf2_chunks_malformed(&self->files.events);
     if (self->wanted & CTI_READ_COUNTS) cti_otf2_on_any(&self->events, time, record.kind);
-    sink->fed = true;
+    sink->has_events = true;
     return CTI_SUCCESS;
 }
 
-static int advance(void *stream, cti_sink *sink)
+static int advance(void *state, cti_sink *sink)
 {
-    cti_otf2_native *self = stream;
+    cti_otf2_native *self = state;
     const cti_otf2_chunks *chunks = &self->files.events;
     const uint64_t pause = sink->position + BYTES_PER_ADVANCE;
-    self->events.sink = sink;
-    sink->ended = self->files.idle;
+    sink->ended = self->files.empty;
     if (sink->what & CTI_READ_CALLS) CTI_TRY(CTI_ARRAY_RESERVE(&sink->records, CTI_SINK_BATCH + 1));
     while (!sink->ended && !cti_sink_full(sink) && chunks->record_start < pause) {
-        cti_otf2_sprint(self, sink);
+        cti_otf2_fast_path(self, sink);
         if (!cti_sink_full(sink)) CTI_TRY(decode_record(self, sink));
     }
     sink->position = cti_file_offset(&chunks->file);
     return CTI_SUCCESS;
 }
 
-static void close_stream(void *stream)
+static void close_events(void *state)
 {
-    cti_otf2_native *self = stream;
+    cti_otf2_native *self = state;
     cti_otf2_location_files_close(&self->files);
     cti_otf2_enter_cache_free(&self->cache);
 }
 
-static int open_stream(void *stream, cti_otf2_archive *archive, const cti_request *request)
+static int open_events(void *state, cti_otf2_archive *archive, const cti_request *request)
 {
-    cti_otf2_native *self = stream;
-    self->events = cti_otf2_events_for(archive, request);
+    cti_otf2_native *self = state;
     self->wanted = (request->what & (CTI_OTF2_READ_COUNTER - 1)) | CTI_OTF2_READ_ALWAYS;
-    self->stepwise = request->metric != 0 && request->what & CALLS;
-    if (self->stepwise) self->wanted |= CTI_OTF2_READ_COUNTER;
+    self->by_counter = request->metric != 0 && request->what & CALLS;
+    if (self->by_counter) self->wanted |= CTI_OTF2_READ_COUNTER;
     return cti_otf2_location_files_open(&self->files, archive, request);
 }
 
-const cti_otf2_decoder cti_otf2_native_decoder = {sizeof(cti_otf2_native), open_stream, advance, close_stream};
+const cti_otf2_decoder cti_otf2_native_decoder = {sizeof(cti_otf2_native), open_events, advance, close_events};

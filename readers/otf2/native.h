@@ -1,4 +1,4 @@
-/* CTI's own decoder of event files. native.c takes any record, one at a time; sprint.c takes the common ones fast. */
+/* CTI's own decoder of event files. native.c decodes any record; fast_path.c decodes the common ones faster. */
 #ifndef CTI_READERS_OTF2_NATIVE_H
 #define CTI_READERS_OTF2_NATIVE_H
 
@@ -6,17 +6,17 @@
 #include "readers/otf2/events.h"
 #include "readers/otf2/location_files.h"
 
-/* Beside the CTI_READ_* flags: metric events are wanted, and a record matters to every read. */
+/* Added to the CTI_READ_* flags: the first is set when a counter is selected, the second in every read. */
 enum { CTI_OTF2_READ_COUNTER = 1 << 6, CTI_OTF2_READ_ALWAYS = 1 << 7 };
 
 /* For each first byte, the flags under which its record has to be decoded. */
 extern const uint8_t cti_otf2_needed_for[256];
 
 typedef struct {
-    cti_otf2_location_files files;
     cti_otf2_events events;
+    cti_otf2_location_files files;
     unsigned wanted; /* flags */
-    bool stepwise;   /* never sprint: the loops know no metric but time */
+    bool by_counter; /* rules out the fast path, which measures only time */
     uint64_t time;   /* the latest timestamp, as the file has it */
     cti_otf2_enter_cache cache;
 } cti_otf2_native;
@@ -32,11 +32,11 @@ static inline __attribute__((always_inline)) void cti_otf2_decode_message(cti_ot
     if (!fields->bad) cti_otf2_on_message(&self->events, kind, time, peer, comm, tag, bytes);
 }
 
-/* Decodes the bytes at hand for as long as records are plain and need no repair, and stops before any other. The sink
- * must have room for a batch of records and one more. */
-void cti_otf2_sprint(cti_otf2_native *self, cti_sink *sink);
+/* Decodes buffered records for as long as they are common ones that need no repair, and stops before any other. The
+ * sink must have room for a batch of records and one more. */
+void cti_otf2_fast_path(cti_otf2_native *self, cti_sink *sink);
 
-/* Tells the sprint that the latest record, an enter of either kind, made the sink's top frame. */
-int cti_otf2_learn_enter(cti_otf2_native *self, cti_sink *sink);
+/* Lets the fast path recognise the latest record, an enter that made the sink's top call, and its leave. */
+int cti_otf2_cache_enter(cti_otf2_native *self, cti_sink *sink);
 
 #endif

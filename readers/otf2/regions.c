@@ -12,12 +12,12 @@ static const char *paradigm_name(OTF2_Paradigm paradigm)
     return paradigm < CTI_LENGTH(names) ? names[paradigm] : "";
 }
 
-static CTI_Region_role role_of(const cti_otf2_region_definition *region)
+static CTI_Class class_of(const cti_otf2_region_definition *region)
 {
-    if (region->paradigm == OTF2_PARADIGM_MEASUREMENT_SYSTEM) return CTI_ROLE_OTHER;
+    if (region->paradigm == OTF2_PARADIGM_MEASUREMENT_SYSTEM) return CTI_CLASS_OTHER;
     switch (region->role) {
     case OTF2_REGION_ROLE_FUNCTION:
-        return region->paradigm == OTF2_PARADIGM_COMPILER ? CTI_ROLE_COMPUTATION : CTI_ROLE_UNKNOWN;
+        return region->paradigm == OTF2_PARADIGM_COMPILER ? CTI_CLASS_COMPUTATION : CTI_CLASS_BY_NAME;
 
     case OTF2_REGION_ROLE_LOOP:
     case OTF2_REGION_ROLE_PARALLEL:
@@ -30,10 +30,10 @@ static CTI_Region_role role_of(const cti_otf2_region_definition *region)
     case OTF2_REGION_ROLE_CRITICAL_SBLOCK:
     case OTF2_REGION_ROLE_ORDERED_SBLOCK:
     case OTF2_REGION_ROLE_TASK:
-    case OTF2_REGION_ROLE_TASK_UNTIED: return CTI_ROLE_COMPUTATION;
+    case OTF2_REGION_ROLE_TASK_UNTIED: return CTI_CLASS_COMPUTATION;
 
     case OTF2_REGION_ROLE_POINT2POINT:
-    case OTF2_REGION_ROLE_RMA: return CTI_ROLE_POINT_TO_POINT;
+    case OTF2_REGION_ROLE_RMA: return CTI_CLASS_POINT_TO_POINT;
 
     case OTF2_REGION_ROLE_COLL_ONE2ALL:
     case OTF2_REGION_ROLE_COLL_ALL2ONE:
@@ -46,10 +46,10 @@ static CTI_Region_role role_of(const cti_otf2_region_definition *region)
     case OTF2_REGION_ROLE_FLUSH:
     case OTF2_REGION_ROLE_ORDERED:
     case OTF2_REGION_ROLE_TASK_WAIT:
-    case OTF2_REGION_ROLE_THREAD_WAIT: return CTI_ROLE_COLLECTIVE;
+    case OTF2_REGION_ROLE_THREAD_WAIT: return CTI_CLASS_COLLECTIVE;
 
     case OTF2_REGION_ROLE_FILE_IO:
-    case OTF2_REGION_ROLE_FILE_IO_METADATA: return CTI_ROLE_IO;
+    case OTF2_REGION_ROLE_FILE_IO_METADATA: return CTI_CLASS_IO;
 
     case OTF2_REGION_ROLE_DATA_TRANSFER:
     case OTF2_REGION_ROLE_ARTIFICIAL:
@@ -57,9 +57,9 @@ static CTI_Region_role role_of(const cti_otf2_region_definition *region)
     case OTF2_REGION_ROLE_THREAD_CREATE:
     case OTF2_REGION_ROLE_ALLOCATE:
     case OTF2_REGION_ROLE_DEALLOCATE:
-    case OTF2_REGION_ROLE_REALLOCATE: return CTI_ROLE_OTHER;
+    case OTF2_REGION_ROLE_REALLOCATE: return CTI_CLASS_OTHER;
 
-    default: return CTI_ROLE_UNKNOWN;
+    default: return CTI_CLASS_BY_NAME;
     }
 }
 
@@ -68,11 +68,11 @@ int cti_otf2_resolve_regions(const cti_otf2_definitions *definitions)
     cti_otf2_archive *archive = definitions->archive;
     for (size_t i = 0; i < definitions->regions.count; i++) {
         const cti_otf2_region_definition *defined = &definitions->regions.items[i];
-        const CTI_Region region = {cti_otf2_text(definitions, defined->name, NULL), paradigm_name(defined->paradigm),
-                                   role_of(defined)};
-        if (!region.name) continue;
+        const char *name = cti_otf2_text(definitions, defined->name, NULL);
+        if (!name) continue;
         uint32_t index = 0;
-        CTI_TRY(cti_catalog_add_region(archive->catalog, &region, &index));
+        CTI_TRY(cti_catalog_add_region(archive->catalog, name, paradigm_name(defined->paradigm), class_of(defined),
+                                       &index));
         CTI_TRY(cti_map_put(&archive->region_by_id, defined->id, index));
     }
     return CTI_SUCCESS;

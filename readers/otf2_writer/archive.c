@@ -15,14 +15,14 @@ typedef struct {
     int status; /* this rank's first failure */
 } writing;
 
-/* libotf2 returns success from some failed writes, but it does complain of them. */
+/* libotf2 returns success from some failed writes, but it does call the error handler. */
 static void note(writing *self, OTF2_ErrorCode code)
 {
-    const char *complaint = cti_otf2_library_complaint();
-    if (self->status != CTI_SUCCESS || (code == OTF2_SUCCESS && !*complaint)) return;
-    self->status = CTI_FAIL(CTI_ERR_SYSTEM, "rank %d cannot write in %s: %s%s%s", self->rank, self->folder,
-                            OTF2_Error_GetDescription(code == OTF2_SUCCESS ? OTF2_ERROR_EIO : code),
-                            *complaint ? ": " : "", complaint);
+    const char *error = cti_otf2_library_error();
+    if (self->status != CTI_SUCCESS || (code == OTF2_SUCCESS && !*error)) return;
+    self->status =
+        CTI_FAIL(CTI_ERR_SYSTEM, "rank %d cannot write in %s: %s%s%s", self->rank, self->folder,
+                 OTF2_Error_GetDescription(code == OTF2_SUCCESS ? OTF2_ERROR_EIO : code), *error ? ": " : "", error);
 }
 
 static OTF2_FlushType always_flush(void *data, OTF2_FileType type, OTF2_LocationRef location, void *caller, bool last)
@@ -97,7 +97,7 @@ static int write_archive(CTI_Recorder recorder, const char *folder)
     CTI_TRY(CTI_Group_size(group, &self.size));
     CTI_TRY(CTI_Agree(group, cti_recording_check_unused(folder)));
 
-    cti_otf2_library_listen();
+    cti_otf2_library_capture_errors();
     self.status = write_files(&self);
     if (self.archive) note(&self, OTF2_Archive_Close(self.archive));
     const int result = CTI_Agree(group, self.status);

@@ -44,7 +44,8 @@ int cti_recording_check_unused(const char *folder)
     return CTI_SUCCESS;
 }
 
-/* libotf2 3.0 frees its buffer twice when a large write fails. It truncates this file just before it writes. */
+/* libotf2 3.0 frees its buffer twice when a large write fails, so a full disk must be found beforehand. The space
+ * is given back when libotf2 truncates the file to write it. */
 int cti_recording_reserve(const char *folder, int rank, size_t events)
 {
     const path file = rank_path(folder, rank, "evt");

@@ -4,7 +4,7 @@
 
 #include <otf2-cti.h>
 
-/* A rank is inside RECORDING throughout, and within that in the last of the others that holds. */
+/* A rank is always inside RECORDING. Of the other regions whose description is true, it is in the last listed. */
 #define CTI_RECORDING_REGION_LIST(X)                                               \
     X(RECORDING, "CTI recording", "No message is under way")                       \
     X(SEND, "CTI send pending", "A send waits for its receive")                    \

@@ -70,8 +70,8 @@ static int define(cti_tau_edf *edf, const definition *parsed)
     cti_tau_event event = {.kind = classify(parsed)};
     char *separator = strstr(parsed->name, METADATA_SEPARATOR);
     if (event.kind == CTI_TAU_EVENT_CALL) {
-        const CTI_Region region = {.name = cti_tau_normalise_name(parsed->name), .paradigm = parsed->group};
-        CTI_TRY(cti_catalog_add_region(edf->catalog, &region, &event.index));
+        const char *name = cti_tau_normalise_name(parsed->name);
+        CTI_TRY(cti_catalog_add_region(edf->catalog, name, parsed->group, CTI_CLASS_BY_NAME, &event.index));
     } else if (event.kind == CTI_TAU_EVENT_COUNTER) {
         size_t counter = 0;
         CTI_TRY(cti_names_intern(&edf->counters, cti_tau_normalise_name(parsed->name), &counter));
@@ -155,7 +155,7 @@ int cti_tau_edf_add_undefined(cti_tau_edf *edf, int64_t id, int64_t parameter, s
         char name[48];
         (void)snprintf(name, sizeof name, "<region %" PRId64 ">", id);
         event.kind = CTI_TAU_EVENT_CALL;
-        CTI_TRY(cti_catalog_add_region(edf->catalog, &(CTI_Region){.name = name, .paradigm = ""}, &event.index));
+        CTI_TRY(cti_catalog_add_region(edf->catalog, name, "", CTI_CLASS_BY_NAME, &event.index));
     }
     *index = edf->events.count;
     return add_event(edf, id, event);

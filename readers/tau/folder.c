@@ -105,7 +105,7 @@ int cti_tau_folder_list(const char *path, cti_catalog *catalog, cti_tau_folder *
     *folder = (cti_tau_folder){0};
     CTI_TRY(split_path(path, catalog, folder));
     DIR *listing = opendir(folder->path);
-    if (!listing) return cti_file_refusal(folder->path);
+    if (!listing) return cti_file_errno(folder->path);
     int status = CTI_SUCCESS;
     for (const struct dirent *entry; status == CTI_SUCCESS && (entry = readdir(listing));) {
         if (entry->d_name[0] == '.') continue;

@@ -112,11 +112,11 @@ static int fill_cache(cti_tau_merged_trace *trace, size_t first)
     return status;
 }
 
-int cti_tau_merged_trace_acquire(cti_tau_merged_trace *trace, size_t location, bool crowded, cti_tau_records *records)
+int cti_tau_merged_trace_acquire(cti_tau_merged_trace *trace, size_t location, bool many_open, cti_tau_records *records)
 {
     *records = (cti_tau_records){0};
     if (!is_cached(trace, location) && trace->cache_users == 0) CTI_TRY(fill_cache(trace, location));
-    if (!is_cached(trace, location)) return cti_tau_records_open(trace->path, CTI_TAU_ANY_NODE, crowded, records);
+    if (!is_cached(trace, location)) return cti_tau_records_open(trace->path, CTI_TAU_ANY_NODE, many_open, records);
     const cti_tau_merged_thread *thread = &trace->threads.items[location];
     records->layout = trace->layout;
     records->file.next = trace->cache + thread->cache_start;

@@ -30,7 +30,8 @@ int cti_tau_merged_trace_open(const char *path, cti_catalog *catalog, cti_tau_me
 void cti_tau_merged_trace_close(cti_tau_merged_trace *trace);
 
 /* Opens records among which are all of the location's. cti_tau_merged_trace_release ends them, after any result. */
-int cti_tau_merged_trace_acquire(cti_tau_merged_trace *trace, size_t location, bool crowded, cti_tau_records *records);
+int cti_tau_merged_trace_acquire(cti_tau_merged_trace *trace, size_t location, bool many_open,
+                                 cti_tau_records *records);
 void cti_tau_merged_trace_release(cti_tau_merged_trace *trace, cti_tau_records *records);
 
 #endif

@@ -54,7 +54,7 @@ static long double add_valid(cti_tau_profile *profile, long double sum, double v
 static int find_region(cti_tau_profile *profile, const char *name, const char *groups, size_t *region)
 {
     uint32_t index = 0;
-    CTI_TRY(cti_catalog_add_region(profile->catalog, &(CTI_Region){.name = name, .paradigm = groups}, &index));
+    CTI_TRY(cti_catalog_add_region(profile->catalog, name, groups, CTI_CLASS_BY_NAME, &index));
     *region = index;
     return CTI_SUCCESS;
 }

@@ -13,7 +13,7 @@ static bool find_layout(const cti_file *file, int node, cti_tau_layout *found)
                                              {CTI_TAU_RECORD_SIZE, false},
                                              {CTI_TAU_RECORD_SIZE, true}};
     for (size_t i = 0; i < CTI_LENGTH(layouts); i++) {
-        if (cti_file_at_hand(file) < layouts[i].size) continue;
+        if (cti_file_buffered(file) < layouts[i].size) continue;
         const cti_tau_record first = cti_tau_record_decode(file->next, layouts[i]);
         if (first.parameter == INIT_PARAMETER && (node == CTI_TAU_ANY_NODE || first.thread >> 16 == (uint16_t)node)) {
             *found = layouts[i];
@@ -23,10 +23,10 @@ static bool find_layout(const cti_file *file, int node, cti_tau_layout *found)
     return false;
 }
 
-int cti_tau_records_open(const char *path, int node, bool crowded, cti_tau_records *records)
+int cti_tau_records_open(const char *path, int node, bool many_open, cti_tau_records *records)
 {
     *records = (cti_tau_records){0};
-    CTI_TRY(cti_file_open(&records->file, path, crowded));
+    CTI_TRY(cti_file_open(&records->file, path, many_open));
     CTI_TRY(cti_file_fill(&records->file, CTI_TAU_OLD_RECORD_SIZE));
     if (find_layout(&records->file, node, &records->layout) ||
         find_layout(&records->file, CTI_TAU_ANY_NODE, &records->layout))
@@ -48,7 +48,7 @@ int cti_tau_records_next(cti_tau_records *records, const unsigned char **begin, 
     const size_t size = records->layout.size;
     CTI_TRY(cti_file_fill(file, size));
     *begin = file->next;
-    file->next += cti_size_min(cti_file_at_hand(file) / size, BATCH_RECORDS) * size;
+    file->next += cti_size_min(cti_file_buffered(file) / size, BATCH_RECORDS) * size;
     *end = file->next;
     return CTI_SUCCESS;
 }
@@ -60,7 +60,7 @@ static int extend_span(cti_tau_records *records, uint64_t first, uint64_t *start
     const size_t size = records->layout.size;
     cti_file_seek(file, first * size);
     CTI_TRY(cti_file_fill(file, END_RECORDS * size));
-    for (size_t i = 0; i < END_RECORDS && (i + 1) * size <= cti_file_at_hand(file); i++) {
+    for (size_t i = 0; i < END_RECORDS && (i + 1) * size <= cti_file_buffered(file); i++) {
         const uint64_t time = cti_tau_record_decode(file->next + i * size, records->layout).time;
         if (first == 0 && time < *start) *start = time;
         if (time > *end) *end = time;

@@ -61,7 +61,7 @@ typedef struct {
 
 /* Finds the layout from the first record. node is the one that the file's name gives, or CTI_TAU_ANY_NODE.
  * cti_tau_records_close is safe after a failure too. */
-int cti_tau_records_open(const char *path, int node, bool crowded, cti_tau_records *records);
+int cti_tau_records_open(const char *path, int node, bool many_open, cti_tau_records *records);
 void cti_tau_records_close(cti_tau_records *records);
 
 /* Gives the next batch of whole records, which lasts until the next call. It is empty at the end. */

@@ -20,7 +20,7 @@ int cti_tau_text_open(const char *path, cti_tau_text *text)
     *text = (cti_tau_text){.path = path};
     CTI_TRY(cti_file_open(&text->file, path, false));
     CTI_TRY(cti_file_fill(&text->file, sizeof mark));
-    if (cti_file_at_hand(&text->file) >= sizeof mark && memcmp(text->file.next, mark, sizeof mark) == 0)
+    if (cti_file_buffered(&text->file) >= sizeof mark && memcmp(text->file.next, mark, sizeof mark) == 0)
         text->file.next += sizeof mark;
     return CTI_SUCCESS;
 }

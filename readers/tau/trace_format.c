@@ -183,12 +183,12 @@ static int start_events(trace_input *input, const cti_request *request, cti_tau_
         events->path = input->merged.path;
         events->merged = &input->merged;
         events->thread = input->merged.threads.items[request->location].id;
-        return cti_tau_merged_trace_acquire(&input->merged, request->location, request->crowded, &events->records);
+        return cti_tau_merged_trace_acquire(&input->merged, request->location, request->many_open, &events->records);
     }
     cti_tau_path path;
     thread_file_path(input, request->location, path);
     const int node = input->threads.items[request->location].node;
-    CTI_TRY(cti_tau_records_open(path, node, request->crowded, &events->records));
+    CTI_TRY(cti_tau_records_open(path, node, request->many_open, &events->records));
     events->path = events->records.file.path;
     return CTI_SUCCESS;
 }
@@ -211,7 +211,7 @@ const cti_format cti_tau_trace_format = {
     .open = open_input,
     .close = close_input,
     .size = location_size,
-    .open_stream = open_events,
+    .open_events = open_events,
     .advance = cti_tau_events_advance,
-    .close_stream = close_events,
+    .close_events = close_events,
 };

@@ -1,8 +1,8 @@
 /* The inner loops of the native decoder, where nearly all of a read's time goes.
  *
- * They are bound by the number of instructions, so they make no calls, keep their state in locals, and know an enter or
- * leave by its bytes without decoding it. Whatever is rare (a new region, a repair, the edge of a window, a clock
- * interval, a chunk or the buffer, a big-endian file) stops them, and native.c takes that one record. */
+ * They are bound by the number of instructions, so they make no calls, keep their state in locals, and recognise an
+ * enter or leave by its undecoded bytes. Whatever is rare (a new region, a repair, the edge of a window, a clock
+ * interval, a chunk or the buffer, a big-endian file) stops them, and native.c decodes that record. */
 #include "readers/otf2/native.h"
 
 #include "cti/base/checked.h"
@@ -11,8 +11,7 @@
 
 enum {
     TIMESTAMP_SIZE = 9,
-    /* A step that starts this far before the end can take an enter, a leave and their timestamps with no more checks.
-     */
+    /* Room for an enter, a leave and their timestamps, so that a step needs only one check of the buffer's end. */
     MARGIN = 2 * (TIMESTAMP_SIZE + 8),
     ENTER_TO_LEAVE = CTI_OTF2_Enter ^ CTI_OTF2_Leave,
 };
@@ -26,12 +25,12 @@ typedef struct {
 
 typedef struct {
     bool recording, correcting; /* constants, so that each of the four loops has only what it needs */
-    cti_frame *top, *ceiling;
-    uint64_t now, horizon;
+    cti_call *top, *last_slot;
+    uint64_t now, phase_end;
     CTI_Record *out, *out_end;
     cti_otf2_enter_cache cache;
     cti_otf2_interval clock;
-} calls;
+} call_state;
 
 /* The byte after the kind: the length of the fields, or for an enter or leave that of its integer. */
 INLINE size_t length_of(const unsigned char *record)
@@ -41,12 +40,12 @@ INLINE size_t length_of(const unsigned char *record)
 
 /* For each length, the bits of a word that lie past an enter or leave. A length that is not valid keeps the whole
  * word, which then matches no enter that has been decoded. */
-static const uint64_t beyond[256] = {~0ULL << 16, ~0ULL << 24, ~0ULL << 32, ~0ULL << 40, ~0ULL << 48};
+static const uint64_t bits_past_record[256] = {~0ULL << 16, ~0ULL << 24, ~0ULL << 32, ~0ULL << 40, ~0ULL << 48};
 
 /* The enter or leave at `record` as one number, which is never 0. */
 INLINE uint64_t key_of(const unsigned char *record, size_t length)
 {
-    return cti_otf2_load(record) | beyond[length];
+    return cti_otf2_load(record) | bits_past_record[length];
 }
 
 /* A calling context's id comes after a length. Its key leaves that out, and so has the same form. */
@@ -86,15 +85,15 @@ INLINE bool leave_follows(const cursor *at, uint64_t enter_key, size_t length)
            CTI_LIKELY((key_of(at->next + TIMESTAMP_SIZE, length) ^ enter_key) == ENTER_TO_LEAVE);
 }
 
-/* The time of the latest timestamp, and whether a call at that time is plain. */
-INLINE bool plain_time(const cursor *at, const calls *state, uint64_t *time)
+/* The time of the latest timestamp, and whether a call at that time needs no repair or clipping. */
+INLINE bool usable_time(const cursor *at, const call_state *state, uint64_t *time)
 {
     if (state->correcting && !in_interval(at)) return false;
     *time = state->correcting ? cti_otf2_interpolate(&state->clock, at->raw_time) : at->raw_time;
-    return CTI_LIKELY(*time >= state->now) && CTI_LIKELY(*time <= state->horizon);
+    return CTI_LIKELY(*time >= state->now) && CTI_LIKELY(*time <= state->phase_end);
 }
 
-INLINE void take_call(calls *state, CTI_Record_kind kind, uint64_t time, uint32_t region, uint64_t cost)
+INLINE void take_call(call_state *state, CTI_Record_kind kind, uint64_t time, uint32_t region, uint64_t cost)
 {
     state->now = time;
     if (!state->recording) return;
@@ -119,12 +118,12 @@ INLINE bool skip(cursor *at)
     return true;
 }
 
-INLINE bool enter(cursor *at, calls *state, uint64_t key, size_t length, bool bare)
+INLINE bool enter(cursor *at, call_state *state, uint64_t key, size_t length, bool is_region)
 {
     const size_t slot = cti_otf2_enter_cache_slot(&state->cache, key);
     uint64_t start = 0;
     uint64_t end = 0;
-    if (CTI_UNLIKELY(state->cache.keys[slot] != key) || !plain_time(at, state, &start)) return false;
+    if (CTI_UNLIKELY(state->cache.keys[slot] != key) || !usable_time(at, state, &start)) return false;
     cti_tally *tally = state->cache.tallies[slot];
     cti_tally *parent = state->top->tally;
     const uint32_t region = tally->region;
@@ -132,29 +131,29 @@ INLINE bool enter(cursor *at, calls *state, uint64_t key, size_t length, bool ba
     pass_event(at, length);
     take_call(state, CTI_RECORD_ENTER, start, region, 0);
 
-    /* A call that makes no other needs no frame. */
-    if (bare && leave_follows(at, key, length) && (pass_timestamp(at), plain_time(at, state, &end))) {
+    /* A call that makes no other need not go on the stack. */
+    if (is_region && leave_follows(at, key, length) && (pass_timestamp(at), usable_time(at, state, &end))) {
         cti_tally_charge(tally, parent, end - start);
         pass_event(at, length);
         take_call(state, CTI_RECORD_LEAVE, end, region, end - start);
         return true;
     }
-    cti_frame_open(++state->top, tally, start, key ^ ENTER_TO_LEAVE);
-    return state->top != state->ceiling;
+    cti_call_open(++state->top, tally, start, key ^ ENTER_TO_LEAVE);
+    return state->top != state->last_slot;
 }
 
-INLINE bool leave(cursor *at, calls *state, uint64_t key, size_t length)
+INLINE bool leave(cursor *at, call_state *state, uint64_t key, size_t length)
 {
     uint64_t end = 0;
-    if (CTI_UNLIKELY(key != state->top->mark) || !plain_time(at, state, &end)) return false;
-    const cti_frame *frame = state->top--;
-    const uint32_t region = frame->tally->region;
+    if (CTI_UNLIKELY(key != state->top->leave_key) || !usable_time(at, state, &end)) return false;
+    const cti_call *call = state->top--;
+    const uint32_t region = call->tally->region;
     pass_event(at, length);
-    take_call(state, CTI_RECORD_LEAVE, end, region, cti_frame_close(frame, end));
+    take_call(state, CTI_RECORD_LEAVE, end, region, cti_call_close(call, end));
     return true;
 }
 
-INLINE bool step(cursor *at, calls *state)
+INLINE bool step(cursor *at, call_state *state)
 {
     if (state->recording && CTI_UNLIKELY(state->out >= state->out_end)) return false;
     pass_timestamp(at);
@@ -171,16 +170,16 @@ INLINE bool step(cursor *at, calls *state)
 
 INLINE cursor follow_calls(const cti_otf2_native *self, cti_sink *sink, cursor at, bool recording, bool correcting)
 {
-    calls state = {
+    call_state state = {
         .recording = recording,
         .correcting = correcting,
         .top = sink->stack.top,
-        .ceiling = cti_stack_ceiling(&sink->stack),
+        .last_slot = cti_stack_last_slot(&sink->stack),
         .now = sink->now,
-        .horizon = cti_sink_horizon(sink),
+        .phase_end = cti_sink_phase_end(sink),
         .cache = self->cache,
     };
-    if (!state.cache.keys || state.top == state.ceiling) return at;
+    if (!state.cache.keys || state.top == state.last_slot) return at;
     if (correcting) state.clock = self->files.local.intervals.items[self->files.local.interval];
     if (recording) {
         state.out = sink->records.items + sink->records.count;
@@ -205,7 +204,7 @@ INLINE bool skip_call(cursor *at, size_t length)
     return true;
 }
 
-/* With nothing else to do, this would wait for each length to load. A branch on it lets the processor run ahead. */
+/* Branching on the usual lengths lets the processor predict where the next record starts, and not wait for the load. */
 INLINE bool skip_any(cursor *at)
 {
     pass_timestamp(at);
@@ -270,7 +269,8 @@ static loop *choose_loop(const cti_otf2_native *self, const cti_sink *sink)
     return correcting ? add_up_corrected : add_up;
 }
 
-/* Messages are too many to leave for native.c's loop, and too much work to belong in these. */
+/* Messages are decoded between runs of a loop: inside it they would cost registers, and native.c is too slow for them.
+ */
 static bool take_message(cti_otf2_native *self, cursor *at)
 {
     const unsigned flags = cti_otf2_needed_for[*at->next] & self->wanted;
@@ -283,12 +283,12 @@ static bool take_message(cti_otf2_native *self, cursor *at)
     return !fields.bad;
 }
 
-void cti_otf2_sprint(cti_otf2_native *self, cti_sink *sink)
+void cti_otf2_fast_path(cti_otf2_native *self, cti_sink *sink)
 {
     cti_otf2_chunks *chunks = &self->files.events;
     cti_file *file = &chunks->file;
-    if (self->stepwise || chunks->big_endian || !sink->fed) return;
-    const size_t usable = cti_size_min(cti_file_at_hand(file), chunks->chunk_end - cti_file_offset(file));
+    if (self->by_counter || chunks->big_endian || !sink->has_events) return;
+    const size_t usable = cti_size_min(cti_file_buffered(file), chunks->chunk_end - cti_file_offset(file));
     if (usable <= MARGIN) return;
 
     const cti_otf2_local *local = &self->files.local;
@@ -310,16 +310,16 @@ void cti_otf2_sprint(cti_otf2_native *self, cti_sink *sink)
     chunks->events = at.events;
 }
 
-int cti_otf2_learn_enter(cti_otf2_native *self, cti_sink *sink)
+int cti_otf2_cache_enter(cti_otf2_native *self, cti_sink *sink)
 {
     const cti_otf2_chunks *chunks = &self->files.events;
     const unsigned char *record = chunks->file.next - (cti_file_offset(&chunks->file) - chunks->record_start);
-    const bool bare = *record == CTI_OTF2_Enter;
-    if (length_of(record) == CTI_OTF2_ALL_ONES || (!bare && length_of(record + 1) == CTI_OTF2_ALL_ONES))
+    const bool is_region = *record == CTI_OTF2_Enter;
+    if (length_of(record) == CTI_OTF2_ALL_ONES || (!is_region && length_of(record + 1) == CTI_OTF2_ALL_ONES))
         return CTI_SUCCESS;
-    if (self->stepwise || chunks->big_endian || sink->phase == CTI_AFTER_WINDOW || sink->status != CTI_SUCCESS)
+    if (self->by_counter || chunks->big_endian || sink->phase == CTI_AFTER_WINDOW || sink->status != CTI_SUCCESS)
         return CTI_SUCCESS;
-    const uint64_t key = bare ? key_of(record, length_of(record)) : context_key_of(record);
-    sink->stack.top->mark = key ^ ENTER_TO_LEAVE;
+    const uint64_t key = is_region ? key_of(record, length_of(record)) : context_key_of(record);
+    sink->stack.top->leave_key = key ^ ENTER_TO_LEAVE;
     return cti_otf2_enter_cache_put(&self->cache, key, sink->stack.top->tally);
 }

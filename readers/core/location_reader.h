@@ -1,0 +1,23 @@
+/* One location of a trace, as batches of repaired and clipped records. */
+#ifndef CTI_READERS_LOCATION_READER_H
+#define CTI_READERS_LOCATION_READER_H
+
+#include "readers/core/reader.h"
+
+typedef struct {
+    CTI_Reader reader;
+    size_t location;
+    void *events; /* from the format's open_events, or NULL after the last event */
+    cti_sink sink;
+    const char *damage;
+} cti_location_reader;
+
+/* cti_location_reader_close ends it, whatever the result. A location that is too damaged to open has no events. */
+int cti_location_reader_open(cti_location_reader *self, CTI_Reader reader, size_t location, unsigned what,
+                             bool many_open);
+void cti_location_reader_close(cti_location_reader *self);
+
+/* Replaces sink.records with the next batch, which may be empty. Only while `events` is set. */
+int cti_location_reader_next(cti_location_reader *self);
+
+#endif
