@@ -1,4 +1,4 @@
-/* Time for modules, which do not link libcti. All values are nanoseconds. */
+/* Time, in nanoseconds. It is all inline, since backend modules do not link libcti. */
 #ifndef CTI_BASE_CLOCK_H
 #define CTI_BASE_CLOCK_H
 

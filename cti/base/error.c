@@ -27,7 +27,7 @@ const char *CTI_Error_name(int code)
 
 int CTI_Error_set(int code, const char *format, ...)
 {
-    char text[sizeof latest]; /* apart, since an argument may be the latest text */
+    char text[sizeof latest]; /* a second buffer, since an argument may point into `latest` */
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);

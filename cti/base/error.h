@@ -1,5 +1,4 @@
-/* Telling whether a caller's function that failed has said why. Unlike the rest of this folder, it is for libcti alone.
- */
+/* Finding out whether a user's callback set an error text. Only libcti can use this, since the count is its state. */
 #ifndef CTI_BASE_ERROR_H
 #define CTI_BASE_ERROR_H
 

@@ -3,6 +3,7 @@
 #define CTI_BASE_LIST_H
 
 #include <stddef.h>
+#include <stdlib.h>
 
 typedef struct cti_link {
     struct cti_link *next, *previous;
@@ -48,6 +49,12 @@ static inline cti_link *cti_list_pop(cti_list *list)
     list->first = link->next;
     *(link->next ? &link->next->previous : &list->last) = NULL;
     return link;
+}
+
+/* Frees every object in the list. Each came from malloc, and starts with its link. */
+static inline void cti_list_free(cti_list *list)
+{
+    while (list->first) free(cti_list_pop(list));
 }
 
 #endif

@@ -38,7 +38,7 @@ static void progress_each_endpoint(cti_waiter *waiter, size_t count, const CTI_R
         const uint64_t moves = endpoint->moves;
         cti_progress(endpoint);
         if (endpoint->moves != moves) waiter->idle_since = 0;
-        if (previous) waiter->divided = true;
+        if (previous) waiter->several_endpoints = true;
         previous = endpoint;
     }
 }
@@ -58,7 +58,7 @@ static bool share_an_endpoint(size_t count, const CTI_Request requests[])
 static void wait_for_first(size_t count, const CTI_Request requests[], bool one_endpoint)
 {
     CTI_Request first = requests[0];
-    if (count == 1 || cti_request_is_hopeless(first)) cti_request_wait(first);
+    if (count == 1 || cti_request_needs_own_send(first)) cti_request_wait(first);
     for (cti_waiter waiter = {.needs_all = true}; first->state != CTI_REQUEST_COMPLETE;) {
         progress_each_endpoint(&waiter, one_endpoint ? 1 : count, requests);
         if (first->state != CTI_REQUEST_COMPLETE) cti_waiter_idle(&waiter, first->group->endpoint, count, requests);
@@ -116,7 +116,7 @@ static size_t most_promising(size_t count, const CTI_Request requests[])
     for (size_t i = 0; i < count; i++) {
         if (!requests[i]) continue;
         if (requests[i]->state == CTI_REQUEST_COMPLETE) return i;
-        if (best == count || (cti_request_is_hopeless(requests[best]) && !cti_request_is_hopeless(requests[i])))
+        if (best == count || (cti_request_needs_own_send(requests[best]) && !cti_request_needs_own_send(requests[i])))
             best = i;
     }
     return best;
@@ -130,7 +130,7 @@ int CTI_Waitany(size_t count, CTI_Request requests[], size_t *index, CTI_Status 
     progress_each_endpoint(&waiter, count, requests);
     while ((*index = most_promising(count, requests)) < count && requests[*index]->state != CTI_REQUEST_COMPLETE) {
         CTI_Request request = requests[*index];
-        if (cti_request_is_hopeless(request))
+        if (cti_request_needs_own_send(request))
             cti_receive_withdraw(request, CTI_ERR_DEADLOCK);
         else
             cti_waiter_idle(&waiter, request->group->endpoint, count, requests);

@@ -3,9 +3,9 @@
 #include "cti/base/checked.h"
 #include "cti/base/log.h"
 #include "cti/base/settings.h"
-#include "cti/p2p/failure.h"
 #include "cti/p2p/match.h"
 #include "cti/p2p/outbox.h"
+#include "cti/p2p/progress.h"
 #include "cti/p2p/rendezvous.h"
 
 #include <locale.h>
@@ -46,7 +46,7 @@ static bool is_crowded(const cti_endpoint *endpoint)
     return neighbours > 1 && neighbours > (job->cores ? job->cores : sysconf(_SC_NPROCESSORS_ONLN));
 }
 
-static int furnish(cti_endpoint *endpoint, CTI_Group *everyone)
+static int finish_opening(cti_endpoint *endpoint, CTI_Group *everyone)
 {
     CTI_Backend_job *job = &endpoint->job;
     if (job->rank < 0 || job->rank >= job->size || job->frame_limit < CTI_MIN_FRAME_LIMIT)
@@ -74,23 +74,33 @@ int cti_endpoint_open(const CTI_Backend *backend, const void *origin, CTI_Group 
         free(endpoint);
         return status;
     }
-    status = furnish(endpoint, everyone);
+    status = finish_opening(endpoint, everyone);
     if (status != CTI_SUCCESS) (void)cti_endpoint_close(endpoint);
     return status;
+}
+
+static void drop_type(CTI_Request request)
+{
+    if (request->span.type) cti_type_release(request->span.type);
+    request->span.type = CTI_TYPE_NULL;
 }
 
 int cti_endpoint_close(cti_endpoint *endpoint)
 {
     /* Events end first, since a callback's data may have been on the stack of a body that has returned. */
     for (size_t i = 0; i < endpoint->groups.count; i++) cti_hub_close(&endpoint->groups.items[i]->events);
-    cti_outbox_linger(endpoint);
+    cti_outbox_drain(endpoint);
     for (size_t i = 0; i < endpoint->groups.count; i++) cti_rendezvous_abandon(endpoint->groups.items[i]);
-    cti_outbox_clear(endpoint);
+    cti_outbox_drop(endpoint, NULL);
     while (endpoint->groups.count) cti_group_destroy(endpoint->groups.items[endpoint->groups.count - 1]);
     endpoint->next_context = UINT32_MAX; /* what the backend still delivers while it closes is dropped */
     const int status = endpoint->backend.close(endpoint->state);
 
-    cti_request_free_all(endpoint);
+    for (size_t i = 0; i < endpoint->requests.count; i++) {
+        drop_type(endpoint->requests.items[i]);
+        free(endpoint->requests.items[i]);
+    }
+    free(endpoint->requests.items);
     cti_rendezvous_free_all(endpoint);
     free(endpoint->groups.items);
     free(endpoint->backlogs);
@@ -100,17 +110,54 @@ int cti_endpoint_close(cti_endpoint *endpoint)
     return status;
 }
 
-void cti_endpoint_break(cti_endpoint *endpoint, int code)
+int cti_group_establish(cti_endpoint *endpoint, uint32_t context, int rank, int size, int *members, CTI_Group *made)
 {
-    for (size_t i = 0; i < endpoint->groups.count; i++)
-        cti_group_fail(endpoint->groups.items[i], code, CTI_TELL_NOBODY);
+    CTI_Group group = cti_group_find(endpoint, context);
+    if (!group) {
+        free(members);
+        return CTI_OUT_OF_MEMORY();
+    }
+    group->rank = rank;
+    group->size = size;
+    group->members = members;
+    group->holds = 1;
+    cti_match_drop_outsiders(group);
+    endpoint->held_groups++;
+    endpoint->next_context = context + 1;
+    *made = group;
+    return CTI_SUCCESS;
 }
 
-void cti_endpoint_do_chores(cti_endpoint *endpoint)
+int cti_group_release(CTI_Group group)
 {
-    if (endpoint->has_unsettled_failure) cti_failures_settle(endpoint);
-    cti_rendezvous_progress(endpoint);
-    cti_outbox_flush(endpoint);
-    endpoint->has_chores = endpoint->has_unsettled_failure || endpoint->busy_backlogs.first ||
-                           endpoint->due_rendezvous.first || endpoint->transfers.first;
+    if (--group->holds) return CTI_SUCCESS;
+    cti_endpoint *endpoint = group->endpoint;
+    if (endpoint->has_new_failure) cti_failures_settle(endpoint);
+    cti_group_destroy(group);
+    return --endpoint->held_groups ? CTI_SUCCESS : cti_endpoint_close(endpoint);
+}
+
+int cti_request_new(CTI_Group group, CTI_Event_subject role, const cti_span *span, int peer, int tag, CTI_Request *made)
+{
+    cti_endpoint *endpoint = group->endpoint;
+    CTI_Request request = CTI_OWNER(cti_list_pop(&endpoint->spare_requests), struct CTI_Request_s, link);
+    if (!request) {
+        request = malloc(sizeof *request);
+        if (!request || CTI_ARRAY_PUSH(&endpoint->requests, request) != CTI_SUCCESS) {
+            free(request);
+            return CTI_OUT_OF_MEMORY();
+        }
+    }
+    cti_request_init(request, group, role, span, peer, tag, false);
+    if (span->type) cti_type_retain(span->type);
+    group->holds++;
+    *made = request;
+    return CTI_SUCCESS;
+}
+
+void cti_request_free(CTI_Request request)
+{
+    drop_type(request);
+    cti_list_prepend(&request->group->endpoint->spare_requests, &request->link);
+    (void)cti_group_release(request->group); /* an error in closing must not hide the request's own result */
 }

@@ -1,4 +1,4 @@
-/* What ranks say to each other. Frames are in the machine's byte order, which all ranks of a job share.
+/* The protocol between ranks. Frames are in the machine's byte order, which all ranks of a job share.
  *
  * A small message is one EAGER frame. A large one starts as an OFFER. Once that has matched, the receiver settles
  * every byte in one of two ways: it asks for a range with ACCEPT, or says with TAKEN that it needs nothing for so many
@@ -37,7 +37,7 @@ typedef struct {
     uint64_t size;
     uint64_t address; /* 0 unless the data is contiguous */
     uint32_t handle;
-    uint32_t attended; /* the sender has nothing else to do, and can share the copying */
+    uint32_t sender_waits; /* the sender has nothing else to do, and can share the copying */
 } cti_offer;
 
 typedef enum { CTI_ROUTE_FRAGMENTS, CTI_ROUTE_WRITE, CTI_ROUTE_TRANSFER } cti_route;

@@ -1,8 +1,5 @@
 #include "cti/p2p/group.h"
 
-#include "cti/p2p/failure.h"
-#include "cti/p2p/match.h"
-
 #include <stdlib.h>
 
 /* Where the context is, or belongs, in the endpoint's table. */
@@ -24,7 +21,7 @@ static CTI_Group insert(cti_endpoint *endpoint, size_t position, uint32_t contex
     CTI_Group group = calloc(1, sizeof *group);
     if (!group || CTI_ARRAY_PUSH(&endpoint->groups, group) != CTI_SUCCESS) {
         free(group);
-        cti_endpoint_break(endpoint, CTI_OUT_OF_MEMORY());
+        cti_endpoint_fail(endpoint, CTI_OUT_OF_MEMORY());
         return NULL;
     }
     CTI_Group *groups = endpoint->groups.items;
@@ -43,29 +40,6 @@ CTI_Group cti_group_find(cti_endpoint *endpoint, uint32_t context)
     return context < endpoint->next_context ? NULL : insert(endpoint, position, context);
 }
 
-int cti_group_establish(cti_endpoint *endpoint, uint32_t context, int rank, int size, int *members, CTI_Group *made)
-{
-    CTI_Group group = cti_group_find(endpoint, context);
-    if (!group) {
-        free(members);
-        return CTI_OUT_OF_MEMORY();
-    }
-    group->rank = rank;
-    group->size = size;
-    group->members = members;
-    group->holds = 1;
-    cti_match_drop_strangers(group);
-    endpoint->held_groups++;
-    endpoint->next_context = context + 1;
-    *made = group;
-    return CTI_SUCCESS;
-}
-
-static void free_messages(cti_list *messages)
-{
-    for (cti_link *link = NULL; (link = cti_list_pop(messages));) free(link); /* a message starts with its link */
-}
-
 void cti_group_destroy(CTI_Group group)
 {
     cti_endpoint *endpoint = group->endpoint;
@@ -74,34 +48,50 @@ void cti_group_destroy(CTI_Group group)
     for (size_t i = position_of(endpoint, group->context); i < endpoint->groups.count; i++)
         endpoint->groups.items[i] = endpoint->groups.items[i + 1];
 
-    for (size_t source = 0; source < group->lanes.capacity; source++) {
-        cti_lane *lane = group->lanes.items[source];
-        if (!lane) continue;
-        free_messages(&lane->user.unexpected);
-        free_messages(&lane->collective.unexpected);
-        free(lane);
+    for (size_t rank = 0; rank < group->sources.capacity; rank++) {
+        cti_source *source = group->sources.items[rank];
+        if (!source) continue;
+        cti_list_free(&source->user.unexpected);
+        cti_list_free(&source->collective.unexpected);
+        free(source);
     }
-    free(group->lanes.items);
+    free(group->sources.items);
     free(group->members);
     free(group->topology);
     free(group->failure_text);
     free(group);
 }
 
-int cti_group_release(CTI_Group group)
+cti_source *cti_group_add_source(CTI_Group group, int rank)
 {
-    if (--group->holds) return CTI_SUCCESS;
-    cti_endpoint *endpoint = group->endpoint;
-    if (endpoint->has_unsettled_failure) cti_failures_settle(endpoint);
-    cti_group_destroy(group);
-    return --endpoint->held_groups ? CTI_SUCCESS : cti_endpoint_close(endpoint);
+    cti_source *source = NULL;
+    if (CTI_ARRAY_RESERVE(&group->sources, (size_t)rank + 1) == CTI_SUCCESS)
+        source = group->sources.items[rank] = calloc(1, sizeof *source);
+    if (!source) cti_group_fail(group, CTI_OUT_OF_MEMORY(), CTI_TELL_MEMBERS);
+    return source;
 }
 
-cti_lane *cti_group_add_lane(CTI_Group group, int source)
+void cti_group_fail(CTI_Group group, int code, cti_telling telling)
 {
-    cti_lane *lane = NULL;
-    if (CTI_ARRAY_RESERVE(&group->lanes, (size_t)source + 1) == CTI_SUCCESS)
-        lane = group->lanes.items[source] = calloc(1, sizeof *lane);
-    if (!lane) cti_group_fail(group, CTI_OUT_OF_MEMORY(), CTI_TELL_MEMBERS);
-    return lane;
+    if (group->failure) return;
+    group->failure = code;
+    group->failure_text = strdup(CTI_Error_message());
+    group->must_tell = telling == CTI_TELL_MEMBERS;
+    group->endpoint->has_new_failure = true;
+    group->endpoint->has_deferred_work = true;
+}
+
+void cti_member_fail(cti_endpoint *endpoint, int member, int code)
+{
+    for (size_t i = 0; i < endpoint->groups.count; i++) {
+        CTI_Group group = endpoint->groups.items[i];
+        for (int rank = 0; rank < group->size; rank++)
+            if (cti_group_member(group, rank) == member) cti_group_fail(group, code, CTI_TELL_MEMBERS);
+    }
+}
+
+void cti_endpoint_fail(cti_endpoint *endpoint, int code)
+{
+    for (size_t i = 0; i < endpoint->groups.count; i++)
+        cti_group_fail(endpoint->groups.items[i], code, CTI_TELL_NOBODY);
 }

@@ -1,81 +1,75 @@
-/* A group as message handling sees it: its members, its queues and whether it has failed. */
+/* Finding a group and its members, and noting that it has failed. All of this is safe while the backend delivers. */
 #ifndef CTI_P2P_GROUP_H
 #define CTI_P2P_GROUP_H
 
-#include "cti/event/hub.h"
-#include "cti/p2p/endpoint.h"
-#include "cti/p2p/signature.h"
+#include "cti/p2p/state.h"
 
-/* At most one of the two has entries that would match each other. */
-typedef struct {
-    cti_list posted;     /* receives */
-    cti_list unexpected; /* messages */
-} cti_queues;
+static inline bool cti_is_flushed(const cti_endpoint *endpoint)
+{
+    return !endpoint->backend.flushed || endpoint->backend.flushed(endpoint->state);
+}
 
-/* All that concerns one source, so that matching never walks past another's backlog. */
-typedef struct {
-    cti_queues user, collective;
-    cti_entry waiting; /* the latest collective that it said it was waiting in */
-} cti_lane;
-
-enum { CTI_REMEMBERED_ENTRIES = 4 };
-
-struct CTI_Group_s {
-    cti_endpoint *endpoint;
-    uint32_t context;
-    int rank;
-    int size;     /* 0 if frames have come before this rank has finished making the group */
-    int *members; /* their ranks on the endpoint; NULL if those are the same */
-    size_t holds; /* the caller's handle and requests */
-
-    int failure;
-    char *failure_text;
-    bool failure_settled, must_tell;
-    int next_to_check;   /* for liveness */
-    uint32_t last_check; /* by a call that does not wait */
-
-    CTI_ARRAY(cti_lane *) lanes; /* by source, made on first use */
-    cti_list any_source_receives;
-    cti_list arrivals; /* the users' unexpected messages, oldest first */
-
-    cti_entry entry; /* the latest collective */
-    cti_entry earlier[CTI_REMEMBERED_ENTRIES];
-    struct cti_topology *topology; /* the collectives'; one block from malloc */
-
-    uint64_t bytes_sent, bytes_received;
-    cti_hub events;
-};
+static inline int cti_endpoint_node(const cti_endpoint *endpoint, int peer)
+{
+    return endpoint->job.nodes ? endpoint->job.nodes[peer] : 0;
+}
 
 static inline int cti_group_member(CTI_Group group, int rank)
 {
     return group->members ? group->members[rank] : rank;
 }
 
-/* Making a group can fail on one rank and succeed on another. The first may then give the same context to another
- * group, which the second is not in, and must not take its frames for that group's. */
-static inline bool cti_group_is_stranger(CTI_Group group, int source, int member)
+static inline CTI_Peer_state cti_member_state(CTI_Group group, int rank)
 {
-    return group->size && (source >= group->size || cti_group_member(group, source) != member);
+    const cti_endpoint *endpoint = group->endpoint;
+    if (rank == group->rank || !endpoint->backend.peer_state) return CTI_PEER_ALIVE;
+    return endpoint->backend.peer_state(endpoint->state, cti_group_member(group, rank));
 }
 
-/* Gives a context, which all members have agreed on, its members, and takes that array over even on failure. */
-int cti_group_establish(cti_endpoint *endpoint, uint32_t context, int rank, int size, int *members, CTI_Group *made);
+/* True for a frame from a rank that is not in the group. That happens if making a group failed here but succeeded on
+ * the sender, and this rank then gave the same context to another group. */
+static inline bool cti_group_is_outsider(CTI_Group group, int rank, int member)
+{
+    return group->size && (rank >= group->size || cti_group_member(group, rank) != member);
+}
 
-/* The group that a frame is for, or NULL if it has been freed. */
+/* The header of a message, or of a frame about the collective in progress. */
+static inline cti_header cti_header_make(CTI_Group group, cti_frame_kind kind, int tag, bool collective)
+{
+    return (cti_header){.kind = kind,
+                        .context = group->context,
+                        .source = group->rank,
+                        .tag = tag,
+                        .signature = collective ? group->entry.signature : (cti_signature){0}};
+}
+
+/* The group that a frame is for, or NULL if it has been freed. A context that is still to come gets an empty one. */
 CTI_Group cti_group_find(cti_endpoint *endpoint, uint32_t context);
 
 void cti_group_destroy(CTI_Group group);
 
-/* Drops one hold. The last one ends the group, and the endpoint's last group ends the endpoint. */
-int cti_group_release(CTI_Group group);
-
 /* NULL, with the group failed, if memory runs out. */
-cti_lane *cti_group_add_lane(CTI_Group group, int source);
+cti_source *cti_group_add_source(CTI_Group group, int rank);
 
-static inline cti_lane *cti_group_lane(CTI_Group group, int source)
+static inline cti_source *cti_group_source(CTI_Group group, int rank)
 {
-    cti_lane *lane = (size_t)source < group->lanes.capacity ? group->lanes.items[source] : NULL;
-    return CTI_LIKELY(lane) ? lane : cti_group_add_lane(group, source);
+    cti_source *source = (size_t)rank < group->sources.capacity ? group->sources.items[rank] : NULL;
+    return CTI_LIKELY(source) ? source : cti_group_add_source(group, rank);
+}
+
+typedef enum { CTI_TELL_NOBODY, CTI_TELL_MEMBERS } cti_telling;
+
+/* Notes a failure, with this thread's error text as its cause. Only the first counts. See cti_failures_settle. */
+void cti_group_fail(CTI_Group group, int code, cti_telling telling);
+
+/* The same, for every group that holds the member, and for every group. */
+void cti_member_fail(cti_endpoint *endpoint, int member, int code);
+void cti_endpoint_fail(cti_endpoint *endpoint, int code);
+
+/* Makes a failed group's cause this thread's error text, and gives its code. */
+static inline int cti_group_failure(CTI_Group group)
+{
+    return CTI_FAIL(group->failure, "%s", group->failure_text ? group->failure_text : "the group has failed");
 }
 
 #endif

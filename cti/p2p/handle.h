@@ -1,8 +1,8 @@
-/* The edge of the public API: from a caller's handle to its group, and from a status to the text that it gets. */
+/* What public calls share: resolving a group's handle, checking arguments, and naming the call in an error. */
 #ifndef CTI_P2P_HANDLE_H
 #define CTI_P2P_HANDLE_H
 
-#include "cti/p2p/failure.h"
+#include "cti/p2p/endpoint.h"
 
 /* What CTI_GROUP_WORLD means: on a thread of CTI_Run its team, and on any other thread the process's job. */
 extern _Thread_local CTI_Group cti_team_world;
@@ -31,7 +31,7 @@ static inline int cti_check_outside_callback(CTI_Group group)
     return CTI_SUCCESS;
 }
 
-/* The same, for a call that communicates. */
+/* Resolves the handle for a call that communicates, which needs a group that has not failed. */
 static inline int cti_handle_enter(CTI_Group handle, CTI_Group *group)
 {
     CTI_TRY(cti_handle_resolve(handle, group));

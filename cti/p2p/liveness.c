@@ -1,23 +1,18 @@
 #include "cti/p2p/liveness.h"
 
-#include "cti/p2p/send.h"
+#include "cti/p2p/mismatch.h"
+#include "cti/p2p/outbox.h"
+#include "cti/p2p/progress.h"
 
 #include <stdio.h>
 
 enum {
-    BYSTANDERS_PER_CHECK = 16, /* members that are not awaited are asked about in turns */
-    DRAIN_LIMIT = 4096,        /* polls; others may be flooding this rank */
+    OTHERS_PER_CHECK = 16, /* members that are not awaited are asked about in turns */
+    DRAIN_LIMIT = 4096,    /* polls: a bound is needed, since others may never stop sending */
     RANKS_NAMED = 16,
 };
 
-CTI_Peer_state cti_member_state(CTI_Group group, int rank)
-{
-    const cti_endpoint *endpoint = group->endpoint;
-    if (rank == group->rank || !endpoint->backend.peer_state) return CTI_PEER_ALIVE;
-    return endpoint->backend.peer_state(endpoint->state, cti_group_member(group, rank));
-}
-
-/* Takes in what a peer sent before it went: the awaited message, perhaps, or word of an earlier failure. */
+/* First receives what a departed peer had sent, which may be the awaited message or news of an earlier failure. */
 static bool is_still_awaited(CTI_Request request)
 {
     cti_endpoint *endpoint = request->group->endpoint;
@@ -32,7 +27,7 @@ static bool is_still_awaited(CTI_Request request)
     return request->state != CTI_REQUEST_COMPLETE && !request->group->failure;
 }
 
-static void blame(CTI_Group group, int rank, const char *fate)
+static void fail_naming(CTI_Group group, int rank, const char *fate)
 {
     const int member = cti_group_member(group, rank);
     if (member == rank)
@@ -45,7 +40,7 @@ static void blame(CTI_Group group, int rank, const char *fate)
 static CTI_Peer_state check_member(CTI_Request request, int rank)
 {
     const CTI_Peer_state state = cti_member_state(request->group, rank);
-    if (state == CTI_PEER_DEAD && is_still_awaited(request)) blame(request->group, rank, "has died");
+    if (state == CTI_PEER_DEAD && is_still_awaited(request)) fail_naming(request->group, rank, "has died");
     return state;
 }
 
@@ -59,20 +54,15 @@ static bool have_peers_finalised(CTI_Request request)
     return group->size > 1;
 }
 
-static void announce(CTI_Request request)
-{
-    const cti_header header = cti_header_make(request->group, CTI_FRAME_WAITING, request->tag, true);
-    cti_outbox_add_note(request->group, request->peer, NULL, &header, NULL, 0);
-    request->announced = true;
-}
-
 void cti_liveness_check_peers(CTI_Request request)
 {
-    /* The peer may have left because of a failure whose news is still on its way, so it gets one more interval. */
-    const bool suspected = have_peers_finalised(request);
-    request->deserted = suspected && request->suspected;
-    request->suspected = suspected;
-    if (request->collective && !request->announced && !suspected && !request->group->failure) announce(request);
+    if (have_peers_finalised(request)) {
+        if (!cti_request_has_no_peer(request)) request->checks_without_peer++;
+    } else if (request->collective && !request->announced && !request->group->failure) {
+        const cti_header header = cti_header_make(request->group, CTI_FRAME_WAITING, request->tag, true);
+        cti_outbox_add_control(request->group, request->peer, &header, NULL, 0, NULL, NULL);
+        request->announced = true;
+    }
 }
 
 void cti_liveness_check(CTI_Request request)
@@ -80,7 +70,7 @@ void cti_liveness_check(CTI_Request request)
     CTI_Group group = request->group;
     cti_mismatch_search(group);
     cti_liveness_check_peers(request);
-    for (int i = 0; i < BYSTANDERS_PER_CHECK && i < group->size && !group->failure; i++) {
+    for (int i = 0; i < OTHERS_PER_CHECK && i < group->size && !group->failure; i++) {
         group->next_to_check = (group->next_to_check + 1) % group->size;
         check_member(request, (group->rank + group->next_to_check) % group->size);
     }
@@ -91,15 +81,16 @@ void cti_liveness_give_up(CTI_Request request)
     CTI_Group group = request->group;
     if (!is_still_awaited(request)) return;
     if (request->peer == CTI_ANY_SOURCE)
-        blame(group, (group->rank + 1) % group->size, "and every other rank finalised while a message was awaited");
+        fail_naming(group, (group->rank + 1) % group->size,
+                    "and every other rank finalised while a message was awaited");
     else
-        blame(group, request->peer, "finalised while it was awaited");
+        fail_naming(group, request->peer, "finalised while it was awaited");
 }
 
 static bool has_posted_receive(CTI_Group group, int rank)
 {
-    const cti_lane *lane = (size_t)rank < group->lanes.capacity ? group->lanes.items[rank] : NULL;
-    return lane && (lane->user.posted.first || lane->collective.posted.first);
+    const cti_source *source = (size_t)rank < group->sources.capacity ? group->sources.items[rank] : NULL;
+    return source && (source->user.posted.first || source->collective.posted.first);
 }
 
 void cti_liveness_time_out(CTI_Request request)

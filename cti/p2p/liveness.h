@@ -4,16 +4,21 @@
 
 #include "cti/p2p/request.h"
 
-CTI_Peer_state cti_member_state(CTI_Group group, int rank);
+/* All who could complete it have finalised. One check is not enough: a peer may have left because of a failure, and
+ * news of that cause may still be on its way. */
+static inline bool cti_request_has_no_peer(CTI_Request request)
+{
+    return request->checks_without_peer >= 2;
+}
 
 /* Fails the request's group if a member has died or ranks are in different collectives, and finds out whether the
- * request is deserted. Call it at intervals. */
+ * request still has a peer. Call it at intervals. */
 void cti_liveness_check(CTI_Request request);
 
 /* Only the part that concerns the request's own peers, for one whose group has just been checked. */
 void cti_liveness_check_peers(CTI_Request request);
 
-/* Fails a deserted request's group, unless what its peers sent before they finalised completes it. */
+/* Fails the group of a request that has no peer, unless what they sent before they finalised completes it. */
 void cti_liveness_give_up(CTI_Request request);
 
 /* Fails the request's group, naming the ranks that are awaited in it. */

@@ -1,6 +1,6 @@
 #include "cti/p2p/match.h"
 
-#include "cti/p2p/failure.h"
+#include "cti/p2p/mismatch.h"
 #include "cti/p2p/rendezvous.h"
 
 #include <stdlib.h>
@@ -10,9 +10,9 @@ static CTI_Request receive_of(cti_link *link)
     return CTI_OWNER(link, struct CTI_Request_s, link);
 }
 
-static cti_queues *queues_of(cti_lane *lane, bool collective)
+static cti_queues *queues_of(cti_source *source, bool collective)
 {
-    return collective ? &lane->collective : &lane->user;
+    return collective ? &source->collective : &source->user;
 }
 
 static void raise_for_message(CTI_Group group, const cti_message *message, uint64_t partner, int event)
@@ -46,6 +46,8 @@ static inline bool wants_tag(CTI_Request receive, int tag)
 
 static inline void pair(CTI_Request receive, const cti_message *message)
 {
+    CTI_ASSERT(!receive->partner && (receive->peer == CTI_ANY_SOURCE || receive->peer == message->header.source));
+    CTI_ASSERT(receive->collective == (message->header.signature.call != CTI_CALL_NONE));
     receive->state = CTI_REQUEST_MOVING;
     receive->partner = message->id;
     receive->peer = message->header.source;
@@ -71,7 +73,7 @@ CTI_SPECIALISED void transfer(CTI_Request receive, const cti_message *message, c
 static inline cti_list *queue_of(CTI_Request receive)
 {
     if (receive->peer == CTI_ANY_SOURCE) return &receive->group->any_source_receives;
-    return &queues_of(receive->group->lanes.items[receive->peer], receive->collective)->posted;
+    return &queues_of(receive->group->sources.items[receive->peer], receive->collective)->posted;
 }
 
 static inline CTI_Request first_wanting(const cti_list *receives, int tag)
@@ -81,14 +83,14 @@ static inline CTI_Request first_wanting(const cti_list *receives, int tag)
     return receive_of(link);
 }
 
-static inline CTI_Request oldest_receive(CTI_Group group, const cti_lane *lane, int tag)
+static inline CTI_Request oldest_receive(CTI_Group group, const cti_source *source, int tag)
 {
-    CTI_Request named = first_wanting(&lane->user.posted, tag);
+    CTI_Request named = first_wanting(&source->user.posted, tag);
     CTI_Request any = first_wanting(&group->any_source_receives, tag);
     return any && (!named || any->id < named->id) ? any : named;
 }
 
-static bool keep(CTI_Group group, cti_lane *lane, const cti_message *message, const cti_span *data, bool collective)
+static bool keep(CTI_Group group, cti_source *source, const cti_message *message, const cti_span *data, bool collective)
 {
     cti_message *kept = malloc(sizeof *kept + data->size);
     if (!kept) {
@@ -97,7 +99,7 @@ static bool keep(CTI_Group group, cti_lane *lane, const cti_message *message, co
     }
     *kept = *message;
     cti_span_read(data, 0, kept + 1, data->size);
-    cti_list_append(&queues_of(lane, collective)->unexpected, &kept->link);
+    cti_list_append(&queues_of(source, collective)->unexpected, &kept->link);
     if (!collective) cti_list_append(&group->arrivals, &kept->arrival);
     return true;
 }
@@ -105,16 +107,16 @@ static bool keep(CTI_Group group, cti_lane *lane, const cti_message *message, co
 CTI_SPECIALISED void arrive_as(CTI_Group group, const cti_message *message, const cti_span *data, bool collective,
                                bool watched)
 {
-    cti_lane *lane = cti_group_lane(group, message->header.source);
-    if (!lane) return;
+    cti_source *source = cti_group_source(group, message->header.source);
+    if (!source) return;
     if (watched) {
         raise_for_message(group, message, 0, CTI_EVENT_MSG_ARRIVED);
         raise_for_message(group, message, 0, CTI_EVENT_SEARCH_POSTED_Q_BEGIN);
     }
     CTI_Request receive =
-        collective ? receive_of(lane->collective.posted.first) : oldest_receive(group, lane, message->header.tag);
+        collective ? receive_of(source->collective.posted.first) : oldest_receive(group, source, message->header.tag);
     if (!receive) {
-        const bool kept = keep(group, lane, message, data, collective);
+        const bool kept = keep(group, source, message, data, collective);
         if (watched && kept) raise_for_message(group, message, 0, CTI_EVENT_MSG_INSERT_IN_UNEX_Q);
         if (watched) raise_for_message(group, message, 0, CTI_EVENT_SEARCH_POSTED_Q_END);
         return;
@@ -145,6 +147,18 @@ void cti_match_own(CTI_Group group, const cti_header *header, const cti_span *da
     arrive(group, &(cti_message){.header = *header, .id = ++group->endpoint->last_id, .size = data->size}, data);
 }
 
+static void take_control_frame(CTI_Group group, const cti_header *header, const cti_span *payload)
+{
+    if (header->kind == CTI_FRAME_FAILED) {
+        cti_group_fail(group, CTI_FAIL(header->tag, "%.*s", (int)payload->size, payload->source), CTI_TELL_NOBODY);
+    } else if (header->kind == CTI_FRAME_WAITING) {
+        cti_source *source = cti_group_source(group, header->source);
+        if (source) source->waiting = (cti_entry){header->signature, (uint32_t)header->tag};
+    } else {
+        cti_rendezvous_take_frame(group, header, payload);
+    }
+}
+
 void cti_deliver(void *core, int peer, const void *frame, size_t size)
 {
     cti_endpoint *endpoint = core;
@@ -152,7 +166,7 @@ void cti_deliver(void *core, int peer, const void *frame, size_t size)
     cti_message message;
     const cti_header *header = &message.header;
     if (CTI_UNLIKELY(size < sizeof *header)) {
-        cti_endpoint_break(endpoint, CTI_FAIL(CTI_ERR_BACKEND, "a frame from world rank %d is cut short", peer));
+        cti_endpoint_fail(endpoint, CTI_FAIL(CTI_ERR_BACKEND, "a frame from world rank %d is cut short", peer));
         return;
     }
     memcpy(&message.header, frame, sizeof *header);
@@ -160,7 +174,7 @@ void cti_deliver(void *core, int peer, const void *frame, size_t size)
 
     CTI_Group group = endpoint->recent_group;
     if (CTI_UNLIKELY(!group || group->context != header->context)) group = cti_group_find(endpoint, header->context);
-    if (CTI_UNLIKELY(!group || group->failure || cti_group_is_stranger(group, header->source, peer))) return;
+    if (CTI_UNLIKELY(!group || group->failure || cti_group_is_outsider(group, header->source, peer))) return;
 
     if (CTI_LIKELY(header->kind == CTI_FRAME_EAGER)) {
         message.size = data.size;
@@ -169,8 +183,7 @@ void cti_deliver(void *core, int peer, const void *frame, size_t size)
         message.size = message.offer.size;
         data.size = 0;
     } else {
-        const bool is_trouble = header->kind == CTI_FRAME_WAITING || header->kind == CTI_FRAME_FAILED;
-        (is_trouble ? cti_failure_hear : cti_rendezvous_hear)(group, header, &data);
+        take_control_frame(group, header, &data);
         return;
     }
     message.id = ++endpoint->last_id;
@@ -180,50 +193,50 @@ void cti_deliver(void *core, int peer, const void *frame, size_t size)
 
 static inline void unqueue(CTI_Group group, cti_message *message, bool collective)
 {
-    cti_list_remove(&queues_of(group->lanes.items[message->header.source], collective)->unexpected, &message->link);
+    cti_list_remove(&queues_of(group->sources.items[message->header.source], collective)->unexpected, &message->link);
     if (!collective) cti_list_remove(&group->arrivals, &message->arrival);
 }
 
-static void drop_strangers(CTI_Group group, cti_lane *lane, bool collective)
+static void drop_outsiders(CTI_Group group, cti_source *source, bool collective)
 {
-    for (cti_link *link = queues_of(lane, collective)->unexpected.first, *next = NULL; link; link = next) {
+    for (cti_link *link = queues_of(source, collective)->unexpected.first, *next = NULL; link; link = next) {
         next = link->next;
         cti_message *message = CTI_OWNER(link, cti_message, link);
-        if (!cti_group_is_stranger(group, message->header.source, message->member)) continue;
+        if (!cti_group_is_outsider(group, message->header.source, message->member)) continue;
         unqueue(group, message, collective);
         free(message);
     }
 }
 
-void cti_match_drop_strangers(CTI_Group group)
+void cti_match_drop_outsiders(CTI_Group group)
 {
-    for (size_t source = 0; source < group->lanes.capacity; source++) {
-        if (!group->lanes.items[source]) continue;
-        drop_strangers(group, group->lanes.items[source], false);
-        drop_strangers(group, group->lanes.items[source], true);
+    for (size_t rank = 0; rank < group->sources.capacity; rank++) {
+        if (!group->sources.items[rank]) continue;
+        drop_outsiders(group, group->sources.items[rank], false);
+        drop_outsiders(group, group->sources.items[rank], true);
     }
 }
 
-/* lane is NULL for any source. */
-static inline cti_message *oldest_message(CTI_Request receive, const cti_lane *lane)
+/* source is NULL for any source. */
+static inline cti_message *oldest_message(CTI_Request receive, const cti_source *source)
 {
-    for (cti_link *link = lane ? lane->user.unexpected.first : receive->group->arrivals.first; link;
+    for (cti_link *link = source ? source->user.unexpected.first : receive->group->arrivals.first; link;
          link = link->next) {
-        cti_message *message = lane ? CTI_OWNER(link, cti_message, link) : CTI_OWNER(link, cti_message, arrival);
+        cti_message *message = source ? CTI_OWNER(link, cti_message, link) : CTI_OWNER(link, cti_message, arrival);
         if (wants_tag(receive, message->header.tag)) return message;
     }
     return NULL;
 }
 
-CTI_SPECIALISED void post(CTI_Request receive, cti_lane *lane, bool collective, bool watched)
+CTI_SPECIALISED void post(CTI_Request receive, cti_source *source, bool collective, bool watched)
 {
     CTI_Group group = receive->group;
     if (watched) {
         cti_request_raise(receive, CTI_EVENT_REQ_ACTIVATE);
         cti_request_raise(receive, CTI_EVENT_SEARCH_UNEX_Q_BEGIN);
     }
-    cti_message *message =
-        collective ? CTI_OWNER(lane->collective.unexpected.first, cti_message, link) : oldest_message(receive, lane);
+    cti_message *message = collective ? CTI_OWNER(source->collective.unexpected.first, cti_message, link)
+                                      : oldest_message(receive, source);
     if (!message || (collective && !is_expected(receive, message))) {
         if (watched) cti_request_raise(receive, CTI_EVENT_SEARCH_UNEX_Q_END);
         receive->state = CTI_REQUEST_POSTED;
@@ -244,28 +257,30 @@ CTI_SPECIALISED void post(CTI_Request receive, cti_lane *lane, bool collective, 
 }
 
 /* False, with the request complete, if its group has failed. */
-static inline bool find_lane(CTI_Request receive, cti_lane **lane)
+static inline bool find_source(CTI_Request receive, cti_source **source)
 {
     CTI_Group group = receive->group;
-    *lane = receive->peer == CTI_ANY_SOURCE ? NULL : cti_group_lane(group, receive->peer);
+    *source = receive->peer == CTI_ANY_SOURCE ? NULL : cti_group_source(group, receive->peer);
     if (CTI_UNLIKELY(group->failure)) cti_request_complete(receive, group->failure);
     return !group->failure;
 }
 
 void cti_receive_start(CTI_Request receive)
 {
-    cti_lane *lane = NULL;
-    if (!find_lane(receive, &lane)) return;
-    if (receive->collective && lane)
-        post(receive, lane, true, false);
+    cti_source *source = NULL;
+    if (!find_source(receive, &source)) return;
+    CTI_ASSERT(source || !receive->collective);
+    if (receive->collective && source)
+        post(receive, source, true, false);
     else if (CTI_IS_WATCHED(receive->group))
-        post(receive, lane, false, true);
+        post(receive, source, false, true);
     else
-        post(receive, lane, false, false);
+        post(receive, source, false, false);
 }
 
 void cti_receive_withdraw(CTI_Request receive, int result)
 {
+    CTI_ASSERT(receive->state == CTI_REQUEST_POSTED);
     cti_list_remove(queue_of(receive), &receive->link);
     cti_request_event(receive, CTI_EVENT_REQ_REMOVE_FROM_POSTED_Q);
     cti_request_complete(receive, result);
@@ -273,10 +288,10 @@ void cti_receive_withdraw(CTI_Request receive, int result)
 
 void cti_probe_search(CTI_Request probe)
 {
-    cti_lane *lane = NULL;
-    if (!find_lane(probe, &lane)) return;
+    cti_source *source = NULL;
+    if (!find_source(probe, &source)) return;
     cti_request_event(probe, CTI_EVENT_SEARCH_UNEX_Q_BEGIN);
-    const cti_message *message = oldest_message(probe, lane);
+    const cti_message *message = oldest_message(probe, source);
     if (message) {
         pair(probe, message);
         probe->state = CTI_REQUEST_COMPLETE;

@@ -2,28 +2,16 @@
 #ifndef CTI_P2P_MATCH_H
 #define CTI_P2P_MATCH_H
 
-#include "cti/p2p/frame.h"
 #include "cti/p2p/request.h"
 
-/* A message that has arrived. One that has to wait for its receive is followed in memory by its data. */
-typedef struct {
-    cti_link link;    /* in its lane */
-    cti_link arrival; /* in its group's arrivals */
-    cti_header header;
-    uint64_t id;
-    size_t size;
-    int member;      /* its sender's rank on the endpoint */
-    cti_offer offer; /* if the header says so */
-} cti_message;
-
-/* The backend's way in. */
+/* The host table's deliver: every frame that arrives comes through here. */
 void cti_deliver(void *core, int peer, const void *frame, size_t size);
 
 /* Delivers a message that this rank sends to itself. */
 void cti_match_own(CTI_Group group, const cti_header *header, const cti_span *data);
 
-/* Drops what came from strangers before the group knew its members. */
-void cti_match_drop_strangers(CTI_Group group);
+/* Drops the messages from outsiders that were queued before the group knew its members. */
+void cti_match_drop_outsiders(CTI_Group group);
 
 void cti_receive_start(CTI_Request receive);
 

@@ -1,7 +1,6 @@
 core_sources += files(
   'completion.c',
   'endpoint.c',
-  'failure.c',
   'group.c',
   'handle.c',
   'liveness.c',
@@ -9,6 +8,7 @@ core_sources += files(
   'message.c',
   'mismatch.c',
   'outbox.c',
+  'progress.c',
   'rendezvous.c',
   'request.c',
   'send.c',

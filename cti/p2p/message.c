@@ -15,11 +15,11 @@ static inline int check_source(CTI_Group group, int peer, int tag)
     return check_destination(group, peer == CTI_ANY_SOURCE ? 0 : peer, tag == CTI_ANY_TAG ? 0 : tag);
 }
 
-static int send_and_wait(CTI_Group group, const cti_span *span, int peer, int tag, bool attended)
+static int send_and_wait(CTI_Group group, const cti_span *span, int peer, int tag, bool sender_waits)
 {
     struct CTI_Request_s send;
     cti_request_init(&send, group, CTI_SUBJECT_SEND, span, peer, tag, false);
-    cti_send_start(&send, attended);
+    cti_send_start(&send, sender_waits);
     cti_request_wait(&send);
     return cti_request_notify(&send, NULL);
 }
@@ -102,7 +102,7 @@ static int start(CTI_Group group, CTI_Event_subject role, const void *buf, size_
         cti_send_start(*request, false);
     } else {
         cti_receive_start(*request);
-        if (group->endpoint->has_chores) cti_endpoint_do_chores(group->endpoint); /* answers an offer now */
+        if (group->endpoint->has_deferred_work) cti_do_deferred_work(group->endpoint); /* answers an offer now */
     }
     return CTI_SUCCESS;
 }
@@ -141,7 +141,7 @@ static int probe(CTI_Group group, int peer, int tag, bool blocking, bool *found,
     if (request.state != CTI_REQUEST_COMPLETE) {
         if (!blocking)
             cti_poll_missed(&request);
-        else if (cti_request_is_hopeless(&request))
+        else if (cti_request_needs_own_send(&request))
             request.result = CTI_ERR_DEADLOCK;
         else
             probe_until_found(&request);

@@ -1,7 +1,6 @@
-/* Noticing and describing ranks that are in different collectives. */
+#include "cti/p2p/mismatch.h"
+
 #include "cti/base/checked.h"
-#include "cti/p2p/failure.h"
-#include "cti/p2p/match.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -75,12 +74,12 @@ void cti_mismatch_report_message(CTI_Group group, int peer, const cti_entry *oth
 
 void cti_mismatch_search(CTI_Group group)
 {
-    for (size_t source = 0; source < group->lanes.capacity && !group->failure; source++) {
-        const cti_lane *lane = group->lanes.items[source];
-        if (!lane || report_if_different(group, (int)source, &lane->waiting)) continue;
-        const cti_message *message = CTI_OWNER(lane->collective.unexpected.first, cti_message, link);
+    for (size_t rank = 0; rank < group->sources.capacity && !group->failure; rank++) {
+        const cti_source *source = group->sources.items[rank];
+        if (!source || report_if_different(group, (int)rank, &source->waiting)) continue;
+        const cti_message *message = CTI_OWNER(source->collective.unexpected.first, cti_message, link);
         if (message)
-            report_if_different(group, (int)source,
+            report_if_different(group, (int)rank,
                                 &(cti_entry){message->header.signature, (uint32_t)message->header.tag});
     }
 }

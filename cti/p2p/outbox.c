@@ -1,29 +1,25 @@
 #include "cti/p2p/outbox.h"
 
 #include "cti/base/checked.h"
-#include "cti/p2p/rendezvous.h"
-#include "cti/runtime.h"
+#include "cti/base/clock.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-enum {
-    FRAMES_PER_FLUSH = 8, /* for each peer; then incoming frames get their turn */
-    LINGER_NANOSECONDS = 1000000000,
-    LINGER_NAP_MICROSECONDS = 100,
-};
+enum { FRAMES_PER_FLUSH = 8 }; /* for each peer; then incoming frames get their turn */
 
-struct cti_parcel {
+/* One frame, or a run of DATA frames. */
+typedef struct cti_outgoing {
     cti_link link;
     CTI_Request request;
+    cti_on_sent *on_sent;
     cti_header header;
-    cti_span rest;
-    char note[];
-};
+    cti_span rest; /* of the payload */
+    char copy[];   /* of a control frame's payload */
+} cti_outgoing;
 
-static cti_parcel *parcel_of(cti_link *link)
+static cti_outgoing *item_of(cti_link *link)
 {
-    return CTI_OWNER(link, cti_parcel, link);
+    return CTI_OWNER(link, cti_outgoing, link);
 }
 
 static cti_backlog *backlog_of(cti_link *link)
@@ -31,85 +27,78 @@ static cti_backlog *backlog_of(cti_link *link)
     return CTI_OWNER(link, cti_backlog, link);
 }
 
-static cti_parcel *add(CTI_Group group, int peer, CTI_Request request, const cti_header *header, size_t note_size)
+static cti_outgoing *add(CTI_Group group, int peer, const cti_header *header, size_t copy_size, CTI_Request request,
+                         cti_on_sent *on_sent)
 {
-    cti_parcel *parcel = malloc(sizeof *parcel + note_size);
-    if (!parcel) {
+    cti_outgoing *item = malloc(sizeof *item + copy_size);
+    if (!item) {
         cti_group_fail(group, CTI_OUT_OF_MEMORY(), CTI_TELL_MEMBERS);
         return NULL;
     }
-    *parcel = (cti_parcel){.request = request, .header = *header};
+    *item = (cti_outgoing){.request = request, .on_sent = on_sent, .header = *header};
     cti_endpoint *endpoint = group->endpoint;
     cti_backlog *backlog = &endpoint->backlogs[cti_group_member(group, peer)];
-    if (!backlog->parcels.first) cti_list_append(&endpoint->busy_backlogs, &backlog->link);
+    if (!backlog->items.first) cti_list_append(&endpoint->busy_backlogs, &backlog->link);
 
-    /* An answer must not wait behind a long stream, or the two directions of an exchange would take turns. */
+    /* An answer must not wait behind a long run of fragments, or the two directions of an exchange would take turns. */
     const bool is_answer = header->kind == CTI_FRAME_ACCEPT || header->kind == CTI_FRAME_TAKEN;
-    (is_answer ? cti_list_prepend : cti_list_append)(&backlog->parcels, &parcel->link);
-    if (request && request->rendezvous) cti_rendezvous_hold(request->rendezvous);
-    endpoint->has_chores = true;
-    return parcel;
+    (is_answer ? cti_list_prepend : cti_list_append)(&backlog->items, &item->link);
+    endpoint->has_deferred_work = true;
+    return item;
 }
 
-void cti_outbox_add_data(CTI_Request send, const cti_header *header, const cti_span *data)
+void cti_outbox_add_data(CTI_Request send, const cti_header *header, const cti_span *data, cti_on_sent *on_sent)
 {
-    cti_parcel *parcel = add(send->group, send->peer, send, header, 0);
-    if (parcel) parcel->rest = *data;
+    cti_outgoing *item = add(send->group, send->peer, header, 0, send, on_sent);
+    if (item) item->rest = *data;
 }
 
-void cti_outbox_add_note(CTI_Group group, int peer, CTI_Request request, const cti_header *header, const void *payload,
-                         size_t size)
+void cti_outbox_add_control(CTI_Group group, int peer, const cti_header *header, const void *payload, size_t size,
+                            CTI_Request request, cti_on_sent *on_sent)
 {
-    cti_parcel *parcel = add(group, peer, request, header, size);
-    if (!parcel) return;
-    cti_copy(parcel->note, payload, size);
-    parcel->rest = cti_span_bytes(parcel->note, size);
+    cti_outgoing *item = add(group, peer, header, size, request, on_sent);
+    if (!item) return;
+    cti_copy(item->copy, payload, size);
+    item->rest = cti_span_bytes(item->copy, size);
 }
 
-static void discard(cti_endpoint *endpoint, cti_backlog *backlog, cti_parcel *parcel)
+static void discard(cti_endpoint *endpoint, cti_backlog *backlog, cti_outgoing *item)
 {
-    cti_list_remove(&backlog->parcels, &parcel->link);
-    if (!backlog->parcels.first) cti_list_remove(&endpoint->busy_backlogs, &backlog->link);
-    if (endpoint->staged == parcel) endpoint->staged = NULL;
-    free(parcel);
+    cti_list_remove(&backlog->items, &item->link);
+    if (!backlog->items.first) cti_list_remove(&endpoint->busy_backlogs, &backlog->link);
+    if (endpoint->staged == item) endpoint->staged = NULL;
+    free(item);
 }
 
-static const void *next_fragment(cti_endpoint *endpoint, const cti_parcel *parcel, size_t size)
+static const void *next_fragment(cti_endpoint *endpoint, const cti_outgoing *item, size_t size)
 {
-    if (!parcel->rest.type) return parcel->rest.source;
-    if (endpoint->staged != parcel) cti_span_read(&parcel->rest, 0, endpoint->staging, size);
-    endpoint->staged = parcel;
+    if (!item->rest.type) return item->rest.source;
+    if (endpoint->staged != item) cti_span_read(&item->rest, 0, endpoint->staging, size);
+    endpoint->staged = item;
     return endpoint->staging;
 }
 
 /* False if the backlog is empty or cannot move now. */
 static bool send_one_frame(cti_endpoint *endpoint, cti_backlog *backlog)
 {
-    cti_parcel *parcel = parcel_of(backlog->parcels.first);
-    CTI_Request request = parcel->request;
+    cti_outgoing *item = item_of(backlog->items.first);
+    CTI_Request request = item->request;
     if (request && request->group->failure) return false;
 
-    const size_t whole_lines = (endpoint->job.frame_limit - sizeof parcel->header) & ~(size_t)63;
-    const size_t size = cti_size_min(parcel->rest.size, whole_lines);
+    const size_t whole_cache_lines = (endpoint->job.frame_limit - sizeof item->header) & ~(size_t)63;
+    const size_t size = cti_size_min(item->rest.size, whole_cache_lines);
     const int member = (int)(backlog - endpoint->backlogs);
-    const int status = cti_outbox_try(endpoint, member, &parcel->header, next_fragment(endpoint, parcel, size), size);
+    const int status = cti_outbox_try(endpoint, member, &item->header, next_fragment(endpoint, item, size), size);
     if (status == CTI_BACKEND_BUSY || (status != CTI_SUCCESS && request)) return false;
 
     endpoint->moves++;
-    if (endpoint->staged == parcel) endpoint->staged = NULL;
-    if (request && parcel->header.kind == CTI_FRAME_DATA) {
-        parcel->header.bytes += size;
-        cti_rendezvous_settle(request->rendezvous, size);
-    }
-    parcel->rest = cti_span_slice(&parcel->rest, size, parcel->rest.size - size);
-    if (parcel->rest.size) return true;
-
-    const bool has_more = parcel->link.next;
-    discard(endpoint, backlog, parcel);
-    if (request && request->rendezvous)
-        cti_rendezvous_release(request->rendezvous);
-    else if (request)
-        cti_request_finish(request, CTI_IS_WATCHED(request->group));
+    if (endpoint->staged == item) endpoint->staged = NULL;
+    if (item->header.kind == CTI_FRAME_DATA) item->header.bytes += size;
+    item->rest = cti_span_slice(&item->rest, size, item->rest.size - size);
+    const bool is_last = item->rest.size == 0;
+    const bool has_more = !is_last || item->link.next;
+    if (request) item->on_sent(request, size, is_last);
+    if (is_last) discard(endpoint, backlog, item);
     return has_more;
 }
 
@@ -121,43 +110,32 @@ void cti_outbox_flush(cti_endpoint *endpoint)
     }
 }
 
-void cti_outbox_linger(cti_endpoint *endpoint)
+void cti_outbox_drain(cti_endpoint *endpoint)
 {
     cti_outbox_flush(endpoint);
-    for (const uint64_t start = CTI_Time();
-         (endpoint->busy_backlogs.first || !cti_is_flushed(endpoint)) && CTI_Time() - start < LINGER_NANOSECONDS;) {
+    for (const uint64_t start = cti_clock_now();
+         (endpoint->busy_backlogs.first || !cti_is_flushed(endpoint)) && cti_clock_now() - start < CTI_SECOND;) {
         const uint64_t moves = endpoint->moves;
         const int status = endpoint->backend.progress(endpoint->state);
         if (status != CTI_SUCCESS) {
-            cti_endpoint_break(endpoint, status);
+            cti_endpoint_fail(endpoint, status);
             return;
         }
         cti_outbox_flush(endpoint);
-        if (endpoint->moves == moves) usleep(LINGER_NAP_MICROSECONDS);
+        if (endpoint->moves == moves) cti_clock_nap(CTI_MILLISECOND / 10);
     }
 }
 
-/* With no group, drops everything. */
-static void drop(cti_endpoint *endpoint, CTI_Group group)
+void cti_outbox_drop(cti_endpoint *endpoint, CTI_Group group)
 {
     for (cti_link *busy = endpoint->busy_backlogs.first, *next_busy = NULL; busy; busy = next_busy) {
         next_busy = busy->next;
-        for (cti_link *link = backlog_of(busy)->parcels.first, *next = NULL; link; link = next) {
+        for (cti_link *link = backlog_of(busy)->items.first, *next = NULL; link; link = next) {
             next = link->next;
-            CTI_Request request = parcel_of(link)->request;
+            CTI_Request request = item_of(link)->request;
             if (group && (!request || request->group != group)) continue;
-            discard(endpoint, backlog_of(busy), parcel_of(link));
+            discard(endpoint, backlog_of(busy), item_of(link));
             if (group && !request->rendezvous) cti_request_complete(request, group->failure);
         }
     }
-}
-
-void cti_outbox_abandon(CTI_Group group)
-{
-    drop(group->endpoint, group);
-}
-
-void cti_outbox_clear(cti_endpoint *endpoint)
-{
-    drop(endpoint, NULL);
 }

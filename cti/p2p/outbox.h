@@ -2,8 +2,6 @@
 #ifndef CTI_P2P_OUTBOX_H
 #define CTI_P2P_OUTBOX_H
 
-#include "cti/p2p/failure.h"
-#include "cti/p2p/frame.h"
 #include "cti/p2p/request.h"
 
 /* Gives the backend's answer. An error has failed the groups that hold the member. */
@@ -15,23 +13,24 @@ static inline int cti_outbox_try(cti_endpoint *endpoint, int member, const cti_h
     return status;
 }
 
+/* Called each time the backend takes a frame of the request's, with the payload's size. */
+typedef void cti_on_sent(CTI_Request request, size_t size, bool is_last);
+
 /* These two only queue, so they are safe while the backend delivers. If memory runs out, they fail the group. */
 
 /* The send's data: an EAGER frame, or as many DATA frames as it takes. */
-void cti_outbox_add_data(CTI_Request send, const cti_header *header, const cti_span *data);
+void cti_outbox_add_data(CTI_Request send, const cti_header *header, const cti_span *data, cti_on_sent *on_sent);
 
-/* A frame of the protocol, whose payload is copied. The request, if there is one, waits for it to leave. */
-void cti_outbox_add_note(CTI_Group group, int peer, CTI_Request request, const cti_header *header, const void *payload,
-                         size_t size);
+/* Any other frame, whose payload is copied. The last two are NULL if no request waits for it to leave. */
+void cti_outbox_add_control(CTI_Group group, int peer, const cti_header *header, const void *payload, size_t size,
+                            CTI_Request request, cti_on_sent *on_sent);
 
 void cti_outbox_flush(cti_endpoint *endpoint);
 
 /* Flushes until nothing waits, or for a second. */
-void cti_outbox_linger(cti_endpoint *endpoint);
+void cti_outbox_drain(cti_endpoint *endpoint);
 
-/* Drops what waits for a failed group's requests, and completes its small sends. */
-void cti_outbox_abandon(CTI_Group group);
-
-void cti_outbox_clear(cti_endpoint *endpoint);
+/* Drops what waits for a failed group's requests, and completes its small sends. With no group, drops everything. */
+void cti_outbox_drop(cti_endpoint *endpoint, CTI_Group group);
 
 #endif

@@ -1,7 +1,7 @@
 #include "cti/p2p/rendezvous.h"
 
 #include "cti/base/checked.h"
-#include "cti/p2p/send.h"
+#include "cti/p2p/outbox.h"
 
 #include <stdlib.h>
 
@@ -17,8 +17,8 @@ struct cti_rendezvous {
     cti_list *list; /* the endpoint's list that it is in, if any */
     CTI_Request request;
     uint32_t handle, peer_handle;
-    size_t unsettled;
-    unsigned holds;
+    size_t unsettled; /* bytes. The request completes when this and holds are both 0 */
+    unsigned holds;   /* one for each item in the outbox, and one while deferred work is due */
     bool begun;
     cti_offer offer;   /* what a receiver is due to answer */
     cti_accept accept; /* what a sender is due to serve */
@@ -47,12 +47,11 @@ static void move_to(cti_rendezvous *rendezvous, cti_list *list)
     rendezvous->list = list;
 }
 
-/* Being in one of the lists of chores is a hold. */
-static void schedule(cti_rendezvous *rendezvous, cti_list *chores)
+static void schedule(cti_rendezvous *rendezvous, cti_list *list)
 {
-    move_to(rendezvous, chores);
-    cti_rendezvous_hold(rendezvous);
-    endpoint_of(rendezvous)->has_chores = true;
+    move_to(rendezvous, list);
+    rendezvous->holds++;
+    endpoint_of(rendezvous)->has_deferred_work = true;
 }
 
 /* NULL, with the request complete and the group failed, if memory runs out. */
@@ -84,22 +83,31 @@ static void finish_if_done(cti_rendezvous *rendezvous)
     cti_request_finish(request, CTI_IS_WATCHED(request->group));
 }
 
-void cti_rendezvous_settle(cti_rendezvous *rendezvous, size_t bytes)
+static void settle(cti_rendezvous *rendezvous, size_t bytes)
 {
+    CTI_ASSERT(bytes <= rendezvous->unsettled);
     rendezvous->unsettled -= bytes;
     if (rendezvous->unsettled) cti_request_event(rendezvous->request, CTI_EVENT_REQ_XFER_CONTINUE);
     finish_if_done(rendezvous);
 }
 
-void cti_rendezvous_hold(cti_rendezvous *rendezvous)
+static void release(cti_rendezvous *rendezvous)
 {
-    rendezvous->holds++;
-}
-
-void cti_rendezvous_release(cti_rendezvous *rendezvous)
-{
+    CTI_ASSERT(rendezvous->holds > 0);
     rendezvous->holds--;
     finish_if_done(rendezvous);
+}
+
+static void on_control_sent(CTI_Request request, size_t size, bool is_last)
+{
+    (void)size, (void)is_last;
+    release(request->rendezvous);
+}
+
+static void on_fragment_sent(CTI_Request request, size_t size, bool is_last)
+{
+    settle(request->rendezvous, size);
+    if (is_last) release(request->rendezvous);
 }
 
 static cti_header header_for_peer(const cti_rendezvous *rendezvous, cti_frame_kind kind, size_t bytes)
@@ -110,14 +118,16 @@ static cti_header header_for_peer(const cti_rendezvous *rendezvous, cti_frame_ki
     return header;
 }
 
-/* Leaves at once if it can, since a long copy may follow. */
-static void tell(cti_rendezvous *rendezvous, cti_frame_kind kind, size_t bytes, const cti_accept *accept)
+/* Bypasses the outbox if it can, so that the peer need not wait for a long copy that follows here. */
+static void send_control(cti_rendezvous *rendezvous, cti_frame_kind kind, size_t bytes, const cti_accept *accept)
 {
     CTI_Request request = rendezvous->request;
     const cti_header header = header_for_peer(rendezvous, kind, bytes);
     const size_t size = accept ? sizeof *accept : 0;
-    if (cti_outbox_try(endpoint_of(rendezvous), member_of(rendezvous), &header, accept, size) == CTI_BACKEND_BUSY)
-        cti_outbox_add_note(request->group, request->peer, request, &header, accept, size);
+    if (cti_outbox_try(endpoint_of(rendezvous), member_of(rendezvous), &header, accept, size) != CTI_BACKEND_BUSY)
+        return;
+    rendezvous->holds++;
+    cti_outbox_add_control(request->group, request->peer, &header, accept, size, request, on_control_sent);
 }
 
 static CTI_Transfer *prepare_transfer(cti_rendezvous *rendezvous, uint32_t id, size_t size)
@@ -142,7 +152,7 @@ void cti_rendezvous_answer(CTI_Request receive, const cti_offer *offer)
 static void ask(cti_rendezvous *rendezvous, cti_route route, size_t offset, size_t size)
 {
     const cti_accept accept = {offset, size, (uintptr_t)rendezvous->request->span.base, rendezvous->handle, route};
-    tell(rendezvous, CTI_FRAME_ACCEPT, 0, &accept);
+    send_control(rendezvous, CTI_FRAME_ACCEPT, 0, &accept);
 }
 
 /* Fragments are copied twice, but by two cores at once. They beat the kernel's copy for modest sizes, and by two to
@@ -155,7 +165,7 @@ static bool favours_single_copy(CTI_Request receive, size_t size)
     return size >= SINGLE_COPY_MINIMUM && !(receive->collective && cti_call_combines(group->entry.signature.call));
 }
 
-/* Gives the bytes that it has copied itself, having asked for any others. */
+/* Chooses the route. Gives the number of bytes that it has copied itself, and asks the sender for the rest. */
 static size_t fetch(cti_rendezvous *rendezvous, size_t wanted)
 {
     cti_endpoint *endpoint = endpoint_of(rendezvous);
@@ -165,10 +175,10 @@ static size_t fetch(cti_rendezvous *rendezvous, size_t wanted)
     const int member = member_of(rendezvous);
     const bool contiguous = offer->address && !span->type;
 
-    /* Reading nothing asks whether reading is possible. */
+    /* A read of 0 bytes asks the backend whether it can read from this peer. */
     if (contiguous && backend->read && favours_single_copy(rendezvous->request, wanted) &&
         backend->read(endpoint->state, member, offer->address, span->base, 0)) {
-        const bool shared = offer->attended && !endpoint->crowded && wanted >= SHARED_COPY_MINIMUM;
+        const bool shared = offer->sender_waits && !endpoint->crowded && wanted >= SHARED_COPY_MINIMUM;
         const size_t own = shared ? wanted / 2 / PAGE * PAGE : wanted;
         if (shared) ask(rendezvous, CTI_ROUTE_WRITE, own, wanted - own);
         if (backend->read(endpoint->state, member, offer->address, span->base, own)) return own;
@@ -188,28 +198,30 @@ static void answer(cti_rendezvous *rendezvous)
     const size_t wanted = rendezvous->unsettled;
     const size_t copied = wanted ? fetch(rendezvous, wanted) : 0;
     const size_t taken = copied + (rendezvous->request->size - wanted);
-    if (taken) tell(rendezvous, CTI_FRAME_TAKEN, taken, NULL);
-    if (copied) cti_rendezvous_settle(rendezvous, copied);
+    if (taken) send_control(rendezvous, CTI_FRAME_TAKEN, taken, NULL);
+    if (copied) settle(rendezvous, copied);
 }
 
 /* The sender's side. */
 
-void cti_rendezvous_offer(CTI_Request send, bool attended)
+void cti_rendezvous_offer(CTI_Request send, bool sender_waits)
 {
-    const cti_rendezvous *rendezvous = begin(send);
+    cti_rendezvous *rendezvous = begin(send);
     if (!rendezvous) return;
     const cti_header header = cti_header_make(send->group, CTI_FRAME_OFFER, send->tag, send->collective);
     const cti_offer offer = {send->size, send->span.type ? 0 : (uintptr_t)send->span.base, rendezvous->handle,
-                             attended};
-    cti_outbox_add_note(send->group, send->peer, send, &header, &offer, sizeof offer);
+                             sender_waits};
+    rendezvous->holds++;
+    cti_outbox_add_control(send->group, send->peer, &header, &offer, sizeof offer, send, on_control_sent);
     cti_outbox_flush(send->group->endpoint);
 }
 
-static void stream(cti_rendezvous *rendezvous, const cti_accept *accept)
+static void send_fragments(cti_rendezvous *rendezvous, const cti_accept *accept)
 {
     const cti_header header = header_for_peer(rendezvous, CTI_FRAME_DATA, accept->offset);
     const cti_span data = cti_span_slice(&rendezvous->request->span, accept->offset, accept->size);
-    cti_outbox_add_data(rendezvous->request, &header, &data);
+    rendezvous->holds++;
+    cti_outbox_add_data(rendezvous->request, &header, &data, on_fragment_sent);
 }
 
 static void serve(cti_rendezvous *rendezvous)
@@ -221,10 +233,10 @@ static void serve(cti_rendezvous *rendezvous)
         endpoint->backend.transfer_send(endpoint->state, prepare_transfer(rendezvous, accept->handle, accept->size));
     } else if (endpoint->backend.write(endpoint->state, member_of(rendezvous), accept->address + accept->offset,
                                        rendezvous->request->span.source + accept->offset, accept->size)) {
-        tell(rendezvous, CTI_FRAME_WRITTEN, accept->size, NULL);
-        cti_rendezvous_settle(rendezvous, accept->size);
+        send_control(rendezvous, CTI_FRAME_WRITTEN, accept->size, NULL);
+        settle(rendezvous, accept->size);
     } else {
-        stream(rendezvous, accept);
+        send_fragments(rendezvous, accept);
     }
 }
 
@@ -237,7 +249,7 @@ static bool is_inside(const cti_rendezvous *rendezvous, uint64_t offset, uint64_
 }
 
 /* False for a frame that the protocol does not allow. */
-static bool hear(cti_rendezvous *rendezvous, const cti_header *header, const cti_span *payload)
+static bool take_frame(cti_rendezvous *rendezvous, const cti_header *header, const cti_span *payload)
 {
     CTI_Request request = rendezvous->request;
     if (request->role == CTI_SUBJECT_SEND && !rendezvous->begun) cti_request_event(request, CTI_EVENT_REQ_XFER_BEGIN);
@@ -245,12 +257,12 @@ static bool hear(cti_rendezvous *rendezvous, const cti_header *header, const cti
 
     if (header->kind == CTI_FRAME_DATA && is_inside(rendezvous, header->bytes, payload->size)) {
         cti_span_write(&request->span, header->bytes, payload->source, payload->size);
-        cti_rendezvous_settle(rendezvous, payload->size);
+        settle(rendezvous, payload->size);
         return true;
     }
     if ((header->kind == CTI_FRAME_TAKEN || header->kind == CTI_FRAME_WRITTEN) &&
         is_inside(rendezvous, 0, header->bytes)) {
-        cti_rendezvous_settle(rendezvous, header->bytes);
+        settle(rendezvous, header->bytes);
         return true;
     }
     cti_accept accept;
@@ -259,7 +271,7 @@ static bool hear(cti_rendezvous *rendezvous, const cti_header *header, const cti
     if (!is_inside(rendezvous, accept.offset, accept.size)) return false;
     rendezvous->peer_handle = accept.handle;
     if (accept.route == CTI_ROUTE_FRAGMENTS) {
-        stream(rendezvous, &accept);
+        send_fragments(rendezvous, &accept);
     } else {
         rendezvous->accept = accept;
         schedule(rendezvous, &endpoint_of(rendezvous)->due_rendezvous);
@@ -267,12 +279,13 @@ static bool hear(cti_rendezvous *rendezvous, const cti_header *header, const cti
     return true;
 }
 
-void cti_rendezvous_hear(CTI_Group group, const cti_header *header, const cti_span *payload)
+void cti_rendezvous_take_frame(CTI_Group group, const cti_header *header, const cti_span *payload)
 {
     const cti_endpoint *endpoint = group->endpoint;
     cti_rendezvous *rendezvous =
         header->handle < endpoint->rendezvous.count ? endpoint->rendezvous.items[header->handle] : NULL;
-    if (rendezvous && rendezvous->request && rendezvous->request->group == group && hear(rendezvous, header, payload))
+    if (rendezvous && rendezvous->request && rendezvous->request->group == group &&
+        take_frame(rendezvous, header, payload))
         return;
     cti_group_fail(group,
                    CTI_FAIL(CTI_ERR_BACKEND, "backend %s delivered a frame from rank %d that belongs to no message",
@@ -285,8 +298,8 @@ static void end_transfer(cti_rendezvous *rendezvous)
     const CTI_Transfer *transfer = &rendezvous->transfer;
     move_to(rendezvous, NULL);
     if (transfer->result == CTI_SUCCESS) {
-        cti_rendezvous_settle(rendezvous, transfer->size);
-        cti_rendezvous_release(rendezvous);
+        settle(rendezvous, transfer->size);
+        release(rendezvous);
         return;
     }
     cti_group_fail(rendezvous->request->group,
@@ -301,7 +314,7 @@ void cti_rendezvous_progress(cti_endpoint *endpoint)
         rendezvous->list = NULL;
         if (rendezvous->request->group->failure) continue;
         (rendezvous->request->role == CTI_SUBJECT_SEND ? serve : answer)(rendezvous);
-        cti_rendezvous_release(rendezvous);
+        release(rendezvous);
         endpoint->moves++;
     }
     for (cti_link *link = endpoint->transfers.first, *next = NULL; link; link = next) {
@@ -320,7 +333,7 @@ void cti_rendezvous_abandon(CTI_Group group)
         if (endpoint->backend.seal) endpoint->backend.seal(endpoint->state);
         if (rendezvous->list == &endpoint->transfers && !rendezvous->transfer.done)
             endpoint->backend.transfer_cancel(endpoint->state, &rendezvous->transfer);
-        move_to(rendezvous, NULL); /* and never among the spares, since the peer may still use the handle */
+        move_to(rendezvous, NULL); /* never reused, since the peer may still name its handle */
         rendezvous->request = NULL;
         request->rendezvous = NULL;
         cti_request_complete(request, group->failure);

@@ -2,6 +2,7 @@
 #ifndef CTI_P2P_REQUEST_H
 #define CTI_P2P_REQUEST_H
 
+#include "cti/base/assert.h"
 #include "cti/p2p/group.h"
 #include "cti/p2p/span.h"
 
@@ -11,17 +12,17 @@ struct CTI_Request_s {
     cti_link link; /* in a queue of posted receives, or among the spares */
     CTI_Group group;
     cti_span span;
-    uint64_t id, partner;
-    size_t size; /* of the message, once that is known */
+    uint64_t id;
+    uint64_t partner; /* the id of the message that it matched, or 0 */
+    size_t size;      /* of the message, once that is known */
     int peer, tag;
     CTI_Event_subject role;
     cti_request_state state;
     int result;
     bool collective;
     bool cancelled;
-    bool announced; /* its peer has been told of a long wait */
-    bool suspected; /* every rank that could complete it had finalised at the last check */
-    bool deserted;  /* and at the one before */
+    bool announced;              /* its peer has been sent a WAITING frame */
+    uint8_t checks_without_peer; /* liveness checks in a row at which all who could complete it had finalised */
     uint32_t last_check;
     cti_rendezvous *rendezvous;
 };
@@ -45,8 +46,8 @@ static inline void cti_request_init(CTI_Request request, CTI_Group group, CTI_Ev
 #define CTI_IS_WATCHED(group) CTI_UNLIKELY((group)->events.active)
 #endif
 
-/* For a step that raises many events. It takes `watched` as a constant, so that its caller branches once, between a
- * copy that has them and one that has not. */
+/* Marks a function that takes `watched` as a constant. It is compiled once with events and once without, so its caller
+ * tests for them once and not at every event. */
 #define CTI_SPECIALISED static inline __attribute__((always_inline))
 
 void cti_group_raise(CTI_Group group, CTI_Event_info info);
@@ -59,6 +60,7 @@ static inline void cti_request_event(CTI_Request request, int event)
 
 static inline void cti_request_complete(CTI_Request request, int result)
 {
+    CTI_ASSERT(request->state != CTI_REQUEST_COMPLETE && !request->rendezvous);
     request->result = result;
     request->state = CTI_REQUEST_COMPLETE;
     cti_request_event(request, CTI_EVENT_REQ_COMPLETE);
@@ -67,6 +69,7 @@ static inline void cti_request_complete(CTI_Request request, int result)
 /* All of its data has moved. */
 CTI_SPECIALISED void cti_request_finish(CTI_Request request, bool watched)
 {
+    CTI_ASSERT(request->state == CTI_REQUEST_MOVING && !request->rendezvous);
     if (watched) cti_request_raise(request, CTI_EVENT_REQ_XFER_END);
     request->result = request->size > request->span.size ? CTI_ERR_TRUNCATED : CTI_SUCCESS;
     request->state = CTI_REQUEST_COMPLETE;
@@ -91,11 +94,5 @@ static inline int cti_request_notify(CTI_Request request, CTI_Status *status)
     if (CTI_UNLIKELY(request->result != CTI_SUCCESS)) cti_request_explain(request);
     return request->result;
 }
-
-/* A request that outlives its call. It holds its group and its type until it is freed. */
-int cti_request_new(CTI_Group group, CTI_Event_subject role, const cti_span *span, int peer, int tag,
-                    CTI_Request *made);
-void cti_request_free(CTI_Request request);
-void cti_request_free_all(cti_endpoint *endpoint);
 
 #endif

@@ -1,9 +1,16 @@
 #include "cti/p2p/send.h"
 
 #include "cti/p2p/match.h"
+#include "cti/p2p/progress.h"
 #include "cti/p2p/rendezvous.h"
 
-void cti_send_start(CTI_Request send, bool attended)
+static void on_sent(CTI_Request send, size_t size, bool is_last)
+{
+    CTI_ASSERT(is_last && size == send->size);
+    cti_request_finish(send, CTI_IS_WATCHED(send->group));
+}
+
+void cti_send_start(CTI_Request send, bool sender_waits)
 {
     CTI_Group group = send->group;
     if (group->failure) {
@@ -14,7 +21,7 @@ void cti_send_start(CTI_Request send, bool attended)
     cti_request_event(send, CTI_EVENT_REQ_ACTIVATE);
     if (send->size > CTI_EAGER_LIMIT && send->peer != group->rank) {
         group->bytes_sent += send->size;
-        cti_rendezvous_offer(send, attended);
+        cti_rendezvous_offer(send, sender_waits);
         return;
     }
 
@@ -29,9 +36,9 @@ void cti_send_start(CTI_Request send, bool attended)
         cti_match_own(group, &header, &send->span);
         if (!group->failure) cti_request_finish(send, CTI_IS_WATCHED(group));
     } else {
-        cti_outbox_add_data(send, &header, &send->span);
+        cti_outbox_add_data(send, &header, &send->span, on_sent);
     }
-    if (group->endpoint->has_chores) cti_endpoint_do_chores(group->endpoint);
+    if (group->endpoint->has_deferred_work) cti_do_deferred_work(group->endpoint);
     if (group->failure) {
         cti_failures_settle(group->endpoint);
         if (send->state != CTI_REQUEST_COMPLETE) cti_request_complete(send, group->failure); /* it was never queued */

@@ -53,7 +53,7 @@ typedef struct {
     uint8_t element; /* its basic type */
 } cti_signature;
 
-/* One rank's entry into a collective. */
+/* One call of a collective, as one rank made it. */
 typedef struct {
     cti_signature signature;
     uint32_t number; /* collectives are counted from 1 in each group */
@@ -63,12 +63,5 @@ static inline bool cti_signature_equal(const cti_signature *a, const cti_signatu
 {
     return memcmp(a, b, sizeof *a) == 0;
 }
-
-/* Fails the group, naming both sides, over a message that is not the one that the collective in progress expects. */
-void cti_mismatch_report_message(CTI_Group group, int peer, const cti_entry *other, size_t size, size_t expected_size);
-
-/* Looks through what peers have sent but no receive has matched, and fails the group if any of it disagrees with this
- * rank's recent collectives. */
-void cti_mismatch_search(CTI_Group group);
 
 #endif

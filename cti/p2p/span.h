@@ -1,4 +1,4 @@
-/* A range of a buffer's packed stream: what every message is sent from and received into. */
+/* A range of a buffer's packed bytes: what every message is sent from and received into. */
 #ifndef CTI_P2P_SPAN_H
 #define CTI_P2P_SPAN_H
 
@@ -66,7 +66,7 @@ static inline void cti_span_write(const cti_span *span, size_t offset, const voi
         cti_copy(span->base + offset, bytes, size);
 }
 
-/* Copies as much as both hold. They are apart, or the very same bytes. */
+/* Copies as much as both hold. They must not overlap, unless they are the same bytes. */
 void cti_span_copy(const cti_span *to, const cti_span *from);
 
 #endif

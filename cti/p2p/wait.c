@@ -1,15 +1,15 @@
 #include "cti/p2p/wait.h"
 
-#include "cti/p2p/failure.h"
+#include "cti/base/checked.h"
+#include "cti/base/clock.h"
 #include "cti/p2p/liveness.h"
 #include "cti/p2p/match.h"
 #include "cti/runtime.h"
 
 #include <sched.h>
-#include <time.h>
 
 enum {
-    EAGER_POLLS = 128, /* back to back, since a pause costs as much as a tenth of a message */
+    TIGHT_POLLS = 128, /* without the pause instruction, which would add a tenth to a message's latency */
     SPINNING_POLLS = 1024,
     POLLS_PER_CLOCK_READ = 16,
 };
@@ -31,26 +31,21 @@ static void relax(void)
 #endif
 }
 
-static uint64_t lesser(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 static void rest(const cti_waiter *waiter, cti_endpoint *endpoint, uint64_t now)
 {
-    /* Nothing wakes a rank when a peer makes room for its frames, so with chores it only naps. */
-    const bool naps = endpoint->has_chores || waiter->divided;
-    const uint64_t nap = lesser((now - waiter->idle_since) / 16, LONGEST_NAP);
+    /* Nothing wakes a rank when a peer makes room for its frames, so with deferred work it only naps. */
+    const bool naps = endpoint->has_deferred_work || waiter->several_endpoints;
+    const uint64_t nap = cti_size_min((now - waiter->idle_since) / 16, LONGEST_NAP);
     if (endpoint->backend.sleep)
         endpoint->backend.sleep(endpoint->state, naps ? nap : waiter->next_check - now);
     else
-        nanosleep(&(struct timespec){.tv_nsec = (long)nap}, NULL);
+        cti_clock_nap(nap);
 }
 
 /* True if none of the requests can complete any more. */
 static bool check_liveness(size_t count, const CTI_Request requests[])
 {
-    bool all_deserted = true;
+    bool none_can = true;
     CTI_Group checked = NULL;
     for (size_t i = 0; i < count; i++) {
         if (!requests[i]) continue;
@@ -58,9 +53,9 @@ static bool check_liveness(size_t count, const CTI_Request requests[])
             (requests[i]->group == checked ? cti_liveness_check_peers : cti_liveness_check)(requests[i]);
             checked = requests[i]->group;
         }
-        all_deserted &= requests[i]->deserted || cti_request_is_hopeless(requests[i]);
+        none_can &= cti_request_has_no_peer(requests[i]) || cti_request_needs_own_send(requests[i]);
     }
-    return all_deserted;
+    return none_can;
 }
 
 static void check(cti_waiter *waiter, const cti_endpoint *endpoint, uint64_t now, size_t count,
@@ -72,7 +67,7 @@ static void check(cti_waiter *waiter, const cti_endpoint *endpoint, uint64_t now
         if (!requests[i]) continue;
         const bool is_awaited_now = i == 0 || !waiter->needs_all;
         if (is_awaited_now && requests[i]->state == CTI_REQUEST_COMPLETE) break; /* so the wait is over */
-        if (gives_up && requests[i]->deserted) cti_liveness_give_up(requests[i]);
+        if (gives_up && cti_request_has_no_peer(requests[i])) cti_liveness_give_up(requests[i]);
         if (timed_out && is_awaited_now && requests[i]->state != CTI_REQUEST_COMPLETE)
             cti_liveness_time_out(requests[i]);
     }
@@ -86,7 +81,7 @@ static bool watch_clock(cti_waiter *waiter, cti_endpoint *endpoint, size_t count
     if (!waiter->start) {
         waiter->start = now;
         waiter->next_check =
-            now + (endpoint->host.timeout ? lesser(endpoint->host.timeout, CHECK_INTERVAL) : CHECK_INTERVAL);
+            now + (endpoint->host.timeout ? cti_size_min(endpoint->host.timeout, CHECK_INTERVAL) : CHECK_INTERVAL);
     }
     if (!waiter->idle_since) waiter->idle_since = now;
     if (now >= waiter->next_check) {
@@ -95,7 +90,7 @@ static bool watch_clock(cti_waiter *waiter, cti_endpoint *endpoint, size_t count
     }
     if (now - waiter->idle_since < YIELDING_TIME) return false;
     rest(waiter, endpoint, now);
-    waiter->polls = POLLS_PER_CLOCK_READ - 1; /* one poll, and back here */
+    waiter->polls = POLLS_PER_CLOCK_READ - 1; /* so that the clock is read again after one poll */
     return true;
 }
 
@@ -111,12 +106,12 @@ void cti_waiter_idle(cti_waiter *waiter, cti_endpoint *endpoint, size_t count, c
     if (moved) return;
     if (!spinning)
         sched_yield();
-    else if (++waiter->idle_polls > EAGER_POLLS)
+    else if (++waiter->idle_polls > TIGHT_POLLS)
         relax();
 }
 
-/* Each group and request keeps its own time, or a polling loop's first call would get every check. The first call only
- * starts the interval. Ticks wrap, and are never 0. */
+/* True once in each interval, from the first call on. Each group and request has its own *last_check, so that one call
+ * in a caller's polling loop does not take every check. It counts ticks, wraps, and is 0 only before the first call. */
 static bool is_check_due(uint32_t *last_check, uint64_t now)
 {
     const uint32_t tick = (uint32_t)(now / TICK) | 1;
@@ -127,7 +122,7 @@ static bool is_check_due(uint32_t *last_check, uint64_t now)
 
 static void check_polled(CTI_Request request, uint64_t now)
 {
-    const bool lasts = request->role != CTI_SUBJECT_PROBE; /* from one call to the next */
+    const bool lasts = request->role != CTI_SUBJECT_PROBE; /* each call makes a new probe */
     if (lasts && !is_check_due(&request->last_check, now)) return;
     if (is_check_due(&request->group->last_check, now))
         cti_liveness_check(request);
@@ -135,8 +130,8 @@ static void check_polled(CTI_Request request, uint64_t now)
         cti_liveness_check_peers(request);
 
     /* With any source, the caller may yet send the message itself. */
-    if (request->deserted && request->peer != CTI_ANY_SOURCE) cti_liveness_give_up(request);
-    cti_failures_settle(request->group->endpoint); /* later calls in a failed group make no progress */
+    if (cti_request_has_no_peer(request) && request->peer != CTI_ANY_SOURCE) cti_liveness_give_up(request);
+    cti_failures_settle(request->group->endpoint); /* now, since later calls in a failed group return at once */
 }
 
 void cti_poll_missed(CTI_Request request)
@@ -148,7 +143,7 @@ void cti_poll_missed(CTI_Request request)
 void cti_request_block(CTI_Request request)
 {
     cti_endpoint *endpoint = request->group->endpoint;
-    if (CTI_UNLIKELY(cti_request_is_hopeless(request))) {
+    if (CTI_UNLIKELY(cti_request_needs_own_send(request))) {
         cti_receive_withdraw(request, CTI_ERR_DEADLOCK);
         return;
     }

@@ -2,6 +2,7 @@
 #ifndef CTI_P2P_WAIT_H
 #define CTI_P2P_WAIT_H
 
+#include "cti/p2p/progress.h"
 #include "cti/p2p/request.h"
 
 /* A zeroed one starts a wait. */
@@ -9,18 +10,18 @@ typedef struct {
     unsigned polls, idle_polls;
     uint64_t moves;
     uint64_t start, idle_since, next_check;
-    bool needs_all; /* of the requests, starting with the first, and not just any one */
-    bool divided;   /* between endpoints, of which only one can wake it */
+    bool needs_all;         /* the wait is for the first request and then the others, not for any one */
+    bool several_endpoints; /* it can sleep on only one of them, so it must wake often */
 } cti_waiter;
 
-/* Passes the time between two polls that have not ended the wait for the requests, which may include null ones. */
+/* Spins, yields or sleeps after a poll that has not ended the wait. Some of the requests may be null. */
 void cti_waiter_idle(cti_waiter *waiter, cti_endpoint *endpoint, size_t count, const CTI_Request requests[]);
 
-/* What a call that does not wait does instead, so that a caller's own polling loop also yields and sees failures. */
+/* For a test or probe that found nothing, so that a caller's own polling loop also yields and sees failures. */
 void cti_poll_missed(CTI_Request request);
 
 /* True for a receive or probe that only its own rank could satisfy. */
-static inline bool cti_request_is_hopeless(CTI_Request request)
+static inline bool cti_request_needs_own_send(CTI_Request request)
 {
     const bool unmatched = request->state == CTI_REQUEST_POSTED || request->role == CTI_SUBJECT_PROBE;
     return unmatched && (request->peer == request->group->rank || request->group->size == 1);
@@ -35,7 +36,7 @@ static inline void cti_request_wait(CTI_Request request)
 
 int cti_block_until_flushed(CTI_Group group);
 
-/* Before a call returns, what it has sent must no longer depend on this rank. */
+/* Waits until what this rank has sent will arrive even if it makes no further call. */
 static inline int cti_wait_flushed(CTI_Group group)
 {
     return cti_is_flushed(group->endpoint) ? CTI_SUCCESS : cti_block_until_flushed(group);

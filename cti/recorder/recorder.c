@@ -27,7 +27,7 @@ static void release_handles(CTI_Recorder recorder)
         if (recorder->handles[event]) (void)CTI_Event_release(&recorder->handles[event]);
 }
 
-/* All that can fail on one rank alone. */
+/* The steps that can fail on one rank alone, which the ranks then agree on. */
 static int prepare(CTI_Recorder recorder, CTI_Group group, size_t capacity)
 {
     if (!recorder) return CTI_OUT_OF_MEMORY();
@@ -51,11 +51,11 @@ static int start(CTI_Recorder recorder, CTI_Group group, size_t capacity)
     CTI_TRY(prepared);
     CTI_TRY(CTI_Group_dup(group, &recorder->summary.group));
     CTI_Group own = recorder->summary.group;
-    CTI_TRY(cti_clock_measure(own, &recorder->first_fix));
+    CTI_TRY(cti_clock_measure(own, &recorder->first_sync));
     recorder->origin = CTI_Time();
     CTI_TRY(CTI_Bcast(own, &recorder->origin, sizeof recorder->origin, 0));
     for (int event = 0; event < CTI_EVENT_COUNT; event++) CTI_TRY(CTI_Event_activate(recorder->handles[event]));
-    /* Nobody sends before everybody listens. */
+    /* No rank may send before every rank is recording. */
     return CTI_Barrier(own);
 }
 
@@ -71,10 +71,10 @@ int CTI_Recorder_start(CTI_Group group, size_t capacity, CTI_Recorder *made)
     return result;
 }
 
-/* An error in the fixes must not move a time before the one that came earlier. */
-static uint64_t since_start(CTI_Recorder recorder, const cti_clock_fix *last_fix, uint64_t time, uint64_t earlier)
+/* A local time as time since the start. Never less than `earlier`, so that clock errors cannot reorder events. */
+static uint64_t since_start(CTI_Recorder recorder, const cti_clock_sync *last_sync, uint64_t time, uint64_t earlier)
 {
-    const int64_t aligned = (int64_t)(cti_clock_convert(&recorder->first_fix, last_fix, time) - recorder->origin);
+    const int64_t aligned = (int64_t)(cti_clock_convert(&recorder->first_sync, last_sync, time) - recorder->origin);
     return aligned > (int64_t)earlier ? (uint64_t)aligned : earlier;
 }
 
@@ -83,14 +83,14 @@ static int stop(CTI_Recorder recorder)
     CTI_Recording *summary = &recorder->summary;
     release_handles(recorder);
     const uint64_t stopped = CTI_Time();
-    cti_clock_fix last_fix = recorder->first_fix;
-    CTI_TRY(cti_clock_measure(summary->group, &last_fix));
-    summary->clock_error = last_fix.error > recorder->first_fix.error ? last_fix.error : recorder->first_fix.error;
+    cti_clock_sync last_sync = recorder->first_sync;
+    CTI_TRY(cti_clock_measure(summary->group, &last_sync));
+    summary->clock_error = last_sync.error > recorder->first_sync.error ? last_sync.error : recorder->first_sync.error;
 
     uint64_t latest = 0;
     for (size_t i = 0; i < summary->events; i++)
-        latest = recorder->events[i].time = since_start(recorder, &last_fix, recorder->events[i].time, latest);
-    summary->duration = since_start(recorder, &last_fix, stopped, latest);
+        latest = recorder->events[i].time = since_start(recorder, &last_sync, recorder->events[i].time, latest);
+    summary->duration = since_start(recorder, &last_sync, stopped, latest);
     return cti_recorder_measure_waits(recorder);
 }
 

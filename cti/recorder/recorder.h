@@ -23,7 +23,7 @@ struct CTI_Recorder_s {
     cti_recorder_state state;
     int rank, size;
     uint64_t origin; /* the start, on rank 0's clock */
-    cti_clock_fix first_fix;
+    cti_clock_sync first_sync;
     CTI_Event handles[CTI_EVENT_COUNT];
 };
 

@@ -7,15 +7,16 @@
 
 #include <stdlib.h>
 
+/* What each rank tells the others in a split. */
 typedef struct {
     int color, key, rank;
     uint32_t next_context;
-} wish;
+} split_entry;
 
-static int compare_wishes(const void *left, const void *right)
+static int compare_entries(const void *left, const void *right)
 {
-    const wish *a = left;
-    const wish *b = right;
+    const split_entry *a = left;
+    const split_entry *b = right;
     return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : a->rank - b->rank;
 }
 
@@ -26,24 +27,24 @@ static int establish(CTI_Group parent, uint32_t context, int rank, int size, int
     return CTI_FAIL(CTI_ERR_LIMIT, "a job can make at most %u groups", UINT32_MAX);
 }
 
-static int form_part(CTI_Group parent, wish wishes[], CTI_Group *part)
+static int form_part(CTI_Group parent, split_entry entries[], CTI_Group *part)
 {
-    const int color = wishes[parent->rank].color;
+    const int color = entries[parent->rank].color;
     uint32_t context = 0;
     int size = 0;
     for (int rank = 0; rank < parent->size; rank++) {
-        if (wishes[rank].next_context > context) context = wishes[rank].next_context;
-        if (wishes[rank].color == color) wishes[size++] = wishes[rank];
+        if (entries[rank].next_context > context) context = entries[rank].next_context;
+        if (entries[rank].color == color) entries[size++] = entries[rank];
     }
-    qsort(wishes, (size_t)size, sizeof *wishes, compare_wishes);
+    qsort(entries, (size_t)size, sizeof *entries, compare_entries);
 
     void *memory = NULL;
     CTI_TRY(cti_call_allocate((size_t)size * sizeof(int), &memory));
     int *members = memory;
     int own = 0;
     for (int rank = 0; rank < size; rank++) {
-        members[rank] = cti_group_member(parent, wishes[rank].rank);
-        if (wishes[rank].rank == parent->rank) own = rank;
+        members[rank] = cti_group_member(parent, entries[rank].rank);
+        if (entries[rank].rank == parent->rank) own = rank;
     }
     return establish(parent, context, own, size, members, part);
 }
@@ -59,15 +60,15 @@ static int end_with(CTI_Group parent, int status, CTI_Group made, CTI_Group *out
     return status;
 }
 
-/* The call has begun. */
+/* Comes after cti_call_begin. */
 static int divide(CTI_Group group, int color, int key, CTI_Group *part)
 {
-    const wish own = {color, key, group->rank, group->endpoint->next_context};
-    wish *wishes = malloc((size_t)group->size * sizeof *wishes);
+    const split_entry own = {color, key, group->rank, group->endpoint->next_context};
+    split_entry *entries = malloc((size_t)group->size * sizeof *entries);
     CTI_Group made = CTI_GROUP_NULL;
-    int status = wishes ? cti_allgather_bytes(cti_everyone(group), &own, wishes, sizeof own) : CTI_OUT_OF_MEMORY();
-    if (status == CTI_SUCCESS && color != CTI_NO_COLOR) status = form_part(group, wishes, &made);
-    free(wishes);
+    int status = entries ? cti_allgather_bytes(cti_everyone(group), &own, entries, sizeof own) : CTI_OUT_OF_MEMORY();
+    if (status == CTI_SUCCESS && color != CTI_NO_COLOR) status = form_part(group, entries, &made);
+    free(entries);
     return end_with(group, status, made, part);
 }
 
