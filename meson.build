@@ -3,7 +3,9 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'pkgconfig.relocatable=true'],
+  default_options: [
+    'c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'b_ndebug=true', 'pkgconfig.relocatable=true',
+  ],
 )
 
 cc = meson.get_compiler('c')
@@ -48,7 +50,7 @@ subdir('cti')
 libcti = shared_library('cti', link_whole: core_archive, dependencies: system_deps, kwargs: public_library)
 cti_dep = declare_dependency(link_with: libcti, include_directories: public_include)
 
-# For the readers and the command: the public API, and the containers of cti/base.
+# For the other libraries and the command: the public API, and the containers of cti/base.
 cti_client_dep = declare_dependency(
   link_with: [libcti, containers],
   include_directories: source_include,
@@ -57,6 +59,7 @@ cti_client_dep = declare_dependency(
 
 subdir('backends')
 subdir('readers')
+subdir('analysis')
 subdir('tools')
 subdir('packaging')
 

@@ -18,20 +18,25 @@ libcti_readers_static = static_library(
   custom_target(input: readers_archive, output: 'cti-readers.o', command: prelink),
   install: true,
 )
+libcti_analysis_static = static_library(
+  'cti-analysis',
+  custom_target(input: analysis_archive, output: 'cti-analysis.o', command: prelink),
+  install: true,
+)
 
 meson.override_dependency('cti', cti_dep, static: false)
 meson.override_dependency('cti-readers', readers_dep, static: false)
+meson.override_dependency('cti-analysis', analysis_dep, static: false)
 static_dep = declare_dependency(
   link_with: libcti_static,
   include_directories: public_include,
   dependencies: system_deps,
 )
 meson.override_dependency('cti', static_dep, static: true)
-meson.override_dependency(
-  'cti-readers',
-  declare_dependency(link_with: libcti_readers_static, dependencies: [static_dep, readers_deps]),
-  static: true,
-)
+static_dep = declare_dependency(link_with: libcti_readers_static, dependencies: [static_dep, readers_deps])
+meson.override_dependency('cti-readers', static_dep, static: true)
+static_dep = declare_dependency(link_with: libcti_analysis_static, dependencies: static_dep)
+meson.override_dependency('cti-analysis', static_dep, static: true)
 
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(
@@ -49,6 +54,13 @@ pkgconfig.generate(
   filebase: 'cti-readers',
   description: 'Parallel readers of OTF2 and TAU data, and OTF2 collectives over CTI',
   requires: [libcti, readers_deps],
+)
+pkgconfig.generate(
+  libcti_analysis,
+  name: 'CTI analysis',
+  filebase: 'cti-analysis',
+  description: 'Profiles, call trees, traffic and findings from traces, as tables',
+  requires: libcti_readers,
 )
 
 foreach name : ['cti-config.cmake', 'cti-config-version.cmake']

@@ -4,23 +4,7 @@ if not yajl.found()
 endif
 
 command_sources = files(
-  'profile_tables/members.c',
-  'profile_tables/options.c',
-  'profile_tables/summary.c',
-  'profile_tables/tables.c',
-  'analysis/callcount.c',
-  'analysis/callpaths.c',
-  'analysis/calltree.c',
-  'analysis/changes.c',
-  'analysis/flat.c',
-  'analysis/load.c',
-  'analysis/merge.c',
-  'analysis/pairing.c',
-  'analysis/traffic.c',
-  'analysis/trie.c',
   'cli/arguments.c',
-  'cli/faults.c',
-  'cli/filter.c',
   'cli/help.c',
   'cli/input.c',
   'cli/instant.c',
@@ -28,7 +12,6 @@ command_sources = files(
   'cli/notice.c',
   'cli/option.c',
   'cli/output.c',
-  'cli/relay.c',
   'cli/result.c',
   'cli/shared.c',
   'monitor/lines.c',
@@ -38,8 +21,8 @@ command_sources = files(
   'print/document.c',
   'print/grid.c',
   'print/json.c',
+  'print/table.c',
   'print/text.c',
-  'print/units.c',
   'verbs/backends.c',
   'verbs/classify.c',
   'verbs/cluster.c',
@@ -47,19 +30,16 @@ command_sources = files(
   'verbs/comm_matrix.c',
   'verbs/diff.c',
   'verbs/export.c',
+  'verbs/groups.c',
   'verbs/hist.c',
   'verbs/info.c',
   'verbs/list.c',
   'verbs/monitor.c',
   'verbs/profile.c',
-  'verbs/profile_findings.c',
-  'verbs/profile_locations.c',
-  'verbs/profile_summary.c',
-  'verbs/profile_user_events.c',
   'verbs/tree.c',
 )
 subdir('report')
-command_deps = [cti_client_dep, readers_dep, yajl]
+command_deps = [cti_client_dep, analysis_dep, declare_dependency(link_with: analysis_base), yajl]
 
 # All but main, for the command, its manual and unit tests.
 command_archive = static_library('cti-command', command_sources, c_args: strict_args, dependencies: command_deps)

@@ -1,17 +1,15 @@
 #include "tools/cli/input.h"
 
 #include "cti/collective.h"
-#include "tools/cli/faults.h"
 #include "tools/cli/notice.h"
 #include "tools/cli/shared.h"
+#include "tools/print/table.h"
 
 #include <assert.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
-
-typedef struct {
-    const Accumulator *accumulators;
-    size_t count;
-} Pass;
 
 const CTI_Location *input_location(const Input *input, size_t location)
 {
@@ -103,7 +101,6 @@ int input_open(Command *command, const char *path, Input *input)
     *input = (Input){.command = command, .path = path, .to = UINT64_MAX};
     CTI_TRY(CTI_Reader_open(CTI_GROUP_WORLD, path, shared->decoder, &input->reader));
     CTI_TRY(CTI_Agree(CTI_GROUP_WORLD, apply_selection(input)));
-    CTI_TRY(CTI_Reader_share(input->reader, &input->share, &input->share_count));
     /* Shares are even, so rank 0's progress stands for everyone's. Following it costs system calls for each file. */
     const bool watched = command->rank == 0 && isatty(STDERR_FILENO);
     return watched ? CTI_Reader_set_progress(input->reader, show_progress, NULL) : CTI_SUCCESS;
@@ -111,7 +108,8 @@ int input_open(Command *command, const char *path, Input *input)
 
 void input_close(Input *input)
 {
-    if (input->reader) (void)CTI_Reader_close(&input->reader);
+    (void)CTI_Analysis_free(&input->analysis);
+    (void)CTI_Reader_close(&input->reader);
 }
 
 int input_with(Command *command, int (*body)(Input *input))
@@ -123,40 +121,63 @@ int input_with(Command *command, int (*body)(Input *input))
     return result;
 }
 
-static int feed_all(size_t location, const CTI_Record *records, size_t count, void *arg)
+CTI_Table input_table(const Input *input, const char *name)
 {
-    const Pass *pass = arg;
-    for (const Accumulator *each = pass->accumulators; each < pass->accumulators + pass->count; each++)
-        if (each->feed) CTI_TRY(each->feed(location, records, count, each->state));
-    return CTI_SUCCESS;
+    return CTI_Analysis_table(input->analysis, name);
 }
 
-int input_pass(Input *input, const Accumulator accumulators[], size_t count)
+static int set_up(Input inputs[], size_t count, char *request)
 {
-    Pass pass = {accumulators, count};
-    unsigned what = 0;
-    for (size_t i = 0; i < count; i++) what |= accumulators[i].what;
-    for (size_t at = 0; at < input->share_count; at++) {
-        const size_t location = input->share[at];
-        const CTI_Location_summary *summary = NULL;
-        CTI_TRY(CTI_Reader_read(input->reader, location, what, feed_all, &pass, &summary));
-        for (size_t i = 0; i < count && !summary->unreadable; i++)
-            if (accumulators[i].end_location)
-                CTI_TRY(accumulators[i].end_location(location, summary, accumulators[i].state));
+    CTI_ARRAY(CTI_Reader) readers = {0};
+    CTI_TRY(CTI_ARRAY_RESERVE(&readers, count));
+    for (size_t i = 0; i < count; i++) readers.items[i] = inputs[i].reader;
+    const int created = CTI_Analysis_create(CTI_GROUP_WORLD, readers.items, count, &inputs->analysis);
+    free((void *)readers.items);
+    CTI_TRY(created);
+
+    CTI_Analysis analysis = inputs->analysis;
+    for (size_t i = 0; i < shared->filter_options.count; i++)
+        CTI_TRY(
+            CTI_Analysis_set(analysis, shared->filter_options.items[i].name, shared->filter_options.items[i].pattern));
+    if (shared->unit != UNIT_DEFAULT) CTI_TRY(CTI_Analysis_set(analysis, "unit", unit_names[shared->unit]));
+    char *rest = NULL;
+    for (char *value = strtok_r(request, " ", &rest); value; value = strtok_r(NULL, " ", &rest)) {
+        const char *name = strsep(&value, "=");
+        CTI_TRY(value ? CTI_Analysis_set(analysis, name, value) : CTI_Analysis_add(analysis, name));
+    }
+    return inputs->stream ? CTI_Analysis_stream(analysis, request, inputs->stream, inputs->stream_arg) : CTI_SUCCESS;
+}
+
+static int announce_notes(const Input inputs[])
+{
+    CTI_Table notes = input_table(inputs, "notes");
+    for (size_t row = 0; row < CTI_Table_row_count(notes); row++) {
+        const char *path = inputs[table_size(notes, row, "run")].path;
+        const char *topic = table_cell(notes, row, "topic").text;
+        const char *text = table_cell(notes, row, "text").text;
+        inputs->command->partial |= strcmp(topic, "damage") == 0;
+        if (strcmp(topic, "repairs") != 0)
+            notice_warning("%s", text);
+        else if (shared->strict)
+            return CTI_FAIL(CTI_ERR_FORMAT, "%s: --strict forbids repairing %s", path, text);
+        else
+            notice_warning("%s: repaired %s", path, text);
     }
     return CTI_SUCCESS;
 }
 
-int input_settle(Input *input, int result)
+int input_analyse(Input inputs[], size_t count, ResultPrinter *print, const char *request, ...)
 {
-    result = CTI_Agree(CTI_GROUP_WORLD, result);
-    if (input->command->rank == 0) progress_end();
+    char words[512] = "";
+    va_list arguments;
+    va_start(arguments, request);
+    if (request) (void)vsnprintf(words, sizeof words, request, arguments);
+    va_end(arguments);
+    CTI_TRY(CTI_Agree(CTI_GROUP_WORLD, set_up(inputs, count, words)));
+    const int result = CTI_Analysis_run(inputs->analysis);
+    if (inputs->command->rank != 0) return result;
+    progress_end();
     CTI_TRY(result);
-    CTI_TRY(CTI_Reader_faults(input->reader, &input->faults));
-    return faults_announce(input);
-}
-
-int input_read(Input *input, const Accumulator accumulators[], size_t count)
-{
-    return input_settle(input, input_pass(input, accumulators, count));
+    CTI_TRY(announce_notes(inputs));
+    return print ? print(inputs) : CTI_SUCCESS;
 }

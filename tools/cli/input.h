@@ -1,10 +1,10 @@
-/* A verb's input: opened and selected as the shared options say, and read in one pass for any number of analyses. */
+/* A verb's input: opened and selected as the shared options say, and then analysed by the library. */
 #ifndef TOOLS_CLI_INPUT_H
 #define TOOLS_CLI_INPUT_H
 
-#include "cti/reader.h"
+#include "analysis/base/units.h"
+#include "cti/analysis.h"
 #include "tools/cli/verb.h"
-#include "tools/print/units.h"
 
 typedef struct {
     Command *command;
@@ -17,9 +17,9 @@ typedef struct {
     uint64_t from, to; /* the window, on that clock; 0 and UINT64_MAX if none was given */
     size_t selected;   /* locations, on all ranks */
     size_t selected_by_kind[CTI_LOCATION_KIND_COUNT];
-    const size_t *share; /* this rank's locations. Shares in rank order list the selection in order */
-    size_t share_count;
-    const CTI_Faults *faults; /* NULL until the input is settled */
+    CTI_Analysis analysis;     /* of this input, or of several of which it is the first */
+    CTI_Rows_callback *stream; /* if set before the analysis, it gets the rows of the first that is asked for */
+    void *stream_arg;
 } Input;
 
 /* Collective, with the same result on every rank. Close it after a failure too. */
@@ -29,24 +29,14 @@ void input_close(Input *input);
 /* Opens the command's first operand, calls body and closes it. */
 int input_with(Command *command, int (*body)(Input *input));
 
-/* One analysis in a pass. Either function may be NULL. Records of kinds that others asked for come too. */
-typedef struct {
-    unsigned what; /* CTI_READ_ bits */
-    void *state;
-    CTI_Record_callback *feed;
-    /* After each location's last batch. It is not called for a location that damage left nothing of. */
-    int (*end_location)(size_t location, const CTI_Location_summary *summary, void *state);
-} Accumulator;
+/* Runs on rank 0, and gets the first input. */
+typedef int ResultPrinter(const Input *input);
 
-/* Reads this rank's share once, showing progress. Not collective. */
-int input_pass(Input *input, const Accumulator accumulators[], size_t count);
+/* Collective. Analyses `count` inputs with the shared options, warns of the notes, applies --strict and prints.
+ * The request lists analyses and their options, as in "tree tree.depth=3". It may be NULL, for the notes alone. */
+int input_analyse(Input inputs[], size_t count, ResultPrinter *print, const char *request, ...) CTI_PRINTF(4);
 
-/* Collective. Agrees on the result of the pass, pools the faults, warns of them, marks a partial result and applies
- * --strict. */
-int input_settle(Input *input, int result);
-
-/* Both of those. */
-int input_read(Input *input, const Accumulator accumulators[], size_t count);
+CTI_Table input_table(const Input *input, const char *name);
 
 /* For indices that the reader gave. */
 const CTI_Location *input_location(const Input *input, size_t location);

@@ -2,8 +2,8 @@
 #ifndef TOOLS_CLI_INSTANT_H
 #define TOOLS_CLI_INSTANT_H
 
+#include "analysis/base/units.h"
 #include "tools/cli/option.h"
-#include "tools/print/units.h"
 
 typedef struct {
     const char *text; /* NULL if it was not given */

@@ -46,6 +46,12 @@ int option_percent(const Option *option, const char *text)
     return CTI_SUCCESS;
 }
 
+int option_share(const Option *option, const char *text)
+{
+    CTI_TRY(option_percent(option, text));
+    return *(const double *)option->target <= 1 ? CTI_SUCCESS : CTI_FAIL(ERR_USAGE, "expected at most 100");
+}
+
 static const char *join_choices(const Option *option, const char *separator, char text[OPTION_ARGUMENT_SIZE])
 {
     size_t used = 0;

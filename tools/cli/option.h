@@ -31,6 +31,7 @@ int option_flag(const Option *option, const char *text);    /* bool */
 int option_text(const Option *option, const char *text);    /* const char *, not empty */
 int option_count(const Option *option, const char *text);   /* size_t */
 int option_percent(const Option *option, const char *text); /* double: 5 or 5% gives 0.05 */
+int option_share(const Option *option, const char *text);   /* double: likewise, up to 100% */
 int option_choice(const Option *option, const char *text);  /* int or an enum: the index in choices */
 int option_choices(const Option *option, const char *text); /* unsigned: a bit for each choice in a comma list */
 

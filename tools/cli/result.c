@@ -1,7 +1,8 @@
 #include "tools/cli/result.h"
 
-#include "tools/cli/faults.h"
 #include "tools/cli/shared.h"
+
+#include <string.h>
 
 typedef struct {
     char text[256];
@@ -63,15 +64,15 @@ Document result_open(const Input *input)
     return document;
 }
 
-Cell cell_location(const Input *input, size_t location)
+void result_field(Document *document, CTI_Table table, const char *column)
 {
-    return cell_text(input_location(input, location)->name);
+    document_field(document, table_column(table, CTI_Table_find(table, column)), table_cell(table, 0, column));
 }
 
 void result_note_no_regions(Document *document)
 {
-    document_say(document, filter_is_set(&shared->filter) ? "No region that ran passes --include and --exclude."
-                                                          : "No region ran in what was selected.");
+    document_say(document, shared->filter_options.count ? "No region that ran passes --include and --exclude."
+                                                        : "No region ran in what was selected.");
 }
 
 void result_note_cut(Document *document, size_t shown, size_t total, const char *noun)
@@ -79,19 +80,26 @@ void result_note_cut(Document *document, size_t shown, size_t total, const char 
     if (shown < total) document_say(document, "%zu of %s; --top 0 shows all.", shown, counted(total, noun).text);
 }
 
+void result_note_omitted(Document *document, CTI_Table table, size_t most, const char *noun)
+{
+    const size_t rows = CTI_Table_row_count(table);
+    result_note_cut(document, cti_size_min(most, rows), rows + CTI_Table_omitted_count(table), noun);
+}
+
 int result_close(const Input *input, Document *document)
 {
     static const Column damage_columns[] = {{"message", .meaning = AS_LABEL}, {0}};
-    const CTI_Faults *faults = input->faults;
-    document_field(document, (Column){"repairs", .meaning = AS_COUNT}, cell_integer(faults_repair_count(faults)));
-    document_field(document, (Column){"partial", .meaning = AS_LABEL}, cell_bool(faults->damage_count));
-    if (document->format == FORMAT_JSON) {
-        document_table(document, "damage", damage_columns);
-        for (size_t i = 0; i < faults->damage_count; i++)
-            document_row(document, (Cell[]){cell_text(faults->damage[i])});
+    CTI_Table notes = input_table(input, "notes");
+    result_field(document, input_table(input, "runs"), "repairs");
+    result_field(document, input_table(input, "runs"), "partial");
+    if (document->format == FORMAT_JSON) document_table(document, "damage", damage_columns);
+    size_t damaged = 0;
+    for (size_t row = 0; row < CTI_Table_row_count(notes); row++) {
+        if (strcmp(table_cell(notes, row, "topic").text, "damage") != 0) continue;
+        document_row(document, (Cell[]){table_cell(notes, row, "text")});
+        damaged++;
     }
-    if (faults->damage_count)
-        document_say(document, "This result is partial: %s could not be read whole.",
-                     counted(faults->damage_count, "file").text);
+    if (damaged)
+        document_say(document, "This result is partial: %s could not be read whole.", counted(damaged, "file").text);
     return document_close(document);
 }

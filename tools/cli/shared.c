@@ -35,6 +35,12 @@ static const Option output_options[] = {
     {0},
 };
 
+static int option_pattern(const Option *option, const char *text)
+{
+    if (filter_add(option->target, text) != CTI_SUCCESS) return ERR_USAGE;
+    return CTI_ARRAY_PUSH(&given.filter_options, (FilterOption){option->name, text});
+}
+
 static const Option filter_options[] = {
     {"include", 0, "REGEX", "keep only regions whose name has a match; may be repeated", option_pattern,
      .target = &given.filter.include},

@@ -2,10 +2,14 @@
 #ifndef TOOLS_CLI_SHARED_H
 #define TOOLS_CLI_SHARED_H
 
+#include "analysis/base/filter.h"
 #include "cti/reader.h"
-#include "tools/cli/filter.h"
 #include "tools/cli/instant.h"
 #include "tools/print/document.h"
+
+typedef struct {
+    const char *name, *pattern;
+} FilterOption;
 
 typedef struct {
     Format format;
@@ -13,6 +17,7 @@ typedef struct {
     size_t top; /* see shared_row_limit */
     const char *output;
     Filter filter;
+    CTI_ARRAY(FilterOption) filter_options; /* the same, as text */
     const char *locations;
     unsigned kinds;
     Instant from, to;

@@ -1,10 +1,8 @@
 #include "tools/monitor/lines.h"
 
-#include "tools/analysis/flat.h"
 #include "tools/cli/shared.h"
 #include "tools/monitor/rounds.h"
-#include "tools/profile_tables/members.h"
-#include "tools/profile_tables/tables.h"
+#include "tools/verbs/groups.h"
 
 static void put(Document *line, const char *key, Cell cell)
 {
@@ -38,25 +36,6 @@ int lines_start(FILE *out, const char *file, const char *address)
     return close_line(&line, CTI_SUCCESS);
 }
 
-static void write_user_events(Document *line, CTI_Statistics statistics)
-{
-    static const Column columns[] = {{"name", .meaning = AS_NAME},          {"locations", .meaning = AS_COUNT},
-                                     {"count", .meaning = AS_COUNT},        {"min", .meaning = AS_NUMBER},
-                                     {"mean", .meaning = AS_NUMBER},        {"max", .meaning = AS_NUMBER},
-                                     {"stddev", .meaning = AS_NUMBER},      {"min_location", .meaning = AS_LABEL},
-                                     {"max_location", .meaning = AS_LABEL}, {0}};
-    document_table(line, "user_events", columns);
-    for (size_t i = 0; i < CTI_Statistics_user_event_count(statistics); i++) {
-        const CTI_User_event_statistics *event = CTI_Statistics_user_event(statistics, i);
-        const Number min_location = member_name(NULL, event->min_location);
-        const Number max_location = member_name(NULL, event->max_location);
-        document_row(line,
-                     (Cell[]){cell_text(event->name), cell_integer(event->locations), cell_amount(event->count),
-                              cell_real(event->min), cell_real(event->mean), cell_real(event->max),
-                              cell_real(event->stddev), cell_text(min_location.text), cell_text(max_location.text)});
-    }
-}
-
 static int write_round(Document *line, const CTI_News *news)
 {
     const size_t most = shared_row_limit(SIZE_MAX);
@@ -65,14 +44,18 @@ static int write_round(Document *line, const CTI_News *news)
     put(line, "metric", cell_text(CTI_Statistics_counter_name(news->statistics, news->counter)));
     put(line, "unit", cell_text(scale_unit_name(line->scale)));
     put(line, "locations", cell_integer(CTI_Statistics_location_count(news->statistics)));
-    CTI_TRY(round_regions(line, news, most));
-    write_user_events(line, news->statistics);
-    if (news->histograms) table_of_bins(line, news->histograms, most);
+    CTI_Analysis analysis = NULL;
+    CTI_TRY(CTI_Analysis_of_round(news, &analysis));
+    round_regions(line, news, analysis, most);
+    print_table(line, CTI_Analysis_table(analysis, "user-events"), (Layout){"user_events", .first_key = "name"},
+                SIZE_MAX);
+    if (news->histograms) print_bins(line, analysis, most);
     if (news->clusters) {
-        CTI_TRY(table_of_clusters(line, NULL, news->clusters, SIZE_MAX));
-        table_of_traits(line, news->clusters);
+        print_clusters(line, analysis, SIZE_MAX);
+        print_traits(line, analysis);
     }
-    return news->classes ? table_of_classes(line, NULL, news->classes) : CTI_SUCCESS;
+    if (news->classes) print_classes(line, analysis);
+    return CTI_Analysis_free(&analysis);
 }
 
 int lines_tell(FILE *out, const CTI_News *news)

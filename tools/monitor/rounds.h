@@ -2,7 +2,7 @@
 #ifndef TOOLS_MONITOR_ROUNDS_H
 #define TOOLS_MONITOR_ROUNDS_H
 
-#include "cti/frontend.h"
+#include "cti/analysis.h"
 #include "tools/print/document.h"
 
 /* Of a job's clock, and of the counter that it analysed. */
@@ -10,6 +10,6 @@ Scale round_clock(void);
 Scale round_scale(const CTI_News *news);
 
 /* "regions": the `most` costliest in the analysed counter. People also see each one's histogram in small. */
-int round_regions(Document *document, const CTI_News *news, size_t most);
+void round_regions(Document *document, const CTI_News *news, CTI_Analysis analysis, size_t most);
 
 #endif

@@ -1,9 +1,8 @@
 #include "tools/monitor/screen.h"
 
-#include "tools/analysis/flat.h"
 #include "tools/cli/shared.h"
 #include "tools/monitor/rounds.h"
-#include "tools/profile_tables/tables.h"
+#include "tools/verbs/groups.h"
 
 #include <inttypes.h>
 #include <sys/ioctl.h>
@@ -41,15 +40,15 @@ static size_t take_rows(size_t *lines, size_t wanted)
     return rows;
 }
 
-static void say_classes(Document *document, CTI_Classes classes)
+static void say_classes(Document *document, CTI_Table classes)
 {
     char text[CTI_CLASS_COUNT * sizeof(Number)] = "";
     size_t used = 0;
-    for (CTI_Class each = 0; each < CTI_CLASS_COUNT; each++) {
-        const double share = class_share(classes, each);
+    for (size_t row = 0; row < CTI_Table_row_count(classes); row++) {
+        const double share = table_number(classes, row, "share");
         if (share > 0)
             used += (size_t)snprintf(text + used, sizeof text - used, "%s%.1f%% %s", used ? ", " : "", share * 100,
-                                     CTI_Class_name(each));
+                                     table_cell(classes, row, "class").text);
     }
     if (used) document_say(document, "%s", text);
 }
@@ -88,14 +87,16 @@ static int draw_round(const Screen *screen, Document *document, const CTI_News *
                  document->scale.ticks_per_second ? "" : ", in ",
                  document->scale.ticks_per_second ? "" : CTI_Statistics_counter_name(news->statistics, news->counter),
                  screen->refreshes && screen->jobs > 1 ? " Other jobs are connected too." : "");
-    if (news->classes) say_classes(document, news->classes);
-    CTI_TRY(round_regions(document, news, region_rows));
-    if (cluster_rows) CTI_TRY(table_of_clusters(document, NULL, news->clusters, cluster_rows));
+    CTI_Analysis analysis = NULL;
+    CTI_TRY(CTI_Analysis_of_round(news, &analysis));
+    say_classes(document, CTI_Analysis_table(analysis, "classify.classes"));
+    round_regions(document, news, analysis, region_rows);
+    if (cluster_rows) print_clusters(document, analysis, cluster_rows);
     if (user_event_rows) list_user_events(document, news->statistics, user_event_rows);
     if (region_rows < regions || (clusters > 1 && cluster_rows < clusters))
         document_say(document, "There are %s%s%s in all.", counted(regions, "region").text, clusters > 1 ? " and " : "",
                      clusters > 1 ? counted(clusters, "cluster").text : "");
-    return CTI_SUCCESS;
+    return CTI_Analysis_free(&analysis);
 }
 
 static int tell_round(Screen *screen, Document *document, const CTI_News *news)

@@ -2,7 +2,7 @@
 #ifndef TOOLS_PRINT_COLUMN_H
 #define TOOLS_PRINT_COLUMN_H
 
-#include "tools/print/cell.h"
+#include "analysis/base/cell.h"
 
 enum { MOST_COLUMNS = 32 };
 
@@ -11,8 +11,7 @@ typedef struct {
     const char *key;   /* in CSV and JSON; NULL leaves it out of them */
     const char *title; /* for people; NULL leaves it out of their table */
     Meaning meaning;
-    int spare;      /* on a narrow screen the highest goes first, and 0 always stays */
-    bool json_only; /* leaves it out of CSV */
+    int spare; /* on a narrow screen the highest goes first, and 0 always stays */
 } Column;
 
 static inline size_t columns_count(const Column *columns)

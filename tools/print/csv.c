@@ -18,7 +18,7 @@ void csv_row(FILE *out, const Column *columns, const Cell cells[], Scale scale)
 {
     const char *separator = "";
     for (size_t i = 0, count = columns_count(columns); i < count; i++) {
-        if (!columns[i].key || columns[i].json_only) continue;
+        if (!columns[i].key) continue;
         fputs_unlocked(separator, out);
         separator = ",";
         if (!cells)

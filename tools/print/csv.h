@@ -2,8 +2,8 @@
 #ifndef TOOLS_PRINT_CSV_H
 #define TOOLS_PRINT_CSV_H
 
+#include "analysis/base/units.h"
 #include "tools/print/column.h"
-#include "tools/print/units.h"
 
 #include <stdio.h>
 

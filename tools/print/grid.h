@@ -3,9 +3,9 @@
 #ifndef TOOLS_PRINT_GRID_H
 #define TOOLS_PRINT_GRID_H
 
+#include "analysis/base/units.h"
 #include "cti/base/bytes.h"
 #include "tools/print/column.h"
-#include "tools/print/units.h"
 
 #include <stdio.h>
 

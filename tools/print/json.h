@@ -2,7 +2,7 @@
 #ifndef TOOLS_PRINT_JSON_H
 #define TOOLS_PRINT_JSON_H
 
-#include "tools/print/units.h"
+#include "analysis/base/units.h"
 
 #include <stdio.h>
 #include <yajl/yajl_gen.h>

@@ -89,11 +89,6 @@ void data_real(Data *data, const char *key, double value, Digits digits)
     yajl_gen_number(data->json, text, (size_t)snprintf(text, sizeof text, "%.*g", (int)digits, value));
 }
 
-void data_amount(Data *data, const char *key, CTI_Amount amount)
-{
-    data_real(data, key, CTI_Amount_to_double(amount), DIGITS_FOR_TEXT);
-}
-
 void data_name(Data *data, const char *key, const char *name)
 {
     size_t index = 0;

@@ -4,7 +4,6 @@
 #define TOOLS_REPORT_DATA_H
 
 #include "cti/base/names.h"
-#include "cti/profile.h"
 #include "tools/print/json.h"
 
 typedef struct {
@@ -34,7 +33,6 @@ void data_count(Data *data, const char *key, uint64_t count);
 typedef enum { DIGITS_FOR_COLOUR = 4, DIGITS_FOR_TEXT = 7, DIGITS_FOR_AXIS = 15 } Digits;
 
 void data_real(Data *data, const char *key, double value, Digits digits);
-void data_amount(Data *data, const char *key, CTI_Amount amount);
 
 /* Text from the input, as an index into the names. Each is stored once, and the longest are shortened as far as it
  * takes for all to fit a fixed size. */

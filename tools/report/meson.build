@@ -7,10 +7,7 @@ page_sources = files(
   'page/main.js',
 )
 
-command_sources += files(
-  'data.c', 'report.c', 'timeline.c', 'write_communication.c', 'write_heat_map.c', 'write_input.c',
-  'write_locations.c', 'write_regions.c',
-)
+command_sources += files('data.c', 'report.c', 'write.c')
 command_sources += custom_target(
   input: page_sources,
   output: 'page.c',

@@ -1,99 +1,29 @@
-#include "tools/report/report.h"
-
 #include "cti/collective.h"
-#include "tools/analysis/flat.h"
 #include "tools/report/page.h"
+#include "tools/report/write.h"
 #include "tools/verbs/list.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-static int read_once(Input *input, Report *report)
+static int write_page(const Input *input)
 {
-    Flat flat = {.input = input};
-    int result = CTI_Profile_create(NULL, &report->profile);
-    flat.profile = report->profile;
-    const Accumulator accumulators[] = {flat_accumulator(&flat), calltree_accumulator(&report->tree),
-                                        traffic_accumulator(&report->traffic), timeline_accumulator(&report->timeline)};
-    if (result == CTI_SUCCESS) result = input_pass(input, accumulators, CTI_LENGTH(accumulators));
-    flat_free(&flat);
-    return input_settle(input, result);
-}
-
-static int analyse(Report *report)
-{
-    const CTI_Group world = CTI_GROUP_WORLD;
-    const CTI_Histogram_options histograms = {.bins = 16};
-    CTI_TRY(CTI_Agree(world, calltree_merge(&report->tree)));
-    CTI_TRY(CTI_Agree(world, traffic_merge(&report->traffic)));
-    CTI_TRY(CTI_Agree(world, timeline_merge(&report->timeline)));
-    CTI_TRY(CTI_Statistics_reduce(report->profile, world, 0, &report->statistics));
-    CTI_TRY(CTI_Histograms_reduce(report->profile, report->statistics, &histograms, world, 0, &report->histograms));
-    CTI_TRY(CTI_Clusters_reduce(report->profile, report->statistics, NULL, world, 0, &report->clusters));
-    CTI_TRY(CTI_Classes_reduce(report->profile, report->statistics, 0, world, 0, &report->classes));
-    return CTI_Profile_gather(report->profile, world, 0, &report->gathered);
-}
-
-static int costlier_first(const void *a, const void *b)
-{
-    const CTI_Region_statistics *left = *(const CTI_Region_statistics *const *)a;
-    const CTI_Region_statistics *right = *(const CTI_Region_statistics *const *)b;
-    const int order = CTI_Amount_compare(right->exclusive.sum, left->exclusive.sum);
-    return order ? order : strcmp(left->name, right->name);
-}
-
-static int rank_regions(Report *report)
-{
-    const size_t count = CTI_Statistics_region_count(report->statistics);
-    for (size_t i = 0; i < count; i++)
-        CTI_TRY(CTI_ARRAY_PUSH(&report->costliest, CTI_Statistics_region(report->statistics, i, 0)));
-    if (count > 0) qsort(report->costliest.items, count, sizeof *report->costliest.items, costlier_first);
-    return CTI_SUCCESS;
-}
-
-static int write_page(FILE *out, Report *report)
-{
-    CTI_TRY(rank_regions(report));
+    FILE *out = input->command->out;
     (void)fputs((const char *)page_before_data, out);
     Data data;
     CTI_TRY(data_open(out, &data));
-    write_input(&data, report);
-    write_regions(&data, report);
-    write_balance(&data, report);
-    write_heat_map(&data, report);
-    write_tree(&data, report);
-    write_timeline(&data, report);
-    write_communication(&data, report);
-    write_histograms(&data, report);
-    write_clusters(&data, report);
+    write_tables(&data, input);
     CTI_TRY(data_close(&data));
     (void)fputs((const char *)page_after_data, out);
     return CTI_SUCCESS;
 }
 
-static void report_free(Report *report)
-{
-    calltree_free(&report->tree);
-    traffic_free(&report->traffic);
-    timeline_free(&report->timeline);
-    if (report->profile) (void)CTI_Profile_free(&report->profile);
-    if (report->gathered) (void)CTI_Profile_free(&report->gathered);
-    if (report->histograms) (void)CTI_Histograms_free(&report->histograms);
-    if (report->clusters) (void)CTI_Clusters_free(&report->clusters);
-    if (report->classes) (void)CTI_Classes_free(&report->classes);
-    if (report->statistics) (void)CTI_Statistics_free(&report->statistics);
-    free(report->costliest.items);
-}
-
+/* Each part is bounded, so that the page stays under 5 MB. */
 static int make_report(Input *input)
 {
-    Report report = {.input = input, .tree.input = input, .traffic.input = input, .timeline.input = input};
-    int result = read_once(input, &report);
-    if (result == CTI_SUCCESS) result = analyse(&report);
-    if (result == CTI_SUCCESS && input->command->rank == 0) result = write_page(input->command->out, &report);
-    report_free(&report);
-    return result;
+    return input_analyse(
+        input, 1, write_page,
+        "profile findings heatmap timeline cluster classify hist hist.bins=16 hist.keep=0 "
+        "tree tree.top=5000 tree.threshold=1e-300 comm comm.top=5 matrix matrix.side=256 matrix.all-ranks=true");
 }
 
 static int run(Command *command)

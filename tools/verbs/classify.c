@@ -1,73 +1,34 @@
-#include "tools/analysis/flat.h"
 #include "tools/cli/result.h"
 #include "tools/cli/shared.h"
-#include "tools/profile_tables/summary.h"
-#include "tools/profile_tables/tables.h"
+#include "tools/verbs/groups.h"
 #include "tools/verbs/list.h"
 
 enum { LOCATIONS_FOR_PEOPLE = 16 };
 
-static void list_locations(Document *document, const Input *input, CTI_Classes classes)
+static int print(const Input *input)
 {
-    enum { FIRST_CLASS = 2, BAR = FIRST_CLASS + CTI_CLASS_COUNT };
-    static const Column columns[] = {{"location", "Location", .meaning = AS_LABEL},
-                                     {"class", "Mostly", .meaning = AS_LABEL, .spare = 1},
-                                     {"computation", "Compute", .meaning = AS_AMOUNT},
-                                     {"point_to_point", "P2P", .meaning = AS_AMOUNT},
-                                     {"collective", "Collective", .meaning = AS_AMOUNT},
-                                     {"io", "I/O", .meaning = AS_AMOUNT},
-                                     {"other", "Other", .meaning = AS_AMOUNT},
-                                     {NULL, "Computing", .meaning = AS_BAR, .spare = 2},
-                                     {0}};
+    const Column *columns =
+        PEOPLE(SHOW_AS("location", "Location", AS_LABEL, 0), SHOW("class", "Mostly", 1),
+               SHOW("computation", "Compute", 0), SHOW("point_to_point", "P2P", 0), SHOW("collective", "Collective", 0),
+               SHOW("io", "I/O", 0), SHOW("other", "Other", 0), SHOW_AS("computation_share", "Computing", AS_BAR, 2));
+    CTI_Table table = input_table(input, "classify");
     const size_t most = shared_row_limit(LOCATIONS_FOR_PEOPLE);
-    document_table(document, "locations", columns);
-    for (size_t i = 0; i < CTI_Classes_location_count(classes) && i < most; i++) {
-        const CTI_Classified_location *location = CTI_Classes_location(classes, i);
-        Cell cells[BAR + 1] = {cell_text(input_location(input, location->location)->name),
-                               cell_text(CTI_Class_name(location->label))};
-        double total = 0;
-        for (size_t each = 0; each < CTI_CLASS_COUNT; each++) {
-            cells[FIRST_CLASS + each] = cell_amount(location->time[each]);
-            total += CTI_Amount_to_double(location->time[each]);
-        }
-        cells[BAR] = cell_real(total > 0 ? CTI_Amount_to_double(location->time[CTI_CLASS_COMPUTATION]) / total : 0);
-        document_row(document, cells);
-    }
-    result_note_cut(document, most, CTI_Classes_location_count(classes), "location");
-}
-
-static void list_regions(Document *document, CTI_Statistics statistics)
-{
-    static const Column columns[] = {{"region", .meaning = AS_NAME}, {"class", .meaning = AS_LABEL}, {0}};
-    document_table(document, "regions", columns);
-    for (size_t i = 0; i < CTI_Statistics_region_count(statistics); i++) {
-        const CTI_Region_statistics *region = CTI_Statistics_region(statistics, i, 0);
-        document_row(document, (Cell[]){cell_text(region->name), cell_text(CTI_Class_name(region->time_class))});
-    }
-}
-
-static int print(const Input *input, CTI_Statistics statistics, CTI_Classes classes)
-{
     Document document = result_open(input);
-    const int listed = document.format == FORMAT_CSV ? CTI_SUCCESS : table_of_classes(&document, input, classes);
-    list_locations(&document, input, classes);
-    if (document.format == FORMAT_JSON) list_regions(&document, statistics);
-    CTI_TRY(result_close(input, &document));
-    return listed;
+    if (document.format != FORMAT_CSV) print_classes(&document, input->analysis);
+    print_table(&document, table, (Layout){"locations", columns, .csv_count = 7}, most);
+    result_note_omitted(&document, table, most, "location");
+    print_table(&document, input_table(input, "classify.regions"), (Layout){.key = "regions"}, SIZE_MAX);
+    return result_close(input, &document);
 }
 
-static int analyse(const Input *input, CTI_Profile profile, CTI_Statistics statistics)
+static int analyse(Input *input)
 {
-    CTI_Classes classes = NULL;
-    CTI_TRY(CTI_Classes_reduce(profile, statistics, 0, CTI_GROUP_WORLD, 0, &classes));
-    const int result = classes ? print(input, statistics, classes) : CTI_SUCCESS;
-    (void)CTI_Classes_free(&classes);
-    return result;
+    return input_analyse(input, 1, print, "classify");
 }
 
 static int run(Command *command)
 {
-    return summary_with(command, analyse);
+    return input_with(command, analyse);
 }
 
 const Verb verb_classify = {

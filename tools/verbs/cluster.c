@@ -1,71 +1,53 @@
 #include "tools/cli/notice.h"
 #include "tools/cli/result.h"
-#include "tools/profile_tables/members.h"
-#include "tools/profile_tables/options.h"
-#include "tools/profile_tables/summary.h"
-#include "tools/profile_tables/tables.h"
+#include "tools/verbs/groups.h"
 #include "tools/verbs/list.h"
 
 static CTI_Cluster_options options = {.max_iterations = CTI_DEFAULT_ITERATIONS};
 
-static void list_assignments(Document *document, const Input *input, CTI_Clusters clusters)
+static void say_verdict(Document *document, CTI_Table clusters, CTI_Table summary)
 {
-    static const Column columns[] = {{"location", .meaning = AS_LABEL}, {"cluster", .meaning = AS_ID}, {0}};
-    document_table(document, "locations", columns);
-    for (size_t location = 0; location < input->about->location_count; location++) {
-        const size_t cluster = CTI_Clusters_find(clusters, location);
-        if (cluster != SIZE_MAX)
-            document_row(document, (Cell[]){cell_text(input_location(input, location)->name), cell_integer(cluster)});
-    }
-}
-
-static void say_verdict(Document *document, const Input *input, CTI_Clusters clusters)
-{
-    const size_t found = CTI_Clusters_count(clusters);
+    const size_t found = CTI_Table_row_count(clusters);
     if (found > 1)
         document_say(document, "%s explain %s of the variance between locations.", counted(found, "cluster").text,
-                     number_readable(cell_real(CTI_Clusters_explained(clusters)), AS_SHARE, document->scale).text);
+                     number_readable(table_cell(summary, 0, "explained"), AS_SHARE, document->scale).text);
     else if (options.k == 0)
         document_say(document, "One cluster: no locations stand clearly apart. -k N splits them all the same.");
     if (found == 1)
-        document_say(document, "The most typical location is %s.",
-                     member_name(input, CTI_Clusters_get(clusters, 0)->representative).text);
+        document_say(document, "The most typical location is %s.", table_cell(clusters, 0, "representative").text);
     if (found < options.k)
         document_say(document, "There cannot be %zu clusters, since the locations have only %s.", options.k,
                      counted(found, "distinct profile").text);
 }
 
-static int print(const Input *input, CTI_Clusters clusters)
+static int print(const Input *input)
 {
-    if (!CTI_Clusters_converged(clusters))
+    CTI_Table clusters = input_table(input, "cluster.clusters");
+    CTI_Table summary = input_table(input, "cluster.summary");
+    if (!table_size(summary, 0, "converged"))
         notice_warning("k-means had not settled after %s; --iterations allows more",
                        counted(options.max_iterations, "iteration").text);
     Document document = result_open(input);
-    say_verdict(&document, input, clusters);
-    document_field(&document, (Column){"explained", .meaning = AS_SHARE}, cell_real(CTI_Clusters_explained(clusters)));
-    document_field(&document, (Column){"converged", .meaning = AS_LABEL}, cell_bool(CTI_Clusters_converged(clusters)));
-    if (document.format != FORMAT_TABLE) list_assignments(&document, input, clusters);
-    int listed = CTI_SUCCESS;
-    if (document.format != FORMAT_TABLE || CTI_Clusters_count(clusters) > 1) {
-        listed = table_of_clusters(&document, input, clusters, SIZE_MAX);
-        table_of_traits(&document, clusters);
+    say_verdict(&document, clusters, summary);
+    result_field(&document, summary, "explained");
+    result_field(&document, summary, "converged");
+    print_table(&document, input_table(input, "cluster"), (Layout){.key = "locations"}, SIZE_MAX);
+    if (document.format != FORMAT_TABLE || CTI_Table_row_count(clusters) > 1) {
+        print_clusters(&document, input->analysis, SIZE_MAX);
+        print_traits(&document, input->analysis);
     }
-    CTI_TRY(result_close(input, &document));
-    return listed;
+    return result_close(input, &document);
 }
 
-static int analyse(const Input *input, CTI_Profile profile, CTI_Statistics statistics)
+static int analyse(Input *input)
 {
-    CTI_Clusters clusters = NULL;
-    CTI_TRY(CTI_Clusters_reduce(profile, statistics, &options, CTI_GROUP_WORLD, 0, &clusters));
-    const int result = clusters ? print(input, clusters) : CTI_SUCCESS;
-    (void)CTI_Clusters_free(&clusters);
-    return result;
+    return input_analyse(input, 1, print, "cluster cluster.clusters=%zu cluster.iterations=%zu", options.k,
+                         options.max_iterations);
 }
 
 static int run(Command *command)
 {
-    return summary_with(command, analyse);
+    return input_with(command, analyse);
 }
 
 const Verb verb_cluster = {

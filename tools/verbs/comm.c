@@ -1,11 +1,7 @@
-#include "tools/analysis/order.h"
-#include "tools/analysis/traffic.h"
 #include "tools/cli/result.h"
 #include "tools/cli/shared.h"
 #include "tools/verbs/comm_matrix.h"
 #include "tools/verbs/list.h"
-
-#include <stdlib.h>
 
 enum { TABLE_PAIRS = 5, TABLE_PAIRS_ALONE = 20 };
 
@@ -19,108 +15,20 @@ static const Option options[] = {
     {0},
 };
 
-static Cell cell_bytes(cti_uint128 bytes)
+static void print_totals(Document *document, const Input *input)
 {
-    return cell_integer((cti_int128)bytes);
-}
-
-static SizeBin total_of(const Traffic *traffic)
-{
-    SizeBin total = {0};
-    for (size_t i = 0; i < traffic->pairs.count; i++) {
-        total.messages += traffic->pairs.items[i].messages;
-        total.bytes += traffic->pairs.items[i].bytes;
-    }
-    return total;
-}
-
-static void print_totals(Document *document, const Traffic *traffic, SizeBin total)
-{
-    document_field(document, (Column){"messages", .meaning = AS_COUNT}, cell_integer(total.messages));
-    document_field(document, (Column){"bytes", .meaning = AS_BYTES}, cell_bytes(total.bytes));
-    if (total.messages)
+    CTI_Table summary = input_table(input, "comm.summary");
+    result_field(document, summary, "messages");
+    result_field(document, summary, "bytes");
+    if (table_size(summary, 0, "messages"))
         document_say(document, "%s carry %s between %s of world ranks.",
-                     counted(total.messages, "point-to-point message").text,
-                     number_readable(cell_bytes(total.bytes), AS_BYTES, (Scale){0}).text,
-                     counted(traffic->pairs.count, "pair").text);
-    else if (traffic->input->about->has_records)
+                     counted(table_size(summary, 0, "messages"), "point-to-point message").text,
+                     number_readable(table_cell(summary, 0, "bytes"), AS_BYTES, (Scale){0}).text,
+                     counted(table_size(summary, 0, "pairs"), "pair").text);
+    else if (input->about->has_records)
         document_say(document, "There are no point-to-point messages.");
     else
         document_say(document, "This profile records no messages. TAU does so with TAU_COMM_MATRIX=1.");
-}
-
-static int compare_by_weight(const void *left, const void *right)
-{
-    const TrafficPair *a = left;
-    const TrafficPair *b = right;
-    if (a->bytes != b->bytes) return ORDER(b->bytes, a->bytes);
-    if (a->messages != b->messages) return ORDER(b->messages, a->messages);
-    return a->sender != b->sender ? ORDER(a->sender, b->sender) : ORDER(a->receiver, b->receiver);
-}
-
-static void print_pairs(Document *document, Traffic *traffic, SizeBin total)
-{
-    static const Column columns[] = {
-        {"sender", "Sender", .meaning = AS_ID},        {"receiver", "Receiver", .meaning = AS_ID},
-        {"messages", "Messages", .meaning = AS_COUNT}, {"bytes", "Bytes", .meaning = AS_BYTES},
-        {NULL, "Share", AS_SHARE, .spare = 1},         {0},
-    };
-    const size_t count = traffic->pairs.count;
-    const size_t limit = shared_row_limit(shown_part == PART_ALL ? TABLE_PAIRS : TABLE_PAIRS_ALONE);
-    if (count && limit != SIZE_MAX) qsort(traffic->pairs.items, count, sizeof(TrafficPair), compare_by_weight);
-    document_table(document, "pairs", columns);
-    for (size_t i = 0; i < count && i < limit; i++) {
-        const TrafficPair *pair = &traffic->pairs.items[i];
-        document_row(document,
-                     (Cell[]){cell_integer(pair->sender), cell_integer(pair->receiver), cell_integer(pair->messages),
-                              cell_bytes(pair->bytes), cell_real((double)pair->bytes / (double)total.bytes)});
-    }
-    result_note_cut(document, limit, count, "pair");
-}
-
-static void print_sizes(Document *document, const SizeBin sizes[SIZE_BIN_COUNT])
-{
-    static const Column columns[] = {
-        {"low", "Size from", .meaning = AS_BYTES},
-        {"high", .meaning = AS_BYTES},
-        {NULL, "Below", .meaning = AS_BYTES},
-        {"messages", "Messages", .meaning = AS_COUNT},
-        {NULL, "", AS_BAR, .spare = 1},
-        {"bytes", "Bytes", .meaning = AS_BYTES},
-        {0},
-    };
-    uint64_t most = 0;
-    for (size_t bin = 0; bin < SIZE_BIN_COUNT; bin++) most = sizes[bin].messages > most ? sizes[bin].messages : most;
-    document_table(document, "sizes", columns);
-    for (size_t bin = 0; bin < SIZE_BIN_COUNT; bin++) {
-        if (!sizes[bin].messages) continue;
-        const cti_uint128 end = (cti_uint128)1 << bin;
-        document_row(document,
-                     (Cell[]){cell_bytes(end / 2), cell_bytes(end - 1), cell_bytes(end),
-                              cell_integer(sizes[bin].messages), cell_real((double)sizes[bin].messages / (double)most),
-                              cell_bytes(sizes[bin].bytes)});
-    }
-}
-
-static void print_collectives(Document *document, const CollectiveTotal collectives[CTI_COLLECTIVE_LIMIT])
-{
-    static const Column columns[] = {
-        {"collective", "Collective", .meaning = AS_LABEL},
-        {"calls", "Calls", .meaning = AS_COUNT},
-        {"bytes_sent", "Sent", .meaning = AS_BYTES},
-        {"bytes_received", "Received", .meaning = AS_BYTES},
-        {0},
-    };
-    bool any = false;
-    document_table(document, "collectives", columns);
-    for (unsigned operation = 0; operation < CTI_COLLECTIVE_LIMIT; operation++) {
-        const CollectiveTotal *total = &collectives[operation];
-        if (!total->calls) continue;
-        document_row(document, (Cell[]){cell_text(CTI_Collective_name(operation)), cell_integer(total->calls),
-                                        cell_bytes(total->sent), cell_bytes(total->received)});
-        any = true;
-    }
-    if (!any && shown_part == PART_COLLECTIVES) document_say(document, "There are no collective operations.");
 }
 
 static bool shows(Part part)
@@ -128,28 +36,38 @@ static bool shows(Part part)
     return shown_part == part || shown_part == PART_ALL;
 }
 
-static int print(Traffic *traffic)
+static int print(const Input *input)
 {
-    Document document = result_open(traffic->input);
-    const SizeBin total = total_of(traffic);
-    print_totals(&document, traffic, total);
-    if (shows(PART_PAIRS) && document.format == FORMAT_TABLE) comm_matrix_print(&document, traffic);
-    if (shows(PART_PAIRS)) print_pairs(&document, traffic, total);
-    if (shows(PART_SIZES)) print_sizes(&document, traffic->totals.sizes);
-    if (shows(PART_COLLECTIVES)) print_collectives(&document, traffic->totals.collectives);
-    return result_close(traffic->input, &document);
+    const Column *pairs = PEOPLE(SHOW("sender", "Sender", 0), SHOW("receiver", "Receiver", 0),
+                                 SHOW("messages", "Messages", 0), SHOW("bytes", "Bytes", 0), SHOW("share", "Share", 1));
+    const Column *sizes = PEOPLE(SHOW("low", "Size from", 0), SHOW("below", "Below", 0),
+                                 SHOW("messages", "Messages", 0), BAR("messages", 1), SHOW("bytes", "Bytes", 0));
+    const Column *collectives = PEOPLE(SHOW_AS("collective", "Collective", AS_LABEL, 0), SHOW("calls", "Calls", 0),
+                                       SHOW("bytes_sent", "Sent", 0), SHOW("bytes_received", "Received", 0));
+    Document document = result_open(input);
+    print_totals(&document, input);
+    if (shows(PART_PAIRS)) {
+        if (document.format == FORMAT_TABLE) comm_matrix_print(&document, input->analysis);
+        print_table(&document, input_table(input, "comm"), (Layout){"pairs", pairs, .csv_count = 4}, SIZE_MAX);
+        result_note_omitted(&document, input_table(input, "comm"), SIZE_MAX, "pair");
+    }
+    if (shows(PART_SIZES))
+        print_table(&document, input_table(input, "comm.sizes"), (Layout){"sizes", sizes, .csv_count = 4}, SIZE_MAX);
+    CTI_Table table = input_table(input, "comm.collectives");
+    if (shows(PART_COLLECTIVES))
+        print_table(&document, table, (Layout){"collectives", .people = collectives}, SIZE_MAX);
+    if (shown_part == PART_COLLECTIVES && !CTI_Table_row_count(table))
+        document_say(&document, "There are no collective operations.");
+    return result_close(input, &document);
 }
 
 static int analyse(Input *input)
 {
     if (shown_part == PART_SIZES) CTI_TRY(input_require_trace(input, "--show sizes"));
     if (shown_part == PART_COLLECTIVES) CTI_TRY(input_require_trace(input, "--show collectives"));
-    Traffic traffic = {.input = input};
-    int result = input_read(input, (Accumulator[]){traffic_accumulator(&traffic)}, 1);
-    if (result == CTI_SUCCESS) result = traffic_merge(&traffic);
-    if (result == CTI_SUCCESS && input->command->rank == 0) result = print(&traffic);
-    traffic_free(&traffic);
-    return result;
+    const size_t most = shared_row_limit(shown_part == PART_ALL ? TABLE_PAIRS : TABLE_PAIRS_ALONE);
+    return input_analyse(input, 1, print, "comm comm.top=%zu matrix matrix.side=%zu", most == SIZE_MAX ? 0 : most,
+                         comm_matrix_side(input->command->out));
 }
 
 static int run(Command *command)

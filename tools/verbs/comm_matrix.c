@@ -1,5 +1,6 @@
 #include "tools/verbs/comm_matrix.h"
 
+#include "tools/print/table.h"
 #include "tools/print/text.h"
 
 #include <math.h>
@@ -14,22 +15,9 @@ typedef struct {
     double most;
 } Matrix;
 
-static void fill(Matrix *matrix, const Traffic *traffic, size_t most_blocks)
+size_t comm_matrix_side(FILE *out)
 {
-    const TrafficPair *const end = traffic->pairs.items + traffic->pairs.count;
-    size_t first = SIZE_MAX;
-    size_t last = 0;
-    for (const TrafficPair *pair = traffic->pairs.items; pair < end; pair++) {
-        first = cti_size_min(first, cti_size_min(pair->sender, pair->receiver));
-        last = cti_size_max(last, cti_size_max(pair->sender, pair->receiver));
-    }
-    const size_t step = (last - first) / most_blocks + 1;
-    *matrix = (Matrix){.first_rank = first, .ranks_per_block = step, .blocks = (last - first) / step + 1};
-    for (const TrafficPair *pair = traffic->pairs.items; pair < end; pair++) {
-        double *bytes = &matrix->bytes[(pair->sender - first) / step][(pair->receiver - first) / step];
-        *bytes += (double)pair->bytes;
-        matrix->most = fmax(matrix->most, *bytes);
-    }
+    return out ? cti_size_min(MOST_BLOCKS, (text_screen_width(out) - MARGIN) / BLOCK_WIDTH) : MOST_BLOCKS;
 }
 
 /* Level 0 is for nothing. */
@@ -72,11 +60,17 @@ static Number bound_of(const Matrix *matrix, size_t level)
     return number_readable(cell_real(ceil(matrix->most * (double)level / SHADES)), AS_BYTES, (Scale){0});
 }
 
-void comm_matrix_print(Document *document, const Traffic *traffic)
+void comm_matrix_print(Document *document, CTI_Analysis analysis)
 {
-    if (!traffic->pairs.count) return;
-    Matrix matrix;
-    fill(&matrix, traffic, cti_size_min(MOST_BLOCKS, (text_screen_width(document->out) - MARGIN) / BLOCK_WIDTH));
+    CTI_Table axis = CTI_Analysis_table(analysis, "matrix.axis");
+    CTI_Table cells = CTI_Analysis_table(analysis, "matrix");
+    Matrix matrix = {table_size(axis, 0, "first_rank"), table_size(axis, 0, "group"),
+                     .blocks = table_size(axis, 0, "blocks")};
+    for (size_t i = 0; i < CTI_Table_row_count(cells); i++) {
+        const double bytes = table_number(cells, i, "bytes");
+        matrix.bytes[table_size(cells, i, "row")][table_size(cells, i, "column")] = bytes;
+        matrix.most = fmax(matrix.most, bytes);
+    }
     if (matrix.most == 0) return;
 
     document_gap(document);

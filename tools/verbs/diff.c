@@ -1,20 +1,15 @@
-#include "tools/analysis/changes.h"
-#include "tools/analysis/flat.h"
-#include "tools/cli/faults.h"
 #include "tools/cli/result.h"
 #include "tools/cli/shared.h"
 #include "tools/verbs/list.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-enum { TABLE_REGIONS = 14, NANOSECONDS = 1000000000 };
+enum { TABLE_REGIONS = 14 };
 
 static const char *const measure_names[] = {"mean", "max", "sum", NULL};
 
 static struct {
-    Measure measure;
+    int measure;
     bool inclusive;
     double threshold, floor;
 } settings = {.threshold = INFINITY, .floor = 0.01};
@@ -30,154 +25,65 @@ static const Option options[] = {
     {0},
 };
 
-static const Column columns[] = {
-    {"region", "Region", .meaning = AS_NAME},
-    {"a", "A", AS_AMOUNT, .spare = 1},
-    {"b", "B", AS_AMOUNT, .spare = 1},
-    {"change", "Change", .meaning = AS_CHANGE},
-    {"relative_change", "Relative", .meaning = AS_GROWTH},
-    {"status", "", .meaning = AS_LABEL},
-    {"calls_a", "Calls A", AS_COUNT, .spare = 2},
-    {"calls_b", "Calls B", AS_COUNT, .spare = 2},
-    {"over_threshold", .meaning = AS_LABEL},
-    {0},
-};
-
-static bool is_over_threshold(const Changes *changes, const Change *change)
+static int judge(CTI_Table regions, CTI_Table totals)
 {
-    return growth_of(change->values) > settings.threshold && change->values[1] >= settings.floor * changes->totals[1];
-}
-
-static const char *status_of(const Change *change, bool is_time)
-{
-    if (!change->regions.runs[0]) return "new";
-    if (!change->regions.runs[1]) return "gone";
-    if (change->values[1] == change->values[0]) return "same";
-    if (change->values[1] > change->values[0]) return is_time ? "slower" : "more";
-    return is_time ? "faster" : "less";
-}
-
-static Cell calls_of(const CTI_Region_statistics *region)
-{
-    return region ? cell_amount(region->calls.sum) : cell_integer(0);
-}
-
-static void print_change(Document *document, const Changes *changes, const Change *change)
-{
-    const double *values = change->values;
-    document_row(document, (Cell[]){cell_text(change->name), cell_real(values[0]), cell_real(values[1]),
-                                    cell_real(values[1] - values[0]), cell_real(growth_of(values)),
-                                    cell_text(status_of(change, document->scale.ticks_per_second)),
-                                    calls_of(change->regions.runs[0]), calls_of(change->regions.runs[1]),
-                                    cell_bool(is_over_threshold(changes, change))});
-}
-
-static void print_inputs(Document *document, const Input inputs[2], const Changes *changes)
-{
-    static const Column input_columns[] = {
-        {NULL, "Run", .meaning = AS_LABEL},
-        {"input", "Input", .meaning = AS_NAME},
-        {"input_format", "Format", AS_LABEL, .spare = 2},
-        {"metric", "Metric", AS_NAME, .spare = 3},
-        {"selected_locations", "Locations", AS_COUNT, .spare = 1},
-        {"total", "Total", .meaning = AS_AMOUNT},
-        {"repairs", .meaning = AS_COUNT},
-        {"partial", .meaning = AS_LABEL},
-        {0},
-    };
-    document_table(document, document->format == FORMAT_JSON ? "inputs" : NULL, input_columns);
-    for (size_t run = 0; run < 2; run++) {
-        const Input *input = &inputs[run];
-        document_row(document, (Cell[]){cell_text(run ? "B" : "A"), cell_text(input->about->path),
-                                        cell_text(input->about->format), cell_text(input->metric->name),
-                                        cell_integer(input->selected), cell_real(changes->totals[run]),
-                                        cell_integer(faults_repair_count(input->faults)),
-                                        cell_bool(input->faults->damage_count)});
-    }
-}
-
-static int print(const Input inputs[2], const Changes *changes, Scale scale)
-{
-    static const char *const measure_phrases[] = {"mean per location", "maximum on a location", "sum over locations"};
-    const Command *command = inputs[0].command;
-    const char *values = settings.inclusive ? "inclusive" : "exclusive";
-    const Cell growth = cell_real(growth_of(changes->totals));
-    Document document = document_open(command->out, shared->format, command->verb, scale);
-    document_field(&document, (Column){"unit", .meaning = AS_LABEL}, cell_text(scale_unit_name(scale)));
-    document_field(&document, (Column){"by", .meaning = AS_LABEL}, cell_text(measure_names[settings.measure]));
-    document_field(&document, (Column){"values", .meaning = AS_LABEL}, cell_text(values));
-    document_field(&document, (Column){"relative_change", .meaning = AS_GROWTH}, growth);
-    print_inputs(&document, inputs, changes);
-    document_say(&document, "Total from A to B: %s. Below: %s, %s.", number_readable(growth, AS_GROWTH, scale).text,
-                 values, measure_phrases[settings.measure]);
-
-    const size_t count = changes->regions.count;
-    const size_t shown = cti_size_min(count, shared_row_limit(TABLE_REGIONS));
-    document_table(&document, "regions", columns);
-    for (size_t i = 0; i < shown; i++) print_change(&document, changes, &changes->regions.items[i]);
-    if (!count) result_note_no_regions(&document);
-    result_note_cut(&document, shown, count, "region");
-    if (command->partial) document_say(&document, "This result is partial: some files could not be read whole.");
-    return document_close(&document);
-}
-
-static int judge(const Changes *changes)
-{
-    const Change *worst = NULL;
+    const char *worst = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < changes->regions.count; i++)
-        if (is_over_threshold(changes, &changes->regions.items[i]) && count++ == 0) worst = &changes->regions.items[i];
+    for (size_t row = 0; row < CTI_Table_row_count(regions); row++)
+        if (table_size(regions, row, "over_threshold") && count++ == 0) worst = table_cell(regions, row, "region").text;
     if (worst)
         return CTI_FAIL(ERR_VERDICT, "%s grew by more than %g%%, led by %s", counted(count, "region").text,
-                        100 * settings.threshold, worst->name);
-    if (growth_of(changes->totals) > settings.threshold)
+                        100 * settings.threshold, worst);
+    if (table_size(totals, 0, "over_threshold"))
         return CTI_FAIL(ERR_VERDICT, "the total grew by more than %g%%", 100 * settings.threshold);
     return CTI_SUCCESS;
 }
 
-/* Runs on different clocks are compared in nanoseconds. */
-static int choose_scale(const Input inputs[2], Scale *scale, double factors[2])
+static int print(const Input *input)
 {
-    const uint64_t a = inputs[0].scale.ticks_per_second;
-    const uint64_t b = inputs[1].scale.ticks_per_second;
-    if (!a != !b || (!a && strcasecmp(inputs[0].metric->name, inputs[1].metric->name) != 0))
-        return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s measures %s, but %s measures %s; choose one with --metric",
-                        inputs[0].path, inputs[0].metric->name, inputs[1].path, inputs[1].metric->name);
-    if (a != b && shared->unit == UNIT_TICKS)
-        return CTI_FAIL(CTI_ERR_UNSUPPORTED, "--unit ticks is ambiguous: a second has %s in %s, and %s in %s",
-                        counted(a, "tick").text, inputs[0].path, counted(b, "tick").text, inputs[1].path);
-    *scale = (Scale){a == b ? a : NANOSECONDS, shared->unit};
-    factors[0] = a == b ? 1 : NANOSECONDS / (double)a;
-    factors[1] = a == b ? 1 : NANOSECONDS / (double)b;
-    return CTI_SUCCESS;
-}
+    static const char *const measure_phrases[] = {"mean per location", "maximum on a location", "sum over locations"};
+    const Column *run_columns = PEOPLE(SHOW_AS("run", "Run", AS_LABEL, 0), SHOW("input", "Input", 0),
+                                       SHOW_AS("input_format", "Format", AS_LABEL, 2), SHOW("metric", "Metric", 3),
+                                       SHOW("selected_locations", "Locations", 1), SHOW("total", "Total", 0));
+    const Column *columns =
+        PEOPLE(SHOW("region", "Region", 0), SHOW("a", "A", 1), SHOW("b", "B", 1),
+               SHOW_AS("change", "Change", AS_CHANGE, 0), SHOW_AS("relative_change", "Relative", AS_GROWTH, 0),
+               SHOW_AS("status", "", AS_LABEL, 0), SHOW("calls_a", "Calls A", 2), SHOW("calls_b", "Calls B", 2));
+    CTI_Table regions = input_table(input, "diff");
+    CTI_Table totals = input_table(input, "diff.total");
+    const Command *command = input->command;
+    const Scale scale = {CTI_Table_column(regions, CTI_Table_find(regions, "a"))->ticks_per_second, shared->unit};
+    const char *values = settings.inclusive ? "inclusive" : "exclusive";
+    Document document = document_open(command->out, shared->format, command->verb, scale);
+    document_field(&document, (Column){"unit", .meaning = AS_LABEL}, cell_text(scale_unit_name(scale)));
+    document_field(&document, (Column){"by", .meaning = AS_LABEL}, cell_text(measure_names[settings.measure]));
+    document_field(&document, (Column){"values", .meaning = AS_LABEL}, cell_text(values));
+    result_field(&document, totals, "relative_change");
+    print_table(&document, input_table(input, "diff.runs"),
+                (Layout){document.json ? "inputs" : NULL, run_columns, .csv_count = 7}, SIZE_MAX);
+    document_say(&document, "Total from A to B: %s. Below: %s, %s.",
+                 number_readable(table_cell(totals, 0, "relative_change"), AS_GROWTH, scale).text, values,
+                 measure_phrases[settings.measure]);
 
-static int compare(Command *command, Input inputs[2], Comparison *comparison)
-{
-    Scale scale;
-    for (size_t run = 0; run < 2; run++) CTI_TRY(input_open(command, command->operands[run], &inputs[run]));
-    CTI_TRY(choose_scale(inputs, &scale, comparison->factors));
-    for (size_t run = 0; run < 2; run++) CTI_TRY(flat_statistics(&inputs[run], NULL, &comparison->runs[run]));
-    if (command->rank != 0) return CTI_SUCCESS;
-
-    comparison->across_formats = strcmp(inputs[0].about->format, inputs[1].about->format) != 0;
-    Changes changes = {0};
-    int result = changes_find(comparison, &changes);
-    if (result == CTI_SUCCESS) result = print(inputs, &changes, scale);
-    if (result == CTI_SUCCESS) result = judge(&changes);
-    free(changes.regions.items);
-    return result;
+    const size_t most = shared_row_limit(TABLE_REGIONS);
+    print_table(&document, regions, (Layout){"regions", .people = columns}, most);
+    if (!CTI_Table_row_count(regions)) result_note_no_regions(&document);
+    result_note_omitted(&document, regions, most, "region");
+    if (command->partial) document_say(&document, "This result is partial: some files could not be read whole.");
+    CTI_TRY(document_close(&document));
+    return judge(regions, totals);
 }
 
 static int run(Command *command)
 {
     Input inputs[2] = {0};
-    Comparison comparison = {.measure = settings.measure, .inclusive = settings.inclusive};
-    const int result = compare(command, inputs, &comparison);
-    for (size_t i = 0; i < 2; i++) {
-        if (comparison.runs[i]) (void)CTI_Statistics_free(&comparison.runs[i]);
-        input_close(&inputs[i]);
-    }
+    int result = input_open(command, command->operands[0], &inputs[0]);
+    if (result == CTI_SUCCESS) result = input_open(command, command->operands[1], &inputs[1]);
+    if (result == CTI_SUCCESS)
+        result = input_analyse(
+            inputs, 2, print, "diff diff.by=%s diff.inclusive=%s diff.threshold=%a diff.min-share=%a",
+            measure_names[settings.measure], settings.inclusive ? "true" : "false", settings.threshold, settings.floor);
+    for (size_t i = 0; i < 2; i++) input_close(&inputs[i]);
     return result;
 }
 

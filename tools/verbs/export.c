@@ -1,14 +1,17 @@
 /* Chrome's trace event format. Each rank writes the text of its own locations, and rank 0 copies it out in order.
  * yajl writes what holds a name, once for each name; events, which come by the million, only add numbers to that. */
+#include "analysis/base/relay.h"
+#include "cti/collective.h"
 #include "tools/cli/input.h"
+#include "tools/cli/notice.h"
 #include "tools/cli/output.h"
-#include "tools/cli/relay.h"
 #include "tools/cli/shared.h"
 #include "tools/verbs/list.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     Input *input;
@@ -123,6 +126,7 @@ static FILE *begin(Export *export)
 static int copy_out(cti_cursor piece, void *arg)
 {
     FILE *out = begin(arg);
+    if (isatty(fileno(out))) progress_erase();
     (void)fwrite(piece.next, 1, piece.left, out);
     return output_check(out);
 }
@@ -165,11 +169,17 @@ static int write_ending(Export *export)
 static int export_input(Input *input)
 {
     CTI_TRY(input_require_trace(input, "export"));
-    Export export = {.input = input, .relay = {input->command, copy_out, .arg = &export}};
+    Export export = {.input = input,
+                     .relay = {CTI_GROUP_WORLD, input->command->rank, input->command->ranks, copy_out, .arg = &export}};
     const unsigned what = CTI_READ_CALLS | CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_COLLECTIVES;
+    const size_t *share = NULL;
+    size_t count = 0;
+    CTI_TRY(CTI_Reader_share(input->reader, &share, &count));
     int result = shared->metric ? json_quote(input->metric->name, &export.metric) : CTI_SUCCESS;
-    if (result == CTI_SUCCESS) result = input_pass(input, &(Accumulator){what, &export, feed, NULL}, 1);
-    result = input_settle(input, relay_finish(&export.relay, result));
+    for (size_t i = 0; i < count && result == CTI_SUCCESS; i++)
+        result = CTI_Reader_read(input->reader, share[i], what, feed, &export, NULL);
+    result = CTI_Agree(CTI_GROUP_WORLD, relay_finish(&export.relay, result));
+    if (result == CTI_SUCCESS) result = input_analyse(input, 1, NULL, NULL);
     if (result == CTI_SUCCESS && input->command->rank == 0) result = write_ending(&export);
 
     for (size_t i = 0; i < export.names.count; i++) free(export.names.items[i]);

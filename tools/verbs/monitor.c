@@ -2,7 +2,7 @@
 #include "tools/cli/shared.h"
 #include "tools/monitor/lines.h"
 #include "tools/monitor/screen.h"
-#include "tools/profile_tables/options.h"
+#include "tools/verbs/groups.h"
 #include "tools/verbs/list.h"
 
 #include <signal.h>

@@ -1,0 +1,187 @@
+/* A call tree from a profile's rows.
+ *
+ * TAU keeps only the last few frames of a call path, so a row says who its nearest callers were, and other rows must
+ * say who called those. Where just one row ends in those callers, the row hangs under it. Where several do, it hangs
+ * under "..." below the last caller that they share. What no path accounts for of a flat row is a root. */
+#include "analysis/calltree/callcount.h"
+#include "analysis/flat/flat.h"
+#include "cti/base/checked.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The frames that a row names as its callers. */
+typedef struct {
+    size_t awaited; /* rows that end in these frames, and are not placed yet */
+    size_t placed;  /* likewise, but placed */
+    size_t node;    /* the common ancestor of those */
+} Context;
+
+typedef struct {
+    const CTI_Path_row *row;
+    size_t callers, ending; /* contexts: all frames but the last, and as many of the last as rows give as callers */
+    size_t region;          /* index of its flat row */
+    CTI_Amount exclusive;
+} Path;
+
+/* What the paths leave of a flat row. */
+typedef struct {
+    double calls;
+    cti_uint128 exclusive; /* with 64 bits of fraction */
+    size_t last_path;      /* CTI_ABSENT if none ends in it */
+} Remainder;
+
+typedef struct {
+    CallCounter *counter;
+    const CTI_Location_summary *summary;
+    Trie frames;
+    cti_map flat_rows;           /* by region */
+    CTI_ARRAY(Context) contexts; /* by node of frames */
+    CTI_ARRAY(Remainder) remainders;
+    CTI_ARRAY(Path) waiting;
+} Placing;
+
+static cti_uint128 fixed_point(long double value)
+{
+    const CTI_Amount amount = amount_from_reader(value);
+    return (cti_uint128)amount.whole << 64 | amount.fraction;
+}
+
+static CTI_Amount amount_of(cti_uint128 fixed)
+{
+    return (CTI_Amount){.whole = (uint64_t)(fixed >> 64), .fraction = (uint64_t)fixed};
+}
+
+static int find_context(Placing *placing, const size_t *regions, size_t count, size_t *context)
+{
+    *context = TRIE_ROOT;
+    for (size_t i = 0; i < count; i++) CTI_TRY(trie_descend(&placing->frames, context, (uint32_t)regions[i]));
+    return CTI_ARRAY_RESERVE(&placing->contexts, *context + 1);
+}
+
+static int list_flat_rows(Placing *placing)
+{
+    for (size_t i = 0; i < placing->summary->row_count; i++) {
+        const CTI_Profile_row *row = &placing->summary->rows[i];
+        CTI_TRY(cti_map_put(&placing->flat_rows, row->region, i));
+        CTI_TRY(CTI_ARRAY_PUSH(&placing->remainders, (Remainder){row->calls, fixed_point(row->exclusive), CTI_ABSENT}));
+    }
+    return CTI_SUCCESS;
+}
+
+/* A path takes no more than its flat row has left, so that the tree adds up to the flat profile despite rounding. */
+static int list_path(Placing *placing, const CTI_Path_row *row, size_t most_callers)
+{
+    Path path = {.row = row, .region = cti_map_get(&placing->flat_rows, row->regions[row->depth - 1])};
+    if (path.region == CTI_ABSENT) return CTI_SUCCESS;
+    const size_t kept = cti_size_min(row->depth, most_callers);
+    CTI_TRY(find_context(placing, row->regions, row->depth - 1, &path.callers));
+    CTI_TRY(find_context(placing, row->regions + row->depth - kept, kept, &path.ending));
+    placing->contexts.items[path.ending].awaited += path.ending != path.callers;
+
+    Remainder *remainder = &placing->remainders.items[path.region];
+    const cti_uint128 wanted = fixed_point(row->exclusive);
+    const cti_uint128 taken = wanted < remainder->exclusive ? wanted : remainder->exclusive;
+    path.exclusive = amount_of(taken);
+    *remainder = (Remainder){remainder->calls - row->calls, remainder->exclusive - taken, placing->waiting.count};
+    return CTI_ARRAY_PUSH(&placing->waiting, path);
+}
+
+static int list_paths(Placing *placing)
+{
+    const CTI_Location_summary *summary = placing->summary;
+    size_t deepest = 0;
+    for (size_t i = 0; i < summary->path_count; i++) deepest = cti_size_max(deepest, summary->paths[i].depth);
+    for (size_t i = 0; i < summary->path_count; i++)
+        if (summary->paths[i].depth > 1) CTI_TRY(list_path(placing, &summary->paths[i], deepest - 1));
+    return CTI_SUCCESS;
+}
+
+static void charge(CallCounter *counter, size_t node, double calls, CTI_Amount exclusive)
+{
+    counter->visits.items[node].calls += (uint64_t)fmax(calls, 0);
+    counter->sums.items[node].exclusive = CTI_Amount_add(counter->sums.items[node].exclusive, exclusive);
+}
+
+static void note_placed(Placing *placing, size_t ending, size_t node)
+{
+    Context *context = &placing->contexts.items[ending];
+    context->node = context->placed++ ? trie_common_ancestor(&placing->counter->trie, context->node, node) : node;
+}
+
+static int place_roots(Placing *placing)
+{
+    for (size_t i = 0; i < placing->remainders.count; i++) {
+        const Remainder *remainder = &placing->remainders.items[i];
+        if (remainder->last_path != CTI_ABSENT && remainder->calls < 1) {
+            Path *path = &placing->waiting.items[remainder->last_path];
+            path->exclusive = CTI_Amount_add(path->exclusive, amount_of(remainder->exclusive));
+            continue;
+        }
+        const size_t *region = &placing->summary->rows[i].region;
+        size_t node = TRIE_ROOT;
+        size_t context = 0;
+        CTI_TRY(callcount_descend(placing->counter, &node, (uint32_t)*region));
+        CTI_TRY(find_context(placing, region, 1, &context));
+        charge(placing->counter, node, remainder->calls, amount_of(remainder->exclusive));
+        note_placed(placing, context, node);
+    }
+    return CTI_SUCCESS;
+}
+
+static int place_path(Placing *placing, const Path *path)
+{
+    const Context *callers = &placing->contexts.items[path->callers];
+    size_t node = callers->node;
+    if (callers->placed > 1) CTI_TRY(callcount_descend(placing->counter, &node, LABEL_UNKNOWN_CALLERS));
+    for (size_t i = callers->placed == 1 ? path->row->depth - 1 : 0; i < path->row->depth; i++)
+        CTI_TRY(callcount_descend(placing->counter, &node, (uint32_t)path->row->regions[i]));
+    charge(placing->counter, node, path->row->calls, path->exclusive);
+
+    /* Recursion comes back to callers whose place is decided, and leaves that as it is. */
+    Context *ending = &placing->contexts.items[path->ending];
+    if (path->ending == path->callers || !ending->awaited) return CTI_SUCCESS;
+    ending->awaited--;
+    note_placed(placing, path->ending, node);
+    return CTI_SUCCESS;
+}
+
+/* When all paths wait for each other, one context stops waiting: if possible, one that has been reached. */
+static void break_cycle(Placing *placing)
+{
+    size_t chosen = placing->waiting.count - 1;
+    while (chosen && !placing->contexts.items[placing->waiting.items[chosen].callers].placed) chosen--;
+    placing->contexts.items[placing->waiting.items[chosen].callers].awaited = 0;
+}
+
+static int place_paths(Placing *placing)
+{
+    while (placing->waiting.count) {
+        size_t left = 0;
+        for (size_t i = 0; i < placing->waiting.count; i++) {
+            const Path *path = &placing->waiting.items[i];
+            if (placing->contexts.items[path->callers].awaited)
+                placing->waiting.items[left++] = *path;
+            else
+                CTI_TRY(place_path(placing, path));
+        }
+        if (left == placing->waiting.count) break_cycle(placing);
+        placing->waiting.count = left;
+    }
+    return CTI_SUCCESS;
+}
+
+int callpaths_place(CallCounter *counter, const CTI_Location_summary *summary)
+{
+    Placing placing = {.counter = counter, .summary = summary};
+    int result = list_flat_rows(&placing);
+    if (result == CTI_SUCCESS) result = list_paths(&placing);
+    if (result == CTI_SUCCESS) result = place_roots(&placing);
+    if (result == CTI_SUCCESS) result = place_paths(&placing);
+    trie_free(&placing.frames);
+    cti_map_free(&placing.flat_rows);
+    free(placing.contexts.items);
+    free(placing.remainders.items);
+    free(placing.waiting.items);
+    return result;
+}

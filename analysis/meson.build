@@ -1,0 +1,41 @@
+# These hold no global state, so the library and the command each link a private copy.
+analysis_base = static_library(
+  'cti-analysis-base',
+  'base/filter.c', 'base/relay.c', 'base/units.c',
+  c_args: strict_args,
+  dependencies: cti_client_dep,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+analysis_sources = files(
+  'balance/balance.c', 'balance/classify.c', 'balance/findings.c',
+  'calltree/callcount.c', 'calltree/callpaths.c', 'calltree/calltree.c', 'calltree/trie.c',
+  'compare/diff.c', 'compare/pairing.c',
+  'flat/cluster.c', 'flat/flat.c', 'flat/heatmap.c', 'flat/hist.c', 'flat/info.c', 'flat/per_location.c',
+  'flat/profile.c', 'flat/user_events.c',
+  'pass/analysis.c', 'pass/notes.c', 'pass/pass.c', 'pass/run.c',
+  'table/table.c',
+  'timeline/timeline.c',
+  'traffic/matrix.c', 'traffic/traffic.c',
+)
+if import('fs').exists('waits/meson.build')
+  subdir('waits')
+endif
+
+analysis_archive = static_library(
+  'cti-analysis-internal',
+  analysis_sources,
+  objects: analysis_base.extract_all_objects(recursive: false),
+  c_args: strict_args,
+  dependencies: [cti_client_dep, readers_dep],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+libcti_analysis = shared_library(
+  'cti-analysis',
+  link_whole: analysis_archive,
+  dependencies: [cti_client_dep, readers_dep],
+  kwargs: public_library,
+)
+analysis_dep = declare_dependency(link_with: libcti_analysis, dependencies: readers_dep)

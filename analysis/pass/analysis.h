@@ -1,0 +1,35 @@
+/* The inside of a CTI_Analysis, for the files of this folder. */
+#ifndef ANALYSIS_PASS_ANALYSIS_H
+#define ANALYSIS_PASS_ANALYSIS_H
+
+#include "analysis/base/filter.h"
+#include "analysis/pass/module.h"
+#include "cti/base/names.h"
+
+struct CTI_Analysis_s {
+    CTI_Group group;
+    Filter filter;
+    Unit unit;
+    struct {
+        const char *table;
+        CTI_Rows_callback *callback;
+        void *arg;
+    } stream;
+    bool has_run;
+    CTI_ARRAY(CTI_Table) tables;
+    cti_names texts;
+    int status; /* the first failure to make a table or keep a text */
+    size_t run_count;
+    Run runs[];
+};
+
+/* Makes a task for the module in a run, after tasks for all that it needs. */
+int analysis_add_task(Run *run, const Module *module, bool named);
+
+/* The first failure that the analysis or one of its tables remembers. */
+int analysis_status(CTI_Analysis analysis);
+
+/* Makes the tables "runs" and "notes". */
+void notes_publish(Run runs[], size_t count);
+
+#endif

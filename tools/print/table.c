@@ -1,0 +1,90 @@
+#include "tools/print/table.h"
+
+#include <math.h>
+
+Column table_column(CTI_Table table, size_t column)
+{
+    static const Meaning meanings[] = {
+        [CTI_COLUMN_TEXT] = AS_NAME,   [CTI_COLUMN_LOCATION] = AS_ID,   [CTI_COLUMN_CLASS] = AS_LABEL,
+        [CTI_COLUMN_FLAG] = AS_LABEL,  [CTI_COLUMN_INDEX] = AS_ID,      [CTI_COLUMN_COUNT] = AS_COUNT,
+        [CTI_COLUMN_BYTES] = AS_BYTES, [CTI_COLUMN_AMOUNT] = AS_AMOUNT, [CTI_COLUMN_TIME] = AS_AMOUNT,
+        [CTI_COLUMN_SHARE] = AS_SHARE, [CTI_COLUMN_NUMBER] = AS_NUMBER};
+    const CTI_Column *source = CTI_Table_column(table, column);
+    return source ? (Column){source->name, .meaning = meanings[source->type]} : (Column){0};
+}
+
+static Cell cell_at(CTI_Table table, size_t row, size_t column)
+{
+    const char *text = CTI_Table_text(table, row, column);
+    if (text) return cell_text(text);
+    CTI_Amount whole;
+    if (!CTI_Table_whole(table, row, column, &whole)) return cell_real(CTI_Table_number(table, row, column));
+    return CTI_Table_column(table, column)->type == CTI_COLUMN_FLAG ? cell_bool(whole.whole) : cell_amount(whole);
+}
+
+Cell table_cell(CTI_Table table, size_t row, const char *column)
+{
+    return cell_at(table, row, CTI_Table_find(table, column));
+}
+
+double table_number(CTI_Table table, size_t row, const char *column)
+{
+    return CTI_Table_number(table, row, CTI_Table_find(table, column));
+}
+
+size_t table_size(CTI_Table table, size_t row, const char *column)
+{
+    CTI_Amount whole = {0};
+    (void)CTI_Table_whole(table, row, CTI_Table_find(table, column), &whole);
+    return whole.whole;
+}
+
+void printer_begin(Printer *printer, Document *document, CTI_Table table, Layout layout)
+{
+    *printer = (Printer){.document = document, .layout = layout};
+    if (document->format == FORMAT_TABLE) {
+        for (size_t i = 0; layout.people && layout.people[i].key; i++) {
+            printer->sources[i] = CTI_Table_find(table, layout.people[i].key);
+            printer->columns[i] = layout.people[i];
+            if (layout.people[i].meaning == AS_TYPED)
+                printer->columns[i].meaning = table_column(table, printer->sources[i]).meaning;
+        }
+    } else if (layout.key) {
+        const size_t count =
+            document->format == FORMAT_CSV || !layout.json_count ? layout.csv_count : layout.json_count;
+        for (size_t i = 0; i < (count ? count : MOST_COLUMNS); i++) {
+            printer->sources[i] = i;
+            printer->columns[i] = table_column(table, i);
+        }
+        if (layout.first_key) printer->columns[0].key = layout.first_key;
+        printer->layout.adjust = NULL;
+    }
+    if (printer->columns[0].key) document_table(document, layout.key, printer->columns);
+}
+
+void printer_rows(Printer *printer, CTI_Table table, size_t first, size_t count)
+{
+    const size_t columns = columns_count(printer->columns);
+    const size_t end = first + cti_size_min(count, CTI_Table_row_count(table) - first);
+    double longest[MOST_COLUMNS] = {0};
+    for (size_t i = 0; i < columns; i++)
+        if (printer->columns[i].meaning == AS_BAR && table_column(table, printer->sources[i]).meaning != AS_SHARE)
+            for (size_t row = first; row < end; row++)
+                longest[i] = fmax(longest[i], CTI_Table_number(table, row, printer->sources[i]));
+    for (size_t row = first; columns && row < end; row++) {
+        Cell cells[MOST_COLUMNS];
+        for (size_t i = 0; i < columns; i++)
+            cells[i] = longest[i] > 0 ? cell_real(CTI_Table_number(table, row, printer->sources[i]) / longest[i])
+                                      : cell_at(table, row, printer->sources[i]);
+        if (!printer->layout.adjust || printer->layout.adjust(table, row, cells, printer->layout.arg))
+            document_row(printer->document, cells);
+    }
+}
+
+void print_table(Document *document, CTI_Table table, Layout layout, size_t most)
+{
+    Printer printer;
+    printer_begin(&printer, document, table, layout);
+    printer_rows(&printer, table, 0, most);
+    if (printer.columns[0].key) document_gap(document);
+}
