@@ -1,10 +1,7 @@
 /* "tree": the ranks' call trees, merged by name. A node's inclusive value is its exclusive one plus its children's
  * inclusive. Regions that are filtered out cost nothing, and appear only as callers of those that are kept. */
 #include "analysis/calltree/callcount.h"
-#include "cti/base/bytes.h"
 #include "cti/base/names.h"
-#include "cti/collective.h"
-#include "cti/reduce.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -121,10 +118,7 @@ static int merge(Run *run, void *state)
 
     void *whole = NULL;
     size_t size = 0;
-    int result = CTI_Agree(run->group, own.status);
-    if (result == CTI_SUCCESS)
-        result = CTI_Reduce_blobs(run->group, own.bytes.items, own.bytes.count, merge_blobs, NULL, 0, &whole, &size);
-    free(own.bytes.items);
+    int result = run_reduce(run, own, merge_blobs, &whole, &size);
     if (whole) result = add_blob(&((CallTree *)state)->named, whole, size);
     free(whole);
     return result;

@@ -1,5 +1,5 @@
 #include "analysis/pass/analysis.h"
-#include "cti/classify.h"
+#include "cti/collective.h"
 #include "cti/timers.h"
 
 #include <assert.h>
@@ -52,6 +52,15 @@ const CTI_Location *run_location(const Run *run, size_t location)
 bool run_shows(const Run *run, const char *name)
 {
     return filter_keeps(&run->analysis->filter, name);
+}
+
+int run_reduce(const Run *run, cti_writer own, CTI_Merge *merge, void **whole, size_t *size)
+{
+    int result = CTI_Agree(run->group, own.status);
+    if (result == CTI_SUCCESS)
+        result = CTI_Reduce_blobs(run->group, own.bytes.items, own.bytes.count, merge, NULL, 0, whole, size);
+    free(own.bytes.items);
+    return result;
 }
 
 CTI_Table run_table(const Run *run, const char *name, const CTI_Column columns[])

@@ -5,6 +5,8 @@
 #include "analysis/base/units.h"
 #include "analysis/table/table.h"
 #include "cti/analysis.h"
+#include "cti/base/bytes.h"
+#include "cti/reduce.h"
 
 typedef struct Module Module;
 
@@ -51,6 +53,9 @@ const CTI_Location *run_location(const Run *run, size_t location);
 
 /* Whether "include" and "exclude" let rows with this name show. */
 bool run_shows(const Run *run, const char *name);
+
+/* Collective. Merges the ranks' blobs up a tree, and frees `own`. *whole is for rank 0 to free, and NULL elsewhere. */
+int run_reduce(const Run *run, cti_writer own, CTI_Merge *merge, void **whole, size_t *size);
 
 uint64_t run_repair_count(const Run *run);
 

@@ -1,9 +1,5 @@
 #include "analysis/traffic/traffic.h"
 
-#include "cti/base/bytes.h"
-#include "cti/collective.h"
-#include "cti/reduce.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -144,10 +140,7 @@ static int merge(Run *run, void *state)
 
     void *whole = NULL;
     size_t size = 0;
-    int result = CTI_Agree(run->group, own.status);
-    if (result == CTI_SUCCESS)
-        result = CTI_Reduce_blobs(run->group, own.bytes.items, own.bytes.count, merge_blobs, NULL, 0, &whole, &size);
-    free(own.bytes.items);
+    int result = run_reduce(run, own, merge_blobs, &whole, &size);
     if (whole) adopt(traffic, whole, size);
     return result;
 }
