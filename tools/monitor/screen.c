@@ -53,15 +53,21 @@ static void say_classes(Document *document, CTI_Table classes)
     if (used) document_say(document, "%s", text);
 }
 
-static bool shorten_values(CTI_Table table, size_t row, Cell cells[], void *arg)
+static void list_user_events(Document *document, CTI_Statistics statistics, size_t rows)
 {
-    (void)table, (void)row;
-    Number *texts = arg;
-    for (size_t i = 0; i < 3; i++) {
-        (void)snprintf(texts[i].text, sizeof texts[i].text, "%.4g", cells[2 + i].real);
-        cells[2 + i] = cell_text(texts[i].text);
+    static const Column columns[] = {{NULL, "User event", .meaning = AS_NAME}, {NULL, "Count", .meaning = AS_COUNT},
+                                     {NULL, "Min", .meaning = AS_ID},          {NULL, "Mean", .meaning = AS_ID},
+                                     {NULL, "Max", .meaning = AS_ID},          {0}};
+    document_table(document, NULL, columns);
+    for (size_t i = 0; i < rows; i++) {
+        const CTI_User_event_statistics *event = CTI_Statistics_user_event(statistics, i);
+        const double values[] = {event->min, event->mean, event->max};
+        Number texts[CTI_LENGTH(values)];
+        for (size_t v = 0; v < CTI_LENGTH(values); v++)
+            (void)snprintf(texts[v].text, sizeof texts[v].text, "%.4g", values[v]);
+        document_row(document, (Cell[]){cell_text(event->name), cell_amount(event->count), cell_text(texts[0].text),
+                                        cell_text(texts[1].text), cell_text(texts[2].text)});
     }
-    return true;
 }
 
 static int draw_round(const Screen *screen, Document *document, const CTI_News *news)
@@ -86,11 +92,7 @@ static int draw_round(const Screen *screen, Document *document, const CTI_News *
     say_classes(document, CTI_Analysis_table(analysis, "classify.classes"));
     round_regions(document, news, analysis, region_rows);
     if (cluster_rows) print_clusters(document, analysis, cluster_rows);
-    const Column *columns = PEOPLE(SHOW("user_event", "User event", 0), SHOW("count", "Count", 0),
-                                   SHOW("min", "Min", 0), SHOW("mean", "Mean", 0), SHOW("max", "Max", 0));
-    if (user_event_rows)
-        print_table(document, CTI_Analysis_table(analysis, "user-events"),
-                    (Layout){NULL, columns, shorten_values, .arg = (Number[3]){0}}, user_event_rows);
+    if (user_event_rows) list_user_events(document, news->statistics, user_event_rows);
     if (region_rows < regions || (clusters > 1 && cluster_rows < clusters))
         document_say(document, "There are %s%s%s in all.", counted(regions, "region").text, clusters > 1 ? " and " : "",
                      clusters > 1 ? counted(clusters, "cluster").text : "");
