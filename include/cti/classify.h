@@ -6,10 +6,24 @@
 
 CTI_BEGIN_DECLS
 
-/* "computation", "point-to-point", "collective", "io" or "other". NULL for anything else. */
+/* "computation", "point-to-point", "collective", "io", "other", "idle" or "device-wait". NULL for anything else. */
 CTI_API const char *CTI_Class_name(CTI_Class time_class);
 
-/* The class that a region's name suggests. Names that no known library uses are computation. */
+/* Every class is below this, in later versions too. */
+enum { CTI_CLASS_LIMIT = 16 };
+
+/* Steps through all classes: for (CTI_Class c = 0; CTI_Class_name(c); c = CTI_Class_next(c)) */
+CTI_API CTI_Class CTI_Class_next(CTI_Class time_class);
+
+/* The basic class that a class is, or is part of. */
+CTI_API CTI_Class CTI_Class_basic(CTI_Class time_class);
+
+/* A region's class, from its name and the class that its input gives it, which may be CTI_CLASS_BY_NAME. Unless
+ * that is computation, the name decides for MPI's calls, and finds idle time and waits for a device. Names that no
+ * known library uses are computation. */
+CTI_API CTI_Class CTI_Class_of_region(const char *region, CTI_Class given);
+
+/* The basic class that a region's name alone suggests. */
 CTI_API CTI_Class CTI_Class_guess(const char *region);
 
 typedef struct {

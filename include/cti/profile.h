@@ -25,7 +25,8 @@ CTI_API CTI_Amount CTI_Amount_add(CTI_Amount a, CTI_Amount b);
 /* Below, at or above 0, as a is less than, equal to or greater than b. */
 CTI_API int CTI_Amount_compare(CTI_Amount a, CTI_Amount b);
 
-/* What a region's time is spent on. */
+/* What a region's time is spent on. Profiles and their results hold the basic classes, which are those below
+ * CTI_CLASS_COUNT. The others are parts of those, which CTI_Class_of_region tells apart. */
 typedef enum {
     CTI_CLASS_BY_NAME = -1, /* the input does not say */
     CTI_CLASS_COMPUTATION,
@@ -33,7 +34,9 @@ typedef enum {
     CTI_CLASS_COLLECTIVE, /* and synchronisation */
     CTI_CLASS_IO,
     CTI_CLASS_OTHER,
-    CTI_CLASS_COUNT
+    CTI_CLASS_COUNT,       /* no class */
+    CTI_CLASS_IDLE,        /* part of CTI_CLASS_OTHER */
+    CTI_CLASS_DEVICE_WAIT, /* the host waits for a GPU; part of CTI_CLASS_COLLECTIVE */
 } CTI_Class;
 
 /* One region on one location, in one counter. */

@@ -1,4 +1,5 @@
 /* A profile's life and its names. */
+#include "cti/classify.h"
 #include "cti/profile/model/model.h"
 
 #include <stdlib.h>
@@ -66,8 +67,9 @@ int CTI_Profile_define_region(CTI_Profile profile, const char *name, CTI_Class t
 {
     if (!profile || !name || !region)
         return CTI_FAIL(CTI_ERR_ARGUMENT, "CTI_Profile_define_region: an argument is null");
-    if (time_class < CTI_CLASS_BY_NAME || time_class >= CTI_CLASS_COUNT)
+    if (time_class != CTI_CLASS_BY_NAME && !CTI_Class_name(time_class))
         return CTI_FAIL(CTI_ERR_ARGUMENT, "CTI_Profile_define_region: %d is not a class", (int)time_class);
+    time_class = CTI_Class_basic(time_class);
     CTI_TRY(CTI_ARRAY_RESERVE(&profile->classes, profile->classes.count + 1));
     CTI_TRY(cti_names_intern(&profile->regions.local, name, region));
     if (*region == profile->classes.count) profile->classes.items[profile->classes.count++] = time_class;

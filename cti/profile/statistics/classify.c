@@ -133,5 +133,5 @@ const CTI_Classified_location *CTI_Classes_location(CTI_Classes classes, size_t 
 
 const CTI_Class_total *CTI_Classes_total(CTI_Classes classes, CTI_Class time_class)
 {
-    return classes && CTI_Class_name(time_class) ? &classes->totals[time_class] : NULL;
+    return classes && time_class >= 0 && time_class < CTI_CLASS_COUNT ? &classes->totals[time_class] : NULL;
 }
