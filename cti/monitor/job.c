@@ -11,13 +11,20 @@
 #include "cti/runtime.h"
 
 #include <stdio.h>
+#include <string.h>
+
+/* A job that dumps often must not keep a shared file system busy. */
+enum { LOOK_INTERVAL_MS = 200 };
 
 struct CTI_Monitor_s {
     CTI_Group group;
-    bool active; /* as far as every rank knows, there is still a front end */
+    bool active; /* as far as every rank knows, a front end is connected or may yet be */
     uint64_t opened, round;
 
     /* On rank 0. */
+    char *file;          /* NULL if no front end is named */
+    cti_contact contact; /* of the front end that was tried last */
+    uint64_t next_look;  /* when the file may be read again */
     cti_connection connection;
     bool late;
     uint64_t patience; /* the nanoseconds that the current call may still wait */
@@ -29,8 +36,8 @@ static void begin_call(CTI_Monitor monitor)
     monitor->patience = monitor->late ? 0 : (uint64_t)CTI_MONITOR_WAIT_MS * CTI_NS_PER_MS;
 }
 
-/* Keeps whatever went wrong with the front end to itself. */
-static void absorb(CTI_Monitor monitor, int status)
+/* A failure of the front end is noted for CTI_Monitor_problem, and is no failure of the job. */
+static void note_outcome(CTI_Monitor monitor, int status)
 {
     monitor->late = status == CTI_ERR_TIMEOUT;
     if (status == CTI_SUCCESS || monitor->late) return;
@@ -56,42 +63,64 @@ static int say(CTI_Monitor monitor, cti_writer *packet)
     return talk(monitor, NULL);
 }
 
-static int introduce(CTI_Monitor monitor, const char *file)
+static int introduce(CTI_Monitor monitor)
 {
-    cti_contact contact;
+    const cti_contact *contact = &monitor->contact;
     int ranks = 0;
-    CTI_TRY(cti_contact_read(file, &contact));
     CTI_TRY(CTI_Group_size(monitor->group, &ranks));
     const struct addrinfo numeric = {.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
     struct addrinfo *address = NULL;
-    if (getaddrinfo(contact.address, contact.port, &numeric, &address) != 0)
-        return CTI_FAIL(CTI_ERR_FORMAT, "the connection file %s has no valid address", file);
+    if (getaddrinfo(contact->address, contact->port, &numeric, &address) != 0)
+        return CTI_FAIL(CTI_ERR_FORMAT, "the connection file %s has no valid address", monitor->file);
     int status = cti_connection_connect(&monitor->connection, address);
     freeaddrinfo(address);
     if (status == CTI_SUCCESS) {
         cti_writer hello = {0};
-        cti_hello_write(&hello, contact.token, ranks, CTI_Backend_name(monitor->group));
+        cti_hello_write(&hello, contact->token, ranks, CTI_Backend_name(monitor->group));
         status = say(monitor, &hello);
     }
     if (status == CTI_SUCCESS || status == CTI_ERR_TIMEOUT) return status;
-    return CTI_FAIL(status, "%s names %s port %s: %s", file, contact.address, contact.port, CTI_Error_message());
+    return CTI_FAIL(status, "%s names %s port %s: %s", monitor->file, contact->address, contact->port,
+                    CTI_Error_message());
+}
+
+/* Each front end has a token of its own, and is tried once: one that dropped the job would do so again. */
+static void connect_to_new_front_end(CTI_Monitor monitor)
+{
+    if (!monitor->file || monitor->connection.socket >= 0 || CTI_Time() < monitor->next_look) return;
+    monitor->next_look = CTI_Time() + (uint64_t)LOOK_INTERVAL_MS * CTI_NS_PER_MS;
+    cti_contact contact;
+    int status = cti_contact_read(monitor->file, &contact);
+    if (status == CTI_SUCCESS) {
+        if (strcmp(contact.token, monitor->contact.token) == 0) return;
+        monitor->contact = contact;
+        monitor->problem[0] = '\0';
+        status = introduce(monitor);
+    }
+    note_outcome(monitor, status);
 }
 
 int CTI_Monitor_open(CTI_Group group, CTI_Monitor *made)
 {
     cti_exchange exchange;
     CTI_Monitor monitor = malloc(sizeof *monitor);
-    int status = monitor ? CTI_SUCCESS : CTI_OUT_OF_MEMORY();
+    const char *named = cti_setting_get(CTI_SETTING_MONITOR);
+    char *file = named ? strdup(named) : NULL;
+    int status = monitor && (file || !named) ? CTI_SUCCESS : CTI_OUT_OF_MEMORY();
     if (!made) status = CTI_FAIL(CTI_ERR_ARGUMENT, "the output is null");
     status = cti_exchange_begin(__func__, group, 0, status, &exchange);
+    if (status != CTI_SUCCESS || !exchange.leads) {
+        free(file);
+        file = NULL;
+    }
     if (status != CTI_SUCCESS) {
         free(monitor);
         return status;
     }
-    *monitor = (struct CTI_Monitor_s){.group = group, .active = true, .opened = CTI_Time(), .connection.socket = -1};
-    const char *file = cti_setting_get(CTI_SETTING_MONITOR);
+    *monitor = (struct CTI_Monitor_s){
+        .group = group, .active = true, .opened = CTI_Time(), .file = file, .connection.socket = -1};
     begin_call(monitor);
-    if (exchange.leads && file) absorb(monitor, introduce(monitor, file));
+    connect_to_new_front_end(monitor);
     *made = monitor;
     return CTI_SUCCESS;
 }
@@ -112,6 +141,7 @@ int CTI_Monitor_close(CTI_Monitor *monitor)
         free(plan.data);
     }
     cti_connection_close(&ended->connection);
+    free(ended->file);
     free(ended);
     *monitor = NULL;
     return CTI_SUCCESS;
@@ -125,7 +155,7 @@ const char *CTI_Monitor_problem(CTI_Monitor monitor)
 }
 
 /* What every rank must know of a plan. CTI_MAX spreads rank 0's, and any rank's streaming. */
-enum { CONNECTED, PLANNED, HISTOGRAMS, CLUSTERS, CLASSES, SEND_BACK, STREAMING, ORDERS };
+enum { NAMED, PLANNED, HISTOGRAMS, CLUSTERS, CLASSES, SEND_BACK, STREAMING, ORDERS };
 
 typedef struct {
     uint8_t orders[ORDERS];
@@ -183,16 +213,17 @@ static int run_round(CTI_Monitor monitor, CTI_Profile profile, round_state *roun
     round->report.round = ++monitor->round;
     round->report.elapsed = CTI_Time() - monitor->opened;
     begin_call(monitor);
-    if (monitor->connection.socket >= 0) absorb(monitor, await_plan(monitor, profile, round));
-    round->orders[CONNECTED] = monitor->connection.socket >= 0;
+    connect_to_new_front_end(monitor);
+    if (monitor->connection.socket >= 0) note_outcome(monitor, await_plan(monitor, profile, round));
+    round->orders[NAMED] = monitor->file != NULL;
     round->orders[STREAMING] = profile->streaming;
     CTI_TRY(CTI_Allreduce(monitor->group, round->orders, round->orders, ORDERS, CTI_UINT8, CTI_MAX));
-    monitor->active = round->orders[CONNECTED];
+    monitor->active = round->orders[NAMED];
     if (!round->orders[PLANNED]) return CTI_SUCCESS;
 
     const int status = analyse(monitor->group, profile, round);
     if (monitor->connection.socket >= 0)
-        absorb(monitor, status == CTI_SUCCESS ? send_report(monitor, &round->report) : CTI_ERR_STATE);
+        note_outcome(monitor, status == CTI_SUCCESS ? send_report(monitor, &round->report) : CTI_ERR_STATE);
     if (status == CTI_SUCCESS) return status;
 
     /* The job would have run on without a monitor, so it does now, unless the group itself has failed. */

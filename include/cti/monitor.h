@@ -1,9 +1,9 @@
 /* A job's side of live monitoring. It reports to the front end whose connection file CTI_MONITOR names.
  *
- * A front end that is missing, slow or killed never fails the job. No call waits for it longer than
- * CTI_MONITOR_WAIT_MS, and once it has been late no call waits at all until it catches up. Profiles that cannot be
- * analysed, because two ranks have one location id say, end the monitoring too. The only errors are null arguments and
- * a group that has failed. */
+ * A front end that is missing, slow or killed never fails the job, and a dump connects to one that starts later. No
+ * call waits for it longer than CTI_MONITOR_WAIT_MS, and once it has been late no call waits at all until it catches
+ * up. Profiles that cannot be analysed, because two ranks have one location id say, end the monitoring too. The only
+ * errors are null arguments and a group that has failed. */
 #ifndef CTI_MONITOR_H
 #define CTI_MONITOR_H
 

@@ -160,6 +160,20 @@ Test(monitor, a_front_end_that_goes_raises_no_sigpipe)
     OK(CTI_Monitor_close(&monitors[1]));
 }
 
+Test(monitor, a_job_connects_to_a_front_end_that_was_restarted, .timeout = 60)
+{
+    CTI_Monitor monitor = join();
+    OK(CTI_Frontend_close(&frontend));
+    while (!CTI_Monitor_problem(monitor)) OK(CTI_Monitor_dump(monitor, profile, NULL));
+    OK(CTI_Frontend_open(file, NULL, 0, &frontend));
+    while (strstr(CTI_Monitor_problem(monitor), "no monitor")) OK(CTI_Monitor_dump(monitor, profile, NULL));
+    OK(CTI_Frontend_request(frontend, hear(CTI_NEWS_JOINED, "")->job, &everything));
+    while (CTI_Monitor_problem(monitor)) OK(CTI_Monitor_dump(monitor, profile, NULL));
+    CHECK(hear(CTI_NEWS_ROUND, "")->round > 1);
+    OK(CTI_Frontend_request(frontend, 1, &everything));
+    OK(CTI_Monitor_close(&monitor));
+}
+
 static void check_unmonitored(const char *problem)
 {
     CTI_Monitor monitor = NULL;
