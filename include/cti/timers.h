@@ -16,8 +16,16 @@ CTI_BEGIN_DECLS
 
 typedef struct CTI_Timers_s *CTI_Timers;
 
-/* The group only says which rank this is: the call is not collective. No thread may use a set that is being freed. */
+/* The group only says which rank this is: the call is not collective. */
 CTI_API int CTI_Timers_create(CTI_Group group, CTI_Timers *made);
+
+/* The same with no group, so that timing can begin before CTI_Init, or do without it. */
+CTI_API int CTI_Timers_create_for_rank(int rank, CTI_Timers *made);
+
+/* Says which rank later snapshots are of, for a set that was made before the rank was known. */
+CTI_API int CTI_Timers_set_rank(CTI_Timers timers, int rank);
+
+/* No thread may use a set that is being freed. */
 CTI_API int CTI_Timers_free(CTI_Timers *timers);
 
 /* Each gives an id that holds on every thread. A name that is defined again keeps its id. */

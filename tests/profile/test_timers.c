@@ -147,3 +147,30 @@ Test(timers, two_sets_on_one_thread_stay_apart)
 {
     with_timers(alternate);
 }
+
+static int note_id(const CTI_Profile_location *location, void *id)
+{
+    *(uint64_t *)id = location->id;
+    return CTI_SUCCESS;
+}
+
+Test(timers_without_a_group, need_no_init_and_can_learn_their_rank_later)
+{
+    CTI_Timers early = NULL;
+    CTI_Profile taken = NULL;
+    size_t timer = 0;
+    uint64_t id = 0;
+    FAILS(CTI_Timers_create_for_rank(-1, &early), CTI_ERR_ARGUMENT, "negative");
+    OK(CTI_Timers_create_for_rank(3, &early));
+    OK(CTI_Profile_create(NULL, &taken));
+    OK(CTI_Timers_define(early, "start-up", CTI_CLASS_OTHER, &timer));
+    OK(CTI_Timers_start(early, timer));
+    for (int rank = 3; rank <= 4; rank++) {
+        OK(CTI_Timers_snapshot(early, taken));
+        OK(CTI_Profile_visit(taken, note_id, &id));
+        CHECK(id == CTI_LOCATION_ID(rank, 0));
+        OK(CTI_Timers_set_rank(early, rank + 1));
+    }
+    OK(CTI_Profile_free(&taken));
+    OK(CTI_Timers_free(&early));
+}

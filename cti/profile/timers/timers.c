@@ -17,10 +17,16 @@ static _Thread_local struct {
 
 int CTI_Timers_create(CTI_Group group, CTI_Timers *made)
 {
-    if (!made) return CTI_FAIL(CTI_ERR_ARGUMENT, "CTI_Timers_create: the output is null");
     int rank = 0;
-    CTI_Profile names = NULL;
     CTI_TRY(CTI_Group_rank(group, &rank));
+    return CTI_Timers_create_for_rank(rank, made);
+}
+
+int CTI_Timers_create_for_rank(int rank, CTI_Timers *made)
+{
+    if (!made) return CTI_FAIL(CTI_ERR_ARGUMENT, "CTI_Timers_create: the output is null");
+    if (rank < 0) return CTI_FAIL(CTI_ERR_ARGUMENT, "CTI_Timers_create: rank %d is negative", rank);
+    CTI_Profile names = NULL;
     CTI_TRY(CTI_Profile_create(NULL, &names));
     CTI_Timers timers = malloc(sizeof *timers);
     if (!timers) {
@@ -30,6 +36,16 @@ int CTI_Timers_create(CTI_Group group, CTI_Timers *made)
     *timers = (struct CTI_Timers_s){.serial = ++latest_serial, .rank = rank, .names = names};
     pthread_mutex_init(&timers->mutex, NULL);
     *made = timers;
+    return CTI_SUCCESS;
+}
+
+int CTI_Timers_set_rank(CTI_Timers timers, int rank)
+{
+    if (!timers) return CTI_FAIL(CTI_ERR_ARGUMENT, "CTI_Timers_set_rank: the set of timers is null");
+    if (rank < 0) return CTI_FAIL(CTI_ERR_ARGUMENT, "CTI_Timers_set_rank: rank %d is negative", rank);
+    pthread_mutex_lock(&timers->mutex);
+    timers->rank = rank;
+    pthread_mutex_unlock(&timers->mutex);
     return CTI_SUCCESS;
 }
 

@@ -41,9 +41,9 @@ typedef struct {
 
 struct CTI_Timers_s {
     uint64_t serial;
-    int rank;
     pthread_mutex_t mutex; /* for all that follows */
-    CTI_Profile names;     /* holds no locations */
+    int rank;
+    CTI_Profile names; /* holds no locations */
     CTI_ARRAY(cti_timer_thread *) threads;
     cti_map thread_of_serial;
 };
