@@ -1,10 +1,16 @@
 #!/bin/bash
-# Records today's public interface as the baseline that tests/source/abi.sh compares with.
+# Compares the public interface with the last release's, or records it as the baseline for later ones.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
 need "${run_packages[@]}" abigail-tools
 configure "$build"
-quietly meson compile -C "$build" cti:shared_library cti-readers:shared_library
-"$root/tests/source/describe-abi.sh" "$root" "$build" >"$build/today.abi"
-mv "$build/today.abi" "$root/tests/source/baseline.abi"
+compile "$build" command
+case ${1-} in
+'') exec "$root/tests/source/abi.sh" "$root" "$build" ;;
+record)
+    "$root/tests/source/describe-abi.sh" "$root" "$build" >"$build/today.abi"
+    mv "$build/today.abi" "$root/tests/source/baseline.abi"
+    ;;
+*) fail "abi takes 'record' or nothing, not '$1'" ;;
+esac

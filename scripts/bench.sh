@@ -5,6 +5,6 @@ source "$(dirname "$0")/common.sh"
 
 [[ -d $root/tests/bench/${1-} ]] || fail "no benchmarks in '$1'; the areas are the folders of tests/bench"
 need "${bench_packages[@]}"
-configure "$build"
-compile "$build" command
-exec meson test -C "$build" --benchmark --verbose ${1:+"--suite=$1"}
+configure "$build-bench" -Db_ndebug=true
+compile "$build-bench" command
+exec meson test -C "$build-bench" --benchmark --verbose ${1:+"--suite=$1"}

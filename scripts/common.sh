@@ -19,12 +19,13 @@ quietly() {
     output=$("$@" 2>&1 </dev/null) || { echo "$output" >&2 && return 1; }
 }
 
-# configure FOLDER [OPTION...]. The options count the first time only, so that `meson configure` keeps its effect.
+# configure FOLDER [OPTION...]. Assertions are on, unless an option says otherwise. The options count the first time
+# only, so that `meson configure` keeps its effect.
 configure() {
     local folder=$1 extra
     read -ra extra <<<"${DEV_MESON_OPTIONS-}"
     if [[ ! -f $folder/build.ninja ]]; then
-        quietly meson setup "$folder" "$root" "${extra[@]}" "${@:2}"
+        quietly meson setup "$folder" "$root" -Db_ndebug=false "${extra[@]}" "${@:2}"
     elif [[ /var/lib/dpkg/status -nt $folder/build.ninja ]]; then # a new package may be an optional dependency
         quietly meson setup --reconfigure "$folder" "$root"
     else
@@ -37,6 +38,8 @@ configure_sanitized() {
     CC=clang CFLAGS='-fno-sanitize-recover=all -gline-tables-only' configure "$1" -Db_sanitize="$2" \
         -Db_lundef=false -Doptimization=1 -Ddebug=false -Dmpi=disabled -Dpmix=disabled "${@:3}"
 }
+
+configure_fuzzers() { configure_sanitized "$build-fuzz" address,undefined -Dfuzzers=true -Dmpi=disabled -Dpmix=disabled; }
 
 # compile FOLDER [TARGET...]
 compile() {

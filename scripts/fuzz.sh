@@ -4,5 +4,5 @@
 source "$(dirname "$0")/common.sh"
 
 need "${clang_packages[@]}"
-configure_sanitized "$build-fuzz" address,undefined -Dfuzzers=true
+configure_fuzzers
 FUZZ_SECONDS=${2:-60} exec meson test -C "$build-fuzz" --verbose --suite=fuzz ${1:+"$1"}

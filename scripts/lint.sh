@@ -1,5 +1,5 @@
 #!/bin/bash
-# clang-format, clang-tidy and shellcheck, on the given files and folders or on everything.
+# The formatters, linters and type checkers of every language, on the given files and folders or on everything.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -16,9 +16,20 @@ cd "$root"
 
 matching() { grep -E "$1" <<<"$listing" || true; }
 
+# Debian 12 has no ruff.
+PATH+=:$build/lint/ruff/bin
+if [[ $(matching '\.pyi?$') ]] && ! command -v ruff >/dev/null; then
+    command -v micromamba >/dev/null || fail "the Python files need ruff: install it, or micromamba to fetch it"
+    quietly micromamba create --yes --prefix "$build/lint/ruff" --override-channels --channel conda-forge ruff
+fi
+
 status=0
 matching '\.[ch]$' | xargs -r clang-format --dry-run --Werror || status=1
 matching '\.c$' | xargs -r -n 4 -P "$(nproc)" \
     clang-tidy --quiet -p "$build/lint" --extra-arg=-fno-caret-diagnostics || status=1
 matching '\.(sh|bash)$|^dev$|^\.ci/run$' | xargs -r shellcheck --external-sources || status=1
+matching '\.pyi?$' | xargs -r ruff check --quiet --no-cache || status=1
+matching '\.pyi?$' | xargs -r ruff format --quiet --no-cache --diff || status=1
+matching '^(bindings|scripts|tools)/.*\.pyi?$' |
+    xargs -r mypy --strict --no-error-summary --cache-dir "$build/lint/mypy" || status=1
 exit $status

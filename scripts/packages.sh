@@ -2,16 +2,16 @@
 # The Debian packages that each job needs, and their installation.
 
 compile_packages=(gcc libc6-dev meson ninja-build pkgconf)
-run_packages=("${compile_packages[@]}" libyajl-dev libopen-trace-format2-dev)
+run_packages=("${compile_packages[@]}" libyajl-dev libopen-trace-format2-dev zlib1g-dev libexpat1-dev)
 unit_packages=("${run_packages[@]}" libcriterion-dev)
 build_packages=("${unit_packages[@]}" libopenmpi-dev openmpi-bin libmpich-dev mpich libpmix-dev libfabric-dev)
-test_packages=("${build_packages[@]}" abigail-tools chromium chromium-sandbox eztrace g++ groff-base hpcc iproute2
-    locales otf2-tools)
+test_packages=("${build_packages[@]}" abigail-tools chromium chromium-sandbox eztrace g++ groff-base firefox-esr hpcc
+    iproute2 locales otf2-tools)
 clang_packages=("${unit_packages[@]}" clang libclang-rt-dev llvm)
 install_packages=("${build_packages[@]}" cmake git)
 aarch64_packages=("${compile_packages[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 launchers_packages=("${test_packages[@]}" munge slurmctld slurmd slurm-client)
-lint_packages=("${build_packages[@]}" clang-format clang-tidy shellcheck git jq)
+lint_packages=("${build_packages[@]}" clang-format clang-tidy shellcheck git jq eslint node-typescript mypy)
 bench_packages=("${build_packages[@]}")
 
 is_installed() {
@@ -21,6 +21,7 @@ is_installed() {
 # Elsewhere than on Debian and its kin this does nothing, and Meson names what is missing.
 need() {
     command -v apt-get >/dev/null || return 0
+    export DEV_INSTALLED=1 # so a test that lacks something fails, and does not skip
     local package missing=() as_root=()
     for package; do is_installed "$package" || missing+=("$package"); done
     ((${#missing[@]})) || return 0

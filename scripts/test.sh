@@ -18,7 +18,7 @@ case ${1-} in
 '')
     need "${test_packages[@]}"
     configure "$build" -D{tools,tests}=enabled
-    compile "$build" command meson-test-prereq
+    compile "$build" command meson-test-prereq meson-benchmark-prereq
     run_suites "$build" --suite={unit,program,launch,source}
     ;;
 asan)
@@ -30,6 +30,11 @@ tsan)
     need "${clang_packages[@]}"
     configure_sanitized "$build-tsan" thread
     run_suites "$build-tsan" --suite=unit
+    ;;
+fuzz)
+    need "${clang_packages[@]}"
+    configure_fuzzers
+    FUZZ_SECONDS=4 FUZZ_SEED=1 run_suites "$build-fuzz" --suite=fuzz
     ;;
 aarch64)
     need "${aarch64_packages[@]}"

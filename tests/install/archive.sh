@@ -66,7 +66,7 @@ in_bare_root() {
 }
 
 works_without_mpi_pmix_or_libfabric() {
-    skip_unless "${isolate[@]}" true
+    skip_on_this_machine_unless "${isolate[@]}" true
     mkdir -p bare/proc
     cp -r "$prefix" demo bare/
     ldd "$prefix/bin/cti" | grep -v "$prefix" | grep -oE '/\S+' | xargs cp --parents --target-directory bare

@@ -9,7 +9,7 @@ quick=(--buildtype=plain -Dtests=disabled)
 
 # Makes ./repository, a git repository of the working tree as it is now.
 make_repository() {
-    skip_unless git -C "$source_root" rev-parse
+    skip_on_this_machine_unless git -C "$source_root" rev-parse
     git init -q -b main repository
     git -C "$source_root" ls-files -z --cached --others --exclude-standard |
         tar -C "$source_root" --null --ignore-failed-read -T - -c | tar -C repository -x

@@ -25,7 +25,11 @@ check_or_stop() {
     ((failed == failed_before)) || exit
 }
 
-skip_unless() { "$@" || exit 77; }
+# For what `./dev test` installs, so that under it the check fails.
+skip_unless() { "$@" || if [[ ${DEV_INSTALLED-} ]]; then exit 1; else exit 77; fi; }
+
+# For what no installation provides, such as a privilege.
+skip_on_this_machine_unless() { "$@" || exit 77; }
 
 # Fails if the input has any line, and shows it.
 expect_nothing() { ! grep ''; }

@@ -1,5 +1,6 @@
 #include "tests/support/files.h"
 
+#include "tests/support/skip.h"
 #include "tests/support/text.h"
 
 #include <criterion/criterion.h>
@@ -24,7 +25,7 @@ const char *source_path(const char *relative)
 
 const char *shared_path(const char *relative)
 {
-    if (!file_exists(source_path("../shared/data"))) cr_skip_test("../shared is absent");
+    if (!file_exists(source_path("../shared/data"))) skip_on_this_machine("../shared is absent");
     return text_format("%s/%s", source_path("../shared"), relative);
 }
 

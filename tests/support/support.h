@@ -7,6 +7,7 @@
 #include "tests/support/launch.h"
 #include "tests/support/random.h"
 #include "tests/support/run.h"
+#include "tests/support/skip.h"
 #include "tests/support/text.h"
 
 #include <criterion/criterion.h>
