@@ -17,7 +17,7 @@ installs_from_an_archive() {
 }
 
 holds_what_the_manual_lists() {
-    ls "$prefix"/lib/libcti{,-readers}.{a,so,so.0} "$prefix"/lib/cti/cti-{pmix,mpi-openmpi,mpi-mpich}.so \
+    ls "$prefix"/lib/libcti{,-readers,-analysis}.{a,so,so.0} "$prefix"/lib/cti/cti-{pmix,mpi-openmpi,mpi-mpich}.so \
         "$prefix"/share/{man/man1/cti.1,bash-completion/completions/cti}
     diff -r "$source_root/include" "$prefix/include"
 }
@@ -30,6 +30,12 @@ builds_through_pkg_config() {
     cc -o pkg-config/sum_static "$consumer/sum.c" $(static_flags cti)
     cc -o pkg-config/open_static "$consumer/open.c" $(static_flags cti-readers)
     consumers_work pkg-config
+    local example=$source_root/examples/analysis/costliest_paths.c
+    cc -o pkg-config/paths "$example" $(pkg-config --cflags --libs cti-analysis)
+    cc -o pkg-config/paths_static "$example" $(static_flags cti-analysis)
+    pkg-config/paths demo >paths
+    (($(wc -l <paths) == 5))
+    pkg-config/paths_static demo | cmp - paths
 }
 
 static_flags() { pkg-config --cflags --libs --static "$1" | sed -E 's/-l(cti\S*)/-l:lib\1.a/g'; }

@@ -8,7 +8,7 @@ includes_only() {
     local allowed
     allowed=$(IFS='|' && echo "$*|cti/base")
     cd "$source_root"
-    lines -rn --include='*.[ch]' '^\s*#\s*include\s*["<]((cti/[^/]+|backends|readers|tools|tests|examples)/|\.\./)' "$1" |
+    lines -rn --include='*.[ch]' '^\s*#\s*include\s*["<]((cti/[^/]+|backends|readers|analysis|tools|tests|examples)/|\.\./)' "$1" |
         lines -v "include\s*[\"<]($allowed)[/.]" | expect_nothing
 }
 
@@ -41,6 +41,7 @@ check includes_only backends/threads backends/shm
 check includes_only backends/pmix backends/shm backends/clock
 check includes_only backends/mpi backends/clock
 check includes_only readers
-check includes_only tools
+check includes_only analysis
+check includes_only tools analysis/base
 check every_folder_has_a_layer
 check core_header_needs_no_third_party

@@ -18,7 +18,7 @@ static_library_shows_the_same() {
 
 every_declared_function_is_exported() {
     local headers=("$source_root"/include/cti/*.h)
-    defined --dynamic --without-symbol-versions "$build_root"/{libcti.so,readers/libcti-readers.so} >exported
+    defined --dynamic --without-symbol-versions "$build_root"/{libcti.so,readers/libcti-readers.so,analysis/libcti-analysis.so} >exported
     lines -h '^CTI_API ' "${headers[@]}" | lines -o '\bCTI_\w+\(' | tr -d '(' | lines -v '^CTI_PRINTF$' | sort -u |
         comm -23 - <(sort exported) | expect_nothing
 }
@@ -31,7 +31,7 @@ module_exports_only_its_table() {
     [[ $(defined --dynamic "$build_root/$1") == CTI_Backend_module ]]
 }
 
-for library in libcti.so readers/libcti-readers.so; do
+for library in libcti.so readers/libcti-readers.so analysis/libcti-analysis.so; do
     check exports_only_versioned_cti_names $library
     check static_library_shows_the_same $library
 done
