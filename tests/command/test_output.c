@@ -1,6 +1,14 @@
 /* -o, and errors in writing. Each line runs in an empty folder, with a trace as $1. */
 #include "tests/command/command.h"
 
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 static const char *shell_output(const char *line)
 {
     return assert_status(shell(text_format("set -e; mkdir out; cd out; %s", line), small_trace()), 0).out;
@@ -28,6 +36,50 @@ Test(output, so_does_a_signal)
     assert_same_text(shell_output("echo earlier > file; rm $1/traces/1.evt; exec 3> >(:); wait $!;"
                                   "env --default-signal=PIPE $CTI profile -o file $1 2>&3 || echo $?; cat file; ls -A"),
                      "141\nearlier\nfile\n");
+}
+
+/* Standard error is a full pipe, so the run stops at its first warning, with the file open. */
+static void interrupt(const char *trace, int first_signal, int second_signal)
+{
+    const char *folder = scratch_folder();
+    const int watch = inotify_init1(IN_CLOEXEC);
+    cr_assert(inotify_add_watch(watch, folder, IN_CREATE) >= 0);
+    const run_process process =
+        run_start(LIST("sh", "-c", "ulimit -c 0; exec env --default-signal \"$@\" 2>errors", "sh", cti_path(),
+                       "profile", "-j4", "-o", text_format("%s/file", folder), trace),
+                  (run_options){.folder = scratch_path("")});
+    char event[sizeof(struct inotify_event) + NAME_MAX + 1];
+    cr_assert(read(watch, event, sizeof event) > 0);
+    close(watch);
+    kill(process.pid, first_signal);
+    kill(process.pid, second_signal);
+    assert_status(run_wait(process), 128 + first_signal);
+    cr_assert(rmdir(folder) == 0, "%s left a file", strsignal(first_signal));
+}
+
+Test(output, no_signal_that_can_be_caught_leaves_a_draft, .timeout = 60)
+{
+    const char *trace = small_trace();
+    cr_assert(unlink(text_format("%s/traces/1.evt", trace)) == 0 && mkfifo(scratch_path("errors"), 0600) == 0);
+    const int errors = open(scratch_path("errors"), O_RDWR | O_NONBLOCK | O_CLOEXEC);
+    while (write(errors, "full", 4) > 0) continue;
+
+    const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU, SIGVTALRM, SIGPWR, SIGRTMIN};
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) interrupt(trace, fatal[i], 0);
+    for (int i = 0; i < 20; i++) interrupt(trace, SIGTERM, SIGTERM); /* as timeout(1) sends them */
+}
+
+Test(output, a_file_of_the_input_is_never_overwritten)
+{
+    assert_same_text(
+        shell_output("cp -r $1 run; ln -s run/traces/0.evt link; mkdir tau;"
+                     "printf '1 templated_functions\\n#\\n\"f\" 1 0 4 4 0\\n0 aggregates\\n' >tau/profile.0.0.0;"
+                     "cp tau/profile.0.0.0 copy; ln run/traces.otf2 hard;"
+                     "for file in run/traces.* run/traces/* link; do ! $CTI profile -o $file run || exit; done;"
+                     "$CTI info -o hard run/traces.otf2 || echo $?; $CTI diff -o tau/profile.0.0.0 run tau 2>&1 || :;"
+                     "diff -r $1 run; cmp copy tau/profile.0.0.0;"
+                     "$CTI profile -o run/result run; $CTI info -o run/result run"),
+        "1\ncti: -o tau/profile.0.0.0 would overwrite a file of a trace or profile; choose another name\n");
 }
 
 Test(output, links_are_followed_and_stay_links)

@@ -70,7 +70,7 @@ static ExitStatus run_alone(const Request *request)
 {
     if (!is_first_process()) return EXIT_WHOLE;
     Command command = {.operands = request->operands, .ranks = 1};
-    int result = output_open(request->kind == REQUEST_RUN ? shared->output : NULL, &command.out);
+    int result = output_open(request->kind == REQUEST_RUN ? shared->output : NULL, request->operands, &command.out);
     if (result == CTI_SUCCESS) result = output_close(command.out, serve(request, &command));
     if (result != CTI_SUCCESS) report_failure(request->verb, result);
     return exit_status(result, command.partial);
@@ -90,7 +90,8 @@ static int run_rank(void *arg)
     CTI_TRY(CTI_Group_rank(CTI_GROUP_WORLD, &command.rank));
     CTI_TRY(CTI_Group_size(CTI_GROUP_WORLD, &command.ranks));
 
-    int result = CTI_Agree(CTI_GROUP_WORLD, command.rank ? CTI_SUCCESS : output_open(shared->output, &command.out));
+    int result = CTI_Agree(CTI_GROUP_WORLD,
+                           command.rank ? CTI_SUCCESS : output_open(shared->output, command.operands, &command.out));
     if (result == CTI_SUCCESS) result = CTI_Agree(CTI_GROUP_WORLD, serve(job->request, &command));
     if (command.out) result = close_output(command.out, result);
     if (command.rank == 0 && result != CTI_SUCCESS) report_failure(job->request->verb, result);

@@ -4,8 +4,10 @@
 #include "cti/base/status.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -16,6 +18,7 @@ enum { MOST_LINKS = 40 };
 static const char *shown_name = "standard output";
 static char target[PATH_MAX];
 static char draft[PATH_MAX]; /* empty when writing in place */
+static atomic_bool creating_draft;
 
 static int write_failure(void)
 {
@@ -52,21 +55,46 @@ static bool find_target(const char *path)
     return false;
 }
 
+/* The handler stays in place until the draft is gone, since a second signal may reach another thread meanwhile. */
 static void discard_and_die(int signal_number)
 {
+    while (creating_draft) continue;
     (void)unlink(draft);
+    (void)signal(signal_number, SIG_DFL);
     (void)raise(signal_number);
 }
 
+static bool ends_process(int signal_number)
+{
+    static const int harmless[] = {SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
+    for (size_t i = 0; i < CTI_LENGTH(harmless); i++)
+        if (signal_number == harmless[i]) return false;
+    return true;
+}
+
+/* Signals that are ignored, as under nohup, or that a library handles, are left as they are. */
 static void discard_on_signals(void)
 {
-    static const int fatal[] = {SIGHUP, SIGINT, SIGTERM, SIGPIPE};
-    const struct sigaction discard = {.sa_handler = discard_and_die, .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < CTI_LENGTH(fatal); i++) {
+    const struct sigaction discard = {.sa_handler = discard_and_die};
+    for (int number = 1; number < NSIG; number++) {
         struct sigaction earlier;
-        if (sigaction(fatal[i], NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL)
-            (void)sigaction(fatal[i], &discard, NULL);
+        if (ends_process(number) && sigaction(number, NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL)
+            (void)sigaction(number, &discard, NULL);
     }
+}
+
+/* A signal that comes while the file is being made waits: in this thread by the mask, and in others by the flag. */
+static int create_draft(void)
+{
+    sigset_t all, earlier;
+    (void)sigfillset(&all);
+    (void)pthread_sigmask(SIG_BLOCK, &all, &earlier);
+    creating_draft = true;
+    discard_on_signals();
+    const int descriptor = mkstemp(draft);
+    creating_draft = false;
+    (void)pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    return descriptor;
 }
 
 static mode_t new_file_mode(void)
@@ -79,9 +107,8 @@ static mode_t new_file_mode(void)
 static FILE *open_draft(mode_t mode)
 {
     memcpy(draft, target, sizeof draft);
-    const int descriptor = move_beside(draft, ".cti-XXXXXX") ? mkstemp(draft) : -1;
+    const int descriptor = move_beside(draft, ".cti-XXXXXX") ? create_draft() : -1;
     if (descriptor < 0) return NULL;
-    discard_on_signals();
     (void)fchmod(descriptor, mode); /* some file systems have no modes */
     return fdopen(descriptor, "w");
 }
@@ -95,13 +122,34 @@ static FILE *open_path(const char *path)
     return access(target, W_OK) == 0 ? open_draft(earlier.st_mode & ACCESSPERMS) : NULL;
 }
 
-int output_open(const char *path, FILE **out)
+/* Going by the name covers every file of an input, however many it has, without looking at any of them. */
+static bool has_name_of_input(const char *path)
+{
+    static const char pattern[] = "@(*.@(otf2|def|evt|snap|marker|thumb|trc|edf|cubex)|tauprofile.xml|"
+                                  "*.?(-)+([0-9]).+([0-9]).+([0-9]))?(.gz)";
+    return fnmatch(pattern, basename(path), FNM_EXTMATCH) == 0;
+}
+
+static bool holds_input(const char *path, char *const inputs[])
+{
+    struct stat file, input;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) return false;
+    for (; inputs && *inputs; inputs++)
+        if (stat(*inputs, &input) == 0 && input.st_dev == file.st_dev && input.st_ino == file.st_ino) return true;
+    char real[PATH_MAX];
+    return has_name_of_input(path) || (realpath(path, real) && has_name_of_input(real));
+}
+
+int output_open(const char *path, char *const inputs[], FILE **out)
 {
     (void)signal(SIGXFSZ, SIG_IGN); /* so that passing the file size limit is a write error */
     if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
         *out = stdout;
         return CTI_SUCCESS;
     }
+    if (holds_input(path, inputs))
+        return CTI_FAIL(CTI_ERR_ARGUMENT, "-o %s would overwrite a file of a trace or profile; choose another name",
+                        path);
     shown_name = path;
     FILE *file = open_path(path);
     if (!file) return write_failure();

@@ -5,8 +5,9 @@
 
 #include <stdio.h>
 
-/* NULL and "-" mean standard output. A process has one output at a time. */
-int output_open(const char *path, FILE **out);
+/* NULL and "-" mean standard output. Refuses to replace one of `inputs`, which ends with NULL, or a file that is named
+ * like part of a trace or profile. A process has one output at a time. */
+int output_open(const char *path, char *const inputs[], FILE **out);
 
 /* Fails if a write has, so that a long run can stop early. */
 int output_check(FILE *out);
