@@ -25,6 +25,21 @@ int cti_map_put(cti_map *map, uint64_t key, size_t index)
     return CTI_SUCCESS;
 }
 
+void cti_map_remove(cti_map *map, uint64_t key)
+{
+    if (cti_map_get(map, key) == CTI_ABSENT) return;
+    cti_map_slot *slot = cti_map_probe(map, key);
+    slot->index_plus_one = 0;
+    map->count--;
+    /* The keys that follow may have been placed past this slot, so they are placed again. */
+    const size_t mask = map->capacity - 1;
+    for (size_t at = (size_t)(slot - map->slots + 1) & mask; map->slots[at].index_plus_one; at = (at + 1) & mask) {
+        const cti_map_slot moved = map->slots[at];
+        map->slots[at].index_plus_one = 0;
+        *cti_map_probe(map, moved.key) = moved;
+    }
+}
+
 void cti_map_free(cti_map *map)
 {
     free(map->slots);

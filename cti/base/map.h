@@ -36,6 +36,10 @@ static inline size_t cti_map_get(const cti_map *map, uint64_t key)
 
 /* Adds or replaces. */
 int cti_map_put(cti_map *map, uint64_t key, size_t index);
+
+/* Does nothing if the key is absent. */
+void cti_map_remove(cti_map *map, uint64_t key);
+
 void cti_map_free(cti_map *map);
 
 #endif

@@ -38,20 +38,25 @@ typedef struct {
     const char *value;
 } CTI_Attribute;
 
+/* How a metric's values from several calls or locations combine. Only Cube has others than sums. */
+typedef enum { CTI_COMBINE_SUM, CTI_COMBINE_MIN, CTI_COMBINE_MAX } CTI_Combination;
+
 typedef struct {
     const char *name;
     const char *unit;          /* of a counter, or "" */
     uint64_t ticks_per_second; /* 0 if the metric is not a time */
+    CTI_Combination combination;
 } CTI_Metric;
 
 typedef struct {
-    const char *format;   /* "otf2", "tau-trace" or "tau-profile" */
+    const char *format;   /* "otf2", "tau-trace", "tau-profile" or "cube" */
     const char *path;     /* the anchor, file or folder that is read */
     const char *summary;  /* what that is, in a few words, such as "OTF2 3.0.2 archive" */
     const char *producer; /* or "" */
     bool has_records;     /* a trace, and not a profile */
 
-    /* The clock of a trace's records, and the span that the trace declares on it. All 0 for a profile. */
+    /* The clock of a trace's records, and the span that the trace declares on it. All 0 for a profile.
+     * Producers declare wrong spans: CTI_Reader_span finds the real one. */
     uint64_t ticks_per_second, start, end;
 
     size_t location_count;
@@ -59,19 +64,23 @@ typedef struct {
     size_t metric;       /* the selected one */
     const CTI_Attribute *metadata;
     size_t metadata_count;
+
+    size_t communicator_count;
+    uint64_t from, to; /* the selected window */
 } CTI_Input;
 
 typedef enum { CTI_LOCATION_CPU, CTI_LOCATION_GPU, CTI_LOCATION_METRIC, CTI_LOCATION_OTHER } CTI_Location_kind;
 enum { CTI_LOCATION_KIND_COUNT = CTI_LOCATION_OTHER + 1 };
 
 typedef struct {
-    const char *name;    /* OTF2's id in decimal, or TAU's node.context.thread */
+    const char *name;    /* OTF2's or Cube's id in decimal, or TAU's node.context.thread */
     const char *label;   /* the producer's name for it, such as "Master thread", or "" */
     const char *process; /* likewise, such as "MPI Rank 3", or "" */
-    uint64_t number;     /* OTF2's id, or TAU's node */
+    uint64_t number;     /* OTF2's or Cube's id, or TAU's node */
     int rank;            /* of its process, in the world */
     CTI_Location_kind kind;
     bool selected;
+    uint32_t number_in_process; /* its thread or GPU number. Each kind counts from 0, which is the main thread */
 } CTI_Location;
 
 /* An older form of CTI_Class, from which it is derived. */
@@ -90,6 +99,20 @@ typedef struct {
     CTI_Region_role role;
     CTI_Class time_class; /* CTI_CLASS_BY_NAME for plain user code too, since some producers mark everything so */
 } CTI_Region;
+
+/* An MPI communicator, or a team of threads. */
+typedef struct {
+    enum {
+        CTI_COMMUNICATOR_RANKS, /* members are world ranks */
+        CTI_COMMUNICATOR_SELF,  /* each rank has its own, and no members are listed */
+        CTI_COMMUNICATOR_INTER, /* members are the world ranks of one side, and other_members those of the other */
+        CTI_COMMUNICATOR_TEAM,  /* members are indices of locations: a team's threads, or a host and its GPU streams */
+    } kind;
+    const uint32_t *members, *other_members; /* in their own order. UINT32_MAX stands for an undefined one */
+    size_t size, other_size;
+} CTI_Communicator;
+
+CTI_API int CTI_Reader_communicator(CTI_Reader reader, size_t index, const CTI_Communicator **communicator);
 
 CTI_API int CTI_Reader_input(CTI_Reader reader, const CTI_Input **input);
 CTI_API int CTI_Reader_metric(CTI_Reader reader, size_t index, const CTI_Metric **metric);
@@ -116,6 +139,13 @@ CTI_API int CTI_Reader_select_locations(CTI_Reader reader, const char *ranges, u
  * A call that crosses an edge is clipped, and is counted in the window where it began, so windows add up. */
 CTI_API int CTI_Reader_select_window(CTI_Reader reader, uint64_t from, uint64_t to);
 
+/* Adds offsets[i] to every time of location i, before any window applies, to align clocks. NULL stands for all 0. */
+CTI_API int CTI_Reader_select_offsets(CTI_Reader reader, const uint64_t offsets[]);
+
+/* Collective. Gives the times of the trace's first and last event, whatever locations and window are selected, or 0
+ * if it has none. Finding the last takes a pass over the trace, which a NULL `last` saves. */
+CTI_API int CTI_Reader_span(CTI_Reader reader, uint64_t *first, uint64_t *last);
+
 /* Chooses what inclusive and exclusive values measure. Case is ignored if no name matches exactly. */
 CTI_API int CTI_Reader_select_metric(CTI_Reader reader, const char *name);
 
@@ -133,6 +163,16 @@ enum {
     CTI_READ_SENDS = 1 << 3,       /* send records; from a profile, the summary's peers */
     CTI_READ_RECEIVES = 1 << 4,    /* receive records */
     CTI_READ_COLLECTIVES = 1 << 5, /* collective records */
+
+    /* See cti/record.h. A cancelled send is left out, unless CTI_READ_REQUESTS leaves that to the caller. */
+    CTI_READ_REQUESTS = 1 << 6,
+    CTI_READ_COLLECTIVE_BEGINS = 1 << 7,
+    CTI_READ_THREADS = 1 << 8,
+    CTI_READ_ONE_SIDED = 1 << 9,
+    CTI_READ_COPIES = 1 << 10, /* between hosts and devices */
+    CTI_READ_REMOTE_SENDS = 1 << 11,
+
+    CTI_READ_NEGATIVE = 1 << 12, /* keeps a Cube profile's negative values, which are otherwise invalid and read as 0 */
 };
 
 /* Gets a batch of one location's records, which lasts until it returns. A failure ends the read, and is its result. */
@@ -153,6 +193,14 @@ typedef struct {
     double calls;
     long double inclusive, exclusive;
 } CTI_Path_row;
+
+/* A node of a profile's whole call tree. Parents come before their children, and siblings may share a region. */
+typedef struct {
+    size_t parent; /* its index among the location's nodes, or SIZE_MAX for a root */
+    size_t region;
+    double calls;
+    long double inclusive, exclusive;
+} CTI_Tree_row;
 
 typedef struct {
     const char *name;
@@ -180,7 +228,9 @@ typedef struct {
     size_t row_count;
     const CTI_Count_row *counts;
     size_t count_count;
-    uint64_t first_time, last_time; /* of the events counted, or both 0 */
+
+    /* Of the events in the window, or both 0. If calls are read, one that crosses an edge extends them to the edge. */
+    uint64_t first_time, last_time;
 
     /* From profiles only. */
     const CTI_Path_row *paths;
@@ -191,7 +241,9 @@ typedef struct {
     size_t peer_count;
     const CTI_Attribute *metadata;
     size_t metadata_count;
-    uint64_t invalid_values; /* see CTI_Faults */
+    uint64_t invalid_values;  /* see CTI_Faults */
+    const CTI_Tree_row *tree; /* from Cube, in place of paths */
+    size_t tree_count;
 } CTI_Location_summary;
 
 /* Reads any one location in one pass: its records go to callback, and the rest to *summary, which lasts until the next
@@ -203,12 +255,36 @@ CTI_API int CTI_Reader_read(CTI_Reader reader, size_t location, unsigned what, C
 CTI_API int CTI_Reader_read_merged(CTI_Reader reader, const size_t locations[], size_t count, unsigned what,
                                    CTI_Record_callback *callback, void *arg);
 
+/* Reads one location of a trace a batch at a time, with the window, offsets and metric selected when it was opened.
+ * Any number may be open at once, on any locations. Close them before their reader. */
+typedef struct CTI_Location_reader_s *CTI_Location_reader;
+
+typedef struct {
+    const CTI_Record *records;
+    const CTI_Record_details *details; /* details[i] belongs to records[i] */
+    size_t count;                      /* 0 after the last record, or at damage */
+    bool has_clock_offsets;            /* the input corrects this location's clock, and the times include that */
+} CTI_Batch;
+
+CTI_API int CTI_Location_reader_open(CTI_Reader reader, size_t location, unsigned what, CTI_Location_reader *source);
+
+/* The batch lasts until the next call for this source. */
+CTI_API int CTI_Location_reader_next(CTI_Location_reader source, const CTI_Batch **batch);
+
+/* Sets *source to NULL. Closing a null one does nothing. */
+CTI_API int CTI_Location_reader_close(CTI_Location_reader *source);
+
 /* Is called now and then during reads, with the part of this rank's latest share that is done, from 0 to 1.
  * That takes looking up the size of each file. NULL ends it. */
 typedef void CTI_Progress_callback(double done, void *arg);
 CTI_API int CTI_Reader_set_progress(CTI_Reader reader, CTI_Progress_callback *callback, void *arg);
 
 /* Faults */
+
+typedef struct {
+    const char *region;
+    long double time;
+} CTI_Repaired_region;
 
 typedef struct {
     uint64_t skipped_leaves; /* calls closed by the leave of a region deeper in the stack */
@@ -219,6 +295,22 @@ typedef struct {
     size_t repaired_locations;
     const char *const *damage; /* one sentence for each damaged file, in the order of locations */
     size_t damage_count;
+
+    /* The time that repairs may have misplaced, in the selected metric's units and summed over locations. */
+    long double repaired_time;
+    const CTI_Repaired_region *repaired_regions; /* the same by region, largest first */
+    size_t repaired_region_count;
+
+    /* Sentences about what may make results wrong although nothing was lost, such as definitions that contradict the
+     * events. Each starts with the input's path. */
+    const char *const *warnings;
+    size_t warning_count;
+
+    size_t sampled_locations; /* on these, calls and times are estimated from samples */
+
+    /* NULL, or a sentence that names the sending functions whose calls hold no message record. It is among the
+     * warnings too. Only reads of both sends and calls or a profile can find them. */
+    const char *missing_sends;
 } CTI_Faults;
 
 /* Collective. Gives every rank the faults that all reads have met, with each location counted once. They last until

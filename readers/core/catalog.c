@@ -1,8 +1,12 @@
 #include "readers/core/catalog.h"
 
+#include "cti/classify.h"
+
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 int cti_catalog_keep_text(cti_catalog *catalog, const char **kept, const char *text)
 {
@@ -39,7 +43,7 @@ int cti_catalog_add_region(cti_catalog *catalog, const char *name, const char *p
         free(region);
         return CTI_OUT_OF_MEMORY();
     }
-    const CTI_Region_role role = (CTI_Region_role)(time_class + 1); /* both list the same things in the same order */
+    const CTI_Region_role role = (CTI_Region_role)(CTI_Class_basic(time_class) + 1); /* both have the same order */
     *region = (CTI_Region){catalog->region_names.texts.items[found], paradigm, role, time_class};
     catalog->regions.items[catalog->regions.count++] = region;
     return CTI_SUCCESS;
@@ -53,6 +57,65 @@ int cti_catalog_add_attribute(cti_catalog *catalog, const char *key, const char 
     return CTI_ARRAY_PUSH(&catalog->metadata, attribute);
 }
 
+int cti_catalog_add_warning(cti_catalog *catalog, const char *topic, const char *sentence)
+{
+    size_t index = cti_names_find(&catalog->warning_topics, topic);
+    if (index != CTI_ABSENT) {
+        const char **kept = &catalog->warnings.items[index];
+        const bool first =
+            strlen(sentence) == strlen(*kept) ? strcmp(sentence, *kept) < 0 : strlen(sentence) < strlen(*kept);
+        return first ? cti_catalog_keep_text(catalog, kept, sentence) : CTI_SUCCESS;
+    }
+    CTI_TRY(cti_catalog_keep_text(catalog, &sentence, sentence));
+    CTI_TRY(CTI_ARRAY_RESERVE(&catalog->warnings, catalog->warnings.count + 1));
+    CTI_TRY(cti_names_intern(&catalog->warning_topics, topic, &index));
+    return CTI_ARRAY_PUSH(&catalog->warnings, sentence);
+}
+
+/* Without a topic, the sentence is its own. */
+__attribute__((format(printf, 3, 0))) static int warn(cti_catalog *catalog, const char *topic, const char *format,
+                                                      va_list arguments)
+{
+    char text[CTI_ERROR_TEXT_SIZE];
+    char sentence[PATH_MAX + sizeof text];
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    (void)snprintf(sentence, sizeof sentence, "%s: %s", catalog->input.path, text);
+    return cti_catalog_add_warning(catalog, topic ? topic : text, sentence);
+}
+
+int cti_catalog_warn(cti_catalog *catalog, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int status = warn(catalog, NULL, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+int cti_catalog_warn_once(cti_catalog *catalog, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int status = warn(catalog, format, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+int cti_catalog_number_locations(cti_catalog *catalog)
+{
+    cti_map latest = {0}; /* number, by rank and kind */
+    int status = CTI_SUCCESS;
+    for (size_t i = 0; i < catalog->locations.count && status == CTI_SUCCESS; i++) {
+        CTI_Location *location = &catalog->locations.items[i];
+        const uint64_t key = cti_pair((uint32_t)location->rank, location->kind);
+        const size_t before = cti_map_get(&latest, key);
+        location->number_in_process = before == CTI_ABSENT ? 0 : (uint32_t)before + 1;
+        status = cti_map_put(&latest, key, location->number_in_process);
+    }
+    cti_map_free(&latest);
+    return status;
+}
+
 void cti_catalog_free(cti_catalog *catalog)
 {
     for (size_t i = 0; i < catalog->regions.count; i++) free(catalog->regions.items[i]);
@@ -61,6 +124,10 @@ void cti_catalog_free(cti_catalog *catalog)
     free(catalog->metrics.items);
     free(catalog->metadata.items);
     cti_names_free(&catalog->region_names);
+    free(catalog->communicators.items);
+    free(catalog->warnings.items);
+    cti_paths_free(&catalog->paths);
+    cti_names_free(&catalog->warning_topics);
     cti_names_free(&catalog->texts);
     *catalog = (cti_catalog){0};
 }

@@ -4,6 +4,7 @@
 
 #include "cti/base/names.h"
 #include "cti/reader.h"
+#include "readers/core/paths.h"
 
 /* Strings in it are literals, or come from cti_catalog_keep. */
 typedef struct {
@@ -16,6 +17,12 @@ typedef struct {
     CTI_ARRAY(CTI_Region *) regions;
     cti_names region_names;
     cti_names texts;
+    CTI_ARRAY(CTI_Communicator) communicators; /* the format owns their members */
+    cti_paths paths;
+
+    const char *damage; /* NULL, or damage to the whole input, which is read all the same */
+    CTI_ARRAY(const char *) warnings;
+    cti_names warning_topics; /* one for each warning */
 } cti_catalog;
 
 /* Make a string that lasts as long as the catalog. Equal strings are kept once. */
@@ -25,6 +32,19 @@ int cti_catalog_keep(cti_catalog *catalog, const char **kept, const char *format
 /* Gives the index of the region with that name, and adds it, with copies of the strings, if it is new. */
 int cti_catalog_add_region(cti_catalog *catalog, const char *name, const char *paradigm, CTI_Class time_class,
                            uint32_t *index);
+
+/* Adds a sentence to CTI_Faults.warnings, after the input's path, unless it is there already. Reads may do so too. */
+int cti_catalog_warn(cti_catalog *catalog, const char *format, ...) CTI_PRINTF(2);
+
+/* The same for a fault that may occur any number of times. Of all the sentences made from one format, only one is
+ * kept, as an example. */
+int cti_catalog_warn_once(cti_catalog *catalog, const char *format, ...) CTI_PRINTF(2);
+
+/* Adds a whole sentence. Of those on one topic the shortest is kept, so that the order of reads does not matter. */
+int cti_catalog_add_warning(cti_catalog *catalog, const char *topic, const char *sentence);
+
+/* Sets each location's number_in_process by counting, for a format that has no such numbers of its own. */
+int cti_catalog_number_locations(cti_catalog *catalog);
 
 /* Adds copies of both strings to the metadata. */
 int cti_catalog_add_attribute(cti_catalog *catalog, const char *key, const char *value);

@@ -1,15 +1,43 @@
 #include "readers/core/location_reader.h"
 
+#include <stdlib.h>
+
+/* Gives the selected window on the location's own clock. False if it ends before that clock starts. */
+static bool find_window(const cti_location_reader *self, cti_window *window)
+{
+    const CTI_Input *input = &self->reader->catalog.input;
+    if (input->to <= self->offset) return false;
+    window->first = input->from > self->offset ? input->from - self->offset : 0;
+    if (input->to < UINT64_MAX) window->last = input->to - 1 - self->offset;
+    return true;
+}
+
+/* Damage becomes self->damage and success. Other failures pass through. */
+static int note_damage(cti_location_reader *self, int status)
+{
+    if (!(self->sink.what & CTI_READ_AHEAD))
+        return cti_reader_note_damage(self->reader, self->location, status, &self->damage);
+    if (status != CTI_ERR_FORMAT && status != CTI_ERR_SYSTEM) return status;
+    self->damage = ""; /* reading the location itself will say what it is */
+    return CTI_SUCCESS;
+}
+
 int cti_location_reader_open(cti_location_reader *self, CTI_Reader reader, size_t location, unsigned what,
                              bool many_open)
 {
-    const cti_request request = {location, reader->catalog.input.metric, what, many_open};
-    void *events = NULL;
+    const bool ahead = what & CTI_READ_AHEAD;
     *self = (cti_location_reader){.reader = reader, .location = location};
-    CTI_TRY(cti_sink_init(&self->sink, what, reader->window, request.metric != 0));
+    if (reader->offsets && !ahead) self->offset = reader->offsets[location];
+    cti_window window = {0, UINT64_MAX};
+    const bool has_window = ahead || find_window(self, &window);
+    CTI_TRY(cti_sink_init(&self->sink, reader, location, what, window));
+    if (!has_window) return CTI_SUCCESS;
+
+    const cti_request request = {location, ahead ? 0 : reader->catalog.input.metric, what, many_open};
+    void *events = NULL;
     const int status = reader->format->open_events(reader->state, &request, &events);
     if (status == CTI_SUCCESS) self->events = events;
-    return cti_reader_note_damage(reader, location, status, &self->damage);
+    return note_damage(self, status);
 }
 
 static void close_events(cti_location_reader *self)
@@ -24,20 +52,62 @@ void cti_location_reader_close(cti_location_reader *self)
     cti_sink_free(&self->sink);
 }
 
+static int finish(cti_location_reader *self)
+{
+    close_events(self);
+    cti_sink_finish(&self->sink);
+    if (self->sink.what & CTI_READ_AHEAD) return CTI_SUCCESS;
+    self->reader->read_something |= self->sink.has_events || !self->damage;
+    return cti_reader_note_sink(self->reader, &self->sink);
+}
+
 int cti_location_reader_next(cti_location_reader *self)
 {
     CTI_Reader reader = self->reader;
     cti_sink *sink = &self->sink;
     sink->records.count = 0;
-    const int status = reader->format->advance(self->events, sink);
-    CTI_TRY(cti_reader_note_damage(reader, self->location, status, &self->damage));
-    if (self->damage || sink->ended || sink->phase == CTI_AFTER_WINDOW) {
-        close_events(self);
-        cti_sink_finish(sink);
-        cti_reader_note_repairs(reader, self->location, &sink->repairs);
-        reader->read_something |= sink->has_events || !self->damage;
-    }
-    if (sink->status == CTI_SUCCESS) return CTI_SUCCESS;
-    return CTI_FAIL(sink->status, "%s, location %s: %s", reader->catalog.input.path,
-                    reader->catalog.locations.items[self->location].name, CTI_Error_message());
+    CTI_TRY(note_damage(self, reader->format->advance(self->events, sink)));
+    if (self->damage || sink->ended || sink->phase == CTI_AFTER_WINDOW) CTI_TRY(finish(self));
+    if (sink->status != CTI_SUCCESS)
+        return CTI_FAIL(sink->status, "%s, location %s: %s", reader->catalog.input.path,
+                        reader->catalog.locations.items[self->location].name, CTI_Error_message());
+    for (size_t i = 0; self->offset && i < sink->records.count; i++)
+        sink->records.items[i].time = cti_location_reader_time(self, sink->records.items[i].time);
+    return sink->what & CTI_READ_DETAILS ? CTI_ARRAY_RESERVE(&sink->details, sink->records.count) : CTI_SUCCESS;
+}
+
+int CTI_Location_reader_open(CTI_Reader reader, size_t location, unsigned what, CTI_Location_reader *source)
+{
+    CTI_READER_REQUIRE(reader && source);
+    CTI_TRY(cti_reader_check_index(__func__, "location", location, reader->catalog.locations.count));
+    CTI_TRY(cti_reader_require_trace(reader, "events need"));
+    cti_location_reader *made = malloc(sizeof *made);
+    if (!made) return CTI_OUT_OF_MEMORY();
+    const int status =
+        cti_location_reader_open(made, reader, location, (what & CTI_READ_RECORDS) | CTI_READ_DETAILS, true);
+    if (status == CTI_SUCCESS)
+        *source = made;
+    else
+        (void)CTI_Location_reader_close(&made);
+    return status;
+}
+
+int CTI_Location_reader_next(CTI_Location_reader source, const CTI_Batch **batch)
+{
+    CTI_READER_REQUIRE(source && batch);
+    cti_sink *sink = &source->sink;
+    sink->records.count = 0;
+    while (source->events && sink->records.count == 0) CTI_TRY(cti_location_reader_next(source));
+    source->batch = (CTI_Batch){sink->records.items, sink->details.items, sink->records.count, sink->has_clock_offsets};
+    *batch = &source->batch;
+    return CTI_SUCCESS;
+}
+
+int CTI_Location_reader_close(CTI_Location_reader *source)
+{
+    CTI_READER_REQUIRE(source);
+    if (*source) cti_location_reader_close(*source);
+    free(*source);
+    *source = NULL;
+    return CTI_SUCCESS;
 }

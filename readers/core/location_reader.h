@@ -4,12 +4,14 @@
 
 #include "readers/core/reader.h"
 
-typedef struct {
+typedef struct CTI_Location_reader_s {
     CTI_Reader reader;
     size_t location;
-    void *events; /* from the format's open_events, or NULL after the last event */
+    uint64_t offset; /* added to the sink's times */
+    void *events;    /* from the format's open_events, or NULL after the last event */
     cti_sink sink;
     const char *damage;
+    CTI_Batch batch;
 } cti_location_reader;
 
 /* cti_location_reader_close ends it, whatever the result. A location that is too damaged to open has no events. */
@@ -19,5 +21,11 @@ void cti_location_reader_close(cti_location_reader *self);
 
 /* Replaces sink.records with the next batch, which may be empty. Only while `events` is set. */
 int cti_location_reader_next(cti_location_reader *self);
+
+/* A time of the sink, with the offset. */
+static inline uint64_t cti_location_reader_time(const cti_location_reader *self, uint64_t time)
+{
+    return time > UINT64_MAX - self->offset ? UINT64_MAX : time + self->offset;
+}
 
 #endif

@@ -99,9 +99,7 @@ static int check_merge(CTI_Reader reader, const size_t locations[], size_t count
     for (size_t i = 0; i < count; i++)
         CTI_TRY(cti_reader_check_index("CTI_Reader_read_merged", "location", locations[i], input->location_count));
     if (reader->reading) return CTI_FAIL(CTI_ERR_STATE, "CTI_Reader_read_merged: called from inside a read");
-    if (input->has_records) return CTI_SUCCESS;
-    return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s: events need a trace, and this has only whole-run totals (%s)",
-                    input->path, input->summary);
+    return cti_reader_require_trace(reader, "events need");
 }
 
 int CTI_Reader_read_merged(CTI_Reader reader, const size_t locations[], size_t count, unsigned what,
@@ -111,7 +109,7 @@ int CTI_Reader_read_merged(CTI_Reader reader, const size_t locations[], size_t c
     CTI_TRY(check_merge(reader, locations, count));
     merge self = {.reader = reader};
     reader->reading = true;
-    int status = start(&self, locations, count, what & ~(unsigned)(CTI_READ_PROFILE | CTI_READ_COUNTS));
+    int status = start(&self, locations, count, what & CTI_READ_RECORDS);
     while (status == CTI_SUCCESS && self.heap.count > 0) status = deliver_run(&self, callback, arg);
     reader->reading = false;
     for (size_t i = 0; i < self.sources.count; i++) cti_location_reader_close(&self.sources.items[i]);

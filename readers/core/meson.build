@@ -1,5 +1,6 @@
 # Each format adds to these.
 readers_sources = files(
-  'catalog.c', 'faults.c', 'file.c', 'location_reader.c', 'merge.c', 'read.c', 'reader.c', 'selection.c', 'share.c',
-  'sink.c', 'stack.c',
+  'cancelled_sends.c', 'catalog.c', 'fault_sums.c', 'faults.c', 'file.c', 'location_reader.c', 'lookahead.c', 'merge.c',
+  'missing_sends.c', 'moved_tasks.c', 'paths.c', 'read.c', 'reader.c', 'repairs.c', 'samples.c', 'selection.c',
+  'share.c', 'sink.c', 'span.c', 'stack.c', 'tasks.c',
 )

@@ -1,7 +1,6 @@
 /* Reading one location. */
 #include "readers/core/location_reader.h"
 
-enum { RECORD_FLAGS = CTI_READ_CALLS | CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_COLLECTIVES };
 enum { BYTES_BETWEEN_PROGRESS = 1 << 20 };
 
 static int summarise(CTI_Reader reader, const cti_location_reader *source)
@@ -12,14 +11,14 @@ static int summarise(CTI_Reader reader, const cti_location_reader *source)
     for (size_t kind = 0; kind < sink->counts.count; kind++)
         if (sink->counts.items[kind].count) CTI_TRY(CTI_ARRAY_PUSH(&reader->counts, sink->counts.items[kind]));
     reader->summary = (CTI_Location_summary){
-        .damage = source->damage,
+        .damage = source->damage ? source->damage : reader->catalog.damage,
         .unreadable = source->damage && !sink->has_events,
         .rows = reader->rows.items,
         .row_count = reader->rows.count,
         .counts = reader->counts.items,
         .count_count = reader->counts.count,
-        .first_time = sink->first_time,
-        .last_time = sink->last_time,
+        .first_time = sink->has_times ? cti_location_reader_time(source, sink->first_time) : 0,
+        .last_time = sink->has_times ? cti_location_reader_time(source, sink->last_time) : 0,
     };
     return CTI_SUCCESS;
 }
@@ -40,9 +39,9 @@ static int read_batches(cti_location_reader *source, CTI_Record_callback *callba
 
 static int read_trace(CTI_Reader reader, size_t location, unsigned what, CTI_Record_callback *callback, void *arg)
 {
+    const unsigned allowed = CTI_READ_PROFILE | CTI_READ_COUNTS | (callback ? CTI_READ_RECORDS : 0);
     cti_location_reader source;
-    int status =
-        cti_location_reader_open(&source, reader, location, callback ? what : what & ~(unsigned)RECORD_FLAGS, false);
+    int status = cti_location_reader_open(&source, reader, location, what & allowed, false);
     if (status == CTI_SUCCESS) status = read_batches(&source, callback, arg);
     if (status == CTI_SUCCESS) status = summarise(reader, &source);
     cti_location_reader_close(&source);
@@ -56,10 +55,11 @@ static int read_profile(CTI_Reader reader, size_t location, unsigned what)
     *summary = (CTI_Location_summary){0};
     const int status = reader->format->read_profile(reader->state, &request, summary);
     CTI_TRY(cti_reader_note_damage(reader, location, status, &summary->damage));
-    summary->unreadable = summary->damage && !summary->row_count && !summary->path_count && !summary->peer_count;
-    cti_reader_note_repairs(reader, location, &(cti_repairs){.invalid_values = summary->invalid_values});
+    summary->unreadable =
+        summary->damage && !summary->row_count && !summary->path_count && !summary->peer_count && !summary->tree_count;
     reader->read_something |= !summary->unreadable;
-    return CTI_SUCCESS;
+    const cti_location_faults found = {.repairs.invalid_values = summary->invalid_values};
+    return summary->invalid_values ? cti_reader_note_faults(reader, location, &found) : CTI_SUCCESS;
 }
 
 int CTI_Reader_read(CTI_Reader reader, size_t location, unsigned what, CTI_Record_callback *callback, void *arg,

@@ -33,8 +33,8 @@ static int complete_catalog(CTI_Reader reader)
     input->metric_count = catalog->metrics.count;
     input->metadata = catalog->metadata.items;
     input->metadata_count = catalog->metadata.count;
-    reader->faults_by_location = calloc(input->location_count, sizeof *reader->faults_by_location);
-    if (!reader->faults_by_location) return CTI_OUT_OF_MEMORY();
+    input->communicator_count = catalog->communicators.count;
+    input->to = UINT64_MAX;
     return CTI_Reader_select_locations(reader, NULL, 0);
 }
 
@@ -57,7 +57,7 @@ static int make_reader(CTI_Group group, const char *path, CTI_Decoder decoder, C
 {
     *made = malloc(sizeof **made);
     if (!*made) return CTI_OUT_OF_MEMORY();
-    **made = (struct CTI_Reader_s){.group = group, .window = {0, UINT64_MAX}};
+    **made = (struct CTI_Reader_s){.group = group};
     return open_here(*made, path, decoder);
 }
 
@@ -99,8 +99,9 @@ int CTI_Reader_close(CTI_Reader *reader)
     free(ending->share.items);
     free(ending->rows.items);
     free(ending->counts.items);
-    free(ending->faults_by_location);
-    free(ending->damage.items);
+    free(ending->offsets);
+    cti_lookahead_free(&ending->lookahead);
+    cti_faults_free(&ending->faults);
     free(ending);
     *reader = CTI_READER_NULL;
     return CTI_SUCCESS;
@@ -147,6 +148,14 @@ int CTI_Reader_region(CTI_Reader reader, size_t index, const CTI_Region **region
     CTI_READER_REQUIRE(reader && region);
     CTI_TRY(cti_reader_check_index(__func__, "region", index, reader->catalog.regions.count));
     *region = reader->catalog.regions.items[index];
+    return CTI_SUCCESS;
+}
+
+int CTI_Reader_communicator(CTI_Reader reader, size_t index, const CTI_Communicator **communicator)
+{
+    CTI_READER_REQUIRE(reader && communicator);
+    CTI_TRY(cti_reader_check_index(__func__, "communicator", index, reader->catalog.communicators.count));
+    *communicator = &reader->catalog.communicators.items[index];
     return CTI_SUCCESS;
 }
 

@@ -2,13 +2,9 @@
 #ifndef CTI_READERS_READER_H
 #define CTI_READERS_READER_H
 
+#include "readers/core/faults.h"
 #include "readers/core/format.h"
-
-/* The faults found in one location. */
-typedef struct {
-    cti_repairs repairs;
-    const char *damage; /* kept in the catalog */
-} cti_location_faults;
+#include "readers/core/lookahead.h"
 
 typedef struct {
     CTI_Progress_callback *callback;
@@ -22,7 +18,9 @@ struct CTI_Reader_s {
     void *state;
     cti_catalog catalog;
 
-    cti_window window;
+    uint64_t *offsets;     /* by location, or NULL */
+    uint64_t declared_end; /* input.end without them */
+    cti_lookahead lookahead;
     CTI_ARRAY(size_t) share;
     cti_progress progress;
 
@@ -32,9 +30,7 @@ struct CTI_Reader_s {
     CTI_ARRAY(CTI_Count_row) counts;
 
     bool read_something; /* some location was not unreadable */
-    cti_location_faults *faults_by_location;
-    CTI_Faults faults;
-    CTI_ARRAY(const char *) damage;
+    cti_faults faults;
 };
 
 /* Returns from a public call unless its arguments meet the condition. */
@@ -45,15 +41,14 @@ struct CTI_Reader_s {
 
 int cti_reader_check_index(const char *call, const char *noun, size_t index, size_t count);
 
+/* Fails for a profile. `subject` is such as "a time window needs". */
+int cti_reader_require_trace(const struct CTI_Reader_s *reader, const char *subject);
+
 /* What it costs to read a location, in bytes. */
 uint64_t cti_reader_weight(const struct CTI_Reader_s *reader, size_t location);
 
 /* Calls the progress callback. `done` is the weight of newly finished locations, `partial` that read of unfinished
  * ones. */
 void cti_reader_report_progress(CTI_Reader reader, uint64_t done, uint64_t partial);
-
-/* Notes a format's result for a location. Damage becomes *damage and success; other failures pass through. */
-int cti_reader_note_damage(CTI_Reader reader, size_t location, int status, const char **damage);
-void cti_reader_note_repairs(CTI_Reader reader, size_t location, const cti_repairs *repairs);
 
 #endif

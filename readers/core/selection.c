@@ -1,4 +1,4 @@
-/* Choosing locations, a time window and a metric. */
+/* Choosing locations, a time window, clock offsets and a metric. */
 #include "readers/core/reader.h"
 
 #include <ctype.h>
@@ -99,16 +99,41 @@ int CTI_Reader_select_locations(CTI_Reader reader, const char *ranges, unsigned 
     return status;
 }
 
+int cti_reader_require_trace(const struct CTI_Reader_s *reader, const char *subject)
+{
+    const CTI_Input *input = &reader->catalog.input;
+    if (input->has_records) return CTI_SUCCESS;
+    return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s: %s a trace, and this has only whole-run totals (%s)", input->path,
+                    subject, input->summary);
+}
+
 int CTI_Reader_select_window(CTI_Reader reader, uint64_t from, uint64_t to)
 {
     CTI_READER_REQUIRE(reader);
-    const CTI_Input *input = &reader->catalog.input;
-    if (!input->has_records && (from > 0 || to < UINT64_MAX))
-        return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s: a time window needs a trace, and this has only whole-run totals (%s)",
-                        input->path, input->summary);
+    if (from > 0 || to < UINT64_MAX) CTI_TRY(cti_reader_require_trace(reader, "a time window needs"));
     if (from >= to)
         return CTI_FAIL(CTI_ERR_ARGUMENT, "the time window from tick %" PRIu64 " to %" PRIu64 " is empty", from, to);
-    reader->window = (cti_window){from, to == UINT64_MAX ? to : to - 1};
+    reader->catalog.input.from = from;
+    reader->catalog.input.to = to;
+    return CTI_SUCCESS;
+}
+
+int CTI_Reader_select_offsets(CTI_Reader reader, const uint64_t offsets[])
+{
+    CTI_READER_REQUIRE(reader);
+    CTI_Input *input = &reader->catalog.input;
+    if (offsets) CTI_TRY(cti_reader_require_trace(reader, "clock offsets need"));
+    uint64_t *copy = offsets ? malloc(input->location_count * sizeof *copy) : NULL;
+    if (offsets && !copy) return CTI_OUT_OF_MEMORY();
+    uint64_t largest = 0;
+    for (size_t i = 0; copy && i < input->location_count; i++) {
+        copy[i] = offsets[i];
+        if (copy[i] > largest) largest = copy[i];
+    }
+    if (!reader->offsets) reader->declared_end = input->end;
+    if (!CTI_CHECKED_ADD(reader->declared_end, largest, &input->end)) input->end = UINT64_MAX;
+    free(reader->offsets);
+    reader->offsets = copy;
     return CTI_SUCCESS;
 }
 

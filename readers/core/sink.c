@@ -1,14 +1,19 @@
-#include "readers/core/sink.h"
+#include "readers/core/calls.h"
+#include "readers/core/lookahead.h"
+#include "readers/core/reader.h"
 
 #include <stdlib.h>
 
-int cti_sink_init(cti_sink *sink, unsigned what, cti_window window, bool by_counter)
+int cti_sink_init(cti_sink *sink, CTI_Reader reader, size_t location, unsigned what, cti_window window)
 {
     *sink = (cti_sink){
         .what = what,
-        .by_counter = by_counter,
+        .by_counter = reader->catalog.input.metric != 0,
         .window = window,
         .phase = window.first > 0 ? CTI_BEFORE_WINDOW : CTI_IN_WINDOW,
+        .reader = reader,
+        .location = location,
+        .paths = &reader->catalog.paths,
     };
     if (what & CTI_READ_COUNTS) CTI_TRY(CTI_ARRAY_RESERVE(&sink->counts, CTI_SINK_KINDS));
     return cti_stack_init(&sink->stack);
@@ -17,13 +22,13 @@ int cti_sink_init(cti_sink *sink, unsigned what, cti_window window, bool by_coun
 void cti_sink_free(cti_sink *sink)
 {
     cti_stack_free(&sink->stack);
+    cti_repairs_free(&sink->repairs);
+    cti_map_free(&sink->tasks.suspended);
+    free(sink->tasks.outer.items);
+    free(sink->listed.items);
     free(sink->records.items);
+    free(sink->details.items);
     free(sink->counts.items);
-}
-
-static void remember(cti_sink *sink, int status)
-{
-    if (CTI_UNLIKELY(status != CTI_SUCCESS)) sink->status = status;
 }
 
 static void record_call(cti_sink *sink, CTI_Record_kind kind, const cti_call *call, uint64_t cost, bool clipped)
@@ -36,13 +41,52 @@ static void record_call(cti_sink *sink, CTI_Record_kind kind, const cti_call *ca
         .region = call->tally->region,
         .inclusive = cost,
     };
-    remember(sink, CTI_ARRAY_PUSH(&sink->records, record));
+    cti_sink_check(sink, CTI_ARRAY_PUSH(&sink->records, record));
 }
 
-static void close_call(cti_sink *sink, bool clipped)
+void cti_sink_open_call(cti_sink *sink, uint32_t region, bool clipped)
+{
+    if (cti_sink_check(sink, cti_stack_push(&sink->stack, region, sink->value, !clipped)))
+        record_call(sink, CTI_RECORD_ENTER, sink->stack.top, 0, clipped);
+}
+
+void cti_sink_close_call(cti_sink *sink, bool clipped)
 {
     const cti_call *call = sink->stack.top--;
     record_call(sink, CTI_RECORD_LEAVE, call, cti_call_close(call, sink->value), clipped);
+    /* A task cannot outlast the call that it runs in. */
+    if (CTI_UNLIKELY(sink->tasks.running.id) && cti_stack_depth(&sink->stack) < sink->tasks.running.base)
+        sink->tasks.running = (cti_task){CTI_IMPLICIT_TASK, 0};
+}
+
+void cti_sink_close_unended(cti_sink *sink, uint64_t *count)
+{
+    if (!cti_call_is_unwound(sink->stack.top)) {
+        ++*count;
+        cti_sink_check(sink, cti_repairs_note_unended(&sink->repairs, sink->stack.top, sink->value));
+    }
+    cti_sink_close_call(sink, false);
+}
+
+void cti_sink_close_region(cti_sink *sink, uint32_t region, uint64_t previous)
+{
+    if (CTI_UNLIKELY(sink->stack.top->tally->region != region)) {
+        const cti_tally *tally = cti_stack_find(&sink->stack, region);
+        if (!tally || !tally->open) {
+            sink->repairs.counts.stray_leaves++;
+            cti_sink_check(sink, cti_repairs_note_stray(&sink->repairs, region, previous, sink->value));
+            return;
+        }
+        while (sink->stack.top->tally != tally) cti_sink_close_unended(sink, &sink->repairs.counts.skipped_leaves);
+    }
+    cti_sink_close_call(sink, false);
+}
+
+static void extend_span(cti_sink *sink, uint64_t time)
+{
+    if (!sink->has_times || time < sink->first_time) sink->first_time = time;
+    if (time > sink->last_time) sink->last_time = time;
+    sink->has_times = true;
 }
 
 /* A counter is recorded only with enters and leaves, so at the window's edge it keeps its latest value. */
@@ -50,6 +94,7 @@ static void move_to_edge(cti_sink *sink, uint64_t time)
 {
     sink->now = time;
     if (!sink->by_counter) sink->value = time;
+    if (!cti_stack_empty(&sink->stack)) extend_span(sink, time);
 }
 
 static void open_window(cti_sink *sink)
@@ -57,6 +102,7 @@ static void open_window(cti_sink *sink)
     sink->phase = CTI_IN_WINDOW;
     move_to_edge(sink, sink->window.first);
     cti_stack_restart(&sink->stack, sink->value);
+    cti_repairs_restart(&sink->repairs, sink->value);
     for (const cti_call *call = sink->stack.calls.items + 1; call <= sink->stack.top; call++)
         record_call(sink, CTI_RECORD_ENTER, call, 0, true);
 }
@@ -64,12 +110,11 @@ static void open_window(cti_sink *sink)
 static void close_window(cti_sink *sink)
 {
     move_to_edge(sink, sink->window.last + 1);
-    while (!cti_stack_empty(&sink->stack)) close_call(sink, true);
+    while (!cti_stack_empty(&sink->stack)) cti_sink_close_call(sink, true);
     sink->phase = CTI_AFTER_WINDOW;
 }
 
-/* Brings the clock and the metric to an enter or a leave. False if this read does not need the event. */
-static inline bool move_to_call(cti_sink *sink, uint64_t time)
+bool cti_sink_move_to(cti_sink *sink, uint64_t time)
 {
     sink->has_events = true;
     if (!cti_sink_follows_calls(sink)) return false;
@@ -78,64 +123,116 @@ static inline bool move_to_call(cti_sink *sink, uint64_t time)
     if (sink->phase == CTI_AFTER_WINDOW) return false;
 
     const uint64_t value = sink->by_counter ? sink->counter : time;
-    sink->repairs.backward_times += time < sink->now || value < sink->value;
+    if (CTI_UNLIKELY(time < sink->now || value < sink->value)) {
+        sink->repairs.counts.backward_times++;
+        const uint32_t region = sink->stack.top->tally->region;
+        if (!cti_stack_empty(&sink->stack))
+            cti_sink_check(sink, cti_repairs_note_backward(&sink->repairs, region, value, sink->value));
+    }
     if (time > sink->now) sink->now = time;
     if (value > sink->value) sink->value = value;
     return true;
 }
 
+static void record_raw_call(cti_sink *sink, CTI_Record_kind kind, uint64_t time, uint32_t region)
+{
+    const CTI_Record record = {.time = time, .kind = (uint8_t)kind, .region = region};
+    cti_sink_check(sink, CTI_ARRAY_PUSH(&sink->records, record));
+}
+
 void cti_sink_enter(cti_sink *sink, uint64_t time, uint32_t region)
 {
-    if (!move_to_call(sink, time)) return;
-    remember(sink, cti_stack_push(&sink->stack, region, sink->value));
-    record_call(sink, CTI_RECORD_ENTER, sink->stack.top, 0, false);
+    if (cti_sink_move_to(sink, time))
+        cti_sink_open_call(sink, region, false);
+    else if (sink->what & CTI_READ_RAW_CALLS)
+        record_raw_call(sink, CTI_RECORD_ENTER, time, region);
 }
 
 void cti_sink_leave(cti_sink *sink, uint64_t time, uint32_t region)
 {
-    if (!move_to_call(sink, time)) return;
-    if (CTI_UNLIKELY(sink->stack.top->tally->region != region)) {
-        const cti_tally *tally = cti_stack_find(&sink->stack, region);
-        if (!tally || !tally->open) {
-            sink->repairs.stray_leaves++;
-            return;
-        }
-        for (; sink->stack.top->tally != tally; sink->repairs.skipped_leaves++) close_call(sink, false);
-    }
-    close_call(sink, false);
+    const uint64_t previous = sink->value;
+    if (cti_sink_move_to(sink, time))
+        cti_sink_close_region(sink, region, previous);
+    else if (sink->what & CTI_READ_RAW_CALLS)
+        record_raw_call(sink, CTI_RECORD_LEAVE, time, region);
 }
 
-static bool in_window(const cti_sink *sink, uint64_t time)
+/* Some tracers nest a call of PMPI_Send, which holds the record, in that of MPI_Send. */
+void cti_sink_empty_send(cti_sink *sink)
 {
-    return time >= sink->window.first && time <= sink->window.last;
+    sink->stack.top->tally->holds_sends = true;
+    if (!cti_stack_empty(&sink->stack)) sink->stack.top[-1].tally->holds_sends = true;
 }
 
-CTI_Record *cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind, uint64_t time)
+bool cti_sink_send_is_cancelled(cti_sink *sink)
+{
+    bool cancelled = false;
+    if ((sink->what & (CTI_READ_SENDS | CTI_READ_REQUESTS)) == CTI_READ_SENDS)
+        cti_sink_check(sink,
+                       cti_find_cancellation(sink->reader, sink->location, sink->nonblocking_sends++, &cancelled));
+    return cancelled;
+}
+
+cti_message cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind, uint64_t time)
 {
     static const unsigned flags[] = {
         [CTI_RECORD_SEND] = CTI_READ_SENDS,
         [CTI_RECORD_RECEIVE] = CTI_READ_RECEIVES,
         [CTI_RECORD_COLLECTIVE] = CTI_READ_COLLECTIVES,
+        [CTI_RECORD_SEND_COMPLETE] = CTI_READ_REQUESTS,
+        [CTI_RECORD_RECEIVE_POSTED] = CTI_READ_REQUESTS,
+        [CTI_RECORD_CANCELLED] = CTI_READ_REQUESTS | CTI_READ_CANCELLATIONS,
+        [CTI_RECORD_COLLECTIVE_BEGIN] = CTI_READ_COLLECTIVE_BEGINS,
+        [CTI_RECORD_FORK] = CTI_READ_THREADS,
+        [CTI_RECORD_JOIN] = CTI_READ_THREADS,
+        [CTI_RECORD_TEAM_BEGIN] = CTI_READ_THREADS,
+        [CTI_RECORD_TEAM_END] = CTI_READ_THREADS,
+        [CTI_RECORD_PUT] = CTI_READ_ONE_SIDED,
+        [CTI_RECORD_GET] = CTI_READ_ONE_SIDED,
+        [CTI_RECORD_COPY] = CTI_READ_COPIES,
+        [CTI_RECORD_REMOTE_SEND] = CTI_READ_REMOTE_SENDS,
+        [CTI_RECORD_TASK_SWITCH] = CTI_READ_TASKS,
+        [CTI_RECORD_TASK_COMPLETE] = CTI_READ_TASKS,
     };
     sink->has_events = true;
-    if (!(sink->what & flags[kind]) || !in_window(sink, time)) return NULL;
-    if (sink->phase == CTI_BEFORE_WINDOW) open_window(sink);
-    remember(sink, CTI_ARRAY_PUSH(&sink->records, (CTI_Record){.time = time, .kind = (uint8_t)kind}));
-    return sink->status == CTI_SUCCESS ? &sink->records.items[sink->records.count - 1] : NULL;
+    if (kind == CTI_RECORD_SEND) cti_sink_empty_send(sink);
+    if (!(sink->what & flags[kind]) || !cti_sink_in_window(sink, time)) return (cti_message){0};
+    if (CTI_UNLIKELY(sink->phase == CTI_BEFORE_WINDOW)) open_window(sink);
+    if (!cti_sink_check(sink, CTI_ARRAY_RESERVE(&sink->records, sink->records.count + 1))) return (cti_message){0};
+
+    /* A read without details writes them all to one place. */
+    const size_t place = sink->what & CTI_READ_DETAILS ? sink->records.count : 0;
+    if (!cti_sink_check(sink, CTI_ARRAY_RESERVE(&sink->details, place + 1))) return (cti_message){0};
+    const cti_message added = {&sink->records.items[sink->records.count++], &sink->details.items[place]};
+    *added.record = (CTI_Record){.time = time, .kind = (uint8_t)kind};
+    *added.details = (CTI_Record_details){.communicator = CTI_NO_COMMUNICATOR, .root = CTI_NO_ROOT};
+    return added;
 }
 
 void cti_sink_message(cti_sink *sink, const CTI_Record *record)
 {
-    CTI_Record *added = cti_sink_add_message(sink, (CTI_Record_kind)record->kind, record->time);
+    CTI_Record *added = cti_sink_add_message(sink, (CTI_Record_kind)record->kind, record->time).record;
     if (added) *added = *record;
+}
+
+void cti_sink_pause(const cti_sink *sink, uint64_t *total, uint64_t from, uint64_t to)
+{
+    if (from < sink->window.first) from = sink->window.first;
+    if (to > sink->window.last && sink->window.last < UINT64_MAX) to = sink->window.last + 1;
+    if (to > from) *total += to - from;
+}
+
+void cti_sink_note_any_time(cti_sink *sink, uint64_t time)
+{
+    sink->has_events = true;
+    if (cti_sink_in_window(sink, time)) extend_span(sink, time);
+    if (sink->what & CTI_READ_FIRST_TIME) sink->phase = CTI_AFTER_WINDOW;
 }
 
 void cti_sink_count(cti_sink *sink, uint64_t time, uint8_t kind, const char *name)
 {
-    sink->has_events = true;
-    if (!(sink->what & CTI_READ_COUNTS) || !in_window(sink, time)) return;
-    if (sink->counts.count == 0 || time < sink->first_time) sink->first_time = time;
-    if (time > sink->last_time) sink->last_time = time;
+    cti_sink_note_time(sink, time);
+    if (!(sink->what & CTI_READ_COUNTS) || !cti_sink_in_window(sink, time)) return;
     if (kind >= sink->counts.count) sink->counts.count = kind + 1U;
     sink->counts.items[kind].kind = name;
     sink->counts.items[kind].count++;
@@ -143,6 +240,8 @@ void cti_sink_count(cti_sink *sink, uint64_t time, uint8_t kind, const char *nam
 
 void cti_sink_finish(cti_sink *sink)
 {
-    for (; !cti_stack_empty(&sink->stack); sink->repairs.open_at_end++) close_call(sink, false);
-    if (sink->phase == CTI_BEFORE_WINDOW) cti_stack_restart(&sink->stack, 0);
+    while (!cti_stack_empty(&sink->stack)) cti_sink_close_unended(sink, &sink->repairs.counts.open_at_end);
+    if (sink->phase != CTI_BEFORE_WINDOW) return;
+    cti_stack_restart(&sink->stack, 0);
+    cti_repairs_restart(&sink->repairs, 0);
 }

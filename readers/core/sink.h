@@ -3,26 +3,61 @@
 #ifndef CTI_READERS_SINK_H
 #define CTI_READERS_SINK_H
 
-#include "readers/core/stack.h"
+#include "readers/core/paths.h"
+#include "readers/core/repairs.h"
 
 enum { CTI_SINK_BATCH = 512, CTI_SINK_KINDS = 256 };
+
+/* The readers' own additions to the CTI_READ_* flags. */
+enum {
+    CTI_READ_RECORDS = CTI_READ_CALLS | CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_COLLECTIVES | CTI_READ_REQUESTS |
+                       CTI_READ_COLLECTIVE_BEGINS | CTI_READ_THREADS | CTI_READ_ONE_SIDED | CTI_READ_COPIES |
+                       CTI_READ_REMOTE_SENDS,
+    CTI_READ_DETAILS = 1 << 16,
+    CTI_READ_AHEAD = 1 << 17,         /* a pass that prepares others: it has no window, and notes no faults */
+    CTI_READ_FIRST_TIME = 1 << 18,    /* ends at the first event */
+    CTI_READ_CANCELLATIONS = 1 << 19, /* that one kind of CTI_READ_REQUESTS */
+    CTI_READ_TASKS = 1 << 20,         /* records of the two kinds below */
+    CTI_READ_RAW_CALLS = 1 << 21,     /* enters and leaves as the file has them, without a stack or repairs */
+};
+
+/* Their details have the task as the request. A switch has its number on the location as message.bytes. */
+enum { CTI_RECORD_TASK_SWITCH = CTI_RECORD_REMOTE_SEND + 1, CTI_RECORD_TASK_COMPLETE };
+
+/* A format numbers tasks alike on all threads of a process. This stands for each thread's implicit task. */
+enum { CTI_IMPLICIT_TASK = 0 };
 
 /* The times from first to last, both included. */
 typedef struct {
     uint64_t first, last;
 } cti_window;
 
-typedef struct {
-    uint64_t skipped_leaves, stray_leaves, open_at_end, backward_times, invalid_values;
-} cti_repairs;
-
 typedef enum { CTI_BEFORE_WINDOW, CTI_IN_WINDOW, CTI_AFTER_WINDOW } cti_phase;
 
 typedef struct {
-    bool ended;        /* the format sets it after the last event */
-    bool has_events;   /* a format that delays events sets it too */
-    uint64_t position; /* the format keeps it at about the bytes that it has read, for progress */
-    uint64_t counter;  /* under any metric but 0, the format sets it to the metric's value before each enter or leave */
+    uint64_t id;
+    size_t base; /* the depth of the stack below its calls */
+} cti_task;
+
+typedef struct {
+    cti_task running;
+    CTI_ARRAY(cti_task) outer; /* for each nested team, the task that started it */
+    cti_map suspended;         /* from a task to the path of its open calls */
+    uint64_t switches;
+} cti_tasks;
+
+/* Ticks in which the tracer did not record the program. */
+typedef struct {
+    uint64_t flushing, switched_off;
+} cti_pauses;
+
+typedef struct {
+    /* The format sets these. */
+    bool ended;             /* after the last event */
+    bool has_events;        /* if it delays events. The calls below set it too */
+    bool has_clock_offsets; /* if it corrects the times */
+    uint64_t position;      /* about the bytes that it has read, for progress */
+    uint64_t counter;       /* under any metric but 0, the metric's value, before each enter or leave */
 
     int status;
     unsigned what;
@@ -34,16 +69,34 @@ typedef struct {
     cti_stack stack;
     cti_repairs repairs;
     CTI_ARRAY(CTI_Record) records;
-    CTI_ARRAY(CTI_Count_row) counts; /* by kind */
+    CTI_ARRAY(CTI_Record_details) details; /* beside the records. count is not used */
+    CTI_ARRAY(CTI_Count_row) counts;       /* by kind */
+    bool has_times;
     uint64_t first_time, last_time;
+    bool sampled;
+    cti_pauses pauses;
+
+    CTI_Reader reader; /* for looking ahead */
+    size_t location;
+    uint64_t nonblocking_sends;
+    cti_tasks tasks;
+    cti_paths *paths;
+    cti_region_list listed; /* room for one path */
 } cti_sink;
 
 /* cti_sink_free ends it, whatever the result. */
-int cti_sink_init(cti_sink *sink, unsigned what, cti_window window, bool by_counter);
+int cti_sink_init(cti_sink *sink, CTI_Reader reader, size_t location, unsigned what, cti_window window);
 void cti_sink_free(cti_sink *sink);
 
 /* Closes the calls that are still open. */
 void cti_sink_finish(cti_sink *sink);
+
+/* Keeps a failure in the sink. True on success. */
+static inline bool cti_sink_check(cti_sink *sink, int status)
+{
+    if (CTI_UNLIKELY(status != CTI_SUCCESS)) sink->status = status;
+    return status == CTI_SUCCESS;
+}
 
 /* True when advance should return. Further events are still accepted. */
 static inline bool cti_sink_full(const cti_sink *sink)
@@ -67,19 +120,67 @@ static inline uint64_t cti_sink_phase_end(const cti_sink *sink)
     return sink->phase == CTI_BEFORE_WINDOW ? sink->window.first - 1 : sink->window.last;
 }
 
-/* region is from cti_catalog_add_region. */
+static inline bool cti_sink_in_window(const cti_sink *sink, uint64_t time)
+{
+    return time >= sink->window.first && time <= sink->window.last && sink->phase != CTI_AFTER_WINDOW;
+}
+
+/* Calls. region is from cti_catalog_add_region. */
+
 void cti_sink_enter(cti_sink *sink, uint64_t time, uint32_t region);
 void cti_sink_leave(cti_sink *sink, uint64_t time, uint32_t region);
 
-/* A send, a receive or a collective. */
+/* Events that give a whole call path, of which the innermost `new_calls` began since the event before. The path is
+ * from the catalog, and is not empty. */
+void cti_sink_sample(cti_sink *sink, uint64_t time, uint32_t path, uint32_t new_calls);
+void cti_sink_enter_path(cti_sink *sink, uint64_t time, uint32_t path, uint32_t new_calls);
+void cti_sink_leave_path(cti_sink *sink, uint64_t time, uint32_t path);
+
+/* Tasks. Teams matter to them only after the first switch. */
+
+void cti_sink_switch_task(cti_sink *sink, uint64_t time, uint64_t task);
+void cti_sink_complete_task(cti_sink *sink, uint64_t time, uint64_t task);
+void cti_sink_begin_team(cti_sink *sink, uint64_t time);
+void cti_sink_end_team(cti_sink *sink, uint64_t time);
+
+/* Records of all other kinds. */
+
+/* Both are NULL if the record is not wanted. */
+typedef struct {
+    CTI_Record *record;
+    CTI_Record_details *details;
+} cti_message;
+
+/* Adds a record, whose other fields the caller fills in. Its details start with no communicator, root or request. */
+cti_message cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind, uint64_t time);
+
+/* Adds a whole record without details. */
 void cti_sink_message(cti_sink *sink, const CTI_Record *record);
 
-/* The same, for a caller that fills in the rest of the record. NULL if it is not wanted. */
-CTI_Record *cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind, uint64_t time);
+/* Takes a send that makes no record, which shows that the tracer does record the open call's sends. */
+void cti_sink_empty_send(cti_sink *sink);
 
-/* Under CTI_READ_COUNTS, every event comes here as well. Each kind has its own small number, below 256, and its name
- * is a literal. */
+/* Must be asked once about each non-blocking send. If it is true, the send is to make no record. */
+bool cti_sink_send_is_cancelled(cti_sink *sink);
+
+/* Adds the part of a pause that lies in the window to one of sink->pauses. */
+void cti_sink_pause(const cti_sink *sink, uint64_t *total, uint64_t from, uint64_t to);
+
+/* Every event comes to one of these as well. */
+
+/* Needed under CTI_READ_COUNTS. Each kind has its own small number, below 256, and its name is a literal. */
 void cti_sink_count(cti_sink *sink, uint64_t time, uint8_t kind, const char *name);
+
+void cti_sink_note_any_time(cti_sink *sink, uint64_t time);
+
+/* Enough for any other read. */
+static inline void cti_sink_note_time(cti_sink *sink, uint64_t time)
+{
+    if (CTI_LIKELY(sink->has_times && time >= sink->last_time && cti_sink_in_window(sink, time)))
+        sink->last_time = time;
+    else
+        cti_sink_note_any_time(sink, time);
+}
 
 /* A shortcut for a kind that was counted before, at a time that has not gone back. False if it does not apply. */
 static inline bool cti_sink_count_again(cti_sink *sink, uint64_t time, uint8_t kind)

@@ -37,14 +37,14 @@ cti_tally *cti_stack_find(const cti_stack *stack, uint32_t region)
 
 static int grow(cti_stack *stack)
 {
-    const size_t count = stack->calls.capacity;
-    if (count >= CTI_MAX_CALL_DEPTH) return CTI_FAIL(CTI_ERR_LIMIT, "calls nest %d deep or more", CTI_MAX_CALL_DEPTH);
-    CTI_TRY(CTI_ARRAY_RESERVE(&stack->calls, count + 1));
-    stack->top = stack->calls.items + count - 1;
+    const size_t depth = cti_stack_depth(stack);
+    if (depth == CTI_MAX_CALL_DEPTH) return CTI_FAIL(CTI_ERR_LIMIT, "calls nest more than %d deep", CTI_MAX_CALL_DEPTH);
+    CTI_TRY(CTI_ARRAY_RESERVE(&stack->calls, depth + 2));
+    stack->top = stack->calls.items + depth;
     return CTI_SUCCESS;
 }
 
-int cti_stack_push(cti_stack *stack, uint32_t region, uint64_t value)
+int cti_stack_push(cti_stack *stack, uint32_t region, uint64_t value, bool counted)
 {
     cti_tally *tally = cti_stack_find(stack, region);
     if (!tally) {
@@ -52,7 +52,7 @@ int cti_stack_push(cti_stack *stack, uint32_t region, uint64_t value)
         CTI_TRY(cti_map_put(&stack->tally_by_region, region, stack->tallies.count - 1));
     }
     if (stack->top == cti_stack_last_slot(stack)) CTI_TRY(grow(stack));
-    cti_tally_count(tally, stack->top->tally);
+    if (counted) cti_tally_count(tally, stack->top->tally);
     cti_call_open(++stack->top, tally, value, 0);
     return CTI_SUCCESS;
 }
@@ -61,7 +61,7 @@ void cti_stack_restart(cti_stack *stack, uint64_t value)
 {
     for (size_t i = 0; i < stack->tallies.count; i++) {
         cti_tally *tally = stack->tallies.items[i];
-        *tally = (cti_tally){.open = tally->open, .region = tally->region};
+        *tally = (cti_tally){.open = tally->open, .region = tally->region, .holds_sends = tally->holds_sends};
     }
     for (cti_call *call = stack->calls.items; call <= stack->top; call++) call->start = value;
 }

@@ -3,10 +3,11 @@
 #define CTI_READERS_STACK_H
 
 #include "cti/base/array.h"
+#include "cti/base/checked.h"
 #include "cti/base/map.h"
 #include "cti/reader.h"
 
-enum { CTI_MAX_CALL_DEPTH = 1 << 24 };
+enum { CTI_MAX_CALL_DEPTH = (1 << 24) - 1 };
 
 /* One region's sums. Under recursion they may wrap around, which leaves their differences exact. */
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     uint64_t calls, child_calls;
     uint32_t open;
     uint32_t region;
+    bool holds_sends; /* a send was recorded in one of its calls */
 } cti_tally;
 
 typedef struct {
@@ -23,6 +25,14 @@ typedef struct {
     uint64_t start;
     uint64_t leave_key; /* the bytes of its leave record, for a decoder's fast path, or 0 */
 } cti_call;
+
+/* The leave_key of a call that no event entered, and that is known only from the call path of a sample. */
+enum { CTI_UNWOUND_CALL = 1 };
+
+static inline bool cti_call_is_unwound(const cti_call *call)
+{
+    return call->leave_key == CTI_UNWOUND_CALL;
+}
 
 /* The bottom entry is a dummy, so that every call has a parent. */
 typedef struct {
@@ -41,8 +51,8 @@ void cti_stack_free(cti_stack *stack);
 /* The region's tally, or NULL if it has never been entered. */
 cti_tally *cti_stack_find(const cti_stack *stack, uint32_t region);
 
-/* Opens a call, making room for it and for its tally. */
-int cti_stack_push(cti_stack *stack, uint32_t region, uint64_t value);
+/* Opens a call, making room for it and for its tally. A call that only resumes is not counted. */
+int cti_stack_push(cti_stack *stack, uint32_t region, uint64_t value, bool counted);
 
 /* Forgets all sums, and lets the open calls start again at value. */
 void cti_stack_restart(cti_stack *stack, uint64_t value);
@@ -55,10 +65,15 @@ static inline bool cti_stack_empty(const cti_stack *stack)
     return stack->top == stack->calls.items;
 }
 
-/* The highest entry that is allocated. */
+static inline size_t cti_stack_depth(const cti_stack *stack)
+{
+    return (size_t)(stack->top - stack->calls.items);
+}
+
+/* The highest entry that is allocated, and within the limit. */
 static inline cti_call *cti_stack_last_slot(const cti_stack *stack)
 {
-    return stack->calls.items + stack->calls.capacity - 1;
+    return stack->calls.items + cti_size_min(stack->calls.capacity - 1, CTI_MAX_CALL_DEPTH);
 }
 
 /* These take no stack, so that a decoder can keep the top in a register. */

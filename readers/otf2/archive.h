@@ -6,12 +6,21 @@
 
 #include <limits.h>
 
-/* The ranks of a communicator, or of one side of an intercommunicator. */
-typedef struct {
-    enum { CTI_OTF2_WORLD_RANKS, CTI_OTF2_LISTED_RANKS, CTI_OTF2_SELF } numbering;
+#define CTI_OTF2_UNDEFINED UINT32_MAX
+
+/* The members of a communicator, or of one side of an intercommunicator. */
+typedef struct cti_otf2_group {
+    bool is_self;
+    bool is_team; /* its members are indices of locations, and not world ranks */
     uint32_t size;
-    uint64_t *members; /* world ranks */
+    uint32_t *members;                  /* each may be CTI_OTF2_UNDEFINED */
+    const struct cti_otf2_group *peers; /* the group in which events give positions: this one, or a global one */
 } cti_otf2_group;
+
+typedef struct {
+    const cti_otf2_group *group;
+    const cti_otf2_group *other_group; /* of an intercommunicator */
+} cti_otf2_comm;
 
 typedef struct cti_otf2_decoder cti_otf2_decoder;
 
@@ -27,18 +36,17 @@ typedef struct {
 
     cti_map empty_locations;   /* the indices of those that declare no events */
     cti_map region_by_id;      /* to the catalog's index */
-    cti_map region_by_context; /* to a region's id */
-    cti_map group_by_comm;     /* to the group that numbers its peers */
-    cti_map remote_groups;     /* overrides that, by (intercommunicator, world rank on its first side) */
-    CTI_ARRAY(cti_otf2_group) groups;
+    cti_map path_by_context;   /* to one of the catalog's paths */
     cti_map counter_positions; /* by (metric id, catalog's metric), to the place among a metric event's values */
-} cti_otf2_archive;
+    cti_map task_creators;     /* numbers the pairs (team, thread) */
 
-/* Two numbers as one key of a map. */
-static inline uint64_t cti_otf2_pair(uint32_t first, uint64_t second)
-{
-    return second << 32 | first;
-}
+    CTI_ARRAY(cti_otf2_group) groups;
+    cti_otf2_group all_ranks;
+    CTI_ARRAY(cti_otf2_comm) comms; /* beside the catalog's communicators */
+    cti_map comm_by_id;             /* to an index of those */
+    cti_map comm_by_window;         /* to a communicator's id */
+    cti_map first_sides;            /* holds (an intercommunicator's index, a world rank in its first group) */
+} cti_otf2_archive;
 
 /* Finds the anchor that a path means, and keeps its path in the catalog. CTI_ERR_NOT_FOUND if there is none. */
 int cti_otf2_find_anchor(const char *path, cti_catalog *catalog);
@@ -47,6 +55,9 @@ int cti_otf2_find_anchor(const char *path, cti_catalog *catalog);
 int cti_otf2_read_anchor(cti_otf2_archive *archive);
 
 int cti_otf2_read_definitions(cti_otf2_archive *archive);
+
+/* Gives the catalog's index for a region's id. An id with no definition gets a name here. */
+int cti_otf2_find_region(cti_otf2_archive *archive, uint32_t id, uint32_t *index);
 
 /* The path of a location's file. extension is "evt" or "def". */
 void cti_otf2_location_path(const cti_otf2_archive *archive, size_t location, const char *extension,

@@ -16,20 +16,55 @@ static OTF2_CallbackCode callback_code(cti_otf2_definitions *self, int status)
     return cti_otf2_callback_code(status, &self->status);
 }
 
+int cti_otf2_warn_of_conflict(const cti_otf2_definitions *definitions, const char *kind, uint64_t id)
+{
+    return cti_catalog_warn_once(definitions->archive->catalog,
+                                 "some ids are defined twice in different ways, such as %s %" PRIu64
+                                 ". Only one definition is used, so results may be wrong",
+                                 kind, id);
+}
+
+typedef enum { CLOCK, CONTEXT, PROCESS, GROUP, LOCATION_LIST, COMMUNICATOR, WINDOW, METRIC_MEMBER, METRIC } id_kind;
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    return (hash ^ hash >> 29 ^ value) * 0x9E3779B97F4A7C15U + 1;
+}
+
+/* Warns if the id was defined before with another fingerprint, which is made from the fields that CTI uses. */
+static int check_unique(cti_otf2_definitions *self, id_kind kind, uint32_t id, uint64_t fingerprint)
+{
+    static const char *const names[] = {"clock",        "calling context", "location group", "group", "group",
+                                        "communicator", "RMA window",      "metric member",  "metric"};
+    const size_t value = (size_t)mix(0, fingerprint) >> 1;
+    const size_t earlier = cti_map_get(&self->fingerprints, cti_pair(id, kind));
+    if (earlier == CTI_ABSENT) return cti_map_put(&self->fingerprints, cti_pair(id, kind), value);
+    return earlier == value ? CTI_SUCCESS : cti_otf2_warn_of_conflict(self, names[kind], id);
+}
+
+/* For a definition whose callback has stored it with that status. */
+static OTF2_CallbackCode stored(cti_otf2_definitions *self, int status, id_kind kind, uint32_t id, uint64_t fingerprint)
+{
+    return callback_code(self, status == CTI_SUCCESS ? check_unique(self, kind, id, fingerprint) : status);
+}
+
 static OTF2_CallbackCode on_clock(void *data, uint64_t resolution, uint64_t offset, uint64_t length, uint64_t date)
 {
     CTI_Input *input = &((cti_otf2_definitions *)data)->archive->catalog->input;
     input->ticks_per_second = resolution;
     input->start = offset;
     input->end = offset + length < offset ? UINT64_MAX : offset + length;
-    return OTF2_CALLBACK_SUCCESS;
+    return stored(data, CTI_SUCCESS, CLOCK, 0, resolution);
 }
 
 static OTF2_CallbackCode on_string(void *data, OTF2_StringRef id, const char *text)
 {
     cti_otf2_definitions *self = data;
     size_t index = 0;
-    const int status = cti_names_intern(&self->strings, text, &index);
+    int status = cti_names_intern(&self->strings, text, &index);
+    const size_t earlier = cti_map_get(&self->string_by_id, id);
+    if (status == CTI_SUCCESS && earlier != CTI_ABSENT && earlier != index)
+        status = cti_otf2_warn_of_conflict(self, "string", id);
     return callback_code(self, status == CTI_SUCCESS ? cti_map_put(&self->string_by_id, id, index) : status);
 }
 
@@ -45,7 +80,9 @@ static OTF2_CallbackCode on_context(void *data, OTF2_CallingContextRef id, OTF2_
                                     OTF2_SourceCodeLocationRef source, OTF2_CallingContextRef parent)
 {
     cti_otf2_definitions *self = data;
-    return callback_code(self, cti_map_put(&self->archive->region_by_context, id, region));
+    int status = CTI_ARRAY_PUSH(&self->contexts, (cti_otf2_context_definition){id, parent, region});
+    if (status == CTI_SUCCESS) status = cti_map_put(&self->context_by_id, id, self->contexts.count - 1);
+    return stored(self, status, CONTEXT, id, cti_pair(region, parent));
 }
 
 static OTF2_CallbackCode on_location(void *data, OTF2_LocationRef id, OTF2_StringRef name, OTF2_LocationType type,
@@ -61,54 +98,55 @@ static OTF2_CallbackCode on_process(void *data, OTF2_LocationGroupRef id, OTF2_S
                                     OTF2_LocationGroupRef creator)
 {
     cti_otf2_definitions *self = data;
-    return callback_code(self,
-                         CTI_ARRAY_PUSH(&self->processes, (cti_otf2_process_definition){id, creator, name, type}));
+    const int status = CTI_ARRAY_PUSH(&self->processes, (cti_otf2_process_definition){id, creator, name, type});
+    return stored(self, status, PROCESS, id, cti_pair(creator, type));
 }
 
-static int set_world(cti_otf2_definitions *self, uint32_t size, const uint64_t members[])
+static int add_group(cti_otf2_definitions *self, OTF2_GroupRef id, cti_otf2_group_definition group,
+                     const uint64_t members[])
 {
-    self->world.count = 0;
-    for (uint32_t rank = 0; rank < size; rank++) CTI_TRY(CTI_ARRAY_PUSH(&self->world, members[rank]));
-    return CTI_SUCCESS;
-}
-
-static int add_group(cti_otf2_definitions *self, OTF2_GroupRef id, cti_otf2_group group, const uint64_t members[])
-{
-    cti_otf2_archive *archive = self->archive;
-    CTI_TRY(cti_map_put(&self->group_by_id, id, archive->groups.count));
-    CTI_TRY(CTI_ARRAY_PUSH(&archive->groups, group));
-    if (group.size == 0) return CTI_SUCCESS;
-    uint64_t *copy = malloc(group.size * sizeof *copy);
+    const size_t index = self->groups.count;
+    CTI_TRY(CTI_ARRAY_PUSH(&self->groups, group));
+    uint64_t *copy = self->groups.items[index].members = calloc(group.size + (size_t)1, sizeof *copy);
     if (!copy) return CTI_OUT_OF_MEMORY();
-    archive->groups.items[archive->groups.count - 1].members = memcpy(copy, members, group.size * sizeof *copy);
-    return CTI_SUCCESS;
+    uint64_t fingerprint = cti_pair(group.flags, group.type);
+    for (uint32_t i = 0; i < group.size; i++) fingerprint = mix(fingerprint, copy[i] = members[i]);
+
+    /* EZTrace gives one id to the list of MPI locations and to a communicator's group, which then has precedence. */
+    const bool is_list = group.type == OTF2_GROUP_TYPE_COMM_LOCATIONS;
+    if (is_list) CTI_TRY(cti_map_put(&self->list_by_paradigm, group.paradigm, index));
+    if (!is_list || cti_map_get(&self->group_by_id, id) == CTI_ABSENT)
+        CTI_TRY(cti_map_put(&self->group_by_id, id, index));
+    return check_unique(self, is_list ? LOCATION_LIST : GROUP, id, fingerprint);
 }
 
 static OTF2_CallbackCode on_group(void *data, OTF2_GroupRef id, OTF2_StringRef name, OTF2_GroupType type,
                                   OTF2_Paradigm paradigm, OTF2_GroupFlag flags, uint32_t size, const uint64_t *members)
 {
-    cti_otf2_definitions *self = data;
-    /* The list of MPI locations is kept apart from the groups, since EZTrace gives its id to a communicator's group
-     * too. */
-    if (type == OTF2_GROUP_TYPE_COMM_LOCATIONS)
-        return callback_code(self, paradigm == OTF2_PARADIGM_MPI ? set_world(self, size, members) : CTI_SUCCESS);
-    cti_otf2_group group = {CTI_OTF2_LISTED_RANKS, size, NULL};
-    if (flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS) group.numbering = CTI_OTF2_WORLD_RANKS;
-    if (type == OTF2_GROUP_TYPE_COMM_SELF) group.numbering = CTI_OTF2_SELF;
-    return callback_code(self, add_group(self, id, group, members));
+    if (type == OTF2_GROUP_TYPE_REGIONS || type == OTF2_GROUP_TYPE_METRIC) return OTF2_CALLBACK_SUCCESS;
+    return callback_code(data,
+                         add_group(data, id, (cti_otf2_group_definition){type, paradigm, flags, size, NULL}, members));
 }
 
 static OTF2_CallbackCode on_intercomm(void *data, OTF2_CommRef id, OTF2_StringRef name, OTF2_GroupRef group,
                                       OTF2_GroupRef other_group, OTF2_CommRef parent, OTF2_CommFlag flags)
 {
     cti_otf2_definitions *self = data;
-    return callback_code(self, CTI_ARRAY_PUSH(&self->comms, (cti_otf2_comm_definition){id, group, other_group}));
+    const int status = CTI_ARRAY_PUSH(&self->comms, (cti_otf2_comm_definition){id, group, other_group});
+    return stored(self, status, COMMUNICATOR, id, cti_pair(group, other_group));
 }
 
 static OTF2_CallbackCode on_comm(void *data, OTF2_CommRef id, OTF2_StringRef name, OTF2_GroupRef group,
                                  OTF2_CommRef parent, OTF2_CommFlag flags)
 {
     return on_intercomm(data, id, name, group, OTF2_UNDEFINED_GROUP, parent, flags);
+}
+
+static OTF2_CallbackCode on_window(void *data, OTF2_RmaWinRef id, OTF2_StringRef name, OTF2_CommRef comm,
+                                   OTF2_RmaWinFlag flags)
+{
+    cti_otf2_definitions *self = data;
+    return stored(self, cti_map_put(&self->archive->comm_by_window, id, comm), WINDOW, id, comm);
 }
 
 static OTF2_CallbackCode on_member(void *data, OTF2_MetricMemberRef id, OTF2_StringRef name, OTF2_StringRef description,
@@ -119,7 +157,8 @@ static OTF2_CallbackCode on_member(void *data, OTF2_MetricMemberRef id, OTF2_Str
     if (mode != OTF2_METRIC_ACCUMULATED_START || (type != OTF2_TYPE_UINT64 && type != OTF2_TYPE_INT64))
         return OTF2_CALLBACK_SUCCESS;
     const int status = CTI_ARRAY_PUSH(&self->counters, (cti_otf2_counter_definition){name, unit, base, exponent});
-    return callback_code(self, status ? status : cti_map_put(&self->counter_by_id, id, self->counters.count - 1));
+    return stored(self, status ? status : cti_map_put(&self->counter_by_id, id, self->counters.count - 1),
+                  METRIC_MEMBER, id, name);
 }
 
 static OTF2_CallbackCode on_class(void *data, OTF2_MetricRef id, uint8_t count, const OTF2_MetricMemberRef *members,
@@ -129,14 +168,17 @@ static OTF2_CallbackCode on_class(void *data, OTF2_MetricRef id, uint8_t count, 
     int status = CTI_SUCCESS;
     for (uint8_t i = 0; i < count && occurrence != OTF2_METRIC_ASYNCHRONOUS && status == CTI_SUCCESS; i++)
         status = CTI_ARRAY_PUSH(&self->values, (cti_otf2_value_definition){id, members[i], i});
-    return callback_code(self, status);
+    uint64_t fingerprint = 0;
+    for (uint8_t i = 0; i < count; i++) fingerprint = mix(fingerprint, members[i]);
+    return stored(self, status, METRIC, id, fingerprint);
 }
 
 static OTF2_CallbackCode on_instance(void *data, OTF2_MetricRef id, OTF2_MetricRef metric_class,
                                      OTF2_LocationRef recorder, OTF2_MetricScope scope_kind, uint64_t scope)
 {
     cti_otf2_definitions *self = data;
-    return callback_code(self, CTI_ARRAY_PUSH(&self->instances, (cti_otf2_instance_definition){id, metric_class}));
+    const int status = CTI_ARRAY_PUSH(&self->instances, (cti_otf2_instance_definition){id, metric_class});
+    return stored(self, status, METRIC, id, metric_class);
 }
 
 /* NOLINTEND(misc-unused-parameters) */
@@ -154,6 +196,7 @@ static OTF2_ErrorCode register_callbacks(OTF2_Reader *reader, OTF2_GlobalDefRead
     OTF2_GlobalDefReaderCallbacks_SetGroupCallback(callbacks, on_group);
     OTF2_GlobalDefReaderCallbacks_SetCommCallback(callbacks, on_comm);
     OTF2_GlobalDefReaderCallbacks_SetInterCommCallback(callbacks, on_intercomm);
+    OTF2_GlobalDefReaderCallbacks_SetRmaWinCallback(callbacks, on_window);
     OTF2_GlobalDefReaderCallbacks_SetMetricMemberCallback(callbacks, on_member);
     OTF2_GlobalDefReaderCallbacks_SetMetricClassCallback(callbacks, on_class);
     OTF2_GlobalDefReaderCallbacks_SetMetricInstanceCallback(callbacks, on_instance);
@@ -198,20 +241,6 @@ static int check_file(const cti_otf2_archive *archive, const char *path)
     return status;
 }
 
-/* On an intercommunicator, peers are ranks of the other side. */
-static int resolve_comm(const cti_otf2_definitions *self, const cti_otf2_comm_definition *comm)
-{
-    cti_otf2_archive *archive = self->archive;
-    const size_t first = cti_map_get(&self->group_by_id, comm->group);
-    const size_t second = cti_map_get(&self->group_by_id, comm->other_group);
-    if (first == CTI_ABSENT) return CTI_SUCCESS;
-    const cti_otf2_group *group = &archive->groups.items[first];
-    for (uint32_t i = 0; second != CTI_ABSENT && i < group->size; i++)
-        CTI_TRY(cti_map_put(&archive->remote_groups, cti_otf2_pair(comm->id, group->members[i]), second));
-    const bool always_first = second != CTI_ABSENT && group->numbering == CTI_OTF2_SELF;
-    return cti_map_put(&archive->group_by_comm, comm->id, always_first ? second : first);
-}
-
 static int read_and_resolve(cti_otf2_definitions *self)
 {
     const char *path = NULL;
@@ -220,7 +249,7 @@ static int read_and_resolve(cti_otf2_definitions *self)
     CTI_TRY(collect(self, path));
     CTI_TRY(cti_otf2_resolve_regions(self));
     CTI_TRY(cti_otf2_resolve_locations(self));
-    for (size_t i = 0; i < self->comms.count; i++) CTI_TRY(resolve_comm(self, &self->comms.items[i]));
+    CTI_TRY(cti_otf2_resolve_communicators(self));
     return cti_otf2_resolve_metrics(self);
 }
 
@@ -230,12 +259,17 @@ int cti_otf2_read_definitions(cti_otf2_archive *archive)
     const int status = read_and_resolve(&self);
     cti_names_free(&self.strings);
     cti_map_free(&self.string_by_id);
+    cti_map_free(&self.fingerprints);
+    cti_map_free(&self.context_by_id);
     cti_map_free(&self.group_by_id);
+    cti_map_free(&self.list_by_paradigm);
     cti_map_free(&self.counter_by_id);
     free(self.regions.items);
     free(self.locations.items);
     free(self.processes.items);
-    free(self.world.items);
+    for (size_t i = 0; i < self.groups.count; i++) free(self.groups.items[i].members);
+    free(self.groups.items);
+    free(self.contexts.items);
     free(self.comms.items);
     free(self.counters.items);
     free(self.values.items);

@@ -14,6 +14,11 @@ typedef struct {
 } cti_otf2_region_definition;
 
 typedef struct {
+    OTF2_CallingContextRef id, parent;
+    OTF2_RegionRef region;
+} cti_otf2_context_definition;
+
+typedef struct {
     OTF2_LocationRef id;
     OTF2_StringRef name;
     OTF2_LocationType type;
@@ -26,6 +31,14 @@ typedef struct {
     OTF2_StringRef name;
     OTF2_LocationGroupType type;
 } cti_otf2_process_definition;
+
+typedef struct {
+    OTF2_GroupType type;
+    OTF2_Paradigm paradigm;
+    OTF2_GroupFlag flags;
+    uint32_t size;
+    uint64_t *members;
+} cti_otf2_group_definition;
 
 typedef struct {
     OTF2_CommRef id;
@@ -54,13 +67,19 @@ typedef struct {
     cti_otf2_archive *archive;
     int status; /* of the callback that interrupted */
 
+    cti_map fingerprints; /* by (id, kind), to find ids that are defined twice in different ways */
     cti_names strings;
     cti_map string_by_id;
     CTI_ARRAY(cti_otf2_region_definition) regions;
+    CTI_ARRAY(cti_otf2_context_definition) contexts;
+    cti_map context_by_id;
     CTI_ARRAY(cti_otf2_location_definition) locations;
     CTI_ARRAY(cti_otf2_process_definition) processes;
-    CTI_ARRAY(OTF2_LocationRef) world; /* a location of each MPI rank */
-    cti_map group_by_id;               /* to the archive's groups */
+    uint32_t rank_count; /* this and the next are set with the locations */
+    bool world_repeats;  /* MPI's list of locations names a process twice */
+    CTI_ARRAY(cti_otf2_group_definition) groups;
+    cti_map group_by_id;
+    cti_map list_by_paradigm; /* to the group that lists all its locations */
     CTI_ARRAY(cti_otf2_comm_definition) comms;
     CTI_ARRAY(cti_otf2_counter_definition) counters;
     cti_map counter_by_id;
@@ -76,9 +95,15 @@ static inline const char *cti_otf2_text(const cti_otf2_definitions *definitions,
     return index == CTI_ABSENT ? otherwise : definitions->strings.texts.items[index];
 }
 
-/* Each fills its part of the archive and the catalog. */
+int cti_otf2_warn_of_conflict(const cti_otf2_definitions *definitions, const char *kind, uint64_t id);
+
+/* The index of the location with that id, or CTI_ABSENT. Only once the locations are resolved. */
+size_t cti_otf2_find_location(const cti_otf2_definitions *definitions, OTF2_LocationRef id);
+
+/* Each fills its part of the archive and the catalog, in this order. */
 int cti_otf2_resolve_regions(const cti_otf2_definitions *definitions);
 int cti_otf2_resolve_locations(cti_otf2_definitions *definitions);
+int cti_otf2_resolve_communicators(const cti_otf2_definitions *definitions);
 int cti_otf2_resolve_metrics(const cti_otf2_definitions *definitions);
 
 #endif

@@ -8,6 +8,7 @@
 typedef struct {
     uint64_t *keys; /* 0 marks a free slot */
     cti_tally **tallies;
+    uint64_t *callers; /* for a calling context that has a parent, the leave_key of the call below, or else 0 */
     size_t mask;
     size_t evictions;
 } cti_otf2_enter_cache;
@@ -18,7 +19,7 @@ static inline size_t cti_otf2_enter_cache_slot(const cti_otf2_enter_cache *cache
     return key >> 16 & cache->mask;
 }
 
-int cti_otf2_enter_cache_put(cti_otf2_enter_cache *cache, uint64_t key, cti_tally *tally);
+int cti_otf2_enter_cache_put(cti_otf2_enter_cache *cache, uint64_t key, cti_tally *tally, uint64_t caller);
 void cti_otf2_enter_cache_free(cti_otf2_enter_cache *cache);
 
 #endif

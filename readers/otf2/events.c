@@ -4,68 +4,76 @@
 
 #include <inttypes.h>
 #include <otf2/otf2.h>
-#include <stdio.h>
 
-static int add_undefined_region(cti_otf2_archive *archive, uint32_t id, size_t *index)
+void cti_otf2_on_call(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t region)
 {
-    char name[32];
-    uint32_t added = 0;
-    (void)snprintf(name, sizeof name, "<region %" PRIu32 ">", id);
-    CTI_TRY(cti_catalog_add_region(archive->catalog, name, "", CTI_CLASS_BY_NAME, &added));
-    *index = added;
-    return cti_map_put(&archive->region_by_id, id, added);
+    uint32_t index = 0;
+    if (!cti_sink_check(events->sink, cti_otf2_find_region(events->archive, region, &index))) return;
+    (kind == CTI_RECORD_ENTER ? cti_sink_enter : cti_sink_leave)(events->sink, time, index);
 }
 
-int cti_otf2_on_call(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t region)
+uint32_t cti_otf2_on_context(cti_otf2_events *events, uint8_t kind, uint64_t time, uint32_t context, uint32_t distance)
 {
-    size_t index = cti_map_get(&events->archive->region_by_id, region);
-    if (CTI_UNLIKELY(index == CTI_ABSENT)) CTI_TRY(add_undefined_region(events->archive, region, &index));
-    if (kind == CTI_RECORD_ENTER)
-        cti_sink_enter(events->sink, time, (uint32_t)index);
-    else
-        cti_sink_leave(events->sink, time, (uint32_t)index);
-    return CTI_SUCCESS;
+    if (!(events->sink->what & CTI_OTF2_READ_CALLS)) return CTI_EMPTY_PATH;
+    const size_t found = cti_map_get(&events->archive->path_by_context, context);
+    if (found == CTI_ABSENT) {
+        CTI_OTF2_WARN(events, CTI_OTF2_NO_CONTEXT,
+                      "events are left out because their calling contexts, such as %" PRIu32 ", are not defined",
+                      context);
+        return CTI_EMPTY_PATH;
+    }
+    /* The distance also counts the call that has gone on since the previous event. */
+    const uint32_t new_calls = distance > 0 ? distance - 1 : 0;
+    const uint32_t path = (uint32_t)found;
+    if (kind == CTI_OTF2_CallingContextEnter) cti_sink_enter_path(events->sink, time, path, new_calls);
+    if (kind == CTI_OTF2_CallingContextLeave) cti_sink_leave_path(events->sink, time, path);
+    if (kind == CTI_OTF2_CallingContextSample) cti_sink_sample(events->sink, time, path, new_calls);
+    return path;
 }
 
-bool cti_otf2_region_of_context(const cti_otf2_events *events, uint32_t context, uint32_t *region)
+/* A task's three numbers do not fit in one, so the pairs of a team and a thread are numbered as they are met. */
+static uint64_t task_id(const cti_otf2_events *events, cti_otf2_task task)
 {
-    const size_t id = cti_map_get(&events->archive->region_by_context, context);
-    *region = (uint32_t)id;
-    return id != CTI_ABSENT;
+    if (task.generation == 0) return CTI_IMPLICIT_TASK;
+    cti_map *creators = &events->archive->task_creators;
+    const uint64_t key = cti_pair(task.team, task.creator);
+    if (cti_map_get(creators, key) == CTI_ABSENT)
+        cti_sink_check(events->sink, cti_map_put(creators, key, creators->count));
+    return cti_pair(task.generation, cti_map_get(creators, key));
 }
 
-static uint32_t world_rank(const cti_otf2_events *events, uint32_t comm, uint32_t peer)
+void cti_otf2_on_task_switch(const cti_otf2_events *events, uint64_t time, cti_otf2_task task)
 {
-    const cti_otf2_archive *archive = events->archive;
-    size_t index = cti_map_get(&archive->remote_groups, cti_otf2_pair(comm, events->rank));
-    if (index == CTI_ABSENT) index = cti_map_get(&archive->group_by_comm, comm);
-    const cti_otf2_group *group = index == CTI_ABSENT ? NULL : &archive->groups.items[index];
-    if (!group || group->numbering == CTI_OTF2_WORLD_RANKS) return peer;
-    if (group->numbering == CTI_OTF2_SELF) return events->rank;
-    return peer < group->size ? (uint32_t)group->members[peer] : peer;
+    cti_sink_switch_task(events->sink, time, task_id(events, task));
 }
 
-void cti_otf2_on_message(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t peer,
-                         uint32_t comm, uint32_t tag, uint64_t bytes)
+void cti_otf2_on_task_complete(const cti_otf2_events *events, uint64_t time, cti_otf2_task task)
 {
-    CTI_Record *record = cti_sink_add_message(events->sink, kind, time);
-    if (!record) return;
-    record->message.bytes = bytes;
-    record->message.peer = world_rank(events, comm, peer);
-    record->message.tag = tag;
+    cti_sink_complete_task(events->sink, time, task_id(events, task));
 }
 
-void cti_otf2_on_collective(const cti_otf2_events *events, uint64_t time, uint8_t operation, uint64_t sent,
-                            uint64_t received)
+void cti_otf2_on_flush(const cti_otf2_events *events, uint64_t time, uint64_t stop)
 {
-    const CTI_Record record = {
-        .time = time, .kind = CTI_RECORD_COLLECTIVE, .operation = operation, .collective = {sent, received}};
-    cti_sink_message(events->sink, &record);
+    cti_sink_pause(events->sink, &events->sink->pauses.flushing, time, stop);
+}
+
+/* Measurement that is never switched on again has simply ended. */
+void cti_otf2_on_measurement(cti_otf2_events *events, uint64_t time, uint8_t mode)
+{
+    if (mode == OTF2_MEASUREMENT_ON && events->switched_off)
+        cti_sink_pause(events->sink, &events->sink->pauses.switched_off, events->switched_off_at, time);
+    if (!events->switched_off) events->switched_off_at = time;
+    events->switched_off = mode == OTF2_MEASUREMENT_OFF;
+}
+
+void cti_otf2_on_unknown(cti_otf2_events *events)
+{
+    CTI_OTF2_WARN(events, CTI_OTF2_NO_KIND, "events of kinds that are newer than OTF2 3.0 are left out");
 }
 
 size_t cti_otf2_counter_position(const cti_otf2_events *events, uint32_t metric)
 {
-    return cti_map_get(&events->archive->counter_positions, cti_otf2_pair(metric, events->metric));
+    return cti_map_get(&events->archive->counter_positions, cti_pair(metric, events->metric));
 }
 
 void cti_otf2_on_counter(const cti_otf2_events *events, uint8_t type, uint64_t value)

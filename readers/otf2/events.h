@@ -1,28 +1,64 @@
-/* What OTF2's events mean to a sink. Both decoders call these, with global ids and corrected times. */
+/* What OTF2's events mean to a sink. Both decoders call these, with global ids and corrected times. A failure is kept
+ * in the sink. */
 #ifndef CTI_READERS_OTF2_EVENTS_H
 #define CTI_READERS_OTF2_EVENTS_H
 
 #include "readers/otf2/archive.h"
+
+/* The reads that need enters and leaves. */
+enum { CTI_OTF2_READ_CALLS = CTI_READ_PROFILE | CTI_READ_CALLS | CTI_READ_RAW_CALLS };
+
+typedef enum {
+    CTI_OTF2_NO_COMMUNICATOR,
+    CTI_OTF2_NO_PEER,
+    CTI_OTF2_NO_WINDOW,
+    CTI_OTF2_NO_DEVICE,
+    CTI_OTF2_NO_CONTEXT,
+    CTI_OTF2_NO_KIND,
+} cti_otf2_warning;
 
 typedef struct {
     cti_otf2_archive *archive;
     cti_sink *sink;
     size_t metric;
     uint32_t rank;
+    bool has_clock_offsets; /* a decoder sets it when it opens */
+    bool switched_off;      /* measurement is */
+    uint64_t switched_off_at;
+    unsigned warned; /* a bit for each cti_otf2_warning */
 } cti_otf2_events;
 
+/* Warns of the first such event on a location. Looking ahead gives no warnings. */
+#define CTI_OTF2_WARN(events, warning, ...)                                                                 \
+    do {                                                                                                    \
+        if (!((events)->warned >> (warning)&1) && !((events)->sink->what & CTI_READ_AHEAD))                 \
+            cti_sink_check((events)->sink, cti_catalog_warn_once((events)->archive->catalog, __VA_ARGS__)); \
+        (events)->warned |= 1U << (warning);                                                                \
+    } while (0)
+
 /* kind is CTI_RECORD_ENTER or CTI_RECORD_LEAVE. */
-int cti_otf2_on_call(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t region);
+void cti_otf2_on_call(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t region);
 
-/* False for a calling context with no definition, whose events are passed over. */
-bool cti_otf2_region_of_context(const cti_otf2_events *events, uint32_t context, uint32_t *region);
+/* kind is the first byte of a calling context's enter, leave or sample. Returns the context's path, or CTI_EMPTY_PATH
+ * if the event is passed over. */
+uint32_t cti_otf2_on_context(cti_otf2_events *events, uint8_t kind, uint64_t time, uint32_t context, uint32_t distance);
 
-/* kind is CTI_RECORD_SEND or CTI_RECORD_RECEIVE, and peer is a rank in comm. */
-void cti_otf2_on_message(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time, uint32_t peer,
-                         uint32_t comm, uint32_t tag, uint64_t bytes);
+typedef struct {
+    uint32_t team, creator, generation;
+} cti_otf2_task;
 
-void cti_otf2_on_collective(const cti_otf2_events *events, uint64_t time, uint8_t operation, uint64_t sent,
-                            uint64_t received);
+/* The events of OTF2 1.0 have the last two in one number. */
+static inline cti_otf2_task cti_otf2_old_task(uint64_t id)
+{
+    return (cti_otf2_task){UINT32_MAX, (uint32_t)(id >> 32), (uint32_t)id};
+}
+
+void cti_otf2_on_task_switch(const cti_otf2_events *events, uint64_t time, cti_otf2_task task);
+void cti_otf2_on_task_complete(const cti_otf2_events *events, uint64_t time, cti_otf2_task task);
+
+void cti_otf2_on_flush(const cti_otf2_events *events, uint64_t time, uint64_t stop);
+void cti_otf2_on_measurement(cti_otf2_events *events, uint64_t time, uint8_t mode);
+void cti_otf2_on_unknown(cti_otf2_events *events);
 
 /* Where the selected counter is among the values of a metric event, or CTI_ABSENT. */
 size_t cti_otf2_counter_position(const cti_otf2_events *events, uint32_t metric);

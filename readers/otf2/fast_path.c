@@ -7,7 +7,7 @@
 
 #include "cti/base/checked.h"
 
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE CTI_OTF2_INLINE
 
 enum {
     TIMESTAMP_SIZE = 9,
@@ -118,12 +118,20 @@ INLINE bool skip(cursor *at)
     return true;
 }
 
+/* A calling context's enter opens only its own call if the rest of its path is open already. */
+INLINE bool continues_path(const call_state *state, size_t slot)
+{
+    const uint64_t caller = state->cache.callers[slot];
+    return caller ? caller == state->top->leave_key : !cti_call_is_unwound(state->top);
+}
+
 INLINE bool enter(cursor *at, call_state *state, uint64_t key, size_t length, bool is_region)
 {
     const size_t slot = cti_otf2_enter_cache_slot(&state->cache, key);
     uint64_t start = 0;
     uint64_t end = 0;
     if (CTI_UNLIKELY(state->cache.keys[slot] != key) || !usable_time(at, state, &start)) return false;
+    if (!is_region && !continues_path(state, slot)) return false;
     cti_tally *tally = state->cache.tallies[slot];
     cti_tally *parent = state->top->tally;
     const uint32_t region = tally->region;
@@ -248,6 +256,7 @@ LOOP(skip_calls)
 /* Counting is a second walk over what a loop has passed, so that it costs the loops nothing. */
 static void count_events(cti_otf2_native *self, cti_sink *sink, cursor at, const unsigned char *end)
 {
+    const bool counting = self->wanted & CTI_READ_COUNTS;
     while (at.next != end) {
         pass_timestamp(&at);
         if (at.next == end) break;
@@ -255,8 +264,26 @@ static void count_events(cti_otf2_native *self, cti_sink *sink, cursor at, const
         pass_event(&at, length_of(at.next));
         if (kind == CTI_OTF2_ATTRIBUTES) continue;
         const uint64_t time = cti_otf2_correct_time(&self->files.local, at.raw_time);
-        if (CTI_UNLIKELY(!cti_sink_count_again(sink, time, kind))) cti_otf2_on_any(&self->events, time, kind);
+        if (!counting || CTI_UNLIKELY(!cti_sink_count_again(sink, time, kind)))
+            cti_otf2_on_any(&self->events, time, kind);
     }
+}
+
+/* The same walk finds the first and last time in the window, but is needed only if the loop has crossed an edge. */
+static void note_times(cti_otf2_native *self, cti_sink *sink, const cursor *start, const cursor *end)
+{
+    if (end->events == start->events) return;
+    if (!(self->wanted & CTI_READ_COUNTS) && in_interval(end)) {
+        const uint64_t first = cti_otf2_correct_time(&self->files.local, start->raw_time);
+        const uint64_t last = cti_otf2_correct_time(&self->files.local, end->raw_time);
+        const cti_window window = sink->window;
+        if ((first < window.first) == (last < window.first) && (first > window.last) == (last > window.last)) {
+            cti_sink_note_time(sink, first);
+            cti_sink_note_time(sink, last);
+            return;
+        }
+    }
+    count_events(self, sink, *start, end->next);
 }
 
 typedef void loop(cti_otf2_native *self, cti_sink *sink, cursor *start);
@@ -269,25 +296,24 @@ static loop *choose_loop(const cti_otf2_native *self, const cti_sink *sink)
     return correcting ? add_up_corrected : add_up;
 }
 
-/* Messages are decoded between runs of a loop: inside it they would cost registers, and native.c is too slow for them.
- */
+/* MPI's events are decoded between runs of a loop: inside it they would cost registers. */
 static bool take_message(cti_otf2_native *self, cursor *at)
 {
-    const unsigned flags = cti_otf2_needed_for[*at->next] & self->wanted;
+    const uint8_t kind = *at->next;
     const size_t length = length_of(at->next);
-    if (!(flags & (CTI_READ_SENDS | CTI_READ_RECEIVES)) || !fits(at, length) || !in_interval(at)) return false;
-    cti_otf2_fields fields = {.next = at->next + 2, .end = at->next + 2 + length};
+    if (!(cti_otf2_needed_for[kind] & self->wanted) || !fits(at, length) || !in_interval(at)) return false;
+    cti_otf2_fields fields = {.next = at->next + (cti_otf2_has_no_length(kind) ? 1 : 2), .end = at->next + 2 + length};
     const uint64_t time = cti_otf2_correct_time(&self->files.local, at->raw_time);
-    cti_otf2_decode_message(self, flags & CTI_READ_SENDS ? CTI_RECORD_SEND : CTI_RECORD_RECEIVE, time, &fields);
-    if (!fields.bad) pass_event(at, length);
-    return !fields.bad;
+    if (!cti_otf2_decode_mpi(self, kind, time, &fields) || fields.bad) return false;
+    pass_event(at, length);
+    return true;
 }
 
 void cti_otf2_fast_path(cti_otf2_native *self, cti_sink *sink)
 {
     cti_otf2_chunks *chunks = &self->files.events;
     cti_file *file = &chunks->file;
-    if (self->by_counter || chunks->big_endian || !sink->has_events) return;
+    if (self->no_fast_path || chunks->big_endian || !sink->has_events) return;
     const size_t usable = cti_size_min(cti_file_buffered(file), chunks->chunk_end - cti_file_offset(file));
     if (usable <= MARGIN) return;
 
@@ -300,26 +326,28 @@ void cti_otf2_fast_path(cti_otf2_native *self, cti_sink *sink)
         .events = chunks->events,
         .wanted = self->wanted,
     };
-    const bool counting = self->wanted & CTI_READ_COUNTS;
     cursor at = start;
     do choose_loop(self, sink)(self, sink, &at);
-    while (!counting && !cti_sink_full(sink) && take_message(self, &at));
-    if (counting) count_events(self, sink, start, at.next);
+    while (!cti_sink_full(sink) && take_message(self, &at));
+    note_times(self, sink, &start, &at);
     file->next = at.next;
     self->time = at.raw_time;
     chunks->events = at.events;
 }
 
-int cti_otf2_cache_enter(cti_otf2_native *self, cti_sink *sink)
+int cti_otf2_cache_enter(cti_otf2_native *self, cti_sink *sink, uint32_t path)
 {
     const cti_otf2_chunks *chunks = &self->files.events;
     const unsigned char *record = chunks->file.next - (cti_file_offset(&chunks->file) - chunks->record_start);
     const bool is_region = *record == CTI_OTF2_Enter;
     if (length_of(record) == CTI_OTF2_ALL_ONES || (!is_region && length_of(record + 1) == CTI_OTF2_ALL_ONES))
         return CTI_SUCCESS;
-    if (self->by_counter || chunks->big_endian || sink->phase == CTI_AFTER_WINDOW || sink->status != CTI_SUCCESS)
+    if (self->no_fast_path || chunks->big_endian || sink->phase == CTI_AFTER_WINDOW || sink->status != CTI_SUCCESS)
         return CTI_SUCCESS;
     const uint64_t key = is_region ? key_of(record, length_of(record)) : context_key_of(record);
-    sink->stack.top->leave_key = key ^ ENTER_TO_LEAVE;
-    return cti_otf2_enter_cache_put(&self->cache, key, sink->stack.top->tally);
+    cti_call *call = sink->stack.top;
+    call->leave_key = key ^ ENTER_TO_LEAVE;
+    const bool has_callers = cti_paths_get(sink->paths, path).depth > 1;
+    if (has_callers && call[-1].leave_key <= CTI_UNWOUND_CALL) return CTI_SUCCESS;
+    return cti_otf2_enter_cache_put(&self->cache, key, call->tally, has_callers ? call[-1].leave_key : 0);
 }

@@ -9,12 +9,16 @@ static void close_archive(void *state)
     cti_otf2_archive *archive = state;
     cti_map_free(&archive->empty_locations);
     cti_map_free(&archive->region_by_id);
-    cti_map_free(&archive->region_by_context);
-    cti_map_free(&archive->group_by_comm);
-    cti_map_free(&archive->remote_groups);
+    cti_map_free(&archive->path_by_context);
+    cti_map_free(&archive->task_creators);
+    cti_map_free(&archive->comm_by_id);
+    cti_map_free(&archive->comm_by_window);
+    cti_map_free(&archive->first_sides);
     cti_map_free(&archive->counter_positions);
     for (size_t i = 0; i < archive->groups.count; i++) free(archive->groups.items[i].members);
     free(archive->groups.items);
+    free(archive->all_ranks.members);
+    free(archive->comms.items);
     free(archive);
 }
 
@@ -77,6 +81,7 @@ static int advance(void *events, cti_sink *sink)
 {
     cti_otf2_events *self = events;
     self->sink = sink;
+    sink->has_clock_offsets = self->has_clock_offsets;
     return self->archive->decoder->advance(self, sink);
 }
 

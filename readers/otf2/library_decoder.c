@@ -1,7 +1,7 @@
 /* Decoding a location's events with libotf2. */
-#include "readers/otf2/events.h"
 #include "readers/otf2/library.h"
 #include "readers/otf2/location_files.h"
+#include "readers/otf2/messages.h"
 
 #include <stdlib.h>
 
@@ -15,7 +15,6 @@ typedef struct {
     uint64_t bytes_per_event;
     char *damage; /* the error text for it, or NULL */
     char path[PATH_MAX];
-    int status; /* of the callback that interrupted */
 } decoder;
 
 /* libotf2 dictates the callbacks' parameters. */
@@ -25,98 +24,103 @@ typedef struct {
 #define EVENT \
     OTF2_LocationRef location, OTF2_TimeStamp time, uint64_t position, void *data, OTF2_AttributeList *attributes
 
-static OTF2_CallbackCode counted(decoder *self, uint64_t time, uint8_t kind, int status)
+static bool stops(const cti_sink *sink)
 {
-    cti_otf2_on_any(&self->events, time, kind);
-    return cti_otf2_callback_code(status, &self->status);
+    return sink->status != CTI_SUCCESS || sink->phase == CTI_AFTER_WINDOW;
 }
 
-static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef region)
+static OTF2_CallbackCode counted(const cti_otf2_events *events, uint64_t time, uint8_t kind)
 {
-    return counted(data, time, CTI_OTF2_Enter, cti_otf2_on_call(data, CTI_RECORD_ENTER, time, region));
+    cti_otf2_on_any(events, time, kind);
+    return stops(events->sink) ? OTF2_CALLBACK_INTERRUPT : OTF2_CALLBACK_SUCCESS;
 }
 
-static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef region)
+static void on_mark(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time)
 {
-    return counted(data, time, CTI_OTF2_Leave, cti_otf2_on_call(data, CTI_RECORD_LEAVE, time, region));
+    (void)cti_sink_add_message(events->sink, kind, time);
 }
 
-static int pass_on_context(decoder *self, CTI_Record_kind kind, uint64_t time, OTF2_CallingContextRef context)
+static void on_metric(const cti_otf2_events *events, OTF2_MetricRef metric, uint8_t count, const OTF2_Type types[],
+                      const OTF2_MetricValue values[])
 {
-    uint32_t region = 0;
-    if (!cti_otf2_region_of_context(&self->events, context, &region)) return CTI_SUCCESS;
-    return cti_otf2_on_call(&self->events, kind, time, region);
+    const size_t place = cti_otf2_counter_position(events, metric);
+    if (place < count) cti_otf2_on_counter(events, types[place], values[place].unsigned_int);
 }
 
-static OTF2_CallbackCode on_context_enter(EVENT, OTF2_CallingContextRef context, uint32_t unwind_distance)
-{
-    const int status = pass_on_context(data, CTI_RECORD_ENTER, time, context);
-    return counted(data, time, CTI_OTF2_CallingContextEnter, status);
-}
+#define MESSAGE uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes
+#define COLLECTIVE OTF2_CollectiveOp operation, OTF2_CommRef comm, uint32_t root, uint64_t sent, uint64_t received
+#define TASK OTF2_CommRef team, uint32_t creator, uint32_t generation
+#define TRANSFER OTF2_RmaWinRef window, uint32_t remote
 
-static OTF2_CallbackCode on_context_leave(EVENT, OTF2_CallingContextRef context)
-{
-    const int status = pass_on_context(data, CTI_RECORD_LEAVE, time, context);
-    return counted(data, time, CTI_OTF2_CallingContextLeave, status);
-}
+/* The events that are used: each one's name, the parameters of its callback, and what that does. */
+/* clang-format off */
+#define USED_EVENT_LIST(X)                                                                                             \
+    X(Enter, (EVENT, OTF2_RegionRef region), cti_otf2_on_call(data, CTI_RECORD_ENTER, time, region))                   \
+    X(Leave, (EVENT, OTF2_RegionRef region), cti_otf2_on_call(data, CTI_RECORD_LEAVE, time, region))                   \
+    X(CallingContextEnter, (EVENT, OTF2_CallingContextRef context, uint32_t distance),                                 \
+      cti_otf2_on_context(data, CTI_OTF2_CallingContextEnter, time, context, distance))                                \
+    X(CallingContextLeave, (EVENT, OTF2_CallingContextRef context),                                                    \
+      cti_otf2_on_context(data, CTI_OTF2_CallingContextLeave, time, context, 0))                                       \
+    X(CallingContextSample, (EVENT, OTF2_CallingContextRef context, uint32_t distance, uint32_t generator),            \
+      cti_otf2_on_context(data, CTI_OTF2_CallingContextSample, time, context, distance))                               \
+    X(ThreadTaskSwitch, (EVENT, TASK),                                                                                 \
+      cti_otf2_on_task_switch(data, time, (cti_otf2_task){team, creator, generation}))                                 \
+    X(ThreadTaskComplete, (EVENT, TASK),                                                                               \
+      cti_otf2_on_task_complete(data, time, (cti_otf2_task){team, creator, generation}))                               \
+    X(OmpTaskSwitch, (EVENT, uint64_t id), cti_otf2_on_task_switch(data, time, cti_otf2_old_task(id)))                 \
+    X(OmpTaskComplete, (EVENT, uint64_t id), cti_otf2_on_task_complete(data, time, cti_otf2_old_task(id)))             \
+    X(Metric, (EVENT, OTF2_MetricRef metric, uint8_t count, const OTF2_Type *types, const OTF2_MetricValue *values),   \
+      on_metric(data, metric, count, types, values))                                                                   \
+    X(MpiSend, (EVENT, MESSAGE),                                                                                       \
+      cti_otf2_on_message(data, CTI_RECORD_SEND, time, &(cti_otf2_message){peer, comm, tag, bytes, 0, false}))         \
+    X(MpiIsend, (EVENT, MESSAGE, uint64_t id),                                                                         \
+      cti_otf2_on_message(data, CTI_RECORD_SEND, time, &(cti_otf2_message){peer, comm, tag, bytes, id, true}))         \
+    X(MpiRecv, (EVENT, MESSAGE),                                                                                       \
+      cti_otf2_on_message(data, CTI_RECORD_RECEIVE, time, &(cti_otf2_message){peer, comm, tag, bytes, 0, false}))      \
+    X(MpiIrecv, (EVENT, MESSAGE, uint64_t id),                                                                         \
+      cti_otf2_on_message(data, CTI_RECORD_RECEIVE, time, &(cti_otf2_message){peer, comm, tag, bytes, id, true}))      \
+    X(MpiIsendComplete, (EVENT, uint64_t id), cti_otf2_on_request(data, CTI_RECORD_SEND_COMPLETE, time, id))           \
+    X(MpiIrecvRequest, (EVENT, uint64_t id), cti_otf2_on_request(data, CTI_RECORD_RECEIVE_POSTED, time, id))           \
+    X(MpiRequestCancelled, (EVENT, uint64_t id), cti_otf2_on_request(data, CTI_RECORD_CANCELLED, time, id))            \
+    X(MpiCollectiveBegin, (EVENT), on_mark(data, CTI_RECORD_COLLECTIVE_BEGIN, time))                                   \
+    X(MpiCollectiveEnd, (EVENT, COLLECTIVE),                                                                           \
+      cti_otf2_on_collective(data, time, &(cti_otf2_collective){operation, comm, root, sent, received, 0, false}))     \
+    X(NonBlockingCollectiveComplete, (EVENT, COLLECTIVE, uint64_t id),                                                 \
+      cti_otf2_on_collective(data, time, &(cti_otf2_collective){operation, comm, root, sent, received, id, true}))     \
+    X(RmaPut, (EVENT, TRANSFER, uint64_t bytes, uint64_t id),                                                          \
+      cti_otf2_on_one_sided(data, CTI_RECORD_PUT, time, window, remote, bytes))                                        \
+    X(RmaGet, (EVENT, TRANSFER, uint64_t bytes, uint64_t id),                                                          \
+      cti_otf2_on_one_sided(data, CTI_RECORD_GET, time, window, remote, bytes))                                        \
+    X(RmaAtomic, (EVENT, TRANSFER, OTF2_RmaAtomicType type, uint64_t sent, uint64_t received, uint64_t id),            \
+      cti_otf2_on_atomic(data, time, window, remote, sent, received))                                                  \
+    X(ThreadFork, (EVENT, OTF2_Paradigm model, uint32_t threads), on_mark(data, CTI_RECORD_FORK, time))                \
+    X(ThreadJoin, (EVENT, OTF2_Paradigm model), on_mark(data, CTI_RECORD_JOIN, time))                                  \
+    X(OmpFork, (EVENT, uint32_t threads), on_mark(data, CTI_RECORD_FORK, time))                                        \
+    X(OmpJoin, (EVENT), on_mark(data, CTI_RECORD_JOIN, time))                                                          \
+    X(ThreadTeamBegin, (EVENT, OTF2_CommRef team), cti_otf2_on_team(data, CTI_RECORD_TEAM_BEGIN, time, team))          \
+    X(ThreadTeamEnd, (EVENT, OTF2_CommRef team), cti_otf2_on_team(data, CTI_RECORD_TEAM_END, time, team))              \
+    X(BufferFlush, (EVENT, OTF2_TimeStamp stop), cti_otf2_on_flush(data, time, stop))                                  \
+    X(MeasurementOnOff, (EVENT, OTF2_MeasurementMode mode), cti_otf2_on_measurement(data, time, mode))
+/* clang-format on */
 
-static OTF2_CallbackCode on_send(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes)
-{
-    cti_otf2_on_message(data, CTI_RECORD_SEND, time, peer, comm, tag, bytes);
-    return counted(data, time, CTI_OTF2_MpiSend, CTI_SUCCESS);
-}
-
-static OTF2_CallbackCode on_isend(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes,
-                                  uint64_t request)
-{
-    cti_otf2_on_message(data, CTI_RECORD_SEND, time, peer, comm, tag, bytes);
-    return counted(data, time, CTI_OTF2_MpiIsend, CTI_SUCCESS);
-}
-
-static OTF2_CallbackCode on_recv(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes)
-{
-    cti_otf2_on_message(data, CTI_RECORD_RECEIVE, time, peer, comm, tag, bytes);
-    return counted(data, time, CTI_OTF2_MpiRecv, CTI_SUCCESS);
-}
-
-static OTF2_CallbackCode on_irecv(EVENT, uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes,
-                                  uint64_t request)
-{
-    cti_otf2_on_message(data, CTI_RECORD_RECEIVE, time, peer, comm, tag, bytes);
-    return counted(data, time, CTI_OTF2_MpiIrecv, CTI_SUCCESS);
-}
-
-static OTF2_CallbackCode on_collective(EVENT, OTF2_CollectiveOp operation, OTF2_CommRef comm, uint32_t root,
-                                       uint64_t sent, uint64_t received)
-{
-    cti_otf2_on_collective(data, time, operation, sent, received);
-    return counted(data, time, CTI_OTF2_MpiCollectiveEnd, CTI_SUCCESS);
-}
-
-static OTF2_CallbackCode on_icollective(EVENT, OTF2_CollectiveOp operation, OTF2_CommRef comm, uint32_t root,
-                                        uint64_t sent, uint64_t received, uint64_t request)
-{
-    cti_otf2_on_collective(data, time, operation, sent, received);
-    return counted(data, time, CTI_OTF2_NonBlockingCollectiveComplete, CTI_SUCCESS);
-}
-
-static OTF2_CallbackCode on_metric(EVENT, OTF2_MetricRef metric, uint8_t count, const OTF2_Type *types,
-                                   const OTF2_MetricValue *values)
-{
-    const size_t place = cti_otf2_counter_position(data, metric);
-    if (place < count) cti_otf2_on_counter(data, types[place], values[place].unsigned_int);
-    return counted(data, time, CTI_OTF2_Metric, CTI_SUCCESS);
-}
+#define DEFINE_CALLBACK(name, parameters, ...)       \
+    static OTF2_CallbackCode on_##name parameters    \
+    {                                                \
+        (void)__VA_ARGS__;                           \
+        return counted(data, time, CTI_OTF2_##name); \
+    }
+USED_EVENT_LIST(DEFINE_CALLBACK)
 
 static OTF2_CallbackCode on_unknown(EVENT)
 {
-    return counted(data, time, CTI_OTF2_UNKNOWN_EVENT, CTI_SUCCESS);
+    cti_otf2_on_unknown(data);
+    return counted(data, time, CTI_OTF2_UNKNOWN_EVENT);
 }
 
-#define DEFINE_COUNTER(name)                                      \
-    static OTF2_CallbackCode count_##name(EVENT)                  \
-    {                                                             \
-        return counted(data, time, CTI_OTF2_##name, CTI_SUCCESS); \
+#define DEFINE_COUNTER(name)                         \
+    static OTF2_CallbackCode count_##name(EVENT)     \
+    {                                                \
+        return counted(data, time, CTI_OTF2_##name); \
     }
 CTI_OTF2_EVENT_LIST(DEFINE_COUNTER)
 
@@ -127,23 +131,15 @@ CTI_OTF2_EVENT_LIST(DEFINE_COUNTER)
 #define SET_COUNTER(name) \
     OTF2_EvtReaderCallbacks_Set##name##Callback(callbacks, (OTF2_EvtReaderCallback_##name)(void (*)(void))count_##name);
 
+#define SET_CALLBACK(name, ...) OTF2_EvtReaderCallbacks_Set##name##Callback(callbacks, on_##name);
+
 static OTF2_ErrorCode register_callbacks(decoder *self)
 {
     OTF2_EvtReaderCallbacks *callbacks = OTF2_EvtReaderCallbacks_New();
     if (!callbacks) return OTF2_ERROR_MEM_ALLOC_FAILED;
     CTI_OTF2_EVENT_LIST(SET_COUNTER)
     OTF2_EvtReaderCallbacks_SetUnknownCallback(callbacks, on_unknown);
-    OTF2_EvtReaderCallbacks_SetEnterCallback(callbacks, on_enter);
-    OTF2_EvtReaderCallbacks_SetLeaveCallback(callbacks, on_leave);
-    OTF2_EvtReaderCallbacks_SetCallingContextEnterCallback(callbacks, on_context_enter);
-    OTF2_EvtReaderCallbacks_SetCallingContextLeaveCallback(callbacks, on_context_leave);
-    OTF2_EvtReaderCallbacks_SetMpiSendCallback(callbacks, on_send);
-    OTF2_EvtReaderCallbacks_SetMpiIsendCallback(callbacks, on_isend);
-    OTF2_EvtReaderCallbacks_SetMpiRecvCallback(callbacks, on_recv);
-    OTF2_EvtReaderCallbacks_SetMpiIrecvCallback(callbacks, on_irecv);
-    OTF2_EvtReaderCallbacks_SetMpiCollectiveEndCallback(callbacks, on_collective);
-    OTF2_EvtReaderCallbacks_SetNonBlockingCollectiveCompleteCallback(callbacks, on_icollective);
-    OTF2_EvtReaderCallbacks_SetMetricCallback(callbacks, on_metric);
+    USED_EVENT_LIST(SET_CALLBACK)
     const OTF2_ErrorCode code = OTF2_Reader_RegisterEvtCallbacks(self->reader, self->source, callbacks, self);
     OTF2_EvtReaderCallbacks_Delete(callbacks);
     return code;
@@ -215,6 +211,8 @@ static int open_events(void *state, cti_otf2_archive *archive, const cti_request
     cti_otf2_location_files files = {0};
     const int status = archive->plain ? check_files(self, &files, request) : CTI_SUCCESS;
     const bool has_definitions = files.local.has_file || !archive->plain;
+    /* Only Score-P writes archives that are not plain, and it always gives clock offsets. */
+    self->events.has_clock_offsets = files.local.intervals.count > 0 || !archive->plain;
     cti_otf2_location_files_close(&files);
     if (status != CTI_SUCCESS || self->intact_events == 0) return status;
 
@@ -234,7 +232,7 @@ static int advance(void *state, cti_sink *sink)
     const uint64_t asked = left < CTI_SINK_BATCH ? left : CTI_SINK_BATCH;
     uint64_t got = 0;
     if (asked > 0 && OTF2_Reader_ReadLocalEvents(self->reader, self->source, asked, &got) != OTF2_SUCCESS)
-        return self->status != CTI_SUCCESS ? self->status : cti_otf2_library_failure(self->path);
+        return stops(sink) ? CTI_SUCCESS : cti_otf2_library_failure(self->path);
     self->position += got;
     sink->position = self->position * self->bytes_per_event;
     sink->ended = got < CTI_SINK_BATCH;

@@ -15,6 +15,7 @@ static cti_otf2_mapping *mapping_for(cti_otf2_local *local, OTF2_MappingType typ
     case OTF2_MAPPING_REGION: return &local->regions;
     case OTF2_MAPPING_CALLING_CONTEXT: return &local->contexts;
     case OTF2_MAPPING_COMM: return &local->comms;
+    case OTF2_MAPPING_RMA_WIN: return &local->windows;
     case OTF2_MAPPING_METRIC: return &local->metrics;
     default: return NULL;
     }
@@ -87,7 +88,14 @@ static int look_for_local_files(cti_otf2_archive *archive)
     for (int i = 0; i < count; i++) free(entries[i]);
     free(entries);
     archive->local_definitions = count > 0 ? CTI_OTF2_SOME_LOCAL_FILES : CTI_OTF2_NO_LOCAL_FILES;
-    return CTI_SUCCESS;
+
+    /* Some producers write none, but Score-P keeps its mapping tables and clock offsets in them. */
+    cti_catalog *catalog = archive->catalog;
+    if (count > 0 || strncmp(catalog->input.producer, "Score-P", strlen("Score-P")) != 0) return CTI_SUCCESS;
+    return cti_catalog_keep(
+        catalog, &catalog->damage,
+        "%s: all of Score-P's local definition files (*.def) are missing, so names, peers and times may be wrong",
+        archive->stem);
 }
 
 int cti_otf2_local_read(cti_otf2_local *local, cti_otf2_archive *archive, size_t location)
@@ -121,6 +129,7 @@ void cti_otf2_local_free(cti_otf2_local *local)
     free_mapping(&local->regions);
     free_mapping(&local->contexts);
     free_mapping(&local->comms);
+    free_mapping(&local->windows);
     free_mapping(&local->metrics);
     free(local->intervals.items);
 }

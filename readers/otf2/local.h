@@ -22,7 +22,7 @@ typedef struct {
 /* A zeroed one maps everything to itself. */
 typedef struct {
     bool has_file;
-    cti_otf2_mapping regions, contexts, comms, metrics;
+    cti_otf2_mapping regions, contexts, comms, windows, metrics;
     CTI_ARRAY(cti_otf2_interval) intervals; /* the first and last extend outwards */
     size_t interval;                        /* the one in use */
 } cti_otf2_local;

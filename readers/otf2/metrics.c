@@ -6,9 +6,13 @@
 
 static int add_time(cti_catalog *catalog)
 {
-    const CTI_Metric time = {"time", catalog->input.ticks_per_second ? "" : "ticks", catalog->input.ticks_per_second};
+    const uint64_t rate = catalog->input.ticks_per_second;
+    const CTI_Metric time = {.name = "time", .unit = rate ? "" : "ticks", .ticks_per_second = rate};
     /* With no clock defined, values stay plain counts, and whoever divides by the rate gets ticks. */
-    if (!catalog->input.ticks_per_second) catalog->input.ticks_per_second = 1;
+    if (rate == 0) {
+        catalog->input.ticks_per_second = 1;
+        CTI_TRY(cti_catalog_warn(catalog, "it gives no timer resolution, so times are in ticks of unknown length"));
+    }
     return CTI_ARRAY_PUSH(&catalog->metrics, time);
 }
 
@@ -36,8 +40,8 @@ static int add_instance(cti_otf2_archive *archive, const cti_otf2_instance_defin
 {
     cti_map *positions = &archive->counter_positions;
     for (size_t metric = 1; metric < archive->catalog->metrics.count; metric++) {
-        const size_t position = cti_map_get(positions, cti_otf2_pair(instance->metric_class, metric));
-        if (position != CTI_ABSENT) CTI_TRY(cti_map_put(positions, cti_otf2_pair(instance->id, metric), position));
+        const size_t position = cti_map_get(positions, cti_pair(instance->metric_class, metric));
+        if (position != CTI_ABSENT) CTI_TRY(cti_map_put(positions, cti_pair(instance->id, metric), position));
     }
     return CTI_SUCCESS;
 }
@@ -52,7 +56,7 @@ int cti_otf2_resolve_metrics(const cti_otf2_definitions *definitions)
         if (counter == CTI_ABSENT) continue;
         size_t metric = 0;
         CTI_TRY(find_or_add(definitions, &definitions->counters.items[counter], &metric));
-        CTI_TRY(cti_map_put(&archive->counter_positions, cti_otf2_pair(value->metric, metric), value->position));
+        CTI_TRY(cti_map_put(&archive->counter_positions, cti_pair(value->metric, metric), value->position));
     }
     for (size_t i = 0; i < definitions->instances.count; i++)
         CTI_TRY(add_instance(archive, &definitions->instances.items[i]));

@@ -2,63 +2,113 @@
 
 #include <stdlib.h>
 
-enum { CALLS = CTI_READ_PROFILE | CTI_READ_CALLS, BYTES_PER_ADVANCE = 1 << 22 };
+enum { BYTES_PER_ADVANCE = 1 << 22 };
 
-const uint8_t cti_otf2_needed_for[256] = {
-    CTI_OTF2_READ_ALWAYS,
-    CTI_OTF2_READ_ALWAYS,
-    CTI_OTF2_READ_ALWAYS,
-    CTI_OTF2_READ_ALWAYS,
-    CTI_OTF2_READ_ALWAYS,
-    CTI_OTF2_READ_ALWAYS,
-    [CTI_OTF2_ATTRIBUTES] = 0,
-    CTI_OTF2_READ_ALWAYS,
-    CTI_OTF2_READ_ALWAYS,
-    CTI_OTF2_READ_ALWAYS,
+__extension__ const unsigned cti_otf2_needed_for[256] = {
+    [0 ... CTI_OTF2_TIMESTAMP] = CTI_OTF2_READ_ALWAYS,
+    [CTI_OTF2_ATTRIBUTES + 1 ... CTI_OTF2_LAST_NON_EVENT] = CTI_OTF2_READ_ALWAYS,
     [CTI_OTF2_BufferFlush] = CTI_OTF2_READ_ALWAYS,
-    [CTI_OTF2_Enter] = CALLS,
-    [CTI_OTF2_Leave] = CALLS,
-    [CTI_OTF2_CallingContextEnter] = CALLS,
-    [CTI_OTF2_CallingContextLeave] = CALLS,
+    [CTI_OTF2_MeasurementOnOff] = CTI_OTF2_READ_ALWAYS,
+    [CTI_OTF2_UNKNOWN_EVENT... 255] = CTI_OTF2_READ_ALWAYS,
+
+    [CTI_OTF2_Enter] = CTI_OTF2_READ_CALLS,
+    [CTI_OTF2_Leave] = CTI_OTF2_READ_CALLS,
+    [CTI_OTF2_CallingContextEnter] = CTI_OTF2_READ_CALLS,
+    [CTI_OTF2_CallingContextLeave] = CTI_OTF2_READ_CALLS,
+    [CTI_OTF2_CallingContextSample] = CTI_OTF2_READ_CALLS,
+    [CTI_OTF2_ThreadTaskSwitch] = CTI_OTF2_READ_CALLS | CTI_READ_TASKS,
+    [CTI_OTF2_ThreadTaskComplete] = CTI_OTF2_READ_CALLS | CTI_READ_TASKS,
+    [CTI_OTF2_OmpTaskSwitch] = CTI_OTF2_READ_CALLS | CTI_READ_TASKS,
+    [CTI_OTF2_OmpTaskComplete] = CTI_OTF2_READ_CALLS | CTI_READ_TASKS,
+    [CTI_OTF2_Metric] = CTI_OTF2_READ_COUNTER,
+
     [CTI_OTF2_MpiSend] = CTI_READ_SENDS,
     [CTI_OTF2_MpiIsend] = CTI_READ_SENDS,
     [CTI_OTF2_MpiRecv] = CTI_READ_RECEIVES,
     [CTI_OTF2_MpiIrecv] = CTI_READ_RECEIVES,
+    [CTI_OTF2_MpiIsendComplete] = CTI_READ_REQUESTS,
+    [CTI_OTF2_MpiIrecvRequest] = CTI_READ_REQUESTS,
+    [CTI_OTF2_MpiRequestCancelled] = CTI_READ_REQUESTS | CTI_READ_CANCELLATIONS,
+    [CTI_OTF2_MpiCollectiveBegin] = CTI_READ_COLLECTIVE_BEGINS,
     [CTI_OTF2_MpiCollectiveEnd] = CTI_READ_COLLECTIVES,
     [CTI_OTF2_NonBlockingCollectiveComplete] = CTI_READ_COLLECTIVES,
-    [CTI_OTF2_Metric] = CTI_OTF2_READ_COUNTER,
+    [CTI_OTF2_RmaPut] = CTI_READ_ONE_SIDED | CTI_READ_COPIES,
+    [CTI_OTF2_RmaGet] = CTI_READ_ONE_SIDED | CTI_READ_COPIES,
+    [CTI_OTF2_RmaAtomic] = CTI_READ_ONE_SIDED | CTI_READ_COPIES,
+    [CTI_OTF2_ThreadFork] = CTI_READ_THREADS,
+    [CTI_OTF2_ThreadJoin] = CTI_READ_THREADS,
+    [CTI_OTF2_OmpFork] = CTI_READ_THREADS,
+    [CTI_OTF2_OmpJoin] = CTI_READ_THREADS,
+    [CTI_OTF2_ThreadTeamBegin] = CTI_READ_THREADS,
+    [CTI_OTF2_ThreadTeamEnd] = CTI_READ_THREADS,
 };
 
 /* Each of these passes nothing on if the fields are bad. */
 
-static int pass_on_call(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time, uint32_t region)
+static void decode_call(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time, cti_otf2_fields *fields)
 {
-    CTI_TRY(cti_otf2_on_call(&self->events, kind, time, region));
-    return kind == CTI_RECORD_ENTER ? cti_otf2_cache_enter(self, self->events.sink) : CTI_SUCCESS;
-}
-
-static int decode_call(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time, cti_otf2_fields *fields)
-{
+    cti_sink *sink = self->events.sink;
     const uint32_t region = cti_otf2_map(&self->files.local.regions, cti_otf2_u32(fields));
-    return fields->bad ? CTI_SUCCESS : pass_on_call(self, kind, time, region);
+    if (fields->bad) return;
+    cti_otf2_on_call(&self->events, kind, time, region);
+    if (kind == CTI_RECORD_ENTER) cti_sink_check(sink, cti_otf2_cache_enter(self, sink, CTI_EMPTY_PATH));
 }
 
-static int decode_context(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time, cti_otf2_fields *fields)
+static void decode_context(cti_otf2_native *self, uint8_t kind, uint64_t time, cti_otf2_fields *fields)
 {
+    cti_sink *sink = self->events.sink;
     const uint32_t context = cti_otf2_map(&self->files.local.contexts, cti_otf2_u32(fields));
-    uint32_t region = 0;
-    if (fields->bad || !cti_otf2_region_of_context(&self->events, context, &region)) return CTI_SUCCESS;
-    return pass_on_call(self, kind, time, region);
+    if (fields->bad) return;
+    /* The fast path does not check the distance, so a bad one is no damage here either. */
+    cti_otf2_fields rest = *fields;
+    const uint32_t path = cti_otf2_on_context(&self->events, kind, time, context, cti_otf2_u32(&rest));
+    if (kind == CTI_OTF2_CallingContextEnter && path != CTI_EMPTY_PATH)
+        cti_sink_check(sink, cti_otf2_cache_enter(self, sink, path));
 }
 
-static void decode_collective(cti_otf2_native *self, uint64_t time, cti_otf2_fields *fields)
+static void decode_task(cti_otf2_native *self, uint8_t kind, uint64_t time, cti_otf2_fields *fields)
 {
-    const uint8_t operation = cti_otf2_u8(fields);
-    (void)cti_otf2_u32(fields); /* communicator */
-    (void)cti_otf2_u32(fields); /* root */
-    const uint64_t sent = cti_otf2_u64(fields);
-    const uint64_t received = cti_otf2_u64(fields);
-    if (!fields->bad) cti_otf2_on_collective(&self->events, time, operation, sent, received);
+    cti_otf2_task task;
+    if (cti_otf2_has_no_length(kind)) {
+        task = cti_otf2_old_task(cti_otf2_u64(fields));
+    } else {
+        task.team = cti_otf2_map(&self->files.local.comms, cti_otf2_u32(fields));
+        task.creator = cti_otf2_u32(fields);
+        task.generation = cti_otf2_u32(fields);
+    }
+    if (fields->bad) return;
+    const bool switches = kind == CTI_OTF2_ThreadTaskSwitch || kind == CTI_OTF2_OmpTaskSwitch;
+    (switches ? cti_otf2_on_task_switch : cti_otf2_on_task_complete)(&self->events, time, task);
+    self->wanted |= CTI_READ_THREADS; /* from now on the sink needs the teams */
+}
+
+static void decode_team(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time, cti_otf2_fields *fields)
+{
+    const uint32_t comm = cti_otf2_map(&self->files.local.comms, cti_otf2_u32(fields));
+    if (!fields->bad) cti_otf2_on_team(&self->events, kind, time, comm);
+}
+
+static void decode_one_sided(cti_otf2_native *self, uint8_t kind, uint64_t time, cti_otf2_fields *fields)
+{
+    const bool atomic = kind == CTI_OTF2_RmaAtomic;
+    const uint32_t window = cti_otf2_map(&self->files.local.windows, cti_otf2_u32(fields));
+    const uint32_t remote = cti_otf2_u32(fields);
+    if (atomic) (void)cti_otf2_u8(fields); /* the operation */
+    const uint64_t bytes = cti_otf2_u64(fields);
+    const uint64_t received = atomic ? cti_otf2_u64(fields) : 0;
+    if (fields->bad) return;
+    if (atomic)
+        cti_otf2_on_atomic(&self->events, time, window, remote, bytes, received);
+    else
+        cti_otf2_on_one_sided(&self->events, kind == CTI_OTF2_RmaPut ? CTI_RECORD_PUT : CTI_RECORD_GET, time, window,
+                              remote, bytes);
+}
+
+/* As in libotf2, the time at which a flush stops can move the clock on to its next interval. */
+static void decode_flush(cti_otf2_native *self, uint64_t time, cti_otf2_fields *fields)
+{
+    const uint64_t stop = cti_otf2_correct_time(&self->files.local, cti_otf2_fixed(fields, 8));
+    if (!fields->bad) cti_otf2_on_flush(&self->events, time, stop);
 }
 
 static void decode_metric(cti_otf2_native *self, cti_otf2_fields *fields)
@@ -73,23 +123,34 @@ static void decode_metric(cti_otf2_native *self, cti_otf2_fields *fields)
     }
 }
 
-static int decode_event(cti_otf2_native *self, uint8_t kind, uint64_t time, cti_otf2_fields *fields)
+static void decode_event(cti_otf2_native *self, uint8_t kind, uint64_t time, cti_otf2_fields *fields)
 {
+    cti_sink *sink = self->events.sink;
     switch (kind) {
-    case CTI_OTF2_Enter: return decode_call(self, CTI_RECORD_ENTER, time, fields);
-    case CTI_OTF2_Leave: return decode_call(self, CTI_RECORD_LEAVE, time, fields);
-    case CTI_OTF2_CallingContextEnter: return decode_context(self, CTI_RECORD_ENTER, time, fields);
-    case CTI_OTF2_CallingContextLeave: return decode_context(self, CTI_RECORD_LEAVE, time, fields);
-    case CTI_OTF2_MpiSend:
-    case CTI_OTF2_MpiIsend: cti_otf2_decode_message(self, CTI_RECORD_SEND, time, fields); break;
-    case CTI_OTF2_MpiRecv:
-    case CTI_OTF2_MpiIrecv: cti_otf2_decode_message(self, CTI_RECORD_RECEIVE, time, fields); break;
+    case CTI_OTF2_Enter: decode_call(self, CTI_RECORD_ENTER, time, fields); break;
+    case CTI_OTF2_Leave: decode_call(self, CTI_RECORD_LEAVE, time, fields); break;
+    case CTI_OTF2_CallingContextEnter:
+    case CTI_OTF2_CallingContextLeave:
+    case CTI_OTF2_CallingContextSample: decode_context(self, kind, time, fields); break;
+    case CTI_OTF2_ThreadTaskSwitch:
+    case CTI_OTF2_ThreadTaskComplete:
+    case CTI_OTF2_OmpTaskSwitch:
+    case CTI_OTF2_OmpTaskComplete: decode_task(self, kind, time, fields); break;
+    case CTI_OTF2_ThreadFork:
+    case CTI_OTF2_OmpFork: (void)cti_sink_add_message(sink, CTI_RECORD_FORK, time); break;
+    case CTI_OTF2_ThreadJoin:
+    case CTI_OTF2_OmpJoin: (void)cti_sink_add_message(sink, CTI_RECORD_JOIN, time); break;
+    case CTI_OTF2_ThreadTeamBegin: decode_team(self, CTI_RECORD_TEAM_BEGIN, time, fields); break;
+    case CTI_OTF2_ThreadTeamEnd: decode_team(self, CTI_RECORD_TEAM_END, time, fields); break;
+    case CTI_OTF2_RmaPut:
+    case CTI_OTF2_RmaGet:
+    case CTI_OTF2_RmaAtomic: decode_one_sided(self, kind, time, fields); break;
     case CTI_OTF2_Metric: decode_metric(self, fields); break;
-    /* In libotf2, the time at which a flush stops can move the clock on to its next interval. */
-    case CTI_OTF2_BufferFlush: (void)cti_otf2_correct_time(&self->files.local, cti_otf2_fixed(fields, 8)); break;
-    default: decode_collective(self, time, fields);
+    case CTI_OTF2_BufferFlush: decode_flush(self, time, fields); break;
+    case CTI_OTF2_MeasurementOnOff: cti_otf2_on_measurement(&self->events, time, cti_otf2_u8(fields)); break;
+    default:
+        if (!cti_otf2_decode_mpi(self, kind, time, fields)) cti_otf2_on_unknown(&self->events);
     }
-    return CTI_SUCCESS;
 }
 
 static int decode_record(cti_otf2_native *self, cti_sink *sink)
@@ -101,10 +162,12 @@ static int decode_record(cti_otf2_native *self, cti_sink *sink)
     if (record.kind <= CTI_OTF2_LAST_NON_EVENT) return CTI_SUCCESS;
 
     const uint64_t time = cti_otf2_correct_time(&self->files.local, self->time);
-    if (cti_otf2_needed_for[record.kind] & self->wanted) CTI_TRY(decode_event(self, record.kind, time, &record.fields));
+    if (cti_otf2_needed_for[record.kind] & self->wanted) decode_event(self, record.kind, time, &record.fields);
     if (record.fields.bad) return cti_otf2_chunks_malformed(&self->files.events);
-    if (self->wanted & CTI_READ_COUNTS) cti_otf2_on_any(&self->events, time, record.kind);
-    sink->has_events = true;
+    if (self->wanted & CTI_READ_COUNTS)
+        cti_otf2_on_any(&self->events, time, record.kind);
+    else
+        cti_sink_note_time(sink, time);
     return CTI_SUCCESS;
 }
 
@@ -133,10 +196,12 @@ static void close_events(void *state)
 static int open_events(void *state, cti_otf2_archive *archive, const cti_request *request)
 {
     cti_otf2_native *self = state;
-    self->wanted = (request->what & (CTI_OTF2_READ_COUNTER - 1)) | CTI_OTF2_READ_ALWAYS;
-    self->by_counter = request->metric != 0 && request->what & CALLS;
-    if (self->by_counter) self->wanted |= CTI_OTF2_READ_COUNTER;
-    return cti_otf2_location_files_open(&self->files, archive, request);
+    self->wanted = request->what | CTI_OTF2_READ_ALWAYS;
+    if (request->metric != 0 && request->what & CTI_OTF2_READ_CALLS) self->wanted |= CTI_OTF2_READ_COUNTER;
+    self->no_fast_path = self->wanted & (CTI_OTF2_READ_COUNTER | CTI_READ_RAW_CALLS);
+    CTI_TRY(cti_otf2_location_files_open(&self->files, archive, request));
+    self->events.has_clock_offsets = self->files.local.intervals.count > 0;
+    return CTI_SUCCESS;
 }
 
 const cti_otf2_decoder cti_otf2_native_decoder = {sizeof(cti_otf2_native), open_events, advance, close_events};

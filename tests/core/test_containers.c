@@ -17,6 +17,18 @@ Test(containers, a_map_keeps_sparse_keys)
     cti_map_free(&map);
 }
 
+Test(containers, removing_keys_leaves_the_others)
+{
+    enum { COUNT = 1000 };
+    cti_map map = {0};
+    for (size_t i = 0; i < COUNT; i++) cr_assert_eq(cti_map_put(&map, i * i, i), CTI_SUCCESS);
+    for (size_t i = 0; i < 2 * COUNT; i += 3) cti_map_remove(&map, i * i);
+    size_t wrong = 0;
+    for (size_t i = 0; i < COUNT; i++) wrong += cti_map_get(&map, i * i) != (i % 3 ? i : CTI_ABSENT);
+    cr_assert(wrong == 0 && map.count == 666);
+    cti_map_free(&map);
+}
+
 Test(containers, names_are_numbered_once)
 {
     cti_names names = {0};

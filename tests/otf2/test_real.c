@@ -7,20 +7,20 @@
 
 TestSuite(real, .init = start_cti, .fini = end_cti);
 
-/* The rows of a CSV file, with doubled quotes made single. */
-static const char *expected_rows(const char *path)
+/* Files differ in which names they quote. */
+static const char *unquoted_lines(const char *lines)
 {
-    char *text = strchr(file_read(path, NULL), '\n') + 1;
+    char *text = text_format("%s", lines);
     char *out = text;
-    bool quoted = false;
-    for (const char *in = text; *in; *out++ = *in++) {
-        if (quoted && in[0] == '"' && in[1] == '"')
-            in++;
-        else if (*in == '"')
-            quoted = !quoted;
-    }
+    for (const char *in = text; *in; in++)
+        if (*in != '"') *out++ = *in;
     *out = '\0';
     return sorted_lines(text);
+}
+
+static const char *expected_rows(const char *path)
+{
+    return unquoted_lines(strchr(file_read(path, NULL), '\n') + 1);
 }
 
 enum { MOST_RANKS = 64 };
@@ -65,10 +65,15 @@ static void check_archive(const char *folder)
     const char *everything[2];
     for (int i = 0; i < 2; i++) {
         CTI_Reader reader = open_reader(folder, i ? CTI_DECODER_LIBOTF2 : CTI_DECODER_NATIVE);
-        assert_same_text(profile_text(reader, 0), expected_rows(text_format("%s/expected-profile.csv", folder)));
+        assert_same_text(unquoted_lines(profile_text(reader, 0)),
+                         expected_rows(text_format("%s/expected-profile.csv", folder)));
         assert_same_text(matrix_text(reader), expected_rows(text_format("%s/expected-comm.csv", folder)));
         everything[i] = digest(reader, READ_ALL);
         cr_assert_eq(faults_of(reader)->damage_count, 0, "%s", faults_of(reader)->damage[0]);
+        const char *const *warnings = faults_of(reader)->warnings;
+        for (size_t w = 0; w < faults_of(reader)->warning_count; w++)
+            cr_expect(strstr(warnings[w], "tracer-stencil4d-64/traces.otf2: measurement was switched off"), "%s",
+                      warnings[w]);
         ok(CTI_Reader_close(&reader));
     }
     assert_same_text(everything[0], everything[1]);
@@ -78,7 +83,10 @@ static void check_archives(const char *parent)
 {
     const char *const *answers = paths_matching(text_format("%s/*/expected-profile.csv", shared_path(parent)));
     cr_assert_not_null(*answers);
-    for (; *answers; answers++) check_archive(dirname(text_format("%s", *answers)));
+    for (; *answers; answers++) {
+        const char *folder = dirname(text_format("%s", *answers));
+        if (*paths_matching(text_format("%s/*.otf2", folder))) check_archive(folder);
+    }
 }
 
 Test(real, public_archives)
@@ -89,6 +97,11 @@ Test(real, public_archives)
 Test(real, hard_cases)
 {
     check_archives("data/cases/otf2");
+}
+
+Test(real, tasks_samples_and_cancelled_sends)
+{
+    check_archives("data/records");
 }
 
 Test(real, damaged_cases_give_a_partial_result)

@@ -64,7 +64,7 @@ static void write_remaining_kinds(OTF2_EvtWriter *writer, uint64_t time, uint64_
     WRITE(ParameterString, 0, 0);
     WRITE(ParameterInt, 0, (int64_t)value);
     WRITE(ParameterUnsignedInt, 0, value);
-    WRITE(CallingContextSample, 0, narrow, 0);
+    WRITE(CallingContextSample, OTF2_UNDEFINED_CALLING_CONTEXT, narrow, 0);
     WRITE(IoCreateHandle, 0, 0, 0, 0);
     WRITE(IoDestroyHandle, 0);
     WRITE(IoDuplicateHandle, 0, 0, 0);

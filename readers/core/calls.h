@@ -1,0 +1,20 @@
+/* The steps from which the sink's enters, leaves, samples and task switches are made. */
+#ifndef CTI_READERS_CALLS_H
+#define CTI_READERS_CALLS_H
+
+#include "readers/core/sink.h"
+
+/* Brings the clock and the metric to an event that changes the stack. False if this read does not need the event. */
+bool cti_sink_move_to(cti_sink *sink, uint64_t time);
+
+/* These act at the sink's present time. A clipped call is not counted, or does not really end. */
+void cti_sink_open_call(cti_sink *sink, uint32_t region, bool clipped);
+void cti_sink_close_call(cti_sink *sink, bool clipped);
+
+/* Closes the top call without its leave. That is a repair, added to *count, unless the call was found by unwinding. */
+void cti_sink_close_unended(cti_sink *sink, uint64_t *count);
+
+/* Closes the region's innermost call and all above it. `previous` is the metric's value at the event before. */
+void cti_sink_close_region(cti_sink *sink, uint32_t region, uint64_t previous);
+
+#endif

@@ -1,0 +1,67 @@
+#include "readers/core/missing_sends.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+/* A persistent send's messages are recorded in the calls that start it. */
+enum { SEND_INIT = CTI_SENDING_FUNCTIONS - 1 };
+
+static const char *const functions[CTI_SENDING_FUNCTIONS] = {"MPI_Send",
+                                                             "MPI_Bsend",
+                                                             "MPI_Rsend",
+                                                             "MPI_Ssend",
+                                                             "MPI_Isend",
+                                                             "MPI_Ibsend",
+                                                             "MPI_Irsend",
+                                                             "MPI_Issend",
+                                                             "MPI_Sendrecv",
+                                                             "MPI_Sendrecv_replace",
+                                                             "MPI_Isendrecv",
+                                                             "MPI_Isendrecv_replace",
+                                                             [SEND_INIT] = "MPI_Send_init"};
+
+/* Also takes Fortran's "mpi_send_" and TAU's "MPI_Send()". */
+static bool names(const char *region, const char *function)
+{
+    if (strncasecmp(region, function, strlen(function)) != 0) return false;
+    const char *rest = region + strlen(function);
+    return !isalnum((unsigned char)rest[strspn(rest, "_")]);
+}
+
+bool cti_find_silent_calls(const cti_catalog *catalog, const cti_stack *stack, cti_silent_calls *silent,
+                           unsigned *recorded)
+{
+    bool found = false;
+    for (size_t i = 1; i < stack->tallies.count; i++) {
+        const cti_tally *tally = stack->tallies.items[i];
+        const char *region = catalog->regions.items[tally->region]->name;
+        if (strncasecmp(region, "MPI_", 4) != 0) continue;
+        if (tally->holds_sends && (names(region, "MPI_Start") || names(region, "MPI_Startall")))
+            *recorded |= 1U << SEND_INIT;
+        for (unsigned function = 0; function < CTI_SENDING_FUNCTIONS; function++) {
+            if (!names(region, functions[function])) continue;
+            *recorded |= (unsigned)tally->holds_sends << function;
+            if (!tally->holds_sends) silent->calls[function] += tally->calls;
+            found |= !tally->holds_sends;
+        }
+    }
+    return found;
+}
+
+int cti_describe_missing_sends(cti_catalog *catalog, const cti_silent_calls *silent, unsigned recorded,
+                               const char **sentence)
+{
+    const char *list = "";
+    for (unsigned function = 0; function < CTI_SENDING_FUNCTIONS; function++) {
+        const uint64_t calls = recorded >> function & 1 ? 0 : silent->calls[function];
+        if (calls > 0)
+            CTI_TRY(cti_catalog_keep(catalog, &list, "%s%s%" PRIu64 " %s of %s", list, *list ? ", " : "", calls,
+                                     calls == 1 ? "call" : "calls", functions[function]));
+    }
+    *sentence = NULL;
+    if (!*list) return CTI_SUCCESS;
+    return cti_catalog_keep(catalog, sentence,
+                            "%s: message totals are incomplete: the trace has no message record for %s",
+                            catalog->input.path, list);
+}

@@ -1,0 +1,24 @@
+/* Some tracers record the calls of a sending function but not their messages. One call without a record proves nothing,
+ * since a send to MPI_PROC_NULL may have none, so a function counts only if no location has a record in it. */
+#ifndef CTI_READERS_MISSING_SENDS_H
+#define CTI_READERS_MISSING_SENDS_H
+
+#include "readers/core/catalog.h"
+#include "readers/core/stack.h"
+
+enum { CTI_SENDING_FUNCTIONS = 13 };
+
+typedef struct {
+    uint64_t calls[CTI_SENDING_FUNCTIONS]; /* of the functions that hold no record */
+} cti_silent_calls;
+
+/* Fills a zeroed *silent from a location's profile, and adds a bit to *recorded for each function that holds a record.
+ * True if there are silent calls. */
+bool cti_find_silent_calls(const cti_catalog *catalog, const cti_stack *stack, cti_silent_calls *silent,
+                           unsigned *recorded);
+
+/* Gives the sentence for the sums over all locations, or NULL if nothing is missing. */
+int cti_describe_missing_sends(cti_catalog *catalog, const cti_silent_calls *silent, unsigned recorded,
+                               const char **sentence);
+
+#endif
