@@ -60,13 +60,14 @@ static int finish_opening(cti_endpoint *endpoint, CTI_Group *everyone)
     return cti_group_establish(endpoint, 0, job->rank, job->size, NULL, everyone);
 }
 
-int cti_endpoint_open(const CTI_Backend *backend, const void *origin, CTI_Group *everyone)
+int cti_endpoint_open(const CTI_Backend *backend, const void *origin, void (*poll_host)(void), CTI_Group *everyone)
 {
     cti_endpoint *endpoint = calloc(1, sizeof *endpoint);
     if (!endpoint) return CTI_OUT_OF_MEMORY();
     memcpy(&endpoint->backend, backend, cti_size_min(backend->size, sizeof *backend));
     endpoint->host = cti_unattached_host;
     endpoint->host.core = endpoint;
+    endpoint->host.poll_host = poll_host;
 
     int status = read_timeout(&endpoint->host.timeout);
     if (status == CTI_SUCCESS) status = backend->open(&endpoint->host, origin, &endpoint->job, &endpoint->state);

@@ -7,8 +7,8 @@
 /* The host table for a backend's calls outside any endpoint. */
 extern const CTI_Backend_host cti_unattached_host;
 
-/* Opens the backend, and gives the group of all its ranks. */
-int cti_endpoint_open(const CTI_Backend *backend, const void *origin, CTI_Group *everyone);
+/* Opens the backend, and gives the group of all its ranks. poll_host is for the host table, and may be NULL. */
+int cti_endpoint_open(const CTI_Backend *backend, const void *origin, void (*poll_host)(void), CTI_Group *everyone);
 
 /* Frees its groups and requests too. */
 int cti_endpoint_close(cti_endpoint *endpoint);

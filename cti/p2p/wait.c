@@ -33,8 +33,9 @@ static void relax(void)
 
 static void rest(const cti_waiter *waiter, cti_endpoint *endpoint, uint64_t now)
 {
-    /* Nothing wakes a rank when a peer makes room for its frames, so with deferred work it only naps. */
-    const bool naps = endpoint->has_deferred_work || waiter->several_endpoints;
+    /* Nothing wakes a rank when a peer makes room for its frames, or when another endpoint or the host's MPI has work.
+     */
+    const bool naps = endpoint->has_deferred_work || waiter->several_endpoints || endpoint->host.poll_host;
     const uint64_t nap = cti_size_min((now - waiter->idle_since) / 16, LONGEST_NAP);
     if (endpoint->backend.sleep)
         endpoint->backend.sleep(endpoint->state, naps ? nap : waiter->next_check - now);
@@ -101,6 +102,7 @@ void cti_waiter_idle(cti_waiter *waiter, cti_endpoint *endpoint, size_t count, c
     if (moved) waiter->idle_polls = 0, waiter->idle_since = 0;
 
     const bool spinning = !endpoint->crowded && waiter->idle_polls < SPINNING_POLLS;
+    if (!spinning && endpoint->host.poll_host) endpoint->host.poll_host();
     const unsigned period = spinning ? SPINNING_POLLS : POLLS_PER_CLOCK_READ;
     if ((++waiter->polls & (period - 1)) == 0 && watch_clock(waiter, endpoint, count, requests)) return;
     if (moved) return;
@@ -137,7 +139,9 @@ static void check_polled(CTI_Request request, uint64_t now)
 void cti_poll_missed(CTI_Request request)
 {
     check_polled(request, CTI_Time());
-    if (request->group->endpoint->crowded) sched_yield();
+    const cti_endpoint *endpoint = request->group->endpoint;
+    if (endpoint->host.poll_host) endpoint->host.poll_host();
+    if (endpoint->crowded) sched_yield();
 }
 
 void cti_request_block(CTI_Request request)

@@ -19,7 +19,7 @@ static int join_job(void)
     CTI_Group world = CTI_GROUP_NULL;
     CTI_TRY(cti_backend_choose(&backend, &reason));
     cti_log("backend %s: %s", backend->name, reason);
-    CTI_TRY(cti_endpoint_open(backend, NULL, &world));
+    CTI_TRY(cti_endpoint_open(backend, NULL, NULL, &world));
     const int size = world->size;
     if (cti_check_job_size(backend, size) == CTI_SUCCESS) {
         cti_process_world = world;
@@ -70,7 +70,7 @@ static int open_group(const char *name, const void *origin, CTI_Group *group)
     if (!name) return CTI_FAIL(CTI_ERR_ARGUMENT, "the backend's name is null");
     CTI_TRY(cti_check_output(group));
     CTI_TRY(cti_backend_load(name, &backend));
-    return cti_endpoint_open(backend, origin, group);
+    return cti_endpoint_open(backend, origin, NULL, group);
 }
 
 int CTI_Group_open(const char *backend, const void *origin, CTI_Group *group)

@@ -20,7 +20,8 @@ static int check_arguments(int ranks, int (*body)(void *))
 
 static int join_team(void *segment, int index, CTI_Group *world)
 {
-    return cti_endpoint_open(&cti_threads_backend, &(cti_threads_origin){*(cti_shm_segment *)segment, index}, world);
+    return cti_endpoint_open(&cti_threads_backend, &(cti_threads_origin){*(cti_shm_segment *)segment, index}, NULL,
+                             world);
 }
 
 int CTI_Run(int ranks, int (*body)(void *arg), void *arg)
@@ -42,7 +43,7 @@ int CTI_Run(int ranks, int (*body)(void *arg), void *arg)
 
 static int join_across(void *across, int index, CTI_Group *world)
 {
-    return cti_endpoint_open(&cti_across_backend, &(cti_across_origin){across, index}, world);
+    return cti_endpoint_open(&cti_across_backend, &(cti_across_origin){across, index}, NULL, world);
 }
 
 /* Fills in `nodes`: for each thread rank, the lowest thread rank that runs on the same node. */

@@ -37,6 +37,9 @@ typedef struct {
 
     /* CTI_TIMEOUT in nanoseconds, or 0, for the waits inside open and close. */
     uint64_t timeout;
+
+    /* NULL, or lets the host program's MPI make progress. A wait inside open calls it about every millisecond. */
+    void (*poll_host)(void);
 } CTI_Backend_host;
 
 /* What open finds out. The core zeroes it first. */
