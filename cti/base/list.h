@@ -13,10 +13,10 @@ typedef struct {
     cti_link *first, *last;
 } cti_list;
 
-/* The object whose `member` is this link, or NULL for no link. */
+/* The object whose `member` is at this address, or NULL for NULL. */
 #define CTI_OWNER(link, type, member) ((type *)cti_link_owner(link, offsetof(type, member)))
 
-static inline void *cti_link_owner(cti_link *link, size_t offset)
+static inline void *cti_link_owner(void *link, size_t offset)
 {
     return link ? (char *)link - offset : NULL;
 }

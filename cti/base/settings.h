@@ -9,6 +9,7 @@
     X(BACKEND_PATH, "folders to search for backend modules first, separated by colons")   \
     X(TRANSPORT, "auto, or ofi to send all of the pmix backend's traffic over libfabric") \
     X(TIMEOUT, "seconds after which any wait fails; unset or 0 waits for ever")           \
+    X(QUEUE_LIMIT, "the most bytes of messages that may wait for a receive on one rank")  \
     X(LOG, "debug explains backend and provider choices on standard error")               \
     X(MONITOR, "the connection file of a running `cti monitor`")                          \
     X(SIMD, "the widest datatype kernels to use: portable, avx2 or avx512")

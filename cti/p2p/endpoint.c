@@ -5,15 +5,16 @@
 #include "cti/base/settings.h"
 #include "cti/p2p/match.h"
 #include "cti/p2p/outbox.h"
-#include "cti/p2p/progress.h"
 #include "cti/p2p/rendezvous.h"
+#include "cti/p2p/wait.h"
 
 #include <locale.h>
 #include <unistd.h>
 
-_Static_assert(sizeof(cti_header) + CTI_EAGER_LIMIT <= CTI_MIN_FRAME_LIMIT, "an eager message is one frame");
+_Static_assert(sizeof(cti_header) + sizeof(cti_offer) + CTI_EAGER_LIMIT <= CTI_MIN_FRAME_LIMIT,
+               "a small message is one frame");
 
-enum { LARGEST_FRAME = 256 * 1024, LONGEST_TIMEOUT_SECONDS = 1000000000 };
+enum { LARGEST_FRAME = 256 * 1024, LONGEST_TIMEOUT_SECONDS = 1000000000, DEFAULT_QUEUE_LIMIT = 1 << 30 };
 
 const CTI_Backend_host cti_unattached_host = {.size = sizeof(CTI_Backend_host),
                                               .deliver = cti_deliver,
@@ -37,6 +38,16 @@ static int read_timeout(uint64_t *nanoseconds)
     return CTI_SUCCESS;
 }
 
+static int read_queue_limit(size_t *bytes)
+{
+    const char *text = cti_setting_get(CTI_SETTING_QUEUE_LIMIT);
+    char *end = NULL;
+    *bytes = text ? strtoull(text, &end, 10) : DEFAULT_QUEUE_LIMIT;
+    if (!text || (*text >= '1' && *text <= '9' && !*end)) return CTI_SUCCESS;
+    return CTI_FAIL(CTI_ERR_ARGUMENT,
+                    "CTI_QUEUE_LIMIT is '%s', and must be a number of bytes above 0, such as 100000000", text);
+}
+
 static bool is_crowded(const cti_endpoint *endpoint)
 {
     const CTI_Backend_job *job = &endpoint->job;
@@ -55,8 +66,9 @@ static int finish_opening(cti_endpoint *endpoint, CTI_Group *everyone)
     job->frame_limit = cti_size_min(job->frame_limit, LARGEST_FRAME);
     endpoint->crowded = is_crowded(endpoint);
     endpoint->backlogs = calloc((size_t)job->size, sizeof *endpoint->backlogs);
+    endpoint->has_failed = calloc((size_t)job->size, sizeof *endpoint->has_failed);
     endpoint->staging = malloc(job->frame_limit);
-    if (!endpoint->backlogs || !endpoint->staging) return CTI_OUT_OF_MEMORY();
+    if (!endpoint->backlogs || !endpoint->has_failed || !endpoint->staging) return CTI_OUT_OF_MEMORY();
     return cti_group_establish(endpoint, 0, job->rank, job->size, NULL, everyone);
 }
 
@@ -70,6 +82,7 @@ int cti_endpoint_open(const CTI_Backend *backend, const void *origin, void (*pol
     endpoint->host.poll_host = poll_host;
 
     int status = read_timeout(&endpoint->host.timeout);
+    if (status == CTI_SUCCESS) status = read_queue_limit(&endpoint->queue_limit);
     if (status == CTI_SUCCESS) status = backend->open(&endpoint->host, origin, &endpoint->job, &endpoint->state);
     if (status != CTI_SUCCESS) {
         free(endpoint);
@@ -86,13 +99,47 @@ static void drop_type(CTI_Request request)
     request->span.type = CTI_TYPE_NULL;
 }
 
+/* A rank that is closing starts no more receives. If it did not say so, two ranks that had each freed a send which the
+ * other never receives would wait for each other for ever. */
+static void refuse_offers(CTI_Group group)
+{
+    for (cti_queue_entry *entry = cti_queue_first(&group->arrivals); entry; entry = cti_queue_next(entry)) {
+        const cti_message *message = CTI_OWNER(entry, cti_message, arrival);
+        if (message->header.kind == CTI_FRAME_OFFER && !message->own_send)
+            cti_group_lose_rank(group, group->rank, "finalised while it was awaited");
+    }
+}
+
+/* Receives that have not matched are left out, since they may never. */
+static void finish_freed_requests(cti_endpoint *endpoint)
+{
+    for (size_t i = 0; i < endpoint->requests.count; i++) {
+        CTI_Request request = endpoint->requests.items[i];
+        if (!request->in_background || request->state != CTI_REQUEST_MOVING) continue;
+        request->in_background = false; /* so that it keeps its group when it completes */
+        for (cti_waiter waiter = {0}; request->state != CTI_REQUEST_COMPLETE; cti_progress(endpoint)) {
+            refuse_offers(request->group);
+            cti_waiter_idle(&waiter, endpoint, 1, &request);
+        }
+    }
+}
+
+static void release_operation(cti_operation *operation)
+{
+    cti_list_remove(&operation->group->endpoint->operations, &operation->in_endpoint);
+    operation->release(operation);
+}
+
 int cti_endpoint_close(cti_endpoint *endpoint)
 {
     /* Events end first, since a callback's data may have been on the stack of a body that has returned. */
     for (size_t i = 0; i < endpoint->groups.count; i++) cti_hub_close(&endpoint->groups.items[i]->events);
+    finish_freed_requests(endpoint);
     cti_outbox_drain(endpoint);
     for (size_t i = 0; i < endpoint->groups.count; i++) cti_rendezvous_abandon(endpoint->groups.items[i]);
     cti_outbox_drop(endpoint, NULL);
+    while (endpoint->operations.first)
+        release_operation(CTI_OWNER(endpoint->operations.first, cti_operation, in_endpoint));
     while (endpoint->groups.count) cti_group_destroy(endpoint->groups.items[endpoint->groups.count - 1]);
     endpoint->next_context = UINT32_MAX; /* what the backend still delivers while it closes is dropped */
     const int status = endpoint->backend.close(endpoint->state);
@@ -105,6 +152,7 @@ int cti_endpoint_close(cti_endpoint *endpoint)
     cti_rendezvous_free_all(endpoint);
     free(endpoint->groups.items);
     free(endpoint->backlogs);
+    free(endpoint->has_failed);
     free(endpoint->staging);
     free(endpoint->scratch);
     free(endpoint);
@@ -123,6 +171,11 @@ int cti_group_establish(cti_endpoint *endpoint, uint32_t context, int rank, int 
     group->members = members;
     group->holds = 1;
     cti_match_drop_outsiders(group);
+    if (group->failure) { /* it failed before it knew whom to tell */
+        group->failure_settled = false;
+        endpoint->has_new_failure = true;
+        cti_failures_settle(endpoint);
+    }
     endpoint->held_groups++;
     endpoint->next_context = context + 1;
     *made = group;
@@ -134,14 +187,15 @@ int cti_group_release(CTI_Group group)
     if (--group->holds) return CTI_SUCCESS;
     cti_endpoint *endpoint = group->endpoint;
     if (endpoint->has_new_failure) cti_failures_settle(endpoint);
-    cti_group_destroy(group);
-    return --endpoint->held_groups ? CTI_SUCCESS : cti_endpoint_close(endpoint);
+    if (--endpoint->held_groups == 0) return cti_endpoint_close(endpoint);
+    if (!group->freed_requests) cti_group_destroy(group);
+    return CTI_SUCCESS;
 }
 
 int cti_request_new(CTI_Group group, CTI_Event_subject role, const cti_span *span, int peer, int tag, CTI_Request *made)
 {
     cti_endpoint *endpoint = group->endpoint;
-    CTI_Request request = CTI_OWNER(cti_list_pop(&endpoint->spare_requests), struct CTI_Request_s, link);
+    CTI_Request request = CTI_OWNER(cti_list_pop(&endpoint->spare_requests), struct CTI_Request_s, entry.link);
     if (!request) {
         request = malloc(sizeof *request);
         if (!request || CTI_ARRAY_PUSH(&endpoint->requests, request) != CTI_SUCCESS) {
@@ -149,16 +203,42 @@ int cti_request_new(CTI_Group group, CTI_Event_subject role, const cti_span *spa
             return CTI_OUT_OF_MEMORY();
         }
     }
-    cti_request_init(request, group, role, span, peer, tag, false);
+    cti_request_init(request, group, role, span, peer, tag, NULL);
     if (span->type) cti_type_retain(span->type);
     group->holds++;
     *made = request;
     return CTI_SUCCESS;
 }
 
-void cti_request_free(CTI_Request request)
+static void make_spare(CTI_Request request)
 {
     drop_type(request);
-    cti_list_prepend(&request->group->endpoint->spare_requests, &request->link);
-    (void)cti_group_release(request->group); /* an error in closing must not hide the request's own result */
+    cti_list_prepend(&request->group->endpoint->spare_requests, &request->entry.link);
+}
+
+static void end_freed_request(CTI_Request request)
+{
+    CTI_Group group = request->group;
+    make_spare(request);
+    group->endpoint->background_count--;
+    if (--group->freed_requests || group->holds) return;
+    cti_failures_settle(group->endpoint);
+    cti_group_destroy(group);
+}
+
+void cti_request_free(CTI_Request request)
+{
+    CTI_Group group = request->group;
+    if (request->operation) {
+        CTI_ASSERT(request->state == CTI_REQUEST_COMPLETE);
+        release_operation(request->operation);
+    } else if (request->state == CTI_REQUEST_COMPLETE) {
+        make_spare(request);
+    } else {
+        request->in_background = true;
+        request->on_ready = end_freed_request;
+        group->freed_requests++;
+        group->endpoint->background_count++;
+    }
+    (void)cti_group_release(group); /* an error in closing must not hide the request's own result */
 }

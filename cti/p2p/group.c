@@ -1,5 +1,6 @@
 #include "cti/p2p/group.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Where the context is, or belongs, in the endpoint's table. */
@@ -29,6 +30,7 @@ static CTI_Group insert(cti_endpoint *endpoint, size_t position, uint32_t contex
     groups[position] = group;
     group->endpoint = endpoint;
     group->context = context;
+    group->failed_rank = CTI_NO_RANK;
     return group;
 }
 
@@ -38,6 +40,13 @@ CTI_Group cti_group_find(cti_endpoint *endpoint, uint32_t context)
     if (position < endpoint->groups.count && endpoint->groups.items[position]->context == context)
         return endpoint->recent_group = endpoint->groups.items[position];
     return context < endpoint->next_context ? NULL : insert(endpoint, position, context);
+}
+
+static void free_queues(cti_queues *queues)
+{
+    cti_list_free(&queues->unexpected.entries);
+    cti_queue_drop_index(&queues->unexpected);
+    cti_queue_drop_index(&queues->posted);
 }
 
 void cti_group_destroy(CTI_Group group)
@@ -51,10 +60,15 @@ void cti_group_destroy(CTI_Group group)
     for (size_t rank = 0; rank < group->sources.capacity; rank++) {
         cti_source *source = group->sources.items[rank];
         if (!source) continue;
-        cti_list_free(&source->user.unexpected);
-        cti_list_free(&source->collective.unexpected);
+        endpoint->queued_bytes -= source->queued_bytes;
+        free_queues(&source->user);
+        free_queues(&source->collective);
+        for (int channel = 0; channel < CTI_CHANNEL_COUNT; channel++)
+            free(source->channels[channel].arrived.bytes.items);
         free(source);
     }
+    cti_queue_drop_index(&group->any_source_receives);
+    cti_queue_drop_index(&group->arrivals);
     free(group->sources.items);
     free(group->members);
     free(group->topology);
@@ -81,6 +95,50 @@ void cti_group_fail(CTI_Group group, int code, cti_telling telling)
     group->endpoint->has_deferred_work = true;
 }
 
+cti_rank_name cti_group_name_rank(CTI_Group group, int rank)
+{
+    cti_rank_name name;
+    const int member = cti_group_member(group, rank);
+    if (member == rank)
+        (void)snprintf(name.text, sizeof name.text, "rank %d", rank);
+    else
+        (void)snprintf(name.text, sizeof name.text, "rank %d (world rank %d)", rank, member);
+    return name;
+}
+
+void cti_group_lose_rank(CTI_Group group, int rank, const char *fate)
+{
+    group->endpoint->has_failed[cti_group_member(group, rank)] = true;
+    if (group->failure) return;
+    group->failed_rank = rank;
+    cti_group_fail(group, CTI_FAIL(CTI_ERR_PEER, "%s %s", cti_group_name_rank(group, rank).text, fate),
+                   CTI_TELL_MEMBERS);
+}
+
+void cti_endpoint_overflow(cti_endpoint *endpoint)
+{
+    CTI_Group group = NULL;
+    int sender = 0;
+    size_t most = 0;
+    for (size_t i = 0; i < endpoint->groups.count; i++) {
+        CTI_Group each = endpoint->groups.items[i];
+        for (size_t rank = 0; rank < each->sources.capacity; rank++) {
+            const cti_source *source = each->sources.items[rank];
+            if (!source || source->queued_bytes <= most) continue;
+            group = each;
+            sender = (int)rank;
+            most = source->queued_bytes;
+        }
+    }
+    if (!group || group->failure) return; /* settling that failure will free the memory */
+    (void)CTI_Error_set(0,
+                        "%s sends faster than %s receives: its unreceived messages take %zu bytes there, and those of "
+                        "all senders may take %zu (CTI_QUEUE_LIMIT)",
+                        cti_group_name_rank(group, sender).text, cti_group_name_rank(group, group->rank).text, most,
+                        endpoint->queue_limit);
+    cti_group_fail(group, CTI_ERR_LIMIT, CTI_TELL_MEMBERS);
+}
+
 void cti_member_fail(cti_endpoint *endpoint, int member, int code)
 {
     for (size_t i = 0; i < endpoint->groups.count; i++) {
@@ -92,6 +150,7 @@ void cti_member_fail(cti_endpoint *endpoint, int member, int code)
 
 void cti_endpoint_fail(cti_endpoint *endpoint, int code)
 {
+    endpoint->failure = code;
     for (size_t i = 0; i < endpoint->groups.count; i++)
         cti_group_fail(endpoint->groups.items[i], code, CTI_TELL_NOBODY);
 }

@@ -33,20 +33,31 @@ static inline bool cti_group_is_outsider(CTI_Group group, int rank, int member)
     return group->size && (rank >= group->size || cti_group_member(group, rank) != member);
 }
 
-/* The header of a message, or of a frame about the collective in progress. */
-static inline cti_header cti_header_make(CTI_Group group, cti_frame_kind kind, int tag, bool collective)
+static inline cti_header cti_header_make(CTI_Group group, cti_frame_kind kind, int tag)
 {
-    return (cti_header){.kind = kind,
-                        .context = group->context,
-                        .source = group->rank,
-                        .tag = tag,
-                        .signature = collective ? group->entry.signature : (cti_signature){0}};
+    return (cti_header){.kind = (uint16_t)kind, .context = group->context, .source = group->rank, .tag = tag};
 }
 
 /* The group that a frame is for, or NULL if it has been freed. A context that is still to come gets an empty one. */
 CTI_Group cti_group_find(cti_endpoint *endpoint, uint32_t context);
 
 void cti_group_destroy(CTI_Group group);
+
+/* The memory that a message takes while it waits, as counted against the endpoint's limit. */
+static inline size_t cti_message_cost(const cti_endpoint *endpoint, const cti_message *message)
+{
+    if (message->member == endpoint->job.rank) return 0;
+    return sizeof *message + (message->size <= CTI_EAGER_LIMIT ? message->size : 0);
+}
+
+/* Fails the group of the sender whose waiting messages take the most memory. */
+void cti_endpoint_overflow(cti_endpoint *endpoint);
+
+/* "rank 2", or "rank 2 (world rank 5)" where those differ. */
+typedef struct {
+    char text[48];
+} cti_rank_name;
+cti_rank_name cti_group_name_rank(CTI_Group group, int rank);
 
 /* NULL, with the group failed, if memory runs out. */
 cti_source *cti_group_add_source(CTI_Group group, int rank);
@@ -62,7 +73,10 @@ typedef enum { CTI_TELL_NOBODY, CTI_TELL_MEMBERS } cti_telling;
 /* Notes a failure, with this thread's error text as its cause. Only the first counts. See cti_failures_settle. */
 void cti_group_fail(CTI_Group group, int code, cti_telling telling);
 
-/* The same, for every group that holds the member, and for every group. */
+/* The same, with CTI_ERR_PEER and a text of the rank's name followed by `fate`. The rank is recorded as failed. */
+void cti_group_lose_rank(CTI_Group group, int rank, const char *fate);
+
+/* As cti_group_fail, for every group that holds the member, and for every group. */
 void cti_member_fail(cti_endpoint *endpoint, int member, int code);
 void cti_endpoint_fail(cti_endpoint *endpoint, int code);
 

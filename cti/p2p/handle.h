@@ -3,6 +3,7 @@
 #define CTI_P2P_HANDLE_H
 
 #include "cti/p2p/endpoint.h"
+#include "cti/p2p/progress.h"
 
 /* What CTI_GROUP_WORLD means: on a thread of CTI_Run its team, and on any other thread the process's job. */
 extern _Thread_local CTI_Group cti_team_world;
@@ -27,7 +28,7 @@ static inline int cti_handle_resolve(CTI_Group handle, CTI_Group *group)
 static inline int cti_check_outside_callback(CTI_Group group)
 {
     if (CTI_UNLIKELY(group->endpoint->in_callback))
-        return CTI_FAIL(CTI_ERR_STATE, "an event's callback cannot make this call");
+        return CTI_FAIL(CTI_ERR_STATE, "an event's callback or an operator cannot make this call");
     return CTI_SUCCESS;
 }
 
@@ -36,6 +37,7 @@ static inline int cti_handle_enter(CTI_Group handle, CTI_Group *group)
 {
     CTI_TRY(cti_handle_resolve(handle, group));
     CTI_TRY(cti_check_outside_callback(*group));
+    cti_progress_background((*group)->endpoint);
     return CTI_UNLIKELY((*group)->failure) ? cti_group_failure(*group) : CTI_SUCCESS;
 }
 

@@ -10,37 +10,52 @@ enum {
     OTHERS_PER_CHECK = 16, /* members that are not awaited are asked about in turns */
     DRAIN_LIMIT = 4096,    /* polls: a bound is needed, since others may never stop sending */
     RANKS_NAMED = 16,
+
+    /* One is not enough: a peer may have left because of a failure, and news of that cause may still be on its way. */
+    CHECKS_BEFORE_GIVING_UP = 2,
 };
+
+/* Steps through the unfinished messages that a request waits for, from *position = 0 until NULL. For a message's
+ * request that is the request itself. A collective that is held back waits for the messages of the checkpoint. */
+static CTI_Request next_awaited(CTI_Request request, int *position)
+{
+    if (request->state == CTI_REQUEST_COMPLETE) return NULL;
+    if (!cti_request_is_operation(request)) return (*position)++ == 0 ? request : NULL;
+    const cti_operation *operation = request->operation;
+    if (!operation->is_waiting && request->group->checkpoint) operation = request->group->checkpoint;
+    while (*position < operation->count) {
+        CTI_Request message = &operation->messages[(*position)++];
+        if (message->state != CTI_REQUEST_COMPLETE) return message;
+    }
+    return NULL;
+}
+
+void cti_receive_leftovers(cti_endpoint *endpoint)
+{
+    uint64_t moves = 0;
+    int polls = 0;
+    do {
+        moves = endpoint->moves;
+        cti_progress(endpoint);
+    } while (endpoint->moves != moves && ++polls < DRAIN_LIMIT);
+}
 
 /* First receives what a departed peer had sent, which may be the awaited message or news of an earlier failure. */
 static bool is_still_awaited(CTI_Request request)
 {
     cti_endpoint *endpoint = request->group->endpoint;
     const uint64_t arrivals = endpoint->last_id;
-    uint64_t moves = 0;
-    int polls = 0;
-    do {
-        moves = endpoint->moves;
-        cti_progress(endpoint);
-    } while (endpoint->moves != moves && ++polls < DRAIN_LIMIT && request->state != CTI_REQUEST_COMPLETE);
+    const uint64_t id = request->id;
+    cti_receive_leftovers(endpoint);
     if (request->role == CTI_SUBJECT_PROBE && endpoint->last_id != arrivals) return false; /* it must look again */
+    if (request->id != id) return false; /* its collective has gone on, and has reused it for a later message */
     return request->state != CTI_REQUEST_COMPLETE && !request->group->failure;
-}
-
-static void fail_naming(CTI_Group group, int rank, const char *fate)
-{
-    const int member = cti_group_member(group, rank);
-    if (member == rank)
-        (void)CTI_Error_set(0, "rank %d %s", rank, fate);
-    else
-        (void)CTI_Error_set(0, "rank %d (world rank %d) %s", rank, member, fate);
-    cti_group_fail(group, CTI_ERR_PEER, CTI_TELL_MEMBERS);
 }
 
 static CTI_Peer_state check_member(CTI_Request request, int rank)
 {
     const CTI_Peer_state state = cti_member_state(request->group, rank);
-    if (state == CTI_PEER_DEAD && is_still_awaited(request)) fail_naming(request->group, rank, "has died");
+    if (state == CTI_PEER_DEAD && is_still_awaited(request)) cti_group_lose_rank(request->group, rank, "has died");
     return state;
 }
 
@@ -54,15 +69,37 @@ static bool have_peers_finalised(CTI_Request request)
     return group->size > 1;
 }
 
+/* Tells the peer which collective this rank waits in, so that a mismatch is found even if both sides only receive. */
+static void announce(CTI_Request message)
+{
+    const cti_header header = cti_message_header(message->group, CTI_FRAME_WAITING, message->tag, message->operation);
+    cti_outbox_add_control(message->group, message->peer, &header, NULL, 0, NULL, NULL);
+    message->announced = true;
+}
+
 void cti_liveness_check_peers(CTI_Request request)
 {
-    if (have_peers_finalised(request)) {
-        if (!cti_request_has_no_peer(request)) request->checks_without_peer++;
-    } else if (request->collective && !request->announced && !request->group->failure) {
-        const cti_header header = cti_header_make(request->group, CTI_FRAME_WAITING, request->tag, true);
-        cti_outbox_add_control(request->group, request->peer, &header, NULL, 0, NULL, NULL);
-        request->announced = true;
+    CTI_Request message = NULL;
+    for (int position = 0; !request->group->failure && (message = next_awaited(request, &position));) {
+        if (message->operation && !message->announced &&
+            cti_member_state(message->group, message->peer) == CTI_PEER_ALIVE)
+            announce(message);
+        if (have_peers_finalised(message) && message->checks_without_peer < CHECKS_BEFORE_GIVING_UP)
+            message->checks_without_peer++;
     }
+}
+
+static CTI_Request message_without_peer(CTI_Request request)
+{
+    CTI_Request message = NULL;
+    for (int position = 0; (message = next_awaited(request, &position));)
+        if (message->checks_without_peer == CHECKS_BEFORE_GIVING_UP) break;
+    return message;
+}
+
+bool cti_request_has_no_peer(CTI_Request request)
+{
+    return message_without_peer(request);
 }
 
 void cti_liveness_check(CTI_Request request)
@@ -79,18 +116,27 @@ void cti_liveness_check(CTI_Request request)
 void cti_liveness_give_up(CTI_Request request)
 {
     CTI_Group group = request->group;
-    if (!is_still_awaited(request)) return;
-    if (request->peer == CTI_ANY_SOURCE)
-        fail_naming(group, (group->rank + 1) % group->size,
-                    "and every other rank finalised while a message was awaited");
+    CTI_Request message = message_without_peer(request);
+    if (!message || !is_still_awaited(message)) return;
+    if (message->peer == CTI_ANY_SOURCE)
+        cti_group_lose_rank(group, (group->rank + 1) % group->size,
+                            "and every other rank finalised while a message was awaited");
     else
-        fail_naming(group, request->peer, "finalised while it was awaited");
+        cti_group_lose_rank(group, message->peer, "finalised while it was awaited");
 }
 
 static bool has_posted_receive(CTI_Group group, int rank)
 {
     const cti_source *source = (size_t)rank < group->sources.capacity ? group->sources.items[rank] : NULL;
-    return source && (source->user.posted.first || source->collective.posted.first);
+    return source && (cti_queue_first(&source->user.posted) || cti_queue_first(&source->collective.posted));
+}
+
+static bool awaits(CTI_Request request, int rank)
+{
+    CTI_Request message = NULL;
+    for (int position = 0; (message = next_awaited(request, &position));)
+        if (message->peer == CTI_ANY_SOURCE ? rank != request->group->rank : rank == message->peer) return true;
+    return false;
 }
 
 void cti_liveness_time_out(CTI_Request request)
@@ -99,8 +145,7 @@ void cti_liveness_time_out(CTI_Request request)
     char ranks[RANKS_NAMED * sizeof ", rank 2147483647" + sizeof " and more"] = "";
     int length = 0;
     for (int rank = 0, named = 0; rank < group->size && named <= RANKS_NAMED; rank++) {
-        const bool awaited = request->peer == CTI_ANY_SOURCE ? rank != group->rank : rank == request->peer;
-        if (!awaited && !has_posted_receive(group, rank)) continue;
+        if (!awaits(request, rank) && !has_posted_receive(group, rank)) continue;
         char *end = ranks + length;
         const size_t room = sizeof ranks - (size_t)length;
         length += named < RANKS_NAMED ? snprintf(end, room, "%srank %d", named ? ", " : "", rank)

@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-static CTI_Request receive_of(cti_link *link)
+static CTI_Request receive_of(cti_queue_entry *entry)
 {
-    return CTI_OWNER(link, struct CTI_Request_s, link);
+    return CTI_OWNER(entry, struct CTI_Request_s, entry);
 }
 
 static cti_queues *queues_of(cti_source *source, bool collective)
@@ -26,28 +26,32 @@ static void raise_for_message(CTI_Group group, const cti_message *message, uint6
                                             .size = message->size});
 }
 
-/* A collective's messages match in order alone, so the next one must be exactly the one expected. */
+/* A collective's messages match by its number and then in order, so a match must be exactly what was expected. */
 static inline bool is_expected(CTI_Request receive, const cti_message *message)
 {
-    CTI_Group group = receive->group;
-    const cti_header *header = &message->header;
-    if (CTI_LIKELY(header->tag == receive->tag && message->size == receive->size &&
-                   cti_signature_equal(&header->signature, &group->entry.signature)))
+    if (CTI_LIKELY(message->size == receive->size &&
+                   cti_signature_equal(&message->header.signature, &receive->operation->entry.signature)))
         return true;
-    cti_mismatch_report_message(group, header->source, &(cti_entry){header->signature, (uint32_t)header->tag},
-                                message->size, receive->size);
+    cti_mismatch_report(receive, message);
     return false;
 }
 
-static inline bool wants_tag(CTI_Request receive, int tag)
+/* For an unmatched receive and an unmatched message from the same source, which are of different collectives. That is
+ * an error if this rank has finished the message's collective, or the sender had finished the receive's. */
+static void check_in_step(CTI_Request receive, const cti_message *message)
 {
-    return receive->tag == tag || receive->tag == CTI_ANY_TAG;
+    if (!receive || !message) return;
+    const uint32_t number = (uint32_t)message->header.tag;
+    const bool left_over = (int32_t)(number - cti_oldest_unfinished(receive->group)) < 0;
+    const bool skipped = message->header.overlap != CTI_OVERLAP_UNKNOWN &&
+                         (int32_t)(number - receive->operation->entry.number) > message->header.overlap;
+    if (left_over || skipped) cti_mismatch_report(receive, message);
 }
 
 static inline void pair(CTI_Request receive, const cti_message *message)
 {
     CTI_ASSERT(!receive->partner && (receive->peer == CTI_ANY_SOURCE || receive->peer == message->header.source));
-    CTI_ASSERT(receive->collective == (message->header.signature.call != CTI_CALL_NONE));
+    CTI_ASSERT(!receive->operation == (message->header.signature.call == CTI_CALL_NONE));
     receive->state = CTI_REQUEST_MOVING;
     receive->partner = message->id;
     receive->peer = message->header.source;
@@ -55,12 +59,24 @@ static inline void pair(CTI_Request receive, const cti_message *message)
     receive->size = message->size;
 }
 
+static void take_offer(CTI_Request receive, const cti_message *message, const cti_span *data)
+{
+    if (message->own_send || message->size <= CTI_EAGER_LIMIT) cti_span_copy(&receive->span, data);
+    if (!message->own_send) {
+        cti_rendezvous_answer(receive, &message->offer);
+        return;
+    }
+    message->own_send->state = CTI_REQUEST_MOVING;
+    cti_request_finish(message->own_send, CTI_IS_WATCHED(receive->group));
+    cti_request_finish(receive, CTI_IS_WATCHED(receive->group));
+}
+
 CTI_SPECIALISED void transfer(CTI_Request receive, const cti_message *message, const cti_span *data, bool watched)
 {
     receive->group->bytes_received += message->size;
     if (watched) cti_request_raise(receive, CTI_EVENT_REQ_XFER_BEGIN);
     if (message->header.kind == CTI_FRAME_OFFER) {
-        cti_rendezvous_answer(receive, &message->offer);
+        take_offer(receive, message, data);
         return;
     }
     if (CTI_LIKELY(!data->type && data->size <= receive->span.size))
@@ -70,24 +86,23 @@ CTI_SPECIALISED void transfer(CTI_Request receive, const cti_message *message, c
     cti_request_finish(receive, watched);
 }
 
-static inline cti_list *queue_of(CTI_Request receive)
+static inline cti_queue *queue_of(CTI_Request receive)
 {
     if (receive->peer == CTI_ANY_SOURCE) return &receive->group->any_source_receives;
-    return &queues_of(receive->group->sources.items[receive->peer], receive->collective)->posted;
+    return &queues_of(receive->group->sources.items[receive->peer], receive->operation)->posted;
 }
 
-static inline CTI_Request first_wanting(const cti_list *receives, int tag)
+/* Either may be NULL. */
+static inline CTI_Request older(CTI_Request a, CTI_Request b)
 {
-    cti_link *link = receives->first;
-    while (link && !wants_tag(receive_of(link), tag)) link = link->next;
-    return receive_of(link);
+    return b && (!a || b->id < a->id) ? b : a;
 }
 
-static inline CTI_Request oldest_receive(CTI_Group group, const cti_source *source, int tag)
+static inline CTI_Request first_wanting(cti_queue *receives, int tag)
 {
-    CTI_Request named = first_wanting(&source->user.posted, tag);
-    CTI_Request any = first_wanting(&group->any_source_receives, tag);
-    return any && (!named || any->id < named->id) ? any : named;
+    cti_queue_entry *first = cti_queue_first(receives);
+    if (CTI_LIKELY(!first || first->tag == tag || first->tag == CTI_ANY_TAG)) return receive_of(first);
+    return older(receive_of(cti_queue_search(receives, tag)), receive_of(cti_queue_search(receives, CTI_ANY_TAG)));
 }
 
 static bool keep(CTI_Group group, cti_source *source, const cti_message *message, const cti_span *data, bool collective)
@@ -99,9 +114,27 @@ static bool keep(CTI_Group group, cti_source *source, const cti_message *message
     }
     *kept = *message;
     cti_span_read(data, 0, kept + 1, data->size);
-    cti_list_append(&queues_of(source, collective)->unexpected, &kept->link);
-    if (!collective) cti_list_append(&group->arrivals, &kept->arrival);
+    cti_queue_append(&queues_of(source, collective)->unexpected, &kept->entry, kept->header.tag);
+    if (!collective) cti_queue_append(&group->arrivals, &kept->arrival, kept->header.tag);
+
+    cti_endpoint *endpoint = group->endpoint;
+    const size_t cost = cti_message_cost(endpoint, kept);
+    source->queued_bytes += cost;
+    endpoint->queued_bytes += cost;
+    if (CTI_UNLIKELY(endpoint->queued_bytes > endpoint->queue_limit)) cti_endpoint_overflow(endpoint);
     return true;
+}
+
+static inline void unqueue(CTI_Group group, cti_message *message, bool collective)
+{
+    cti_source *source = group->sources.items[message->header.source];
+    cti_queue_remove(&queues_of(source, collective)->unexpected, &message->entry);
+    if (!collective) cti_queue_remove(&group->arrivals, &message->arrival);
+
+    const size_t cost = cti_message_cost(group->endpoint, message);
+    CTI_ASSERT(cost <= source->queued_bytes && source->queued_bytes <= group->endpoint->queued_bytes);
+    source->queued_bytes -= cost;
+    group->endpoint->queued_bytes -= cost;
 }
 
 CTI_SPECIALISED void arrive_as(CTI_Group group, const cti_message *message, const cti_span *data, bool collective,
@@ -113,16 +146,19 @@ CTI_SPECIALISED void arrive_as(CTI_Group group, const cti_message *message, cons
         raise_for_message(group, message, 0, CTI_EVENT_MSG_ARRIVED);
         raise_for_message(group, message, 0, CTI_EVENT_SEARCH_POSTED_Q_BEGIN);
     }
+    const int tag = message->header.tag;
     CTI_Request receive =
-        collective ? receive_of(source->collective.posted.first) : oldest_receive(group, source, message->header.tag);
+        collective ? receive_of(cti_queue_find(&source->collective.posted, tag))
+                   : older(first_wanting(&source->user.posted, tag), first_wanting(&group->any_source_receives, tag));
     if (!receive) {
+        if (collective) check_in_step(receive_of(cti_queue_first(&source->collective.posted)), message);
         const bool kept = keep(group, source, message, data, collective);
         if (watched && kept) raise_for_message(group, message, 0, CTI_EVENT_MSG_INSERT_IN_UNEX_Q);
         if (watched) raise_for_message(group, message, 0, CTI_EVENT_SEARCH_POSTED_Q_END);
         return;
     }
     if (collective && !is_expected(receive, message)) return;
-    cti_list_remove(queue_of(receive), &receive->link);
+    cti_queue_remove(queue_of(receive), &receive->entry);
     pair(receive, message);
     if (watched) {
         cti_request_raise(receive, CTI_EVENT_REQ_REMOVE_FROM_POSTED_Q);
@@ -142,21 +178,66 @@ static void arrive(CTI_Group group, const cti_message *message, const cti_span *
         arrive_as(group, message, data, false, false);
 }
 
-void cti_match_own(CTI_Group group, const cti_header *header, const cti_span *data)
+void cti_match_own(CTI_Request send, bool synchronous)
 {
-    arrive(group, &(cti_message){.header = *header, .id = ++group->endpoint->last_id, .size = data->size}, data);
+    CTI_Group group = send->group;
+    const cti_frame_kind kind = synchronous ? CTI_FRAME_OFFER : CTI_FRAME_EAGER;
+    const cti_message message = {.header = cti_message_header(group, kind, send->tag, send->operation),
+                                 .id = ++group->endpoint->last_id,
+                                 .size = send->size,
+                                 .member = group->endpoint->job.rank,
+                                 .own_send = synchronous ? send : NULL};
+    if (synchronous) send->state = CTI_REQUEST_POSTED;
+    arrive(group, &message, &send->span);
+    if (!synchronous && !group->failure) cti_request_finish(send, CTI_IS_WATCHED(group));
 }
 
-static void take_control_frame(CTI_Group group, const cti_header *header, const cti_span *payload)
+static void take_failure(CTI_Group group, const cti_header *header, const cti_span *text)
 {
-    if (header->kind == CTI_FRAME_FAILED) {
-        cti_group_fail(group, CTI_FAIL(header->tag, "%.*s", (int)payload->size, payload->source), CTI_TELL_NOBODY);
-    } else if (header->kind == CTI_FRAME_WAITING) {
-        cti_source *source = cti_group_source(group, header->source);
-        if (source) source->waiting = (cti_entry){header->signature, (uint32_t)header->tag};
-    } else {
+    if (header->failed_rank >= 0 && header->failed_rank < group->size)
+        group->endpoint->has_failed[cti_group_member(group, header->failed_rank)] = true;
+    if (!group->failure)
+        cti_group_fail(group, CTI_FAIL(header->tag, "%.*s", (int)text->size, text->source), CTI_TELL_NOBODY);
+}
+
+static void take_waiting(CTI_Group group, const cti_header *header)
+{
+    cti_source *source = cti_group_source(group, header->source);
+    if (!source) return;
+    source->waiting = (cti_entry){header->signature, (uint32_t)header->tag};
+    cti_mismatch_check(group, header->source, &source->waiting); /* now, since the next such frame replaces it */
+}
+
+static void take_channel_bytes(CTI_Group group, const cti_header *header, const cti_span *bytes)
+{
+    cti_source *source = cti_group_source(group, header->source);
+    cti_writer *arrived = source ? &source->channels[header->tag].arrived : NULL;
+    if (arrived) cti_write(arrived, bytes->source, bytes->size);
+    if (!arrived || arrived->status != CTI_SUCCESS) cti_endpoint_fail(group->endpoint, CTI_OUT_OF_MEMORY());
+    group->endpoint->last_id++; /* as for a message, this tells a wait to look again */
+}
+
+/* Any frame that starts no message, and any frame at all of a failed group. */
+static void take_other_frame(CTI_Group group, const cti_header *header, const cti_span *payload)
+{
+    if (header->kind == CTI_FRAME_FAILED)
+        take_failure(group, header, payload);
+    else if (header->kind == CTI_FRAME_CHANNEL && header->tag >= 0 && header->tag < CTI_CHANNEL_COUNT)
+        take_channel_bytes(group, header, payload);
+    else if (header->kind == CTI_FRAME_WAITING && !group->failure)
+        take_waiting(group, header);
+    else if (!group->failure)
         cti_rendezvous_take_frame(group, header, payload);
-    }
+}
+
+/* Leaves in `payload` the data that came with it. False if it is malformed. */
+static bool read_offer(cti_message *message, cti_span *payload)
+{
+    if (payload->size < sizeof message->offer) return false;
+    memcpy(&message->offer, payload->source, sizeof message->offer);
+    message->size = message->offer.size;
+    *payload = cti_span_slice(payload, sizeof message->offer, payload->size - sizeof message->offer);
+    return payload->size == (message->size <= CTI_EAGER_LIMIT ? message->size : 0);
 }
 
 void cti_deliver(void *core, int peer, const void *frame, size_t size)
@@ -174,36 +255,30 @@ void cti_deliver(void *core, int peer, const void *frame, size_t size)
 
     CTI_Group group = endpoint->recent_group;
     if (CTI_UNLIKELY(!group || group->context != header->context)) group = cti_group_find(endpoint, header->context);
-    if (CTI_UNLIKELY(!group || group->failure || cti_group_is_outsider(group, header->source, peer))) return;
+    if (CTI_UNLIKELY(!group || cti_group_is_outsider(group, header->source, peer))) return;
 
-    if (CTI_LIKELY(header->kind == CTI_FRAME_EAGER)) {
-        message.size = data.size;
-    } else if (header->kind == CTI_FRAME_OFFER && data.size == sizeof message.offer) {
-        memcpy(&message.offer, data.source, sizeof message.offer);
-        message.size = message.offer.size;
-        data.size = 0;
-    } else {
-        take_control_frame(group, header, &data);
+    message.size = data.size;
+    const bool is_message =
+        CTI_LIKELY(header->kind == CTI_FRAME_EAGER) || (header->kind == CTI_FRAME_OFFER && read_offer(&message, &data));
+    if (CTI_UNLIKELY(!is_message || group->failure)) {
+        take_other_frame(group, header, &data);
         return;
     }
+    message.own_send = NULL;
     message.id = ++endpoint->last_id;
     message.member = peer;
     arrive(group, &message, &data);
 }
 
-static inline void unqueue(CTI_Group group, cti_message *message, bool collective)
+/* Drops all the messages of a failed group, or else those from outsiders. */
+static void drop_messages(CTI_Group group, cti_source *source, bool collective, bool all)
 {
-    cti_list_remove(&queues_of(group->sources.items[message->header.source], collective)->unexpected, &message->link);
-    if (!collective) cti_list_remove(&group->arrivals, &message->arrival);
-}
-
-static void drop_outsiders(CTI_Group group, cti_source *source, bool collective)
-{
-    for (cti_link *link = queues_of(source, collective)->unexpected.first, *next = NULL; link; link = next) {
-        next = link->next;
-        cti_message *message = CTI_OWNER(link, cti_message, link);
-        if (!cti_group_is_outsider(group, message->header.source, message->member)) continue;
+    cti_queue_entry *next = cti_queue_first(&queues_of(source, collective)->unexpected);
+    for (cti_message *message = NULL; (message = cti_message_of(next));) {
+        next = cti_queue_next(next);
+        if (!all && !cti_group_is_outsider(group, message->header.source, message->member)) continue;
         unqueue(group, message, collective);
+        if (message->own_send) cti_request_complete(message->own_send, group->failure);
         free(message);
     }
 }
@@ -212,20 +287,17 @@ void cti_match_drop_outsiders(CTI_Group group)
 {
     for (size_t rank = 0; rank < group->sources.capacity; rank++) {
         if (!group->sources.items[rank]) continue;
-        drop_outsiders(group, group->sources.items[rank], false);
-        drop_outsiders(group, group->sources.items[rank], true);
+        drop_messages(group, group->sources.items[rank], false, false);
+        drop_messages(group, group->sources.items[rank], true, false);
     }
 }
 
 /* source is NULL for any source. */
-static inline cti_message *oldest_message(CTI_Request receive, const cti_source *source)
+static inline cti_message *oldest_message(CTI_Request receive, cti_source *source)
 {
-    for (cti_link *link = source ? source->user.unexpected.first : receive->group->arrivals.first; link;
-         link = link->next) {
-        cti_message *message = source ? CTI_OWNER(link, cti_message, link) : CTI_OWNER(link, cti_message, arrival);
-        if (wants_tag(receive, message->header.tag)) return message;
-    }
-    return NULL;
+    cti_queue *queue = source ? &source->user.unexpected : &receive->group->arrivals;
+    cti_queue_entry *entry = receive->tag == CTI_ANY_TAG ? cti_queue_first(queue) : cti_queue_find(queue, receive->tag);
+    return source ? cti_message_of(entry) : CTI_OWNER(entry, cti_message, arrival);
 }
 
 CTI_SPECIALISED void post(CTI_Request receive, cti_source *source, bool collective, bool watched)
@@ -235,12 +307,13 @@ CTI_SPECIALISED void post(CTI_Request receive, cti_source *source, bool collecti
         cti_request_raise(receive, CTI_EVENT_REQ_ACTIVATE);
         cti_request_raise(receive, CTI_EVENT_SEARCH_UNEX_Q_BEGIN);
     }
-    cti_message *message = collective ? CTI_OWNER(source->collective.unexpected.first, cti_message, link)
+    cti_message *message = collective ? cti_message_of(cti_queue_find(&source->collective.unexpected, receive->tag))
                                       : oldest_message(receive, source);
+    if (collective && !message) check_in_step(receive, cti_message_of(cti_queue_first(&source->collective.unexpected)));
     if (!message || (collective && !is_expected(receive, message))) {
         if (watched) cti_request_raise(receive, CTI_EVENT_SEARCH_UNEX_Q_END);
         receive->state = CTI_REQUEST_POSTED;
-        cti_list_append(queue_of(receive), &receive->link);
+        cti_queue_append(queue_of(receive), &receive->entry, receive->tag);
         if (watched) cti_request_raise(receive, CTI_EVENT_REQ_INSERT_IN_POSTED_Q);
         return;
     }
@@ -269,8 +342,8 @@ void cti_receive_start(CTI_Request receive)
 {
     cti_source *source = NULL;
     if (!find_source(receive, &source)) return;
-    CTI_ASSERT(source || !receive->collective);
-    if (receive->collective && source)
+    CTI_ASSERT(source || !receive->operation);
+    if (receive->operation && source)
         post(receive, source, true, false);
     else if (CTI_IS_WATCHED(receive->group))
         post(receive, source, false, true);
@@ -278,12 +351,44 @@ void cti_receive_start(CTI_Request receive)
         post(receive, source, false, false);
 }
 
-void cti_receive_withdraw(CTI_Request receive, int result)
+static void withdraw_own_send(CTI_Request send)
 {
-    CTI_ASSERT(receive->state == CTI_REQUEST_POSTED);
-    cti_list_remove(queue_of(receive), &receive->link);
-    cti_request_event(receive, CTI_EVENT_REQ_REMOVE_FROM_POSTED_Q);
-    cti_request_complete(receive, result);
+    cti_queue_entry *entry = cti_queue_first(&send->group->sources.items[send->peer]->user.unexpected);
+    while (cti_message_of(entry)->own_send != send) entry = cti_queue_next(entry);
+    cti_message *message = cti_message_of(entry);
+    unqueue(send->group, message, false);
+    if (CTI_IS_WATCHED(send->group)) raise_for_message(send->group, message, 0, CTI_EVENT_MSG_REMOVE_FROM_UNEX_Q);
+    free(message);
+}
+
+void cti_request_withdraw(CTI_Request request, int result)
+{
+    CTI_ASSERT(request->state == CTI_REQUEST_POSTED);
+    if (request->role == CTI_SUBJECT_SEND) {
+        withdraw_own_send(request);
+    } else {
+        cti_queue_remove(queue_of(request), &request->entry);
+        cti_request_event(request, CTI_EVENT_REQ_REMOVE_FROM_POSTED_Q);
+    }
+    cti_request_complete(request, result);
+}
+
+static void withdraw_all(const cti_queue *receives, int result)
+{
+    while (cti_queue_first(receives)) cti_request_withdraw(receive_of(cti_queue_first(receives)), result);
+}
+
+void cti_match_abandon(CTI_Group group)
+{
+    withdraw_all(&group->any_source_receives, group->failure);
+    for (size_t rank = 0; rank < group->sources.capacity; rank++) {
+        cti_source *source = group->sources.items[rank];
+        if (!source) continue;
+        withdraw_all(&source->user.posted, group->failure);
+        withdraw_all(&source->collective.posted, group->failure);
+        drop_messages(group, source, false, true);
+        drop_messages(group, source, true, true);
+    }
 }
 
 void cti_probe_search(CTI_Request probe)

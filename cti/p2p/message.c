@@ -15,29 +15,34 @@ static inline int check_source(CTI_Group group, int peer, int tag)
     return check_destination(group, peer == CTI_ANY_SOURCE ? 0 : peer, tag == CTI_ANY_TAG ? 0 : tag);
 }
 
-static int send_and_wait(CTI_Group group, const cti_span *span, int peer, int tag, bool sender_waits)
+static int send_and_wait(CTI_Group group, const cti_span *span, int peer, int tag, unsigned flags)
 {
     struct CTI_Request_s send;
-    cti_request_init(&send, group, CTI_SUBJECT_SEND, span, peer, tag, false);
-    cti_send_start(&send, sender_waits);
+    cti_request_init(&send, group, CTI_SUBJECT_SEND, span, peer, tag, NULL);
+    cti_send_start(&send, flags);
     cti_request_wait(&send);
     return cti_request_notify(&send, NULL);
 }
 
-static inline int send(CTI_Group group, const void *buf, size_t count, CTI_Type type, int peer, int tag)
+static inline int send(CTI_Group group, const void *buf, size_t count, CTI_Type type, int peer, int tag, unsigned flags)
 {
     cti_span span;
     CTI_TRY(cti_handle_enter(group, &group));
     CTI_TRY(check_destination(group, peer, tag));
     CTI_TRY(cti_span_make(buf, count, type, &span));
-    if (CTI_IS_WATCHED(group) || !cti_send_at_once(group, &span, peer, tag, false))
-        CTI_TRY(send_and_wait(group, &span, peer, tag, true));
+    if (flags & CTI_SEND_SYNCHRONOUS || CTI_IS_WATCHED(group) || !cti_send_at_once(group, &span, peer, tag, NULL))
+        CTI_TRY(send_and_wait(group, &span, peer, tag, flags | CTI_SEND_SENDER_WAITS));
     return cti_wait_flushed(group);
 }
 
 int CTI_Send(CTI_Group group, const void *buf, size_t count, CTI_Type type, int peer, int tag)
 {
-    return cti_return(__func__, group, send(group, buf, count, type, peer, tag));
+    return cti_return(__func__, group, send(group, buf, count, type, peer, tag, 0));
+}
+
+int CTI_Ssend(CTI_Group group, const void *buf, size_t count, CTI_Type type, int peer, int tag)
+{
+    return cti_return(__func__, group, send(group, buf, count, type, peer, tag, CTI_SEND_SYNCHRONOUS));
 }
 
 static inline int start_receive(CTI_Group group, void *buf, size_t count, CTI_Type type, int peer, int tag,
@@ -46,7 +51,7 @@ static inline int start_receive(CTI_Group group, void *buf, size_t count, CTI_Ty
     cti_span span;
     CTI_TRY(check_source(group, peer, tag));
     CTI_TRY(cti_span_make(buf, count, type, &span));
-    cti_request_init(receive, group, CTI_SUBJECT_RECV, &span, peer, tag, false);
+    cti_request_init(receive, group, CTI_SUBJECT_RECV, &span, peer, tag, NULL);
     cti_receive_start(receive);
     return CTI_SUCCESS;
 }
@@ -75,7 +80,7 @@ static int exchange(CTI_Group group, const void *in, size_t in_count, CTI_Type i
     CTI_TRY(check_destination(group, to, to_tag));
     CTI_TRY(cti_span_make(in, in_count, in_type, &span));
     CTI_TRY(start_receive(group, out, out_count, out_type, from, from_tag, &request));
-    const int sent = send_and_wait(group, &span, to, to_tag, false); /* if it fails, so does the group */
+    const int sent = send_and_wait(group, &span, to, to_tag, 0); /* if it fails, so does the group */
     cti_request_wait(&request);
     CTI_TRY(cti_request_notify(&request, status));
     return sent != CTI_SUCCESS ? sent : cti_wait_flushed(group);
@@ -89,8 +94,8 @@ int CTI_Sendrecv(CTI_Group group, const void *in, size_t in_count, CTI_Type in_t
         exchange(group, in, in_count, in_type, to, to_tag, out, out_count, out_type, from, from_tag, status));
 }
 
-static int start(CTI_Group group, CTI_Event_subject role, const void *buf, size_t count, CTI_Type type, int peer,
-                 int tag, CTI_Request *request)
+static int start(CTI_Group group, CTI_Event_subject role, unsigned send_flags, const void *buf, size_t count,
+                 CTI_Type type, int peer, int tag, CTI_Request *request)
 {
     cti_span span;
     CTI_TRY(cti_handle_enter(group, &group));
@@ -99,7 +104,7 @@ static int start(CTI_Group group, CTI_Event_subject role, const void *buf, size_
     CTI_TRY(cti_check_output(request));
     CTI_TRY(cti_request_new(group, role, &span, peer, tag, request));
     if (role == CTI_SUBJECT_SEND) {
-        cti_send_start(*request, false);
+        cti_send_start(*request, send_flags);
     } else {
         cti_receive_start(*request);
         if (group->endpoint->has_deferred_work) cti_do_deferred_work(group->endpoint); /* answers an offer now */
@@ -109,12 +114,18 @@ static int start(CTI_Group group, CTI_Event_subject role, const void *buf, size_
 
 int CTI_Isend(CTI_Group group, const void *buf, size_t count, CTI_Type type, int peer, int tag, CTI_Request *request)
 {
-    return cti_return(__func__, group, start(group, CTI_SUBJECT_SEND, buf, count, type, peer, tag, request));
+    return cti_return(__func__, group, start(group, CTI_SUBJECT_SEND, 0, buf, count, type, peer, tag, request));
+}
+
+int CTI_Issend(CTI_Group group, const void *buf, size_t count, CTI_Type type, int peer, int tag, CTI_Request *request)
+{
+    return cti_return(__func__, group,
+                      start(group, CTI_SUBJECT_SEND, CTI_SEND_SYNCHRONOUS, buf, count, type, peer, tag, request));
 }
 
 int CTI_Irecv(CTI_Group group, void *buf, size_t count, CTI_Type type, int peer, int tag, CTI_Request *request)
 {
-    return cti_return(__func__, group, start(group, CTI_SUBJECT_RECV, buf, count, type, peer, tag, request));
+    return cti_return(__func__, group, start(group, CTI_SUBJECT_RECV, 0, buf, count, type, peer, tag, request));
 }
 
 static void probe_until_found(CTI_Request probe)
@@ -135,13 +146,13 @@ static int probe(CTI_Group group, int peer, int tag, bool blocking, bool *found,
     CTI_TRY(check_source(group, peer, tag));
     CTI_TRY(cti_check_output(found));
     struct CTI_Request_s request;
-    cti_request_init(&request, group, CTI_SUBJECT_PROBE, &(cti_span){0}, peer, tag, false);
+    cti_request_init(&request, group, CTI_SUBJECT_PROBE, &(cti_span){0}, peer, tag, NULL);
     cti_progress(group->endpoint);
     cti_probe_search(&request);
     if (request.state != CTI_REQUEST_COMPLETE) {
         if (!blocking)
-            cti_poll_missed(&request);
-        else if (cti_request_needs_own_send(&request))
+            cti_poll_missed(1, &(CTI_Request){&request}, true);
+        else if (cti_request_needs_own_rank(&request))
             request.result = CTI_ERR_DEADLOCK;
         else
             probe_until_found(&request);

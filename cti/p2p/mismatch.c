@@ -37,13 +37,16 @@ static description describe(const cti_entry *entry)
 /* This rank's entry with that number, or NULL if it is yet to come or too long ago. */
 static const cti_entry *recall(CTI_Group group, uint32_t number)
 {
+    for (cti_link *link = group->unfinished.first; link; link = link->next) {
+        const cti_entry *unfinished = &CTI_OWNER(link, cti_operation, in_group)->entry;
+        if (unfinished->number == number) return unfinished;
+    }
     const cti_entry *entry =
         number == group->entry.number ? &group->entry : &group->earlier[number % CTI_REMEMBERED_ENTRIES];
     return entry->number == number && entry->signature.call != CTI_CALL_NONE ? entry : NULL;
 }
 
-/* True if it has failed the group. */
-static bool report_if_different(CTI_Group group, int peer, const cti_entry *other)
+bool cti_mismatch_check(CTI_Group group, int peer, const cti_entry *other)
 {
     const cti_entry *own = recall(group, other->number);
     if (!own || other->signature.call == CTI_CALL_NONE || cti_signature_equal(&own->signature, &other->signature))
@@ -56,19 +59,27 @@ static bool report_if_different(CTI_Group group, int peer, const cti_entry *othe
     return true;
 }
 
-void cti_mismatch_report_message(CTI_Group group, int peer, const cti_entry *other, size_t size, size_t expected_size)
+static cti_entry entry_of(const cti_message *message)
 {
-    if (report_if_different(group, peer, other)) return;
+    return (cti_entry){message->header.signature, (uint32_t)message->header.tag};
+}
+
+void cti_mismatch_report(CTI_Request receive, const cti_message *message)
+{
+    CTI_Group group = receive->group;
+    const int peer = message->header.source;
+    const cti_entry other = entry_of(message);
+    if (cti_mismatch_check(group, peer, &other)) return;
     cti_mismatch_search(group); /* another message may show the cause itself */
-    const cti_entry *own = &group->entry;
-    if (other->number == own->number)
+    const cti_entry *own = &receive->operation->entry;
+    if (other.number == own->number)
         (void)CTI_Error_set(0, "ranks disagree on a size in %s: rank %d sent %zu bytes, and rank %d expects %zu",
-                            describe(own).text, peer, size, group->rank, expected_size);
+                            describe(own).text, peer, message->size, group->rank, receive->size);
     else
         (void)CTI_Error_set(0,
                             "ranks are out of step: rank %d is in %s, the group's collective %" PRIu32
                             ", and the next message from rank %d is for %s, collective %" PRIu32,
-                            group->rank, describe(own).text, own->number, peer, describe(other).text, other->number);
+                            group->rank, describe(own).text, own->number, peer, describe(&other).text, other.number);
     cti_group_fail(group, CTI_ERR_MISMATCH, CTI_TELL_MEMBERS);
 }
 
@@ -76,10 +87,10 @@ void cti_mismatch_search(CTI_Group group)
 {
     for (size_t rank = 0; rank < group->sources.capacity && !group->failure; rank++) {
         const cti_source *source = group->sources.items[rank];
-        if (!source || report_if_different(group, (int)rank, &source->waiting)) continue;
-        const cti_message *message = CTI_OWNER(source->collective.unexpected.first, cti_message, link);
-        if (message)
-            report_if_different(group, (int)rank,
-                                &(cti_entry){message->header.signature, (uint32_t)message->header.tag});
+        if (!source || cti_mismatch_check(group, (int)rank, &source->waiting)) continue;
+        const cti_message *oldest = cti_message_of(cti_queue_first(&source->collective.unexpected));
+        if (!oldest) continue;
+        const cti_entry other = entry_of(oldest);
+        cti_mismatch_check(group, (int)rank, &other);
     }
 }

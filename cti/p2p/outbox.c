@@ -86,14 +86,16 @@ static bool send_one_frame(cti_endpoint *endpoint, cti_backlog *backlog)
     if (request && request->group->failure) return false;
 
     const size_t whole_cache_lines = (endpoint->job.frame_limit - sizeof item->header) & ~(size_t)63;
-    const size_t size = cti_size_min(item->rest.size, whole_cache_lines);
+    const bool is_data = item->header.kind == CTI_FRAME_DATA;
+    const size_t size = is_data ? cti_size_min(item->rest.size, whole_cache_lines) : item->rest.size;
     const int member = (int)(backlog - endpoint->backlogs);
     const int status = cti_outbox_try(endpoint, member, &item->header, next_fragment(endpoint, item, size), size);
-    if (status == CTI_BACKEND_BUSY || (status != CTI_SUCCESS && request)) return false;
+    /* A frame that no request waits for is dropped if it can never leave. */
+    if (request ? status != CTI_SUCCESS : status == CTI_BACKEND_BUSY && !endpoint->has_failed[member]) return false;
 
     endpoint->moves++;
     if (endpoint->staged == item) endpoint->staged = NULL;
-    if (item->header.kind == CTI_FRAME_DATA) item->header.bytes += size;
+    if (is_data) item->header.bytes += size;
     item->rest = cti_span_slice(&item->rest, size, item->rest.size - size);
     const bool is_last = item->rest.size == 0;
     const bool has_more = !is_last || item->link.next;

@@ -4,15 +4,10 @@
 #include "cti/p2p/outbox.h"
 #include "cti/p2p/rendezvous.h"
 
-static void withdraw_all(CTI_Group group, const cti_list *receives)
-{
-    while (receives->first)
-        cti_receive_withdraw(CTI_OWNER(receives->first, struct CTI_Request_s, link), group->failure);
-}
-
 static void tell_members(CTI_Group group)
 {
-    const cti_header header = cti_header_make(group, CTI_FRAME_FAILED, group->failure, false);
+    cti_header header = cti_header_make(group, CTI_FRAME_FAILED, group->failure);
+    header.failed_rank = group->failed_rank;
     const char *text = group->failure_text ? group->failure_text : "out of memory";
     for (int rank = 0; rank < group->size; rank++) {
         if (rank != group->rank && cti_member_state(group, rank) == CTI_PEER_ALIVE)
@@ -27,13 +22,7 @@ static void settle(CTI_Group group)
     cti_outbox_drop(group->endpoint, group);
     if (group->must_tell) tell_members(group); /* first, since cancelling a transfer may close connections */
     cti_rendezvous_abandon(group);
-    withdraw_all(group, &group->any_source_receives);
-    for (size_t rank = 0; rank < group->sources.capacity; rank++) {
-        const cti_source *source = group->sources.items[rank];
-        if (!source) continue;
-        withdraw_all(group, &source->user.posted);
-        withdraw_all(group, &source->collective.posted);
-    }
+    cti_match_abandon(group);
 }
 
 void cti_failures_settle(cti_endpoint *endpoint)
@@ -47,11 +36,24 @@ void cti_failures_settle(cti_endpoint *endpoint)
     }
 }
 
+static void serve_ready_requests(cti_endpoint *endpoint)
+{
+    if (endpoint->in_callback) return; /* this is a send inside one of them, and the outer loop will go on */
+    for (cti_link *link = NULL; (link = cti_list_pop(&endpoint->ready_requests));) {
+        CTI_Request request = CTI_OWNER(link, struct CTI_Request_s, entry.link);
+        request->on_ready(request);
+        endpoint->moves++;
+    }
+}
+
 void cti_do_deferred_work(cti_endpoint *endpoint)
 {
-    if (endpoint->has_new_failure) cti_failures_settle(endpoint);
-    cti_rendezvous_progress(endpoint);
-    cti_outbox_flush(endpoint);
-    endpoint->has_deferred_work = endpoint->has_new_failure || endpoint->busy_backlogs.first ||
-                                  endpoint->due_rendezvous.first || endpoint->transfers.first;
+    do {
+        if (endpoint->has_new_failure) cti_failures_settle(endpoint);
+        if (endpoint->due_rendezvous.first || endpoint->transfers.first) cti_rendezvous_progress(endpoint);
+        if (endpoint->busy_backlogs.first) cti_outbox_flush(endpoint);
+        serve_ready_requests(endpoint);
+    } while (endpoint->has_new_failure);
+    endpoint->has_deferred_work = endpoint->busy_backlogs.first || endpoint->due_rendezvous.first ||
+                                  endpoint->transfers.first || endpoint->ready_requests.first;
 }

@@ -9,7 +9,8 @@
  * and not for the cause. */
 void cti_failures_settle(cti_endpoint *endpoint);
 
-/* Settles failures, moves large messages on, and sends the frames that have been waiting for room. */
+/* Settles failures, moves large messages on, sends the frames that have been waiting for room, and advances
+ * non-blocking collectives. */
 void cti_do_deferred_work(cti_endpoint *endpoint);
 
 static inline void cti_progress(cti_endpoint *endpoint)
@@ -17,6 +18,12 @@ static inline void cti_progress(cti_endpoint *endpoint)
     const int status = endpoint->backend.progress(endpoint->state);
     if (CTI_UNLIKELY(status != CTI_SUCCESS)) cti_endpoint_fail(endpoint, status);
     if (CTI_UNLIKELY(endpoint->has_deferred_work)) cti_do_deferred_work(endpoint);
+}
+
+/* For a call that might not poll otherwise, so that non-blocking collectives and freed requests move in every call. */
+static inline void cti_progress_background(cti_endpoint *endpoint)
+{
+    if (CTI_UNLIKELY(endpoint->background_count)) cti_progress(endpoint);
 }
 
 #endif

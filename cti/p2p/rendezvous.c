@@ -17,9 +17,9 @@ struct cti_rendezvous {
     cti_list *list; /* the endpoint's list that it is in, if any */
     CTI_Request request;
     uint32_t handle, peer_handle;
-    size_t unsettled; /* bytes. The request completes when this and holds are both 0 */
-    unsigned holds;   /* one for each item in the outbox, and one while deferred work is due */
-    bool begun;
+    size_t unsettled;  /* bytes. The request completes when this and holds are both 0 */
+    unsigned holds;    /* one for each item in the outbox, and one while deferred work is due */
+    bool begun;        /* a frame has come from the peer, so a send is known to have matched */
     cti_offer offer;   /* what a receiver is due to answer */
     cti_accept accept; /* what a sender is due to serve */
     CTI_Transfer transfer;
@@ -77,6 +77,7 @@ static void finish_if_done(cti_rendezvous *rendezvous)
 {
     CTI_Request request = rendezvous->request;
     if (!request || rendezvous->unsettled || rendezvous->holds || request->group->failure) return;
+    if (request->role == CTI_SUBJECT_SEND && !rendezvous->begun) return; /* an empty one has no bytes to wait for */
     move_to(rendezvous, &endpoint_of(rendezvous)->spare_rendezvous);
     rendezvous->request = NULL;
     request->rendezvous = NULL;
@@ -112,7 +113,7 @@ static void on_fragment_sent(CTI_Request request, size_t size, bool is_last)
 
 static cti_header header_for_peer(const cti_rendezvous *rendezvous, cti_frame_kind kind, size_t bytes)
 {
-    cti_header header = cti_header_make(rendezvous->request->group, kind, 0, false);
+    cti_header header = cti_header_make(rendezvous->request->group, kind, 0);
     header.handle = rendezvous->peer_handle;
     header.bytes = bytes;
     return header;
@@ -145,7 +146,7 @@ void cti_rendezvous_answer(CTI_Request receive, const cti_offer *offer)
     if (!rendezvous) return;
     rendezvous->offer = *offer;
     rendezvous->peer_handle = offer->handle;
-    rendezvous->unsettled = cti_size_min(receive->size, receive->span.size);
+    rendezvous->unsettled = receive->size > CTI_EAGER_LIMIT ? cti_size_min(receive->size, receive->span.size) : 0;
     schedule(rendezvous, &endpoint_of(rendezvous)->due_rendezvous);
 }
 
@@ -160,9 +161,9 @@ static void ask(cti_rendezvous *rendezvous, cti_route route, size_t offset, size
  */
 static bool favours_single_copy(CTI_Request receive, size_t size)
 {
-    CTI_Group group = receive->group;
-    if (group->endpoint->crowded) return true;
-    return size >= SINGLE_COPY_MINIMUM && !(receive->collective && cti_call_combines(group->entry.signature.call));
+    if (receive->group->endpoint->crowded) return true;
+    return size >= SINGLE_COPY_MINIMUM &&
+           !(receive->operation && cti_call_combines(receive->operation->entry.signature.call));
 }
 
 /* Chooses the route. Gives the number of bytes that it has copied itself, and asks the sender for the rest. */
@@ -198,7 +199,7 @@ static void answer(cti_rendezvous *rendezvous)
     const size_t wanted = rendezvous->unsettled;
     const size_t copied = wanted ? fetch(rendezvous, wanted) : 0;
     const size_t taken = copied + (rendezvous->request->size - wanted);
-    if (taken) send_control(rendezvous, CTI_FRAME_TAKEN, taken, NULL);
+    if (taken || !wanted) send_control(rendezvous, CTI_FRAME_TAKEN, taken, NULL);
     if (copied) settle(rendezvous, copied);
 }
 
@@ -208,11 +209,18 @@ void cti_rendezvous_offer(CTI_Request send, bool sender_waits)
 {
     cti_rendezvous *rendezvous = begin(send);
     if (!rendezvous) return;
-    const cti_header header = cti_header_make(send->group, CTI_FRAME_OFFER, send->tag, send->collective);
-    const cti_offer offer = {send->size, send->span.type ? 0 : (uintptr_t)send->span.base, rendezvous->handle,
-                             sender_waits};
+    const cti_header header = cti_message_header(send->group, CTI_FRAME_OFFER, send->tag, send->operation);
+    struct {
+        cti_offer offer;
+        char data[CTI_EAGER_LIMIT];
+    } payload;
+    payload.offer =
+        (cti_offer){send->size, send->span.type ? 0 : (uintptr_t)send->span.base, rendezvous->handle, sender_waits};
+    const size_t carried = send->size <= CTI_EAGER_LIMIT ? send->size : 0;
+    cti_span_read(&send->span, 0, payload.data, carried);
     rendezvous->holds++;
-    cti_outbox_add_control(send->group, send->peer, &header, &offer, sizeof offer, send, on_control_sent);
+    cti_outbox_add_control(send->group, send->peer, &header, &payload, sizeof(cti_offer) + carried, send,
+                           on_control_sent);
     cti_outbox_flush(send->group->endpoint);
 }
 

@@ -1,5 +1,5 @@
-/* Moving a large message once it has matched: by a single copy, by a transfer of the backend's, or in fragments.
- * frame.h has the protocol. */
+/* Moving a large or synchronous message once it has matched: by a single copy, by a transfer of the backend's, or in
+ * fragments. frame.h has the protocol. */
 #ifndef CTI_P2P_RENDEZVOUS_H
 #define CTI_P2P_RENDEZVOUS_H
 

@@ -54,7 +54,7 @@ static bool check_liveness(size_t count, const CTI_Request requests[])
             (requests[i]->group == checked ? cti_liveness_check_peers : cti_liveness_check)(requests[i]);
             checked = requests[i]->group;
         }
-        none_can &= cti_request_has_no_peer(requests[i]) || cti_request_needs_own_send(requests[i]);
+        none_can &= cti_request_has_no_peer(requests[i]) || cti_request_needs_own_rank(requests[i]);
     }
     return none_can;
 }
@@ -122,33 +122,57 @@ static bool is_check_due(uint32_t *last_check, uint64_t now)
     return due;
 }
 
-static void check_polled(CTI_Request request, uint64_t now)
+/* True if it has checked. */
+static bool check_polled(CTI_Request request, uint64_t now)
 {
     const bool lasts = request->role != CTI_SUBJECT_PROBE; /* each call makes a new probe */
-    if (lasts && !is_check_due(&request->last_check, now)) return;
-    if (is_check_due(&request->group->last_check, now))
+    if (request->state == CTI_REQUEST_COMPLETE || (lasts && !is_check_due(&request->last_check, now))) return false;
+    const bool checks_group = is_check_due(&request->group->last_check, now);
+    if (checks_group)
         cti_liveness_check(request);
     else if (lasts)
         cti_liveness_check_peers(request);
-
-    /* With any source, the caller may yet send the message itself. */
-    if (cti_request_has_no_peer(request) && request->peer != CTI_ANY_SOURCE) cti_liveness_give_up(request);
-    cti_failures_settle(request->group->endpoint); /* now, since later calls in a failed group return at once */
+    return checks_group || lasts;
 }
 
-void cti_poll_missed(CTI_Request request)
+/* With any source, a caller that does not wait may yet send the message itself. */
+static bool can_never_complete(CTI_Request request)
 {
-    check_polled(request, CTI_Time());
-    const cti_endpoint *endpoint = request->group->endpoint;
-    if (endpoint->host.poll_host) endpoint->host.poll_host();
-    if (endpoint->crowded) sched_yield();
+    return cti_request_has_no_peer(request) && (request->operation || request->peer != CTI_ANY_SOURCE);
+}
+
+static void give_up_polled(size_t count, const CTI_Request requests[], bool needs_all)
+{
+    bool none_can = true;
+    for (size_t i = 0; i < count; i++) none_can &= !requests[i] || can_never_complete(requests[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (!requests[i]) continue;
+        if ((needs_all || none_can) && can_never_complete(requests[i])) cti_liveness_give_up(requests[i]);
+        cti_do_deferred_work(
+            requests[i]->group->endpoint); /* now, since later calls in a failed group return at once */
+    }
+}
+
+void cti_poll_missed(size_t count, const CTI_Request requests[], bool needs_all)
+{
+    const uint64_t now = CTI_Time();
+    const cti_endpoint *endpoint = NULL;
+    bool has_checked = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!requests[i]) continue;
+        endpoint = requests[i]->group->endpoint;
+        has_checked |= check_polled(requests[i], now);
+    }
+    if (has_checked) give_up_polled(count, requests, needs_all);
+    if (endpoint && endpoint->host.poll_host) endpoint->host.poll_host();
+    if (endpoint && endpoint->crowded) sched_yield();
 }
 
 void cti_request_block(CTI_Request request)
 {
     cti_endpoint *endpoint = request->group->endpoint;
-    if (CTI_UNLIKELY(cti_request_needs_own_send(request))) {
-        cti_receive_withdraw(request, CTI_ERR_DEADLOCK);
+    if (CTI_UNLIKELY(cti_request_needs_own_rank(request))) {
+        cti_request_withdraw(request, CTI_ERR_DEADLOCK);
         return;
     }
     cti_waiter waiter = {0};
@@ -160,7 +184,7 @@ int cti_block_until_flushed(CTI_Group group)
 {
     cti_endpoint *endpoint = group->endpoint;
     struct CTI_Request_s anyone; /* the backend does not say whom it waits for */
-    cti_request_init(&anyone, group, CTI_SUBJECT_PROBE, &(cti_span){0}, CTI_ANY_SOURCE, CTI_ANY_TAG, false);
+    cti_request_init(&anyone, group, CTI_SUBJECT_PROBE, &(cti_span){0}, CTI_ANY_SOURCE, CTI_ANY_TAG, NULL);
     cti_waiter waiter = {0};
     for (cti_progress(endpoint); !cti_is_flushed(endpoint); cti_progress(endpoint)) {
         if (group->failure) return cti_group_failure(group);

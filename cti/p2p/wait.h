@@ -17,11 +17,12 @@ typedef struct {
 /* Spins, yields or sleeps after a poll that has not ended the wait. Some of the requests may be null. */
 void cti_waiter_idle(cti_waiter *waiter, cti_endpoint *endpoint, size_t count, const CTI_Request requests[]);
 
-/* For a test or probe that found nothing, so that a caller's own polling loop also yields and sees failures. */
-void cti_poll_missed(CTI_Request request);
+/* For a test or probe that found nothing, so that a caller's own polling loop also yields and sees failures.
+ * needs_all: the caller needs every one of the requests, and not just any one. Some of them may be null. */
+void cti_poll_missed(size_t count, const CTI_Request requests[], bool needs_all);
 
-/* True for a receive or probe that only its own rank could satisfy. */
-static inline bool cti_request_needs_own_send(CTI_Request request)
+/* True for a request that only its own rank could satisfy. */
+static inline bool cti_request_needs_own_rank(CTI_Request request)
 {
     const bool unmatched = request->state == CTI_REQUEST_POSTED || request->role == CTI_SUBJECT_PROBE;
     return unmatched && (request->peer == request->group->rank || request->group->size == 1);
