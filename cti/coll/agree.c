@@ -1,6 +1,4 @@
 #include "cti/coll/algorithms.h"
-#include "cti/coll/call.h"
-#include "cti/collective.h"
 
 #include <stdio.h>
 
@@ -9,20 +7,16 @@ typedef struct {
     char text[CTI_ERROR_TEXT_SIZE];
 } outcome;
 
-static int share_first_failure(CTI_Group group, outcome *own)
-{
-    int64_t first_failed = own->result == CTI_SUCCESS ? group->size : group->rank;
-    CTI_TRY(cti_allreduce_min(group, &first_failed));
-    if (first_failed == group->size) return CTI_SUCCESS;
-    const cti_span span = cti_span_bytes(own, sizeof *own);
-    return cti_bcast(group, &span, (int)first_failed);
-}
-
 static int agree(CTI_Group group, outcome *own)
 {
+    cti_task task;
     CTI_TRY(cti_call_enter(group, &group));
-    cti_call_begin(group, CTI_CALL_Agree, CTI_NO_ROOT, CTI_SIZE_VARIES);
-    return cti_call_end(group, share_first_failure(group, own));
+    CTI_TRY(cti_task_begin(&task, group, cti_signature_of(CTI_CALL_Agree, CTI_NO_ROOT, CTI_SIZE_VARIES), CTI_BLOCKING));
+    int64_t first_failed = own->result == CTI_SUCCESS ? group->size : group->rank;
+    const int status = cti_allreduce_min(&task, &first_failed);
+    const cti_span span = cti_span_bytes(own, sizeof *own);
+    if (status == CTI_SUCCESS && first_failed < group->size) cti_bcast(&task, &span, (int)first_failed);
+    return cti_task_end(&task, status);
 }
 
 int CTI_Agree(CTI_Group group, int result)

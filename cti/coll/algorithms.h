@@ -1,21 +1,27 @@
-/* The algorithms that other collectives are made of. They run between cti_call_begin and cti_call_end. */
+/* The algorithms that other collectives are made of. Each gives its steps to a task that has begun, and ends with a
+ * wait. */
 #ifndef CTI_COLL_ALGORITHMS_H
 #define CTI_COLL_ALGORITHMS_H
 
 #include "cti/coll/parts.h"
+#include "cti/coll/step.h"
 
-int cti_bcast_in_subset(const cti_subset *subset, const cti_span *data, int root);
-int cti_bcast(CTI_Group group, const cti_span *data, int root);
+void cti_bcast_in_subset(cti_task *task, const cti_subset *subset, const cti_span *data, int root);
+void cti_bcast(cti_task *task, const cti_span *data, int root);
 
-/* `all` is the root's alone. */
-int cti_gather(const cti_subset *subset, const cti_parts *parts, const cti_span *own, const cti_span *all, int root);
-int cti_scatter(const cti_subset *subset, const cti_parts *parts, const cti_span *all, const cti_span *own, int root);
+/* `all` is the root's alone. In these three, `own` may be this rank's part of `all`. */
+void cti_gather(cti_task *task, const cti_subset *subset, const cti_parts *parts, const cti_span *own,
+                const cti_span *all, int root);
+void cti_scatter(cti_task *task, const cti_parts *parts, const cti_span *all, const cti_span *own, int root);
+void cti_allgather(cti_task *task, const cti_parts *parts, const cti_span *own, const cti_span *all);
 
 /* Each rank's part is already in its place. The holder, which may be CTI_NO_ROOT, has every part and is not written. */
-int cti_allgather_in_place(const cti_subset *subset, const cti_parts *parts, const cti_span *all, int holder);
-int cti_allgather_bytes(const cti_subset *subset, const void *in, void *out, size_t size);
+void cti_allgather_in_place(cti_task *task, const cti_subset *subset, const cti_parts *parts, const cti_span *all,
+                            int holder);
 
-/* The least of the ranks' values. */
-int cti_allreduce_min(CTI_Group group, int64_t *value);
+void cti_allgather_bytes(cti_task *task, const void *in, void *out, size_t size);
+
+/* The least of the ranks' values, in a blocking task. */
+int cti_allreduce_min(cti_task *task, int64_t *value);
 
 #endif

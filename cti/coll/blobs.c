@@ -1,5 +1,4 @@
 #include "cti/base/error.h"
-#include "cti/coll/call.h"
 #include "cti/coll/step.h"
 #include "cti/reduce.h"
 
@@ -17,22 +16,27 @@ typedef struct {
 static int make_blob(int result, const void *data, size_t size, blob *made)
 {
     *made = (blob){.header = {size, result}};
-    CTI_TRY(cti_call_allocate(size, &made->data));
+    CTI_TRY(cti_allocate_result(size, &made->data));
     cti_copy(made->data, data, size);
     return CTI_SUCCESS;
 }
 
-static int send_blob(const cti_subset *subset, int peer, const blob *sent)
+static int send_blob(cti_task *task, int peer, const blob *sent)
 {
-    CTI_TRY(cti_step_send(subset, peer, cti_span_bytes(&sent->header, sizeof sent->header)));
-    return cti_step_send(subset, peer, cti_span_bytes(sent->data, sent->header.size));
+    const cti_subset *everyone = cti_everyone(task->group);
+    cti_step_send(task, everyone, peer, cti_span_bytes(&sent->header, sizeof sent->header));
+    cti_step_send(task, everyone, peer, cti_span_bytes(sent->data, sent->header.size));
+    return task->status;
 }
 
-static int receive_blob(const cti_subset *subset, int peer, blob *received)
+static int receive_blob(cti_task *task, int peer, blob *received)
 {
-    CTI_TRY(cti_step_receive(subset, peer, cti_span_bytes(&received->header, sizeof received->header)));
-    CTI_TRY(cti_call_allocate(received->header.size, &received->data));
-    return cti_step_receive(subset, peer, cti_span_bytes(received->data, received->header.size));
+    const cti_subset *everyone = cti_everyone(task->group);
+    cti_step_receive(task, everyone, peer, cti_span_bytes(&received->header, sizeof received->header));
+    CTI_TRY(task->status);
+    CTI_TRY(cti_allocate_result(received->header.size, &received->data));
+    cti_step_receive(task, everyone, peer, cti_span_bytes(received->data, received->header.size));
+    return task->status;
 }
 
 static int merge_blobs(CTI_Merge *merge, void *arg, const blob *lower, const blob *upper, blob *merged)
@@ -54,16 +58,17 @@ static int merge_blobs(CTI_Merge *merge, void *arg, const blob *lower, const blo
     return CTI_SUCCESS;
 }
 
-static int merge_up_tree(const cti_subset *subset, CTI_Merge *merge, void *arg, int root, blob *own)
+static int merge_up_tree(cti_task *task, CTI_Merge *merge, void *arg, int root, blob *own)
 {
+    const cti_subset *everyone = cti_everyone(task->group);
     cti_tree tree;
-    cti_tree_make(cti_subset_range(subset), root, subset->rank, &tree);
+    cti_tree_make(cti_subset_range(everyone), root, everyone->rank, &tree);
     for (int i = tree.child_count - 1; i >= 0; i--) {
         const int child = tree.children[i].first;
-        const bool is_lower = subset->rank < child;
+        const bool is_lower = everyone->rank < child;
         blob other = {0};
         blob merged = {0};
-        int status = receive_blob(subset, child, &other);
+        int status = receive_blob(task, child, &other);
         if (status == CTI_SUCCESS)
             status = merge_blobs(merge, arg, is_lower ? own : &other, is_lower ? &other : own, &merged);
         free(other.data);
@@ -71,23 +76,24 @@ static int merge_up_tree(const cti_subset *subset, CTI_Merge *merge, void *arg, 
         *own = merged;
         CTI_TRY(status);
     }
-    return tree.parent == CTI_NO_PARENT ? CTI_SUCCESS : send_blob(subset, tree.parent, own);
+    return tree.parent == CTI_NO_PARENT ? CTI_SUCCESS : send_blob(task, tree.parent, own);
 }
 
 static int reduce_blobs(CTI_Group group, const void *in, size_t size, CTI_Merge *merge, void *arg, int root, void **out,
                         size_t *total)
 {
     cti_span checked;
+    cti_task task;
     CTI_TRY(cti_call_enter_rooted(group, root, &group));
-    CTI_TRY(cti_span_make(in, size, CTI_BYTE, &checked));
+    CTI_TRY(cti_buffer_make(in, size, CTI_BYTE, &checked));
     CTI_TRY(cti_check_output(out ? total : NULL));
     if (!merge) return CTI_FAIL(CTI_ERR_ARGUMENT, "the merge function is null");
-    cti_call_begin(group, CTI_CALL_Reduce_blobs, root, CTI_SIZE_VARIES);
+    CTI_TRY(cti_task_begin(&task, group, cti_signature_of(CTI_CALL_Reduce_blobs, root, CTI_SIZE_VARIES), CTI_BLOCKING));
 
     blob own;
     int status = make_blob(CTI_SUCCESS, in, size, &own);
-    if (status == CTI_SUCCESS) status = merge_up_tree(cti_everyone(group), merge, arg, root, &own);
-    status = cti_call_end(group, status);
+    if (status == CTI_SUCCESS) status = merge_up_tree(&task, merge, arg, root, &own);
+    status = cti_task_end(&task, status);
     if (status == CTI_SUCCESS && own.header.result) status = CTI_FAIL((int)own.header.result, "%s", (char *)own.data);
     if (status != CTI_SUCCESS || group->rank != root) {
         free(own.data);

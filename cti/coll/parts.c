@@ -1,40 +1,26 @@
 #include "cti/coll/parts.h"
 
-#include "cti/coll/algorithms.h"
-
-#include <stdlib.h>
-
 enum { BUNDLE_LIMIT = 128 * 1024 };
 
-/* Turns sizes into offsets in place; rank r's size is in offsets[r + 1]. Takes the array over. */
-static int accumulate(const cti_subset *subset, size_t *offsets, cti_parts *parts)
+static int add_size(size_t size, size_t *sum)
 {
-    for (int rank = 0; rank < subset->size; rank++) {
-        if (CTI_CHECKED_ADD(offsets[rank], offsets[rank + 1], &offsets[rank + 1])) continue;
-        free(offsets);
-        return CTI_FAIL(CTI_ERR_LIMIT, "the ranks' sizes overflow when they are added up");
-    }
-    *parts = (cti_parts){.total = offsets[subset->size], .offsets = offsets};
+    if (CTI_CHECKED_ADD(*sum, size, sum) && *sum <= PTRDIFF_MAX) return CTI_SUCCESS;
+    return CTI_FAIL(CTI_ERR_LIMIT, "the ranks' sizes overflow when they are added up");
+}
+
+int cti_sizes_sum(int ranks, const size_t sizes[], size_t *sum)
+{
+    if (!sizes) return CTI_FAIL(CTI_ERR_ARGUMENT, "an array of sizes is null");
+    *sum = 0;
+    for (int rank = 0; rank < ranks; rank++) CTI_TRY(add_size(sizes[rank], sum));
     return CTI_SUCCESS;
 }
 
-int cti_parts_exchange(const cti_subset *subset, size_t size, cti_parts *parts)
+cti_parts cti_parts_of_sizes(int ranks, const size_t sizes[], size_t offsets[])
 {
-    size_t *offsets = calloc((size_t)subset->size + 1, sizeof *offsets);
-    if (!offsets) return CTI_OUT_OF_MEMORY();
-    const int status = cti_allgather_bytes(subset, &size, offsets + 1, sizeof size);
-    if (status == CTI_SUCCESS) return accumulate(subset, offsets, parts);
-    free(offsets);
-    return status;
-}
-
-int cti_parts_list(const cti_subset *subset, const size_t sizes[], cti_parts *parts)
-{
-    if (!sizes) return CTI_FAIL(CTI_ERR_ARGUMENT, "an array of sizes is null");
-    size_t *offsets = calloc((size_t)subset->size + 1, sizeof *offsets);
-    if (!offsets) return CTI_OUT_OF_MEMORY();
-    memcpy(offsets + 1, sizes, (size_t)subset->size * sizeof *sizes);
-    return accumulate(subset, offsets, parts);
+    offsets[0] = 0;
+    for (int rank = 0; rank < ranks; rank++) offsets[rank + 1] = offsets[rank] + sizes[rank];
+    return (cti_parts){.total = offsets[ranks], .offsets = offsets};
 }
 
 cti_range cti_parts_bundle(const cti_parts *parts, const cti_subset *subset, int root, int rank)
@@ -52,4 +38,58 @@ int cti_parts_check_own(const cti_span *own, size_t expected)
     if (own->size == expected) return CTI_SUCCESS;
     return CTI_FAIL(CTI_ERR_MISMATCH, "this rank's own part packs to %zu bytes on one side and %zu on the other",
                     own->size, expected);
+}
+
+int cti_equal_buffers_make(CTI_Group group, bool has_all, const void *own, size_t own_count, CTI_Type own_type,
+                           const void *all, size_t count, CTI_Type type, cti_equal_buffers *made)
+{
+    if (!has_all) {
+        CTI_TRY(cti_buffer_make(own, own_count, own_type, &made->own));
+        made->all = cti_span_bytes(NULL, 0);
+        made->parts = cti_parts_equal(group->size, made->own.size);
+        return CTI_SUCCESS;
+    }
+    CTI_TRY(cti_buffer_make_for_all(group, all, count, type, &made->all));
+    made->parts = cti_parts_equal(group->size, made->all.size / (size_t)group->size);
+    if (own != CTI_IN_PLACE) return cti_span_make(own, own_count, own_type, &made->own);
+    made->own = cti_parts_at(&made->parts, &made->all, group->rank);
+    return CTI_SUCCESS;
+}
+
+static int make_part_span(const void *buf, const CTI_Part *part, cti_span *span)
+{
+    *span = cti_span_bytes(NULL, 0);
+    if (part->count == 0) return CTI_SUCCESS;
+    CTI_TRY(cti_buffer_make(buf, part->count, part->type, span));
+    if (span->size) span->source += part->offset;
+    return CTI_SUCCESS;
+}
+
+int cti_part_list_check(CTI_Group group, const void *buf, const CTI_Part list[], size_t *total)
+{
+    if (!list) return CTI_FAIL(CTI_ERR_ARGUMENT, "an array of parts is null");
+    *total = 0;
+    for (int rank = 0; rank < group->size; rank++) {
+        cti_span span;
+        const int status = make_part_span(buf, &list[rank], &span);
+        if (status != CTI_SUCCESS) return CTI_FAIL(status, "part %d: %s", rank, CTI_Error_message());
+        CTI_TRY(add_size(span.size, total));
+    }
+    return CTI_SUCCESS;
+}
+
+cti_span cti_part_span(const void *buf, const CTI_Part *part)
+{
+    cti_span span;
+    (void)make_part_span(buf, part, &span);
+    return span;
+}
+
+int cti_listed_buffers_make(CTI_Group group, bool has_all, const void *own, size_t own_count, CTI_Type own_type,
+                            const void *all, const CTI_Part list[], cti_span *own_span)
+{
+    if (has_all) CTI_TRY(cti_part_list_check(group, all, list, &(size_t){0}));
+    if (!has_all || own != CTI_IN_PLACE) return cti_buffer_make(own, own_count, own_type, own_span);
+    *own_span = cti_part_span(all, &list[group->rank]);
+    return CTI_SUCCESS;
 }

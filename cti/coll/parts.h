@@ -1,27 +1,26 @@
-/* How a stream is divided among ranks, and how the parts travel to or from a root. */
+/* How a buffer is divided among ranks, and how the parts travel to or from a root. */
 #ifndef CTI_COLL_PARTS_H
 #define CTI_COLL_PARTS_H
 
-#include "cti/base/checked.h"
-#include "cti/coll/subset.h"
-#include "cti/p2p/span.h"
+#include "cti/coll/arguments.h"
 
+/* Parts that follow each other in a span, in rank order. */
 typedef struct {
     size_t total;
-    size_t each;     /* up to the total, unless there are offsets */
-    size_t *offsets; /* one more than the ranks, from malloc */
+    size_t each;           /* up to the total, unless there are offsets */
+    const size_t *offsets; /* one more than the ranks */
 } cti_parts;
 
-static inline cti_parts cti_parts_equal(const cti_subset *subset, size_t each)
+static inline cti_parts cti_parts_equal(int ranks, size_t each)
 {
-    return (cti_parts){.total = each * (size_t)subset->size, .each = each};
+    return (cti_parts){.total = each * (size_t)ranks, .each = each};
 }
 
-/* Collective: each rank gives its own size. */
-int cti_parts_exchange(const cti_subset *subset, size_t size, cti_parts *parts);
+/* Fails if the sum overflows. */
+int cti_sizes_sum(int ranks, const size_t sizes[], size_t *sum);
 
-/* From every rank's size. */
-int cti_parts_list(const cti_subset *subset, const size_t sizes[], cti_parts *parts);
+/* Fills in the offsets from sizes whose sum fits. The sizes may be at offsets + 1. */
+cti_parts cti_parts_of_sizes(int ranks, const size_t sizes[], size_t offsets[]);
 
 static inline size_t cti_parts_offset(const cti_parts *parts, int rank)
 {
@@ -45,11 +44,37 @@ static inline cti_span cti_parts_slice(const cti_parts *parts, const cti_span *s
     return cti_span_slice(span, cti_parts_size(parts, (cti_range){first, ranks.first}), cti_parts_size(parts, ranks));
 }
 
+/* One rank's part, in a span that has them all. */
+static inline cti_span cti_parts_at(const cti_parts *parts, const cti_span *all, int rank)
+{
+    return cti_parts_slice(parts, all, 0, cti_range_of(rank));
+}
+
 /* The ranks whose parts travel to or from the root in one message with this rank's: the largest branch without the root
  * that is small enough to stage at its first rank. A large part goes alone, and is never staged. */
 cti_range cti_parts_bundle(const cti_parts *parts, const cti_subset *subset, int root, int rank);
 
 /* One rank's own part must be as large as the others think. */
 int cti_parts_check_own(const cti_span *own, size_t expected);
+
+/* The buffers of a gather, scatter or allgather with parts of one size, checked. */
+typedef struct {
+    cti_span own, all; /* `all` is empty on a rank that has only its own part */
+    cti_parts parts;   /* of `all`, as the rank that has it sees them */
+} cti_equal_buffers;
+
+/* The count is that of one part. Only a rank with `has_all` may pass CTI_IN_PLACE as `own`. */
+int cti_equal_buffers_make(CTI_Group group, bool has_all, const void *own, size_t own_count, CTI_Type own_type,
+                           const void *all, size_t count, CTI_Type type, cti_equal_buffers *made);
+
+/* Checks a caller's list of parts, which may lie anywhere, and gives the sum of their packed sizes. */
+int cti_part_list_check(CTI_Group group, const void *buf, const CTI_Part list[], size_t *total);
+
+/* One part of a list that has been checked. */
+cti_span cti_part_span(const void *buf, const CTI_Part *part);
+
+/* cti_equal_buffers_make for a call with a list of parts. It gives only this rank's own span. */
+int cti_listed_buffers_make(CTI_Group group, bool has_all, const void *own, size_t own_count, CTI_Type own_type,
+                            const void *all, const CTI_Part list[], cti_span *own_span);
 
 #endif

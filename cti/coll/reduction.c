@@ -1,12 +1,7 @@
 #include "cti/coll/reduction.h"
 
-#include "cti/base/checked.h"
-#include "cti/coll/call.h"
-
-#include <stdlib.h>
-
 /* A segment grows with the ranks, so that the pieces that they divide it into stay worth a message. */
-enum { SEGMENT_PER_RANK = 256 * 1024, LONGEST_SEGMENT = 4 << 20, LINE = 64 };
+enum { SEGMENT_PER_RANK = 256 * 1024, LONGEST_SEGMENT = 4 << 20 };
 
 static size_t segment_size(CTI_Group group, size_t total, size_t unit)
 {
@@ -14,57 +9,66 @@ static size_t segment_size(CTI_Group group, size_t total, size_t unit)
     return total <= wanted ? total : cti_size_max(wanted / unit, 1) * unit;
 }
 
-/* `out` is empty on a rank that gets no result. */
-static int reduce_segments(cti_reduction *reduction, CTI_Group group, const cti_combiner *combiner, const cti_span *in,
-                           const cti_span *out, int root)
+/* Copies what this rank gets of a staged segment, which starts at `offset` in the whole result. */
+static void deliver(cti_task *task, const cti_reduction_call *call, const cti_segment *segment, size_t offset)
 {
-    const size_t longest = segment_size(group, in->size, combiner->unit);
-    const size_t stride = (longest + LINE - 1) / LINE * LINE;
-    const bool staged = out->type || out->size == 0;
-    char *scratch = cti_call_scratch(group, (staged || in->type ? 3 : 2) * stride);
-    if (!scratch) return CTI_OUT_OF_MEMORY();
+    const size_t first = cti_size_max(offset, call->out_offset);
+    const size_t end = cti_size_min(offset + segment->size, call->out_offset + call->out.size);
+    if (first < end)
+        cti_step_copy(task, cti_span_slice(&call->out, first - call->out_offset, end - first),
+                      cti_span_bytes(segment->out + (first - offset), end - first));
+}
+
+static void reduce_segments(cti_task *task, cti_reduction *reduction, cti_reduction_call *call)
+{
+    const cti_span *in = &call->in;
+    const size_t longest = segment_size(task->group, in->size, call->combiner.unit);
+    const size_t stride = (longest + CTI_SCRATCH_ALIGNMENT - 1) & -(size_t)CTI_SCRATCH_ALIGNMENT;
+    const bool staged = call->out.type || call->out.size == 0 || call->out.size != in->size;
+    const size_t buffers = staged || in->type ? 3 : 2;
+    char *scratch = cti_task_scratch(task, stride < PTRDIFF_MAX / 8 ? buffers * stride : SIZE_MAX);
+    if (!call->combiner.kernel) call->combiner.tiles = cti_task_scratch(task, call->combiner.tiles_size);
+    const cti_combiner *combiner = cti_task_keep(task, &call->combiner, sizeof call->combiner);
+    if (task->status != CTI_SUCCESS) return;
     char *stage = scratch + 2 * stride;
 
     size_t done = 0;
     do {
         const size_t size = cti_size_min(longest, in->size - done);
-        if (in->type) cti_span_read(in, done, stage, size);
+        if (in->type) cti_step_copy(task, cti_span_bytes(stage, size), cti_span_slice(in, done, size));
         const cti_segment segment = {.combiner = combiner,
                                      .in = in->type || size == 0 ? stage : in->source + done,
-                                     .out = staged ? stage : out->base + done,
+                                     .out = staged ? stage : call->out.base + done,
                                      .size = size,
                                      .spare = {scratch, scratch + stride},
-                                     .root = root};
-        CTI_TRY(reduction(group, &segment));
-        if (out->type) cti_span_write(out, done, stage, size);
+                                     .root = call->signature.root};
+        reduction(task, &segment);
+        if (staged) deliver(task, call, &segment, done);
         done += size;
     } while (done < in->size);
-    return CTI_SUCCESS;
 }
 
-static bool gets_result(cti_call call, int rank, int root)
+int cti_reduction_run(cti_reduction *reduction, CTI_Group group, cti_reduction_call *call, CTI_Request *request)
 {
-    return call == CTI_CALL_Reduce ? rank == root : call != CTI_CALL_Exscan || rank > 0;
+    cti_task task;
+    CTI_TRY(cti_task_begin(&task, group, call->signature, request));
+    reduce_segments(&task, reduction, call);
+    return cti_task_end(&task, CTI_SUCCESS);
 }
 
-int cti_reduction_call(cti_call call, cti_reduction *reduction, CTI_Group group, const void *in, void *out,
-                       size_t count, CTI_Type type, CTI_Op op, int root)
+static bool gets_result(cti_call kind, int rank, int root)
 {
-    cti_span in_span;
-    cti_span out_span = {0};
-    cti_combiner combiner;
+    return kind == CTI_CALL_Reduce ? rank == root : kind != CTI_CALL_Exscan || rank > 0;
+}
+
+int cti_reduce_whole(cti_call kind, cti_reduction *reduction, CTI_Group group, const void *in, void *out, size_t count,
+                     CTI_Type type, CTI_Op op, int root, CTI_Request *request)
+{
+    cti_reduction_call call;
     CTI_TRY(cti_call_enter(group, &group));
-    if (call == CTI_CALL_Reduce) CTI_TRY(cti_check_rank(group, "root", root));
-    CTI_TRY(cti_span_make(in, count, type, &in_span));
-    if (gets_result(call, group->rank, root)) CTI_TRY(cti_span_make(out, count, type, &out_span));
-    CTI_TRY(cti_combiner_make(op, type, count, &combiner));
-
-    cti_call_begin_as(group, (cti_signature){.size = in_span.size,
-                                             .root = root,
-                                             .call = (uint16_t)call,
-                                             .op = (uint8_t)(combiner.kernel ? (uintptr_t)op : 0),
-                                             .element = (uint8_t)(uintptr_t)combiner.element});
-    const int status = reduce_segments(reduction, group, &combiner, &in_span, &out_span, root);
-    if (combiner.tiles) free(combiner.tiles);
-    return cti_call_end(group, status);
+    if (kind == CTI_CALL_Reduce) CTI_TRY(cti_check_rank(group, "root", root));
+    CTI_TRY(cti_reduction_prepare(kind, in, out, count, type, op, root, &call));
+    call.out = cti_span_bytes(NULL, 0);
+    if (gets_result(kind, group->rank, root)) CTI_TRY(cti_buffer_make(out, count, type, &call.out));
+    return cti_reduction_run(reduction, group, &call, request);
 }

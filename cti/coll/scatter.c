@@ -1,115 +1,116 @@
 #include "cti/coll/algorithms.h"
-#include "cti/coll/call.h"
-#include "cti/coll/step.h"
-#include "cti/collective.h"
 
-#include <stdlib.h>
-
-static int send_bundles(const cti_subset *subset, const cti_parts *parts, const cti_span *all, const cti_span *own)
+static void send_bundles(cti_task *task, const cti_parts *parts, const cti_span *all, const cti_span *own)
 {
-    cti_batch batch;
-    cti_batch_begin(&batch, subset);
-    for (cti_range bundle = {0, 0}; bundle.end < subset->size;) {
-        bundle = cti_parts_bundle(parts, subset, subset->rank, bundle.end);
-        if (bundle.first != subset->rank) cti_batch_send(&batch, bundle.first, cti_parts_slice(parts, all, 0, bundle));
+    const cti_subset *everyone = cti_everyone(task->group);
+    for (cti_range bundle = {0, 0}; bundle.end < everyone->size;) {
+        bundle = cti_parts_bundle(parts, everyone, everyone->rank, bundle.end);
+        if (bundle.first != everyone->rank)
+            cti_step_post_send(task, everyone, bundle.first, cti_parts_slice(parts, all, 0, bundle));
     }
-    const cti_span place = cti_parts_slice(parts, all, 0, cti_range_of(subset->rank));
-    cti_span_copy(own, &place);
-    return cti_batch_wait(&batch);
+    cti_step_copy(task, *own, cti_parts_at(parts, all, everyone->rank));
 }
 
-int cti_scatter(const cti_subset *subset, const cti_parts *parts, const cti_span *all, const cti_span *own, int root)
+static void receive_bundle(cti_task *task, const cti_parts *parts, const cti_span *own, int root)
 {
-    if (subset->rank == root) return send_bundles(subset, parts, all, own);
-    const cti_range bundle = cti_parts_bundle(parts, subset, root, subset->rank);
+    const cti_subset *everyone = cti_everyone(task->group);
+    const cti_range bundle = cti_parts_bundle(parts, everyone, root, everyone->rank);
     cti_tree tree;
-    cti_tree_make(bundle, bundle.first, subset->rank, &tree);
+    cti_tree_make(bundle, bundle.first, everyone->rank, &tree);
     const int parent = tree.parent == CTI_NO_PARENT ? root : tree.parent;
-    if (tree.child_count == 0) return cti_step_receive(subset, parent, *own);
+    if (tree.child_count == 0) {
+        cti_step_post_receive(task, everyone, parent, *own);
+        return;
+    }
 
     const size_t size = cti_parts_size(parts, tree.own);
-    const cti_span staged = cti_span_bytes(cti_call_scratch(subset->group, size), size);
-    if (!staged.base) return CTI_OUT_OF_MEMORY();
-    CTI_TRY(cti_step_receive(subset, parent, staged));
-    cti_batch batch;
-    cti_batch_begin(&batch, subset);
+    const cti_span staged = cti_span_bytes(cti_task_scratch(task, size), size);
+    if (!staged.base) return;
+    cti_step_receive(task, everyone, parent, staged);
     for (const cti_range *child = tree.children; child < tree.children + tree.child_count; child++)
-        cti_batch_send(&batch, child->first, cti_parts_slice(parts, &staged, subset->rank, *child));
-    cti_span_copy(own, &staged);
-    return cti_batch_wait(&batch);
+        cti_step_post_send(task, everyone, child->first, cti_parts_slice(parts, &staged, everyone->rank, *child));
+    cti_step_copy(task, *own, staged);
+}
+
+void cti_scatter(cti_task *task, const cti_parts *parts, const cti_span *all, const cti_span *own, int root)
+{
+    if (task->group->rank == root)
+        send_bundles(task, parts, all, own);
+    else
+        receive_bundle(task, parts, own, root);
+    (void)cti_step_wait(task);
 }
 
 static int scatter(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out, size_t out_count,
-                   CTI_Type out_type, int root)
+                   CTI_Type out_type, int root, CTI_Request *request)
 {
-    cti_span own;
-    cti_span all = {0};
+    cti_equal_buffers data;
+    cti_task task;
     CTI_TRY(cti_call_enter_rooted(group, root, &group));
-    CTI_TRY(cti_span_make(out, out_count, out_type, &own));
-    if (group->rank == root) CTI_TRY(cti_span_make_for_all(group, in, in_count, in_type, &all));
-    cti_call_begin(group, CTI_CALL_Scatter, root, own.size);
-    const cti_parts parts = cti_parts_equal(cti_everyone(group), own.size);
-    int status = group->rank == root ? cti_parts_check_own(&own, all.size / (size_t)group->size) : CTI_SUCCESS;
-    if (status == CTI_SUCCESS) status = cti_scatter(cti_everyone(group), &parts, &all, &own, root);
-    return cti_call_end(group, status);
+    CTI_TRY(cti_equal_buffers_make(group, group->rank == root, out, out_count, out_type, in, in_count, in_type, &data));
+    CTI_TRY(cti_task_begin(&task, group, cti_signature_of(CTI_CALL_Scatter, root, data.own.size), request));
+    const int status = cti_parts_check_own(&data.own, data.parts.each);
+    if (status == CTI_SUCCESS) cti_scatter(&task, &data.parts, &data.all, &data.own, root);
+    return cti_task_end(&task, status);
 }
 
 int CTI_Scatter(CTI_Group group, const void *in, void *out, size_t size, int root)
 {
-    return cti_return(__func__, group, scatter(group, in, size, CTI_BYTE, out, size, CTI_BYTE, root));
+    return cti_return(__func__, group, scatter(group, in, size, CTI_BYTE, out, size, CTI_BYTE, root, CTI_BLOCKING));
+}
+
+int CTI_Iscatter(CTI_Group group, const void *in, void *out, size_t size, int root, CTI_Request *request)
+{
+    return cti_return(__func__, group, scatter(group, in, size, CTI_BYTE, out, size, CTI_BYTE, root, request));
 }
 
 int CTI_Scatter_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out, size_t out_count,
                       CTI_Type out_type, int root)
 {
-    return cti_return(__func__, group, scatter(group, in, in_count, in_type, out, out_count, out_type, root));
+    return cti_return(__func__, group,
+                      scatter(group, in, in_count, in_type, out, out_count, out_type, root, CTI_BLOCKING));
 }
 
-static int scatter_varying(CTI_Group group, const void *in, const cti_span *own, int root)
+int CTI_Iscatter_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out, size_t out_count,
+                       CTI_Type out_type, int root, CTI_Request *request)
 {
-    cti_parts parts;
-    cti_span all;
-    CTI_TRY(cti_parts_exchange(cti_everyone(group), own->size, &parts));
-    int status = cti_span_make(in, group->rank == root ? parts.total : 0, CTI_BYTE, &all);
-    if (status == CTI_SUCCESS) status = cti_scatter(cti_everyone(group), &parts, &all, own, root);
-    free(parts.offsets);
-    return status;
+    return cti_return(__func__, group, scatter(group, in, in_count, in_type, out, out_count, out_type, root, request));
 }
 
-static int scatterv(CTI_Group group, const void *in, void *out, size_t size, int root)
+static int send_listed(cti_task *task, const void *in, const CTI_Part list[], const cti_span *own)
+{
+    const cti_subset *everyone = cti_everyone(task->group);
+    const cti_span place = cti_part_span(in, &list[everyone->rank]);
+    CTI_TRY(cti_parts_check_own(own, place.size));
+    for (int rank = 0; rank < everyone->size; rank++)
+        if (rank != everyone->rank) cti_step_post_send(task, everyone, rank, cti_part_span(in, &list[rank]));
+    cti_step_copy(task, *own, place);
+    return CTI_SUCCESS;
+}
+
+/* Only the root knows the sizes, so it sends each part directly. */
+static int scatter_listed(CTI_Group group, const void *in, const CTI_Part list[], void *out, size_t out_count,
+                          CTI_Type out_type, int root, CTI_Request *request)
 {
     cti_span own;
+    cti_task task;
     CTI_TRY(cti_call_enter_rooted(group, root, &group));
-    CTI_TRY(cti_span_make(out, size, CTI_BYTE, &own));
-    cti_call_begin(group, CTI_CALL_Scatterv, root, CTI_SIZE_VARIES);
-    return cti_call_end(group, scatter_varying(group, in, &own, root));
+    CTI_TRY(cti_listed_buffers_make(group, group->rank == root, out, out_count, out_type, in, list, &own));
+    CTI_TRY(cti_task_begin(&task, group, cti_signature_of(CTI_CALL_Scatterv_typed, root, CTI_SIZE_VARIES), request));
+    if (group->rank == root) return cti_task_end(&task, send_listed(&task, in, list, &own));
+    cti_step_receive(&task, cti_everyone(group), root, own);
+    return cti_task_end(&task, CTI_SUCCESS);
 }
 
-int CTI_Scatterv(CTI_Group group, const void *in, void *out, size_t size, int root)
+int CTI_Scatterv_typed(CTI_Group group, const void *in, const CTI_Part in_parts[], void *out, size_t out_count,
+                       CTI_Type out_type, int root)
 {
-    return cti_return(__func__, group, scatterv(group, in, out, size, root));
+    return cti_return(__func__, group,
+                      scatter_listed(group, in, in_parts, out, out_count, out_type, root, CTI_BLOCKING));
 }
 
-static int scatterv_alloc(CTI_Group group, const void *in, const size_t sizes[], int root, void **out, size_t *size)
+int CTI_Iscatterv_typed(CTI_Group group, const void *in, const CTI_Part in_parts[], void *out, size_t out_count,
+                        CTI_Type out_type, int root, CTI_Request *request)
 {
-    cti_span all_sizes = {0};
-    CTI_TRY(cti_call_enter_rooted(group, root, &group));
-    if (group->rank == root) CTI_TRY(cti_span_make_for_all(group, sizes, 1, CTI_SIZE, &all_sizes));
-    CTI_TRY(cti_check_output(out ? size : NULL));
-    cti_call_begin(group, CTI_CALL_Scatterv_alloc, root, CTI_SIZE_VARIES);
-
-    size_t own_size = 0;
-    void *memory = NULL;
-    const cti_span size_span = cti_span_bytes(&own_size, sizeof own_size);
-    const cti_parts size_parts = cti_parts_equal(cti_everyone(group), sizeof own_size);
-    int status = cti_scatter(cti_everyone(group), &size_parts, &all_sizes, &size_span, root);
-    if (status == CTI_SUCCESS) status = cti_call_allocate(own_size, &memory);
-    const cti_span own = cti_span_bytes(memory, own_size);
-    if (status == CTI_SUCCESS) status = scatter_varying(group, in, &own, root);
-    return cti_call_end_alloc(group, status, memory, own_size, out, size);
-}
-
-int CTI_Scatterv_alloc(CTI_Group group, const void *in, const size_t sizes[], int root, void **out, size_t *size)
-{
-    return cti_return(__func__, group, scatterv_alloc(group, in, sizes, root, out, size));
+    return cti_return(__func__, group, scatter_listed(group, in, in_parts, out, out_count, out_type, root, request));
 }

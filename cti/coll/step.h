@@ -1,35 +1,64 @@
-/* The messages of the collective in progress. Between two ranks they match in the order that they are started, and
- * both sides must give the same size. Peers are ranks in the subset. */
+/* The steps that algorithms are made of. They take effect in order, now or later (task.h).
+ *
+ * Peers are ranks in the subset. Messages between two ranks match in the order that they are posted, and both sides
+ * must give the same size. Any send may have to wait for its receive. */
 #ifndef CTI_COLL_STEP_H
 #define CTI_COLL_STEP_H
 
-#include "cti/coll/subset.h"
-#include "cti/p2p/request.h"
+#include "cti/coll/schedule.h"
 
-int cti_step_send(const cti_subset *subset, int peer, cti_span data);
-int cti_step_send_to_all(const cti_subset *subset, cti_span data);
-int cti_step_receive(const cti_subset *subset, int peer, cti_span room);
-int cti_step_exchange(const cti_subset *subset, int to, cti_span data, int from, cti_span room);
+/* These start messages, whose memory is in use until the next wait. */
+void cti_step_post_send(cti_task *task, const cti_subset *subset, int peer, cti_span data);
+void cti_step_post_send_to_all(cti_task *task, const cti_subset *subset, cti_span data);
+void cti_step_post_receive(cti_task *task, const cti_subset *subset, int peer, cti_span room);
 
-enum { CTI_BATCH_SIZE = 32 };
-
-/* Messages that are under way together. A full batch waits for them before it starts another. */
-typedef struct {
-    const cti_subset *subset;
-    int count;
-    struct CTI_Request_s requests[CTI_BATCH_SIZE];
-} cti_batch;
-
-static inline void cti_batch_begin(cti_batch *batch, const cti_subset *subset)
+/* Waits for all posted messages, and gives the task's status. Code that only ever runs in a blocking task may read the
+ * received data after a success. */
+static inline int cti_step_wait(cti_task *task)
 {
-    batch->subset = subset;
-    batch->count = 0;
+    if (CTI_LIKELY(task->runs_steps)) {
+        const int status = cti_operation_wait(&task->operation);
+        if (CTI_UNLIKELY(status != CTI_SUCCESS)) cti_task_fail(task, status);
+    } else {
+        cti_schedule_wait(task);
+    }
+    return task->status;
 }
 
-void cti_batch_send(cti_batch *batch, int peer, cti_span data);
-void cti_batch_receive(cti_batch *batch, int peer, cti_span room);
+/* These post and wait. */
+void cti_step_send(cti_task *task, const cti_subset *subset, int peer, cti_span data);
+void cti_step_receive(cti_task *task, const cti_subset *subset, int peer, cti_span room);
+void cti_step_exchange(cti_task *task, const cti_subset *subset, int to, cti_span data, int from, cti_span room);
 
-/* Must follow, and leaves the batch empty. */
-int cti_batch_wait(cti_batch *batch);
+/* Copies as much as both hold. They are apart, or the very same span. */
+static inline void cti_step_copy(cti_task *task, cti_span to, cti_span from)
+{
+    if (to.size == 0 || (to.source == from.source && to.type == from.type && to.offset == from.offset)) return;
+    if (!task->runs_steps)
+        cti_schedule_copy(task, &to, &from);
+    else if (to.type || from.type)
+        cti_span_copy(&to, &from);
+    else
+        cti_copy(to.base, from.source, cti_size_min(to.size, from.size));
+}
+
+static inline void cti_step_copy_bytes(cti_task *task, char *to, const char *from, size_t size)
+{
+    cti_step_copy(task, cti_span_bytes(to, size), cti_span_bytes(from, size));
+}
+
+/* out may be either input. */
+static inline void cti_step_combine(cti_task *task, const cti_combiner *combiner, char *out, const char *lower,
+                                    const char *upper, size_t size)
+{
+    if (task->runs_steps)
+        cti_combine(combiner, out, lower, upper, size);
+    else
+        cti_schedule_combine(task, combiner, out, lower, upper, size);
+}
+
+/* The last step that an algorithm gives: waits, and then lets the continuation give the rest. It gets `state`, or a
+ * copy of it. */
+int cti_step_continue(cti_task *task, cti_continuation *continuation, void *state, size_t state_size);
 
 #endif

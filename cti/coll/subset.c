@@ -11,8 +11,7 @@ static int node_of(CTI_Group group, int rank)
 
 static cti_subset make_subset(CTI_Group group, int rank, int size, const int *members, bool on_one_node)
 {
-    cti_subset subset = {
-        .group = group, .rank = rank, .size = size, .members = members, .slot = cti_slot_of(size, rank)};
+    cti_subset subset = {.rank = rank, .size = size, .members = members, .slot = cti_slot_of(size, rank)};
     subset.flat = on_one_node && group->endpoint->crowded && size > 2 && size <= CTI_FLAT_RANKS_LIMIT;
     subset.slot_ranks = cti_slot_ranks(size, subset.slot);
     for (int bit = 1; bit < cti_slot_count(size); bit *= 2)

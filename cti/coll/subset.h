@@ -8,7 +8,6 @@
 enum { CTI_FLAT_RANKS_LIMIT = 64, CTI_ALL_PAIRS_LIMIT = 12 };
 
 typedef struct {
-    CTI_Group group;
     int rank, size;
     const int *members; /* their ranks in the group; NULL if those are the same */
 
@@ -24,6 +23,7 @@ typedef struct {
 
 typedef struct cti_topology {
     cti_subset everyone;
+    size_t since_checkpoint; /* see flow.h */
 
     /* The rest is set only if there are several nodes, and some have several ranks. */
     bool hierarchical;

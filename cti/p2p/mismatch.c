@@ -27,7 +27,10 @@ static description describe(const cti_entry *entry)
         (void)snprintf(size, sizeof size, " of %" PRIu64 " bytes", signature->size);
     if (signature->op && signature->op < CTI_LENGTH(ops))
         (void)snprintf(op, sizeof op, " with %s on basic type %d", ops[signature->op], signature->element);
-    if (signature->root != CTI_NO_ROOT) (void)snprintf(root, sizeof root, " with root %d", signature->root);
+    if (cti_call_has_checksum((cti_call)signature->call))
+        (void)snprintf(root, sizeof root, " with counts %08" PRIx32, signature->checksum);
+    else if (signature->root != CTI_NO_ROOT)
+        (void)snprintf(root, sizeof root, " with root %d", signature->root);
     description made;
     (void)snprintf(made.text, sizeof made.text, "%s%s%s%s",
                    calls[signature->call < CTI_CALL_COUNT ? signature->call : 0], size, op, root);

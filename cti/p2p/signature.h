@@ -7,10 +7,12 @@
 
 #include <string.h>
 
+/* A collective's non-blocking form, and its typed form unless listed, go by the same name. */
 #define CTI_CALL_LIST(X)   \
     X(Agree)               \
     X(Allgather)           \
     X(Allgatherv)          \
+    X(Allgatherv_typed)    \
     X(Allreduce)           \
     X(Alltoall)            \
     X(Alltoallv)           \
@@ -21,16 +23,21 @@
     X(Exscan)              \
     X(Gather)              \
     X(Gatherv)             \
+    X(Gatherv_typed)       \
     X(Group_dup)           \
     X(Group_include)       \
+    X(Group_shrink)        \
     X(Group_split)         \
     X(Group_split_by_node) \
     X(Reduce)              \
     X(Reduce_blobs)        \
+    X(Reduce_scatter)      \
+    X(Reduce_scatterv)     \
     X(Scan)                \
     X(Scatter)             \
     X(Scatterv)            \
-    X(Scatterv_alloc)
+    X(Scatterv_alloc)      \
+    X(Scatterv_typed)
 
 #define CTI_CALL_ENUMERATOR(name) CTI_CALL_##name,
 typedef enum { CTI_CALL_NONE, CTI_CALL_LIST(CTI_CALL_ENUMERATOR) CTI_CALL_COUNT } cti_call;
@@ -38,7 +45,19 @@ typedef enum { CTI_CALL_NONE, CTI_CALL_LIST(CTI_CALL_ENUMERATOR) CTI_CALL_COUNT 
 
 static inline bool cti_call_combines(cti_call call)
 {
-    return call == CTI_CALL_Allreduce || call == CTI_CALL_Reduce || call == CTI_CALL_Scan || call == CTI_CALL_Exscan;
+    return call == CTI_CALL_Allreduce || call == CTI_CALL_Reduce || call == CTI_CALL_Scan || call == CTI_CALL_Exscan ||
+           call == CTI_CALL_Reduce_scatter || call == CTI_CALL_Reduce_scatterv;
+}
+
+/* Whether every rank gives all ranks' sizes, so that the signature has their checksum in place of a root. */
+static inline bool cti_call_has_checksum(cti_call call)
+{
+    return call == CTI_CALL_Allgatherv_typed || call == CTI_CALL_Reduce_scatterv;
+}
+
+static inline uint32_t cti_checksum_add(uint32_t checksum, uint64_t value)
+{
+    return (uint32_t)((checksum + value + 1) * 0x9E3779B97F4A7C15U >> 32);
 }
 
 enum { CTI_NO_ROOT = -1 };
@@ -47,7 +66,10 @@ enum { CTI_NO_ROOT = -1 };
 /* All zeros for a user's message. It has no padding. */
 typedef struct {
     uint64_t size;
-    int32_t root;
+    union {
+        int32_t root;
+        uint32_t checksum;
+    };
     uint16_t call;
     uint8_t op;      /* of a reduction */
     uint8_t element; /* its basic type */

@@ -3,7 +3,6 @@
  * Frames name their group by a context. The new one is the first that no rank of the parent has used, so disjoint parts
  * can share it. */
 #include "cti/coll/algorithms.h"
-#include "cti/coll/call.h"
 
 #include <stdlib.h>
 
@@ -39,7 +38,7 @@ static int form_part(CTI_Group parent, split_entry entries[], CTI_Group *part)
     qsort(entries, (size_t)size, sizeof *entries, compare_entries);
 
     void *memory = NULL;
-    CTI_TRY(cti_call_allocate((size_t)size * sizeof(int), &memory));
+    CTI_TRY(cti_allocate_result((size_t)size * sizeof(int), &memory));
     int *members = memory;
     int own = 0;
     for (int rank = 0; rank < size; rank++) {
@@ -50,9 +49,9 @@ static int form_part(CTI_Group parent, split_entry entries[], CTI_Group *part)
 }
 
 /* Hands the group over once the call has ended well. */
-static int end_with(CTI_Group parent, int status, CTI_Group made, CTI_Group *out)
+static int end_with(cti_task *task, int status, CTI_Group made, CTI_Group *out)
 {
-    status = cti_call_end(parent, status);
+    status = cti_task_end(task, status);
     if (status == CTI_SUCCESS)
         *out = made;
     else if (made)
@@ -60,16 +59,17 @@ static int end_with(CTI_Group parent, int status, CTI_Group made, CTI_Group *out
     return status;
 }
 
-/* Comes after cti_call_begin. */
-static int divide(CTI_Group group, int color, int key, CTI_Group *part)
+static int divide(CTI_Group group, cti_call call, uint64_t checksum, int color, int key, CTI_Group *part)
 {
+    cti_task task;
+    CTI_TRY(cti_task_begin(&task, group, cti_signature_of(call, CTI_NO_ROOT, checksum), CTI_BLOCKING));
     const split_entry own = {color, key, group->rank, group->endpoint->next_context};
-    split_entry *entries = malloc((size_t)group->size * sizeof *entries);
+    split_entry *entries = cti_task_scratch(&task, (size_t)group->size * sizeof *entries);
+    if (entries) cti_allgather_bytes(&task, &own, entries, sizeof own);
     CTI_Group made = CTI_GROUP_NULL;
-    int status = entries ? cti_allgather_bytes(cti_everyone(group), &own, entries, sizeof own) : CTI_OUT_OF_MEMORY();
+    int status = task.status;
     if (status == CTI_SUCCESS && color != CTI_NO_COLOR) status = form_part(group, entries, &made);
-    free(entries);
-    return end_with(group, status, made, part);
+    return end_with(&task, status, made, part);
 }
 
 static int enter(CTI_Group handle, const CTI_Group *output, CTI_Group *group)
@@ -83,8 +83,7 @@ static int split(CTI_Group group, int color, int key, CTI_Group *part)
     CTI_TRY(enter(group, part, &group));
     if (color < 0 && color != CTI_NO_COLOR)
         return CTI_FAIL(CTI_ERR_ARGUMENT, "colour %d is negative, and not CTI_NO_COLOR", color);
-    cti_call_begin(group, CTI_CALL_Group_split, CTI_NO_ROOT, CTI_SIZE_VARIES);
-    return divide(group, color, key, part);
+    return divide(group, CTI_CALL_Group_split, CTI_SIZE_VARIES, color, key, part);
 }
 
 int CTI_Group_split(CTI_Group group, int color, int key, CTI_Group *part)
@@ -95,8 +94,8 @@ int CTI_Group_split(CTI_Group group, int color, int key, CTI_Group *part)
 static int split_by_node(CTI_Group group, CTI_Group *part)
 {
     CTI_TRY(enter(group, part, &group));
-    cti_call_begin(group, CTI_CALL_Group_split_by_node, CTI_NO_ROOT, CTI_SIZE_VARIES);
-    return divide(group, cti_endpoint_node(group->endpoint, group->endpoint->job.rank), 0, part);
+    const int node = cti_endpoint_node(group->endpoint, group->endpoint->job.rank);
+    return divide(group, CTI_CALL_Group_split_by_node, CTI_SIZE_VARIES, node, 0, part);
 }
 
 int CTI_Group_split_by_node(CTI_Group group, CTI_Group *part)
@@ -116,7 +115,7 @@ static int read_list(CTI_Group group, size_t count, const int ranks[], int *plac
         if (listed[ranks[i]]) status = CTI_FAIL(CTI_ERR_ARGUMENT, "rank %d is listed twice", ranks[i]);
         listed[ranks[i]] = true;
         if (ranks[i] == group->rank) *place = (int)i;
-        *checksum = *checksum * 0x9E3779B1U + (uint32_t)ranks[i] + 1;
+        *checksum = cti_checksum_add(*checksum, (uint64_t)ranks[i]);
     }
     free(listed);
     return status;
@@ -128,8 +127,7 @@ static int include(CTI_Group group, size_t count, const int ranks[], CTI_Group *
     uint32_t checksum = 0;
     CTI_TRY(enter(group, part, &group));
     CTI_TRY(read_list(group, count, ranks, &place, &checksum));
-    cti_call_begin(group, CTI_CALL_Group_include, CTI_NO_ROOT, checksum);
-    return divide(group, place < 0 ? CTI_NO_COLOR : 0, place, part);
+    return divide(group, CTI_CALL_Group_include, checksum, place < 0 ? CTI_NO_COLOR : 0, place, part);
 }
 
 int CTI_Group_include(CTI_Group group, size_t count, const int ranks[], CTI_Group *part)
@@ -137,13 +135,14 @@ int CTI_Group_include(CTI_Group group, size_t count, const int ranks[], CTI_Grou
     return cti_return(__func__, group, include(group, count, ranks, part));
 }
 
-static int copy_group(CTI_Group group, CTI_Group *copy)
+static int copy_group(cti_task *task, CTI_Group *copy)
 {
+    CTI_Group group = task->group;
     int64_t negated_context = -(int64_t)group->endpoint->next_context;
-    CTI_TRY(cti_allreduce_min(group, &negated_context));
+    CTI_TRY(cti_allreduce_min(task, &negated_context));
     void *members = NULL;
     if (group->members) {
-        CTI_TRY(cti_call_allocate((size_t)group->size * sizeof(int), &members));
+        CTI_TRY(cti_allocate_result((size_t)group->size * sizeof(int), &members));
         memcpy(members, group->members, (size_t)group->size * sizeof(int));
     }
     return establish(group, (uint32_t)-negated_context, group->rank, group->size, members, copy);
@@ -151,11 +150,13 @@ static int copy_group(CTI_Group group, CTI_Group *copy)
 
 static int duplicate(CTI_Group group, CTI_Group *copy)
 {
+    cti_task task;
     CTI_TRY(enter(group, copy, &group));
-    cti_call_begin(group, CTI_CALL_Group_dup, CTI_NO_ROOT, CTI_SIZE_VARIES);
+    CTI_TRY(
+        cti_task_begin(&task, group, cti_signature_of(CTI_CALL_Group_dup, CTI_NO_ROOT, CTI_SIZE_VARIES), CTI_BLOCKING));
     CTI_Group made = CTI_GROUP_NULL;
-    const int status = copy_group(group, &made);
-    return end_with(group, status, made, copy);
+    const int status = copy_group(&task, &made);
+    return end_with(&task, status, made, copy);
 }
 
 int CTI_Group_dup(CTI_Group group, CTI_Group *copy)

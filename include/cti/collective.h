@@ -2,14 +2,18 @@
  *
  * Sizes are bytes, per rank. A buffer that holds several ranks' parts has them packed in rank order. A buffer that
  * only the root uses may be NULL elsewhere, as may any buffer of size 0. Memory from an _alloc call is the caller's
- * to free(). */
+ * to free(). Any collective may wait for the other ranks to start it. */
 #ifndef CTI_COLLECTIVE_H
 #define CTI_COLLECTIVE_H
 
-#include "group.h"
-#include "type.h"
+#include "message.h"
 
 CTI_BEGIN_DECLS
+
+/* In place of `in`, says that this rank's data is already in `out`; the count, type or sizes of `in` are then ignored.
+ * It suits a gather's root, and any rank of an allgather, an alltoall or a reduction. A scatter's root passes it as
+ * `out`, and its part stays in `in`. The _alloc calls do not take it. */
+#define CTI_IN_PLACE ((void *)1)
 
 CTI_API int CTI_Barrier(CTI_Group group);
 
@@ -56,6 +60,61 @@ CTI_API int CTI_Scatter_typed(CTI_Group group, const void *in, size_t in_count, 
                               size_t out_count, CTI_Type out_type, int root);
 CTI_API int CTI_Allgather_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out,
                                 size_t out_count, CTI_Type out_type);
+CTI_API int CTI_Alltoall_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out,
+                               size_t out_count, CTI_Type out_type);
+
+/* One rank's part of a buffer: count items, starting offset bytes from the buffer's address. The type of an empty part
+ * is ignored. */
+typedef struct {
+    size_t count;
+    ptrdiff_t offset;
+    CTI_Type type;
+} CTI_Part;
+
+/* An array has a part for each rank, and only the root needs that of a gather or scatter. Parts may lie in any order
+ * and leave gaps; those that are written must not overlap. A part's sender and receiver must agree on its packed size.
+ */
+CTI_API int CTI_Gatherv_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out,
+                              const CTI_Part out_parts[], int root);
+CTI_API int CTI_Scatterv_typed(CTI_Group group, const void *in, const CTI_Part in_parts[], void *out, size_t out_count,
+                               CTI_Type out_type, int root);
+CTI_API int CTI_Allgatherv_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out,
+                                 const CTI_Part out_parts[]);
+CTI_API int CTI_Alltoallv_typed(CTI_Group group, const void *in, const CTI_Part in_parts[], void *out,
+                                const CTI_Part out_parts[]);
+
+/* The non-blocking forms start the same collective and give a request, which CTI_Wait and its kin complete. The buffers
+ * are in use until then, but arrays, types and operators may be freed as soon as the call returns. Any number may be in
+ * flight, mixed with blocking ones and completed in any order. They cannot be cancelled. */
+CTI_API int CTI_Ibarrier(CTI_Group group, CTI_Request *request);
+CTI_API int CTI_Ibcast(CTI_Group group, void *buf, size_t size, int root, CTI_Request *request);
+CTI_API int CTI_Igather(CTI_Group group, const void *in, void *out, size_t size, int root, CTI_Request *request);
+CTI_API int CTI_Iscatter(CTI_Group group, const void *in, void *out, size_t size, int root, CTI_Request *request);
+CTI_API int CTI_Iallgather(CTI_Group group, const void *in, void *out, size_t size, CTI_Request *request);
+CTI_API int CTI_Ialltoall(CTI_Group group, const void *in, void *out, size_t size, CTI_Request *request);
+CTI_API int CTI_Igatherv(CTI_Group group, const void *in, void *out, size_t size, int root, CTI_Request *request);
+CTI_API int CTI_Iscatterv(CTI_Group group, const void *in, void *out, size_t size, int root, CTI_Request *request);
+CTI_API int CTI_Iallgatherv(CTI_Group group, const void *in, void *out, size_t size, CTI_Request *request);
+CTI_API int CTI_Ialltoallv(CTI_Group group, const void *in, const size_t in_sizes[], void *out,
+                           const size_t out_sizes[], CTI_Request *request);
+
+CTI_API int CTI_Ibcast_typed(CTI_Group group, void *buf, size_t count, CTI_Type type, int root, CTI_Request *request);
+CTI_API int CTI_Igather_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out,
+                              size_t out_count, CTI_Type out_type, int root, CTI_Request *request);
+CTI_API int CTI_Iscatter_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out,
+                               size_t out_count, CTI_Type out_type, int root, CTI_Request *request);
+CTI_API int CTI_Iallgather_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out,
+                                 size_t out_count, CTI_Type out_type, CTI_Request *request);
+CTI_API int CTI_Ialltoall_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out,
+                                size_t out_count, CTI_Type out_type, CTI_Request *request);
+CTI_API int CTI_Igatherv_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out,
+                               const CTI_Part out_parts[], int root, CTI_Request *request);
+CTI_API int CTI_Iscatterv_typed(CTI_Group group, const void *in, const CTI_Part in_parts[], void *out, size_t out_count,
+                                CTI_Type out_type, int root, CTI_Request *request);
+CTI_API int CTI_Iallgatherv_typed(CTI_Group group, const void *in, size_t in_count, CTI_Type in_type, void *out,
+                                  const CTI_Part out_parts[], CTI_Request *request);
+CTI_API int CTI_Ialltoallv_typed(CTI_Group group, const void *in, const CTI_Part in_parts[], void *out,
+                                 const CTI_Part out_parts[], CTI_Request *request);
 
 CTI_END_DECLS
 #endif

@@ -13,7 +13,7 @@ typedef struct CTI_Group_s *CTI_Group;
 
 #define CTI_GROUP_NULL ((CTI_Group)0)
 /* The job, or inside CTI_Run the calling thread's team. */
-#define CTI_GROUP_WORLD ((CTI_Group)1)
+#define CTI_GROUP_WORLD CTI_HANDLE(CTI_Group, 1)
 
 /* The colour of a rank that wants no part in a split. */
 enum { CTI_NO_COLOR = -1 };
