@@ -2,8 +2,8 @@ conformance_cases = static_library(
   'conformance-cases',
   'check.c', 'data.c', 'layout.c', 'suite.c',
   'cases/argument.c', 'cases/blob.c', 'cases/collective.c', 'cases/event.c', 'cases/group.c', 'cases/handle.c',
-  'cases/huge.c', 'cases/message.c', 'cases/mismatch.c', 'cases/operator.c', 'cases/reduce.c', 'cases/request.c',
-  'cases/traffic.c', 'cases/typed.c', 'cases/uneven.c',
+  'cases/huge.c', 'cases/message.c', 'cases/mismatch.c', 'cases/nonblocking.c', 'cases/operator.c',
+  'cases/reduce.c', 'cases/reduce_forms.c', 'cases/request.c', 'cases/traffic.c', 'cases/typed.c', 'cases/uneven.c',
   c_args: strict_args,
   dependencies: cti_dep,
 )
@@ -20,6 +20,12 @@ conformance = executable(
 if not criterion.found()
   subdir_done()
 endif
+
+test(
+  'absent-rank',
+  executable('test-absent-rank', 'test_absent_rank.c', dependencies: [support_dep, cti_dep]),
+  suite: 'unit',
+)
 
 subdir('chaos')
 test(

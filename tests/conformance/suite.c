@@ -5,9 +5,9 @@
 #include <fnmatch.h>
 
 static const conformance_case *const tables[] = {
-    group_cases, message_cases,  request_cases, collective_cases, uneven_cases,
-    typed_cases, operator_cases, reduce_cases,  blob_cases,       handle_cases,
-    event_cases, argument_cases, traffic_cases, mismatch_cases,   huge_cases,
+    group_cases,    message_cases,  request_cases,     collective_cases,  uneven_cases, typed_cases,
+    operator_cases, reduce_cases,   reduce_form_cases, nonblocking_cases, blob_cases,   handle_cases,
+    event_cases,    argument_cases, traffic_cases,     mismatch_cases,    huge_cases,
 };
 
 static bool is_selected(const selection *chosen, const char *name)

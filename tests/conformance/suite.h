@@ -22,7 +22,7 @@ typedef struct {
 
 extern const conformance_case group_cases[], message_cases[], request_cases[], collective_cases[], uneven_cases[],
     typed_cases[], operator_cases[], reduce_cases[], blob_cases[], handle_cases[], event_cases[], argument_cases[],
-    mismatch_cases[], traffic_cases[], huge_cases[];
+    mismatch_cases[], traffic_cases[], huge_cases[], nonblocking_cases[], reduce_form_cases[];
 
 /* The cases whose names match a shell pattern. With no patterns, all but "huge.*". */
 typedef struct {

@@ -27,6 +27,8 @@ test(
   timeout: 120,
 )
 
+test('handles-in-c++', find_program('handles.sh'), args: trees, suite: 'source')
+
 if get_option('examples')
   test(
     'type-example',

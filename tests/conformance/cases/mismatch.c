@@ -84,6 +84,44 @@ static int gather_at_last(const party *p, size_t size)
     return CTI_Gather(p->group, patterned(size, p->rank), poisoned(size * (size_t)p->size), size, p->last);
 }
 
+/* The mismatch is in the first of two operations in flight, and the second is waited for first. */
+static int ibcast_from(const party *p, size_t size, int root)
+{
+    CTI_Request requests[2] = {0};
+    int result = CTI_Ibcast(p->group, poisoned(size), size, root, &requests[1]);
+    if (result == CTI_SUCCESS) result = CTI_Ibarrier(p->group, &requests[0]);
+    const int waited = CTI_Waitall(LENGTH(requests), requests, NULL);
+    return result != CTI_SUCCESS ? result : waited;
+}
+
+static int ibcast(const party *p, size_t size)
+{
+    return ibcast_from(p, size, 0);
+}
+
+static int ibcast_from_last(const party *p, size_t size)
+{
+    return ibcast_from(p, size, p->last);
+}
+
+/* The whole result goes to one rank, so only the counts differ between these two, and not their sum. */
+static int reduce_scatter_to(const party *p, size_t size, int owner)
+{
+    size_t *counts = scratch((size_t)p->size * sizeof *counts);
+    for (int rank = 0; rank < p->size; rank++) counts[rank] = rank == owner ? size : 0;
+    return CTI_Reduce_scatterv(p->group, patterned(size, 0), poisoned(size), counts, CTI_BYTE, CTI_BOR);
+}
+
+static int reduce_scatter_to_first(const party *p, size_t size)
+{
+    return reduce_scatter_to(p, size, 0);
+}
+
+static int reduce_scatter_to_last(const party *p, size_t size)
+{
+    return reduce_scatter_to(p, size, p->last);
+}
+
 /* Its name is what the error must say of it. */
 typedef struct {
     const char *name;
@@ -159,6 +197,8 @@ static void kinds(const party *p)
         {{"CTI_Bcast", bcast, SMALL}, {"CTI_Scatter", scatter, SMALL}},
         {{"CTI_Allreduce", allreduce, LARGE}, {"CTI_Bcast", bcast, LARGE}},
         {{"CTI_BOR", allreduce, SMALL}, {"CTI_BAND", allreduce_and, SMALL}},
+        {{"CTI_Bcast", ibcast, SMALL}, {"CTI_Bcast", ibcast, LARGE}},
+        {{"CTI_Reduce_scatterv", reduce_scatter_to_first, SMALL}, {"with counts", reduce_scatter_to_last, SMALL}},
     };
     for (size_t i = 0; i < LENGTH(pairs); i++) trial(p, &pairs[i][0], &pairs[i][1], 0);
 }
@@ -169,6 +209,7 @@ static void standoff(const party *p)
     party two = first_ranks(p, 2);
     if (!two.group) return;
     trial(&two, &(entry){"root 1", gather_at_last, SMALL}, &(entry){"root 0", gather, SMALL}, 0);
+    trial(&two, &(entry){"root 0", ibcast, SMALL}, &(entry){"root 1", ibcast_from_last, SMALL}, 0);
     SUCCEEDS(CTI_Group_free(&two.group));
 }
 
