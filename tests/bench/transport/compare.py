@@ -1,11 +1,15 @@
 #!/usr/bin/env python3
-"""Runs CTI beside Open MPI and MPICH, in turns, and prints the best round of each against CTI's target."""
+"""Runs CTI beside Open MPI and MPICH, in turns, and prints the best round of each against CTI's target.
+
+With --against, the `baseline` rows run the same program on another build of CTI too.
+"""
 
 import argparse
 import os
 import subprocess
+import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 MIB = 1 << 20
@@ -45,6 +49,8 @@ COLLECTIVES = ["barrier:0", "bcast:8", f"bcast:{MIB}", "allreduce:8", f"allreduc
 ROWS = {
     # These triple while a hypervisor keeps the two cores on different caches, so each contender needs more chances.
     "small": Row(2, ["pingpong:8", "barrier:0", "allreduce:8"], 1.0, PMIX, MPIS, repeats=4),
+    "nonblocking": Row(2, ["ibarrier:0", "iallreduce:8"], 0.7, PMIX, MPIS, repeats=4),
+    "requests": Row(2, ["waitany:50000", "reverse-posted:50000", "reverse-received:50000"], 1.0, PMIX, MPIS),
     "large": Row(2, LARGE, 1.1, PMIX, MPIS),
     "crowded8": Row(8, ["barrier:0", "allreduce:8"], 0.7, PMIX, MPIS),
     "crowded32": Row(32, ["barrier:0", "allreduce:8"], 0.7, PMIX, MPIS),
@@ -52,6 +58,38 @@ ROWS = {
     "openmpi": Row(2, COLLECTIVES, 1.2, ON_OPENMPI, MPIS[:1]),
     "mpich": Row(2, COLLECTIVES, 1.2, ON_MPICH, MPIS[1:]),
 }
+
+
+def baseline_rows(build: Path) -> dict[str, Row]:
+    """The loader prefers LD_LIBRARY_PATH to the program's own path, and a libcti finds the backends beside it."""
+    other = [replace(PMIX, name="the other build", settings={**PMIX.settings, "LD_LIBRARY_PATH": str(build)})]
+    small = ["pingpong:8", "barrier:0", "bcast:8", "allreduce:8"]
+    return {
+        "baseline": Row(2, small, 1.05, PMIX, other, repeats=4),
+        "baseline-large": Row(2, LARGE, 1.05, PMIX, other, repeats=2),
+        "baseline-crowded": Row(8, ["barrier:0", "allreduce:8"], 1.05, PMIX, other, repeats=2),
+    }
+
+
+def find_or_build(folder: Path, wanted: str) -> Path:
+    """A folder with a libcti as it is, or else a git revision, which is built once under `folder`."""
+    if (Path(wanted) / "libcti.so.0").exists():
+        return Path(wanted).resolve()
+    git = ["git", "-C", str(Path(__file__).resolve().parents[3])]
+    found = subprocess.run([*git, "rev-parse", "-q", "--verify", f"{wanted}^{{commit}}"], text=True, capture_output=True)
+    if found.returncode != 0:
+        sys.exit(f"'{wanted}' is neither a folder with libcti.so.0 nor a git revision")
+    commit = found.stdout.strip()
+    source = folder.resolve() / f"cti-{commit[:12]}"
+    build = source / "build"
+    if not (build / "build.ninja").exists():
+        source.mkdir(exist_ok=True)
+        archive = subprocess.run([*git, "archive", commit], check=True, stdout=subprocess.PIPE).stdout
+        subprocess.run(["tar", "-x", "-C", source], check=True, input=archive)
+        options = ["-Db_ndebug=true", "-Dauto_features=disabled", "-Dpmix=enabled", "-Dexamples=false"]
+        subprocess.run(["meson", "setup", *options, build, source], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(["ninja", "-C", build], check=True, stdout=subprocess.DEVNULL)
+    return build
 
 
 def launch(contender: Contender, ranks: int, command: list[str]) -> str:
@@ -75,8 +113,7 @@ def verdict(met: bool) -> str:
     return "met" if met else "MISSED"
 
 
-def compare(folder: Path, name: str, rounds: int) -> None:
-    row = ROWS[name]
+def compare(folder: Path, name: str, row: Row, rounds: int) -> None:
     contenders = [each for each in (row.cti, *row.peers) if (folder / each.program).exists()]
     if len(contenders) < 2:
         print(f"\n{name}: skipped, since its MPI is not installed")
@@ -88,7 +125,7 @@ def compare(folder: Path, name: str, rounds: int) -> None:
         best = [min(times[who][index] for times in results) for who in range(len(contenders))]
         ratio = best[0] / min(best[1:])
         figures = (f"{each:17.3f}" for each in best)
-        print(f"{case:<26}", *figures, f"{ratio:7.2f} {row.target:7.1f}", verdict(ratio <= row.target))
+        print(f"{case:<26}", *figures, f"{ratio:7.2f} {row.target:7.2f}", verdict(ratio <= row.target))
 
 
 def start_to_exit(folder: Path, rounds: int) -> None:
@@ -98,7 +135,7 @@ def start_to_exit(folder: Path, rounds: int) -> None:
         return (time.perf_counter() - start) * 1e3
 
     times = [(milliseconds(str(folder / PMIX.program)), milliseconds("true")) for _ in range(3 * rounds)]
-    cti, empty = map(min, zip(*times))
+    cti, empty = map(min, zip(*times, strict=True))
     print(f"\nstart to exit, 2 ranks: pmix {cti:.1f} ms, an empty program {empty:.1f} ms, target 25 ms more:", end=" ")
     print(verdict(cti - empty <= 25))
 
@@ -111,19 +148,27 @@ def idle(folder: Path) -> None:
 
 
 def main() -> None:
-    names = [*ROWS, "start", "idle"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where the measure programs were built")
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(names)}; all by default")
+    known = ", ".join([*ROWS, *baseline_rows(Path()), "start", "idle"])
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {known}; all by default")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--against",
+        default=os.environ.get("CTI_BENCH_AGAINST"),
+        help="another build folder of CTI, or a git revision (default: $CTI_BENCH_AGAINST)",
+    )
     options = parser.parse_intermixed_args()
-    for name in options.rows or names:
+    rows = ROWS | (baseline_rows(find_or_build(options.folder, options.against)) if options.against else {})
+    for name in options.rows or [*rows, "start", "idle"]:
         if name == "start":
             start_to_exit(options.folder, options.rounds)
         elif name == "idle":
             idle(options.folder)
-        elif name in ROWS:
-            compare(options.folder, name, options.rounds)
+        elif name in rows:
+            compare(options.folder, name, rows[name], options.rounds)
+        elif name in baseline_rows(Path()):
+            parser.error(f"the row '{name}' needs --against")
         else:
             parser.error(f"there is no row '{name}'")
 

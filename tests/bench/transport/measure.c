@@ -1,8 +1,10 @@
 /* Times each CASE:BYTES argument, and prints it with its microseconds: the median over batches of back-to-back calls.
  * A ping-pong counts half a round trip. The case `idle` gives instead the percentage of a core that a rank uses while
- * it waits a second. With no argument, the program only starts and ends. */
+ * it waits a second. The cases `waitany` and `reverse-*` take a number of messages for BYTES, and give the time for all
+ * of them. With no argument, the program only starts and ends. */
 #include "library.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +48,17 @@ static void bcast(const workload *work)
 static void allreduce(const workload *work)
 {
     library_sum(work->in, work->out, work->size / sizeof *work->in);
+}
+
+static void ibarrier(const workload *work)
+{
+    (void)work;
+    library_ibarrier();
+}
+
+static void iallreduce(const workload *work)
+{
+    library_isum(work->in, work->out, work->size / sizeof *work->in);
 }
 
 typedef void step(const workload *work);
@@ -93,12 +106,45 @@ static double idle_percent(const workload *work)
     return (seconds_on(CLOCK_PROCESS_CPUTIME_ID) - start) * 100;
 }
 
+typedef enum { ONE_AT_A_TIME, POSTED_IN_REVERSE, RECEIVED_IN_REVERSE } request_pattern;
+
+/* Rank 0 sends a message with each tag in rising order. Rank 1 has posted the receives before, except in the last
+ * pattern, where the messages wait for them. It all takes long enough to be timed once. */
+static double many_requests(const workload *work, request_pattern pattern)
+{
+    static int64_t numbers[LIBRARY_REQUESTS];
+    const size_t count = work->size;
+    const bool goes_first = work->rank == (pattern == RECEIVED_IN_REVERSE ? 0 : 1);
+    if (count > LIBRARY_REQUESTS) abort();
+    library_barrier();
+    const double start = seconds_on(CLOCK_MONOTONIC);
+    if (!goes_first) library_barrier();
+    for (size_t i = 0; i < count; i++) {
+        if (work->rank == 0)
+            library_start_send(i, &numbers[i], 1, (int)i);
+        else
+            library_start_receive(i, &numbers[i], 0, (int)(pattern == ONE_AT_A_TIME ? i : count - 1 - i));
+    }
+    if (goes_first) library_barrier();
+    if (pattern == ONE_AT_A_TIME)
+        for (size_t i = 0; i < count; i++) library_wait_any(count);
+    else
+        library_wait_all(count);
+    library_barrier();
+    return (seconds_on(CLOCK_MONOTONIC) - start) * 1e6;
+}
+
 static double measure(const char *name, const workload *work)
 {
     if (strcmp(name, "pingpong") == 0) return microseconds(ping_pong, work) / 2;
     if (strcmp(name, "barrier") == 0) return microseconds(barrier, work);
     if (strcmp(name, "bcast") == 0) return microseconds(bcast, work);
     if (strcmp(name, "allreduce") == 0) return microseconds(allreduce, work);
+    if (strcmp(name, "ibarrier") == 0) return microseconds(ibarrier, work);
+    if (strcmp(name, "iallreduce") == 0) return microseconds(iallreduce, work);
+    if (strcmp(name, "waitany") == 0) return many_requests(work, ONE_AT_A_TIME);
+    if (strcmp(name, "reverse-posted") == 0) return many_requests(work, POSTED_IN_REVERSE);
+    if (strcmp(name, "reverse-received") == 0) return many_requests(work, RECEIVED_IN_REVERSE);
     if (strcmp(name, "idle") == 0) return idle_percent(work);
     fprintf(stderr, "there is no case '%s'\n", name);
     exit(EXIT_FAILURE);

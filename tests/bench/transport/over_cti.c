@@ -48,3 +48,40 @@ void library_sum(const int64_t *in, int64_t *out, size_t count)
 {
     check(CTI_Allreduce(CTI_GROUP_WORLD, in, out, count, CTI_INT64, CTI_SUM));
 }
+
+void library_ibarrier(void)
+{
+    CTI_Request request = CTI_REQUEST_NULL;
+    check(CTI_Ibarrier(CTI_GROUP_WORLD, &request));
+    check(CTI_Wait(&request, NULL));
+}
+
+void library_isum(const int64_t *in, int64_t *out, size_t count)
+{
+    CTI_Request request = CTI_REQUEST_NULL;
+    check(CTI_Iallreduce(CTI_GROUP_WORLD, in, out, count, CTI_INT64, CTI_SUM, &request));
+    check(CTI_Wait(&request, NULL));
+}
+
+static CTI_Request requests[LIBRARY_REQUESTS];
+
+void library_start_send(size_t request, const int64_t *number, int peer, int tag)
+{
+    check(CTI_Isend(CTI_GROUP_WORLD, number, 1, CTI_INT64, peer, tag, &requests[request]));
+}
+
+void library_start_receive(size_t request, int64_t *number, int peer, int tag)
+{
+    check(CTI_Irecv(CTI_GROUP_WORLD, number, 1, CTI_INT64, peer, tag, &requests[request]));
+}
+
+void library_wait_any(size_t count)
+{
+    size_t index = 0;
+    check(CTI_Waitany(count, requests, &index, NULL));
+}
+
+void library_wait_all(size_t count)
+{
+    check(CTI_Waitall(count, requests, NULL));
+}

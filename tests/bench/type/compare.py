@@ -64,7 +64,7 @@ def main() -> None:
     mpis = [program.name.rpartition("-")[2] for program in arguments.programs]
     for kib in arguments.kib:
         runs = [measure(program.resolve(), kib * 1024, arguments.layouts) for program in arguments.programs]
-        cells = [Cell(rows) for rows in zip(*runs)]
+        cells = [Cell(rows) for rows in zip(*runs, strict=True)]
         for title, standard in ("Standard", True), ("Further", False):
             if group := [cell for cell in cells if (cell.mean("hand") > 0) == standard]:
                 print_table(f"{title} layouts of {kib} KiB", mpis, group)
