@@ -56,7 +56,7 @@ Test(tree, slots_tile_the_ranks_in_ones_and_twos)
 static int count_bundles(int size, int root, size_t each)
 {
     const cti_subset subset = {.size = size};
-    const cti_parts parts = cti_parts_equal(&subset, each);
+    const cti_parts parts = cti_parts_equal(size, each);
     int count = 0;
     for (int rank = 0; rank < size; count++) {
         const cti_range bundle = cti_parts_bundle(&parts, &subset, root, rank);
