@@ -19,7 +19,7 @@ static void deliver(cti_task *task, const cti_reduction_call *call, const cti_se
                       cti_span_bytes(segment->out + (first - offset), end - first));
 }
 
-static void reduce_segments(cti_task *task, cti_reduction *reduction, cti_reduction_call *call)
+CTI_SPECIALISED void reduce_segments(cti_task *task, cti_reduction *reduction, cti_reduction_call *call)
 {
     const cti_span *in = &call->in;
     const size_t longest = segment_size(task->group, in->size, call->combiner.unit);
@@ -48,12 +48,17 @@ static void reduce_segments(cti_task *task, cti_reduction *reduction, cti_reduct
     } while (done < in->size);
 }
 
-int cti_reduction_run(cti_reduction *reduction, CTI_Group group, cti_reduction_call *call, CTI_Request *request)
+CTI_SPECIALISED int run(cti_reduction *reduction, CTI_Group group, cti_reduction_call *call, CTI_Request *request)
 {
     cti_task task;
     CTI_TRY(cti_task_begin(&task, group, call->signature, request));
     reduce_segments(&task, reduction, call);
     return cti_task_end(&task, CTI_SUCCESS);
+}
+
+int cti_reduction_run(cti_reduction *reduction, CTI_Group group, cti_reduction_call *call, CTI_Request *request)
+{
+    return run(reduction, group, call, request);
 }
 
 static bool gets_result(cti_call kind, int rank, int root)
@@ -68,7 +73,9 @@ int cti_reduce_whole(cti_call kind, cti_reduction *reduction, CTI_Group group, c
     CTI_TRY(cti_call_enter(group, &group));
     if (kind == CTI_CALL_Reduce) CTI_TRY(cti_check_rank(group, "root", root));
     CTI_TRY(cti_reduction_prepare(kind, in, out, count, type, op, root, &call));
-    call.out = cti_span_bytes(NULL, 0);
-    if (gets_result(kind, group->rank, root)) CTI_TRY(cti_buffer_make(out, count, type, &call.out));
-    return cti_reduction_run(reduction, group, &call, request);
+    if (gets_result(kind, group->rank, root))
+        CTI_TRY(cti_buffer_make(out, count, type, &call.out));
+    else
+        call.out = cti_span_bytes(NULL, 0);
+    return run(reduction, group, &call, request);
 }

@@ -126,10 +126,7 @@ static int extend(started_task *started, const step *last)
 {
     CTI_ASSERT(!last->link.next);
     cti_task task;
-    task.group = started->operation.group;
-    task.status = CTI_SUCCESS;
-    task.runs_steps = false;
-    task.request = NULL;
+    cti_task_init(&task, started->operation.group, NULL);
     task.scratch = started->scratch;
     task.schedule = started->schedule;
     const int status = last->rest.function(&task, last->rest.state);
@@ -183,10 +180,11 @@ int cti_schedule_start(cti_task *task)
         cti_operation_begin(&task->operation, task->group, task->signature, task->messages, false);
         return cti_operation_end(&task->operation, task->status);
     }
+    const bool is_checkpoint = cti_flow_is_checkpoint(task->group->topology, &task->signature, false);
     started->scratch = task->scratch;
     started->schedule = task->schedule;
     started->next = task->schedule.steps.first;
-    cti_operation_begin(&started->operation, task->group, task->signature, started->messages, task->checkpoint);
+    cti_operation_begin(&started->operation, task->group, task->signature, started->messages, is_checkpoint);
     cti_operation_start(&started->operation, advance, release, task->request);
     return CTI_SUCCESS;
 }

@@ -13,15 +13,16 @@ static inline bool can_start_message(cti_task *task)
     return task->runs_steps;
 }
 
-static inline void post_send(cti_task *task, int peer, const cti_span *data, unsigned flags)
+CTI_SPECIALISED void post_send(cti_task *task, int peer, const cti_span *data, unsigned flags)
 {
     if (CTI_LIKELY(can_start_message(task)))
-        cti_operation_send(&task->operation, peer, data, flags | (task->checkpoint ? CTI_SEND_SYNCHRONOUS : 0U));
+        cti_operation_send(&task->operation, peer, data,
+                           flags | (task->operation.is_checkpoint ? CTI_SEND_SYNCHRONOUS : 0U));
     else
         cti_schedule_send(task, peer, data);
 }
 
-static inline void post_receive(cti_task *task, int peer, const cti_span *room)
+CTI_SPECIALISED void post_receive(cti_task *task, int peer, const cti_span *room)
 {
     if (CTI_LIKELY(can_start_message(task)))
         cti_operation_receive(&task->operation, peer, room);

@@ -8,11 +8,16 @@
 #define CTI_COLL_TASK_H
 
 #include "cti/coll/arguments.h"
+#include "cti/coll/flow.h"
 #include "cti/coll/scratch.h"
 #include "cti/p2p/operation.h"
 
-/* The most messages that a task has under way. One more makes it wait for those first. */
-enum { CTI_TASK_MESSAGES = 32 };
+#include <stdalign.h>
+
+enum {
+    CTI_TASK_MESSAGES = 32,       /* the most that are under way. One more makes a task wait for those first */
+    CTI_TASK_STACK_SCRATCH = 1024 /* what a blocking task can take before it needs the endpoint's block */
+};
 
 /* The steps that a non-blocking task has stored. */
 typedef struct {
@@ -24,17 +29,20 @@ typedef struct {
 /* It lives on the stack of the public call. cti_task_end moves what a non-blocking one still needs to the heap. */
 typedef struct {
     CTI_Group group;
-    int status;      /* after an error, steps do nothing */
-    bool runs_steps; /* it is blocking, and has had no error */
-    bool checkpoint; /* see cti_flow_is_checkpoint */
-    cti_scratch scratch;
     CTI_Request *request; /* the caller's, or CTI_BLOCKING */
+    int status;           /* after an error, steps do nothing */
+    bool runs_steps;      /* it is blocking, and has had no error */
+    size_t stack_scratch_left;
+    cti_scratch scratch;
 
-    cti_signature signature; /* these two if it is non-blocking */
+    /* If it is non-blocking. */
+    cti_signature signature;
     cti_schedule schedule;
 
-    cti_operation operation; /* and these if it is blocking */
+    /* If it is blocking. */
+    cti_operation operation;
     struct CTI_Request_s messages[CTI_TASK_MESSAGES];
+    alignas(CTI_SCRATCH_ALIGNMENT) char stack_scratch[CTI_TASK_STACK_SCRATCH];
 } cti_task;
 
 /* What a blocking call passes where a non-blocking one has the address of its request. */
@@ -45,12 +53,50 @@ static inline cti_signature cti_signature_of(cti_call call, int root, uint64_t s
     return (cti_signature){.size = size, .root = root, .call = (uint16_t)call};
 }
 
+static inline void cti_task_fail(cti_task *task, int status)
+{
+    if (task->status == CTI_SUCCESS) task->status = status;
+    task->runs_steps = false;
+}
+
+/* Member by member, since clearing the arrays would cost more than a small collective does. */
+CTI_SPECIALISED void cti_task_init(cti_task *task, CTI_Group group, CTI_Request *request)
+{
+    task->group = group;
+    task->request = request;
+    task->status = CTI_SUCCESS;
+    task->runs_steps = request == CTI_BLOCKING;
+    task->stack_scratch_left = request == CTI_BLOCKING ? CTI_TASK_STACK_SCRATCH : 0;
+    task->scratch = (cti_scratch){0};
+}
+
 /* Unless this fails, cti_task_end must follow. Any error between them fails the group, since a rank that dropped out
  * halfway would leave the others waiting. */
-int cti_task_begin(cti_task *task, CTI_Group group, cti_signature signature, CTI_Request *request);
+CTI_SPECIALISED int cti_task_begin(cti_task *task, CTI_Group group, cti_signature signature, CTI_Request *request)
+{
+    if (request != CTI_BLOCKING) {
+        cti_task_init(task, group, request);
+        task->signature = signature;
+        task->schedule = (cti_schedule){0};
+        return cti_check_output(request);
+    }
+    cti_task_init(task, group, CTI_BLOCKING);
+    const bool is_checkpoint = cti_flow_is_checkpoint(group->topology, &signature, true);
+    cti_operation_begin(&task->operation, group, signature, task->messages, is_checkpoint);
+    const int status = cti_operation_await_turn(&task->operation);
+    if (CTI_UNLIKELY(status != CTI_SUCCESS)) cti_task_fail(task, status);
+    return CTI_SUCCESS;
+}
+
+int cti_task_end_generally(cti_task *task, int status);
 
 /* Waits for a blocking task's last steps, or starts a non-blocking task. `status` is the algorithm's own. */
-int cti_task_end(cti_task *task, int status);
+static inline int cti_task_end(cti_task *task, int status)
+{
+    const bool is_done = status == CTI_SUCCESS && task->runs_steps && task->operation.count == 0;
+    if (CTI_LIKELY(is_done && !task->scratch.newest)) return cti_operation_end(&task->operation, CTI_SUCCESS);
+    return cti_task_end_generally(task, status);
+}
 
 /* Ends an _alloc call: hands the memory over, or frees it after an error. */
 int cti_task_end_alloc(cti_task *task, int status, void *memory, size_t size, void **out, size_t *total);
@@ -58,15 +104,13 @@ int cti_task_end_alloc(cti_task *task, int status, void *memory, size_t size, vo
 /* Memory for an _alloc call to hand over. Never NULL on success, even for no bytes. */
 int cti_allocate_result(size_t size, void **memory);
 
-static inline void cti_task_fail(cti_task *task, int status)
-{
-    if (task->status == CTI_SUCCESS) task->status = status;
-    task->runs_steps = false;
-}
-
 /* Memory that lasts as long as the task. NULL, with the task failed, if there is none. */
 static inline void *cti_task_scratch(cti_task *task, size_t size)
 {
+    if (size < task->stack_scratch_left) {
+        task->stack_scratch_left = (task->stack_scratch_left - size) & -(size_t)CTI_SCRATCH_ALIGNMENT;
+        return task->stack_scratch + task->stack_scratch_left;
+    }
     void *memory = cti_scratch_take(&task->scratch, task->group->endpoint, size);
     if (CTI_UNLIKELY(!memory)) cti_task_fail(task, CTI_OUT_OF_MEMORY());
     return memory;
