@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs CTI beside Open MPI and MPICH, in turns, and prints the best round of each against CTI's target.
 
-With --against, the `baseline` rows run the same program on another build of CTI too.
+With --against, the `baseline` rows run the same program on another build of CTI too, and print the median round.
 """
 
 import argparse
@@ -36,6 +36,9 @@ class Row:
     peers: list[Contender]
     repeats: int = 1  # of the rounds
 
+    # Compares the median round's pair of figures, not each side's best. Near a ratio of 1, one lucky round would decide.
+    paired: bool = False
+
 
 PMIX = Contender("pmix", OPENMPI_SHM, "measure-cti", {"CTI_BACKEND": "pmix"})
 OFI = Contender("pmix over TCP", OPENMPI_SHM, "measure-cti", {"CTI_BACKEND": "pmix", "CTI_TRANSPORT": "ofi"})
@@ -65,9 +68,9 @@ def baseline_rows(build: Path) -> dict[str, Row]:
     other = [replace(PMIX, name="the other build", settings={**PMIX.settings, "LD_LIBRARY_PATH": str(build)})]
     small = ["pingpong:8", "barrier:0", "bcast:8", "allreduce:8"]
     return {
-        "baseline": Row(2, small, 1.05, PMIX, other, repeats=4),
-        "baseline-large": Row(2, LARGE, 1.05, PMIX, other, repeats=2),
-        "baseline-crowded": Row(8, ["barrier:0", "allreduce:8"], 1.05, PMIX, other, repeats=2),
+        "baseline": Row(2, small, 1.05, PMIX, other, repeats=5, paired=True),
+        "baseline-large": Row(2, LARGE, 1.05, PMIX, other, repeats=3, paired=True),
+        "baseline-crowded": Row(8, ["barrier:0", "allreduce:8"], 1.05, PMIX, other, repeats=3, paired=True),
     }
 
 
@@ -122,9 +125,13 @@ def compare(folder: Path, name: str, row: Row, rounds: int) -> None:
     results = [[measure(folder, each, row.ranks, row.cases) for each in contenders] for _ in range(rounds)]
     print(f"\n{f'{name}, {row.ranks} ranks (us)':<26}", *(f"{each.name:>17}" for each in contenders), "  ratio  target")
     for index, case in enumerate(row.cases):
-        best = [min(times[who][index] for times in results) for who in range(len(contenders))]
-        ratio = best[0] / min(best[1:])
-        figures = (f"{each:17.3f}" for each in best)
+        by_round = [[times[index] for times in result] for result in results]
+        if row.paired:
+            shown = sorted(by_round, key=lambda pair: pair[0] / pair[1])[len(by_round) // 2]
+        else:
+            shown = [min(times) for times in zip(*by_round, strict=True)]
+        ratio = shown[0] / min(shown[1:])
+        figures = (f"{each:17.3f}" for each in shown)
         print(f"{case:<26}", *figures, f"{ratio:7.2f} {row.target:7.2f}", verdict(ratio <= row.target))
 
 
