@@ -105,8 +105,7 @@ static void refuse_offers(CTI_Group group)
 {
     for (cti_queue_entry *entry = cti_queue_first(&group->arrivals); entry; entry = cti_queue_next(entry)) {
         const cti_message *message = CTI_OWNER(entry, cti_message, arrival);
-        if (message->header.kind == CTI_FRAME_OFFER && !message->own_send)
-            cti_group_lose_rank(group, group->rank, "finalised while it was awaited");
+        if (message->header.kind == CTI_FRAME_OFFER && !message->own_send) cti_group_lose_rank(group, group->rank);
     }
 }
 
@@ -161,10 +160,11 @@ int cti_endpoint_close(cti_endpoint *endpoint)
 
 int cti_group_establish(cti_endpoint *endpoint, uint32_t context, int rank, int size, int *members, CTI_Group *made)
 {
-    CTI_Group group = cti_group_find(endpoint, context);
+    CTI_Group group = context < UINT32_MAX ? cti_group_find(endpoint, context) : NULL;
     if (!group) {
         free(members);
-        return CTI_OUT_OF_MEMORY();
+        return context < UINT32_MAX ? CTI_OUT_OF_MEMORY()
+                                    : CTI_FAIL(CTI_ERR_LIMIT, "a job can make at most %u groups", UINT32_MAX);
     }
     group->rank = rank;
     group->size = size;

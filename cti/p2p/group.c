@@ -106,13 +106,15 @@ cti_rank_name cti_group_name_rank(CTI_Group group, int rank)
     return name;
 }
 
-void cti_group_lose_rank(CTI_Group group, int rank, const char *fate)
+void cti_group_lose_rank(CTI_Group group, int rank)
 {
-    group->endpoint->has_failed[cti_group_member(group, rank)] = true;
+    cti_mark_failed(group, rank);
     if (group->failure) return;
     group->failed_rank = rank;
-    cti_group_fail(group, CTI_FAIL(CTI_ERR_PEER, "%s %s", cti_group_name_rank(group, rank).text, fate),
-                   CTI_TELL_MEMBERS);
+    const bool has_finalised = rank == group->rank || cti_member_state(group, rank) == CTI_PEER_CLOSED;
+    (void)CTI_Error_set(0, "%s %s", cti_group_name_rank(group, rank).text,
+                        has_finalised ? "finalised while it was awaited" : "has died");
+    cti_group_fail(group, CTI_ERR_PEER, CTI_TELL_MEMBERS);
 }
 
 void cti_endpoint_overflow(cti_endpoint *endpoint)

@@ -1,4 +1,4 @@
-/* Finding a group and its members, and noting that it has failed. All of this is safe while the backend delivers. */
+/* Finding a group and its members, and noting that it has failed. */
 #ifndef CTI_P2P_GROUP_H
 #define CTI_P2P_GROUP_H
 
@@ -24,6 +24,29 @@ static inline CTI_Peer_state cti_member_state(CTI_Group group, int rank)
     const cti_endpoint *endpoint = group->endpoint;
     if (rank == group->rank || !endpoint->backend.peer_state) return CTI_PEER_ALIVE;
     return endpoint->backend.peer_state(endpoint->state, cti_group_member(group, rank));
+}
+
+static inline bool cti_has_failed(CTI_Group group, int rank)
+{
+    return group->endpoint->has_failed[cti_group_member(group, rank)];
+}
+
+static inline void cti_mark_failed(CTI_Group group, int rank)
+{
+    group->endpoint->has_failed[cti_group_member(group, rank)] = true;
+}
+
+/* Asks the backend, and marks the rank as failed if it has died. */
+static inline void cti_check_for_death(CTI_Group group, int rank)
+{
+    if (!cti_has_failed(group, rank) && cti_member_state(group, rank) == CTI_PEER_DEAD) cti_mark_failed(group, rank);
+}
+
+/* Gives the group's next collective its number, as group->entry. */
+static inline void cti_group_enter_collective(CTI_Group group, cti_signature signature)
+{
+    group->earlier[group->entry.number % CTI_REMEMBERED_ENTRIES] = group->entry;
+    group->entry = (cti_entry){signature, group->entry.number + 1};
 }
 
 /* True for a frame from a rank that is not in the group. That happens if making a group failed here but succeeded on
@@ -73,8 +96,8 @@ typedef enum { CTI_TELL_NOBODY, CTI_TELL_MEMBERS } cti_telling;
 /* Notes a failure, with this thread's error text as its cause. Only the first counts. See cti_failures_settle. */
 void cti_group_fail(CTI_Group group, int code, cti_telling telling);
 
-/* The same, with CTI_ERR_PEER and a text of the rank's name followed by `fate`. The rank is recorded as failed. */
-void cti_group_lose_rank(CTI_Group group, int rank, const char *fate);
+/* Marks a rank that has died or finalised as failed, and fails the group with an error that says which. */
+void cti_group_lose_rank(CTI_Group group, int rank);
 
 /* As cti_group_fail, for every group that holds the member, and for every group. */
 void cti_member_fail(cti_endpoint *endpoint, int member, int code);

@@ -55,7 +55,7 @@ static bool is_still_awaited(CTI_Request request)
 static CTI_Peer_state check_member(CTI_Request request, int rank)
 {
     const CTI_Peer_state state = cti_member_state(request->group, rank);
-    if (state == CTI_PEER_DEAD && is_still_awaited(request)) cti_group_lose_rank(request->group, rank, "has died");
+    if (state == CTI_PEER_DEAD && is_still_awaited(request)) cti_group_lose_rank(request->group, rank);
     return state;
 }
 
@@ -118,11 +118,15 @@ void cti_liveness_give_up(CTI_Request request)
     CTI_Group group = request->group;
     CTI_Request message = message_without_peer(request);
     if (!message || !is_still_awaited(message)) return;
-    if (message->peer == CTI_ANY_SOURCE)
-        cti_group_lose_rank(group, (group->rank + 1) % group->size,
-                            "and every other rank finalised while a message was awaited");
-    else
-        cti_group_lose_rank(group, message->peer, "finalised while it was awaited");
+    if (message->peer != CTI_ANY_SOURCE) {
+        cti_group_lose_rank(group, message->peer);
+        return;
+    }
+    (void)CTI_Error_set(0, "%s and every other rank finalised while a message was awaited",
+                        cti_group_name_rank(group, (group->rank + 1) % group->size).text);
+    cti_group_fail(group, CTI_ERR_PEER, CTI_TELL_NOBODY);
+    for (int rank = 0; rank < group->size; rank++)
+        if (rank != group->rank) cti_mark_failed(group, rank);
 }
 
 static bool has_posted_receive(CTI_Group group, int rank)

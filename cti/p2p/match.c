@@ -194,8 +194,7 @@ void cti_match_own(CTI_Request send, bool synchronous)
 
 static void take_failure(CTI_Group group, const cti_header *header, const cti_span *text)
 {
-    if (header->failed_rank >= 0 && header->failed_rank < group->size)
-        group->endpoint->has_failed[cti_group_member(group, header->failed_rank)] = true;
+    if (header->failed_rank >= 0 && header->failed_rank < group->size) cti_mark_failed(group, header->failed_rank);
     if (!group->failure)
         cti_group_fail(group, CTI_FAIL(header->tag, "%.*s", (int)text->size, text->source), CTI_TELL_NOBODY);
 }
@@ -214,7 +213,6 @@ static void take_channel_bytes(CTI_Group group, const cti_header *header, const 
     cti_writer *arrived = source ? &source->channels[header->tag].arrived : NULL;
     if (arrived) cti_write(arrived, bytes->source, bytes->size);
     if (!arrived || arrived->status != CTI_SUCCESS) cti_endpoint_fail(group->endpoint, CTI_OUT_OF_MEMORY());
-    group->endpoint->last_id++; /* as for a message, this tells a wait to look again */
 }
 
 /* Any frame that starts no message, and any frame at all of a failed group. */

@@ -1,4 +1,5 @@
 core_sources += files(
+  'channel.c',
   'completion.c',
   'endpoint.c',
   'group.c',
@@ -14,6 +15,7 @@ core_sources += files(
   'rendezvous.c',
   'request.c',
   'send.c',
+  'shrink.c',
   'span.c',
   'wait.c',
 )

@@ -18,8 +18,7 @@ enum { CTI_OPERATION_PENDING = -1 };
 static inline void cti_operation_begin(cti_operation *operation, CTI_Group group, cti_signature signature,
                                        struct CTI_Request_s messages[], bool is_checkpoint)
 {
-    group->earlier[group->entry.number % CTI_REMEMBERED_ENTRIES] = group->entry;
-    group->entry = (cti_entry){signature, group->entry.number + 1};
+    cti_group_enter_collective(group, signature);
     operation->group = group;
     operation->entry = group->entry;
     operation->messages = messages;
