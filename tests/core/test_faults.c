@@ -119,6 +119,27 @@ static int poll_twice_between_naps(int rank)
     return result;
 }
 
+static int synchronous_send(int rank)
+{
+    (void)rank;
+    return CTI_Ssend(CTI_GROUP_WORLD, NULL, 0, CTI_BYTE, LEAVER, 0);
+}
+
+static int polled_barrier(int rank)
+{
+    (void)rank;
+    CTI_Request request = CTI_REQUEST_NULL;
+    int result = CTI_Ibarrier(CTI_GROUP_WORLD, &request);
+    for (size_t done = 0; result == CTI_SUCCESS && !done; usleep(1000)) result = CTI_Testsome(1, &request, &done, &(size_t){0}, NULL);
+    return result;
+}
+
+static int create_with_everyone(int rank)
+{
+    (void)rank;
+    return CTI_Group_create(CTI_GROUP_WORLD, RANKS, (int[]){0, 1, 2, 3, 4, 5}, &(CTI_Group){CTI_GROUP_NULL});
+}
+
 Test(faults, a_rank_that_leaves_fails_every_kind_of_wait, .timeout = 60)
 {
     assert_survivors_fail(barrier);
@@ -130,6 +151,9 @@ Test(faults, a_rank_that_leaves_fails_every_kind_of_wait, .timeout = 60)
     assert_survivors_fail(wait_for_either);
     assert_survivors_fail(wait_for_both);
     assert_survivors_fail(poll_twice_between_naps);
+    assert_survivors_fail(synchronous_send);
+    assert_survivors_fail(polled_barrier);
+    assert_survivors_fail(create_with_everyone);
 }
 
 static int play_across(void *seen)
@@ -142,6 +166,55 @@ Test(faults, a_rank_that_leaves_is_missed_in_other_processes_too, .timeout = 60)
     outcome seen = {.call = chain_of_receives};
     cr_assert_neq(CTI_Run(2, play_across, &seen), CTI_SUCCESS);
     assert_all_blame_the_leaver(&seen);
+}
+
+static int go_on_without_the_leaver(void *unused)
+{
+    (void)unused;
+    int rank = 0;
+    CTI_TRY(CTI_Group_rank(CTI_GROUP_WORLD, &rank));
+    if (rank == LEAVER) return CTI_SUCCESS;
+    int failed[2] = {-1, -1};
+    size_t count = 0;
+    if (CTI_Barrier(CTI_GROUP_WORLD) != CTI_ERR_PEER) return CTI_Error_set(-1, "the barrier did not fail");
+    CTI_TRY(CTI_Group_failed(CTI_GROUP_WORLD, 2, failed, &count));
+    if (count != 1 || failed[0] != LEAVER) return CTI_Error_set(-1, "%zu ranks failed, first %d", count, failed[0]);
+
+    CTI_Group survivors = CTI_GROUP_NULL;
+    int order[RANKS] = {0};
+    CTI_TRY(CTI_Group_shrink(CTI_GROUP_WORLD, &survivors));
+    CTI_TRY(CTI_Allgather(survivors, &rank, order, sizeof rank));
+    return memcmp(order, (int[RANKS]){0, 1, 2, 3, 5}, sizeof order) ? CTI_Error_set(-1, "wrong members") : CTI_SUCCESS;
+}
+
+static int go_on_across(void *unused)
+{
+    return CTI_Run_across(CTI_GROUP_WORLD, RANKS / 2, go_on_without_the_leaver, unused);
+}
+
+Test(faults, a_shrink_leaves_out_a_rank_that_has_left, .timeout = 60)
+{
+    cr_assert_eq(CTI_Run(RANKS, go_on_without_the_leaver, NULL), CTI_SUCCESS, "%s", CTI_Error_message());
+    cr_assert_eq(CTI_Run(2, go_on_across, NULL), CTI_SUCCESS, "%s", CTI_Error_message());
+}
+
+/* Rank 1 does not come before rank 0 has given up. */
+static int shrink_alone(void *arg)
+{
+    atomic_int *results = arg;
+    int rank = 0;
+    CTI_TRY(CTI_Group_rank(CTI_GROUP_WORLD, &rank));
+    for (int i = 0; rank == 0 && i < 2; i++) results[i] = CTI_Group_shrink(CTI_GROUP_WORLD, &(CTI_Group){CTI_GROUP_NULL});
+    while (!results[1]) usleep(1000);
+    return CTI_SUCCESS;
+}
+
+Test(faults, the_timeout_bounds_a_shrink, .timeout = 60)
+{
+    atomic_int results[2] = {0};
+    setenv("CTI_TIMEOUT", "0.05", 1);
+    cr_assert_eq(CTI_Run(2, shrink_alone, results), CTI_SUCCESS);
+    cr_assert(results[0] == CTI_ERR_TIMEOUT && results[1] == CTI_ERR_STATE);
 }
 
 static int await_anyone(void *count)

@@ -22,6 +22,13 @@ static void groups(const party *p)
     REFUSED(CTI_Group_include(p->group, 1, NULL, &made));
     REFUSED(CTI_Group_include(p->group, 1, &p->size, &made));
     REFUSED(CTI_Group_include(p->group, 2, (int[]){0, 0}, &made));
+    REFUSED(CTI_Group_create(p->group, 0, NULL, &made));
+    REFUSED(CTI_Group_create(p->group, 2, (int[]){p->rank, p->rank}, &made));
+    REFUSED(CTI_Group_create(p->group, 1, &p->rank, NULL));
+    REFUSED(CTI_Group_shrink(CTI_GROUP_NULL, &made));
+    REFUSED(CTI_Group_shrink(p->group, NULL));
+    REFUSED(CTI_Group_failed(p->group, 1, NULL, &(size_t){0}));
+    REFUSED(CTI_Group_failed(p->group, 0, NULL, NULL));
     REFUSED(CTI_Group_free(NULL));
     REFUSED(CTI_Group_free(&world));
     CHECK(CTI_Backend_name(CTI_GROUP_NULL) == NULL);
@@ -60,6 +67,17 @@ static void messages(const party *p)
     REFUSED(CTI_Waitall(1, NULL, NULL));
     REFUSED(CTI_Waitany(1, NULL, &index, NULL));
     REFUSED(CTI_Waitany(1, &request, NULL, NULL));
+    REFUSED(CTI_Ssend(p->group, &item, 1, CTI_INT, p->size, 0));
+    REFUSED(CTI_Issend(p->group, &item, 1, CTI_INT, p->next, -1, &request));
+    REFUSED(CTI_Testall(1, &request, NULL, NULL));
+    REFUSED(CTI_Testany(1, &request, &index, NULL, NULL));
+    REFUSED(CTI_Testany(1, &request, NULL, &flag, NULL));
+    REFUSED(CTI_Testsome(1, &request, &index, NULL, NULL));
+    REFUSED(CTI_Waitsome(1, &request, NULL, &index, NULL));
+    REFUSED(CTI_Waitsome(1, NULL, &index, &index, NULL));
+    REFUSED(CTI_Request_peek(request, NULL, NULL));
+    REFUSED(CTI_Request_free(&request));
+    REFUSED(CTI_Request_free(NULL));
     CHECK(request == CTI_REQUEST_NULL);
 
     step("no half of a refused call is left behind");

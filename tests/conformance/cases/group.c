@@ -195,6 +195,76 @@ static void traffic(const party *p)
     CHECK(p->rank == 0 ? after[0] - before[0] >= 2 * SMALL + LARGE : after[1] - before[1] >= 2 * SMALL + LARGE);
 }
 
+/* The odd ranks take no part, and are meanwhile in a collective of the parent. */
+static void create(const party *p)
+{
+    CTI_Group part = CTI_GROUP_NULL;
+    CTI_Request any = CTI_REQUEST_NULL;
+    CTI_Status status = {0};
+    SUCCEEDS(CTI_Irecv(p->group, NULL, 0, CTI_BYTE, CTI_ANY_SOURCE, CTI_ANY_TAG, &any));
+    for (int extra = 0; extra < p->rank % 3; extra++) { /* so that ranks have made different numbers of groups */
+        SUCCEEDS(CTI_Group_create(p->group, 1, &p->rank, &part));
+        check_members(p, part, &p->rank, 1);
+    }
+    int *falling = scratch((size_t)p->size * sizeof *falling);
+    int count = 0;
+    for (int rank = p->last / 2 * 2; rank >= 0; rank -= 2) falling[count++] = rank;
+    for (int round = 0; round < 2 && p->rank % 2 == 0; round++) {
+        SUCCEEDS(CTI_Group_create(p->group, (size_t)count, falling, &part));
+        check_members(p, part, falling, count);
+    }
+    if (p->rank % 2) REFUSED(CTI_Group_create(p->group, (size_t)count, falling, &part));
+    SUCCEEDS(CTI_Barrier(p->group));
+    SUCCEEDS(CTI_Cancel(any));
+    SUCCEEDS(CTI_Wait(&any, &status));
+    CHECK(status.cancelled);
+    SUCCEEDS(CTI_Group_dup(p->group, &part));
+    check_strided(p, part, 0, 1);
+}
+
+static void create_with_different_lists(const party *p)
+{
+    if (p->size < 3) return; /* two lists of two ranks that differ would have both only waiting */
+    CTI_Group part = CTI_GROUP_NULL;
+    if (p->rank == 0) FAILS(CTI_ERR_MISMATCH, CTI_Group_create(p->group, 2, (int[]){0, 1}, &part));
+    if (p->rank == 1) FAILS(CTI_ERR_MISMATCH, CTI_Group_create(p->group, 3, (int[]){0, 1, 2}, &part));
+    FAILS(CTI_ERR_MISMATCH, CTI_Barrier(p->group));
+}
+
+static void shrink_to_everyone(const party *p)
+{
+    CTI_Group survivors = CTI_GROUP_NULL;
+    size_t failed = 1;
+    SUCCEEDS(CTI_Group_shrink(p->group, &survivors));
+    SUCCEEDS(CTI_Group_failed(p->group, 0, NULL, &failed));
+    EQUAL(failed, 0);
+    check_strided(p, survivors, 0, 1);
+}
+
+/* With nobody lost, it gives a copy as often as it is asked, and the old group and its requests go on. */
+static void shrink_healthy(const party *p)
+{
+    CTI_Request barrier = CTI_REQUEST_NULL;
+    SUCCEEDS(CTI_Ibarrier(p->group, &barrier));
+    shrink_to_everyone(p);
+    shrink_to_everyone(p);
+    SUCCEEDS(CTI_Wait(&barrier, NULL));
+    SUCCEEDS(CTI_Barrier(p->group));
+}
+
+/* A shrink is a mismatch for ranks that are in another collective, and they can then join it. */
+static void shrink_failed(const party *p)
+{
+    CTI_Request to_self = CTI_REQUEST_NULL;
+    if (p->rank == 0)
+        SUCCEEDS(CTI_Issend(p->group, NULL, 0, CTI_BYTE, 0, 0, &to_self));
+    else
+        FAILS(CTI_ERR_MISMATCH, CTI_Barrier(p->group));
+    shrink_to_everyone(p);
+    if (p->rank == 0) FAILS(CTI_ERR_MISMATCH, CTI_Wait(&to_self, NULL));
+    FAILS(CTI_ERR_MISMATCH, CTI_Barrier(p->group));
+}
+
 const conformance_case group_cases[] = {
     {"group.dup", duplicate, 1},
     {"group.split", split, 1},
@@ -206,5 +276,9 @@ const conformance_case group_cases[] = {
     {"group.leftovers", leftovers, 1},
     {"group.free-in-flight", free_in_flight, 1},
     {"group.traffic", traffic, 2},
+    {"group.create", create, 1},
+    {"group.create-mismatch", create_with_different_lists, 2},
+    {"group.shrink-healthy", shrink_healthy, 1},
+    {"group.shrink-failed", shrink_failed, 2},
     {0},
 };

@@ -1,5 +1,6 @@
 #include "chaos.h"
 
+#include "cti/base/clock.h"
 #include "cti/p2p/frame.h"
 #include "tests/support/random.h"
 
@@ -28,6 +29,7 @@ typedef struct {
     int rank;
     rng random;
     unsigned stalls[CHAOS_MAX_RANKS]; /* for how many more polls each peer's frames are held back */
+    bool knows_dead[CHAOS_MAX_RANKS];
 } endpoint;
 
 static bool one_in(endpoint *self, uint64_t times)
@@ -75,10 +77,24 @@ static int chaos_open(const CTI_Backend_host *host, const void *origin, CTI_Back
     return CTI_SUCCESS;
 }
 
+/* Each peer loses some of the last frames that it was sent. */
+static void die(endpoint *self)
+{
+    lock(self);
+    self->inbox->dead = self->inbox->sealed = true;
+    for (int peer = 0; peer < self->network->size; peer++) {
+        chaos_queue *queue = &self->network->inboxes[peer].from[self->rank];
+        while (queue->count && one_in(self, 2)) free(queue->frames[--queue->count]);
+    }
+    unlock(self);
+}
+
 static int chaos_send(void *state, int peer, const void *header, size_t header_size, const void *payload,
                       size_t payload_size)
 {
     endpoint *self = state;
+    if (self->inbox->dies_at_send && --self->inbox->dies_at_send == 0) die(self);
+    if (self->inbox->dead) return self->host->fail(CTI_ERR_BACKEND, "this rank is dead");
     const size_t size = header_size + payload_size;
     if (peer == self->rank || size > self->network->frame_limit)
         return self->host->fail(CTI_ERR_BACKEND, "the core may not send %zu bytes to rank %d", size, peer);
@@ -169,6 +185,7 @@ static void move_transfers(endpoint *self)
 static int chaos_progress(void *state)
 {
     endpoint *self = state;
+    if (self->inbox->dead) return self->host->fail(CTI_ERR_BACKEND, "this rank is dead");
     const int size = self->network->size;
     const int first = (int)rng_below(&self->random, (uint64_t)size);
     lock(self);
@@ -201,23 +218,28 @@ static int chaos_close(void *state)
 
 static void chaos_sleep(void *state, uint64_t nanoseconds)
 {
-    (void)state;
-    (void)nanoseconds;
-    sched_yield();
+    const endpoint *self = state;
+    if (self->network->naps)
+        cti_clock_nap(nanoseconds < 2 * CTI_MILLISECOND ? nanoseconds : 2 * CTI_MILLISECOND);
+    else
+        sched_yield();
 }
 
 static CTI_Peer_state chaos_peer_state(void *state, int peer)
 {
-    const endpoint *self = state;
+    endpoint *self = state;
     lock(self);
+    const bool dead = self->network->inboxes[peer].dead;
     const bool gone = self->network->inboxes[peer].closed && self->inbox->from[peer].count == 0;
     unlock(self);
+    if (dead && !one_in(self, 4)) self->knows_dead[peer] = true; /* ranks find out at different times */
+    if (dead) return self->knows_dead[peer] ? CTI_PEER_DEAD : CTI_PEER_ALIVE;
     return gone ? CTI_PEER_CLOSED : CTI_PEER_ALIVE;
 }
 
 static bool copy(endpoint *self, int peer, void *to, const void *from, size_t size)
 {
-    if (!self->network->copies || one_in(self, 3)) return false;
+    if (!self->network->copies || self->inbox->dead || one_in(self, 3)) return false;
     lock(self);
     const bool allowed = !self->network->inboxes[peer].sealed;
     if (allowed) memcpy(to, from, size);
