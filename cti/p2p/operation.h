@@ -69,15 +69,12 @@ static inline int cti_operation_wait(cti_operation *operation)
     return operation->group->failure;
 }
 
-/* A rank that drops out halfway would leave the others waiting, so any error fails the group. */
+/* Any error fails the group. */
 static inline int cti_operation_end(cti_operation *operation, int status)
 {
     CTI_Group group = operation->group;
     CTI_ASSERT(status != CTI_SUCCESS || operation->count == 0);
-    if (CTI_LIKELY(status == CTI_SUCCESS)) return cti_wait_flushed(group);
-    cti_group_fail(group, status, CTI_TELL_MEMBERS);
-    cti_failures_settle(group->endpoint);
-    return cti_group_failure(group);
+    return CTI_LIKELY(status == CTI_SUCCESS) ? cti_wait_flushed(group) : cti_group_drop_out(group, status);
 }
 
 /* `advance` is called when the operation's turn has come, and again whenever all the messages that it has started are

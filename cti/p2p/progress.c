@@ -36,6 +36,13 @@ void cti_failures_settle(cti_endpoint *endpoint)
     }
 }
 
+int cti_group_drop_out(CTI_Group group, int code)
+{
+    cti_group_fail(group, code, CTI_TELL_MEMBERS);
+    cti_failures_settle(group->endpoint);
+    return cti_group_failure(group);
+}
+
 static void serve_ready_requests(cti_endpoint *endpoint)
 {
     if (endpoint->in_callback) return; /* this is a send inside one of them, and the outer loop will go on */

@@ -9,6 +9,10 @@
  * and not for the cause. */
 void cti_failures_settle(cti_endpoint *endpoint);
 
+/* For an error in the middle of a call that other ranks take part in. They would go on waiting for this one, so it
+ * fails the group. Gives the group's failure, which may be an earlier one. */
+int cti_group_drop_out(CTI_Group group, int code);
+
 /* Settles failures, moves large messages on, sends the frames that have been waiting for room, and advances
  * non-blocking collectives. */
 void cti_do_deferred_work(cti_endpoint *endpoint);

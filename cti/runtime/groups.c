@@ -3,6 +3,7 @@
  * Frames name their group by a context. The new one is the first that no rank of the parent has used, so disjoint parts
  * can share it. */
 #include "cti/coll/algorithms.h"
+#include "cti/p2p/channel.h"
 
 #include <stdlib.h>
 
@@ -17,13 +18,6 @@ static int compare_entries(const void *left, const void *right)
     const split_entry *a = left;
     const split_entry *b = right;
     return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : a->rank - b->rank;
-}
-
-static int establish(CTI_Group parent, uint32_t context, int rank, int size, int *members, CTI_Group *made)
-{
-    if (context < UINT32_MAX) return cti_group_establish(parent->endpoint, context, rank, size, members, made);
-    free(members);
-    return CTI_FAIL(CTI_ERR_LIMIT, "a job can make at most %u groups", UINT32_MAX);
 }
 
 static int form_part(CTI_Group parent, split_entry entries[], CTI_Group *part)
@@ -45,7 +39,7 @@ static int form_part(CTI_Group parent, split_entry entries[], CTI_Group *part)
         members[rank] = cti_group_member(parent, entries[rank].rank);
         if (entries[rank].rank == parent->rank) own = rank;
     }
-    return establish(parent, context, own, size, members, part);
+    return cti_group_establish(parent->endpoint, context, own, size, members, part);
 }
 
 /* Hands the group over once the call has ended well. */
@@ -135,6 +129,58 @@ int CTI_Group_include(CTI_Group group, size_t count, const int ranks[], CTI_Grou
     return cti_return(__func__, group, include(group, count, ranks, part));
 }
 
+/* What the ranks of a CTI_Group_create tell each other. */
+typedef struct {
+    uint32_t checksum, context;
+} create_entry;
+
+static int exchange_entries(CTI_Group group, int to, int from, create_entry *own)
+{
+    create_entry other;
+    int status = cti_channel_send(group, CTI_CHANNEL_CREATE, to, own, sizeof *own);
+    const int peer = status == CTI_SUCCESS ? from : to;
+    if (status == CTI_SUCCESS) status = cti_channel_receive(group, CTI_CHANNEL_CREATE, from, &other, sizeof other);
+    if (status == CTI_PEER_IS_GONE) cti_group_lose_rank(group, peer);
+    if (status != CTI_SUCCESS) return status;
+    if (other.checksum != own->checksum)
+        return CTI_FAIL(CTI_ERR_MISMATCH, "rank %d and rank %d gave CTI_Group_create different lists", group->rank,
+                        from);
+    if (other.context > own->context) own->context = other.context;
+    return CTI_SUCCESS;
+}
+
+/* By dissemination: after each exchange a rank knows the highest context of twice as many. */
+static int create_with(CTI_Group group, int count, const int ranks[], int place, uint32_t checksum, CTI_Group *made)
+{
+    create_entry own = {checksum, group->endpoint->next_context};
+    for (int64_t distance = 1; distance < count; distance *= 2)
+        CTI_TRY(exchange_entries(group, ranks[(place + distance) % count], ranks[(place - distance + count) % count],
+                                 &own));
+    CTI_TRY(cti_wait_flushed(group));
+    void *memory = NULL;
+    CTI_TRY(cti_allocate_result((size_t)count * sizeof(int), &memory));
+    int *members = memory;
+    for (int rank = 0; rank < count; rank++) members[rank] = cti_group_member(group, ranks[rank]);
+    return cti_group_establish(group->endpoint, own.context, place, count, members, made);
+}
+
+static int create(CTI_Group group, size_t count, const int ranks[], CTI_Group *made)
+{
+    int place = -1;
+    uint32_t checksum = 0;
+    CTI_TRY(cti_handle_enter(group, &group));
+    CTI_TRY(cti_check_output(made));
+    CTI_TRY(read_list(group, count, ranks, &place, &checksum));
+    if (place < 0) return CTI_FAIL(CTI_ERR_ARGUMENT, "the calling rank is not in the list");
+    const int status = create_with(group, (int)count, ranks, place, checksum, made);
+    return status == CTI_SUCCESS ? status : cti_group_drop_out(group, status);
+}
+
+int CTI_Group_create(CTI_Group group, size_t count, const int ranks[], CTI_Group *made)
+{
+    return cti_return(__func__, group, create(group, count, ranks, made));
+}
+
 static int copy_group(cti_task *task, CTI_Group *copy)
 {
     CTI_Group group = task->group;
@@ -145,7 +191,7 @@ static int copy_group(cti_task *task, CTI_Group *copy)
         CTI_TRY(cti_allocate_result((size_t)group->size * sizeof(int), &members));
         memcpy(members, group->members, (size_t)group->size * sizeof(int));
     }
-    return establish(group, (uint32_t)-negated_context, group->rank, group->size, members, copy);
+    return cti_group_establish(group->endpoint, (uint32_t)-negated_context, group->rank, group->size, members, copy);
 }
 
 static int duplicate(CTI_Group group, CTI_Group *copy)

@@ -27,8 +27,8 @@ static int report(CTI_Profile profile, CTI_Group group, int round)
     const int result = CTI_Statistics_reduce(profile, group, 0, &statistics);
     if (!statistics) return result; /* only the root has them */
     const CTI_Region_statistics *solve = CTI_Statistics_region(statistics, 0, 0);
-    printf("round %d: %" PRIu64 " ranks, %" PRIu64 " calls of %s, at most %.1f ms on one rank\n", round, solve->locations,
-           solve->calls.sum.whole, solve->name, CTI_Amount_to_double(solve->exclusive.max) / 1e6);
+    printf("round %d: %" PRIu64 " ranks, %" PRIu64 " calls of %s, at most %.1f ms on one rank\n", round,
+           solve->locations, solve->calls.sum.whole, solve->name, CTI_Amount_to_double(solve->exclusive.max) / 1e6);
     (void)fflush(stdout);
     return CTI_Statistics_free(&statistics);
 }

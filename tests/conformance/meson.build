@@ -28,6 +28,7 @@ test(
 )
 
 subdir('chaos')
+subdir('deaths')
 test(
   'chaos',
   executable('test-chaos', 'test_chaos.c', link_with: conformance_cases, dependencies: [support_dep, cti_dep]),

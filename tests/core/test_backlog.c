@@ -21,7 +21,8 @@ static int send_a_burst(CTI_Group group, int rank)
     char data[SMALL] = {0};
     for (int i = 0; rank == 1 && i < LIMIT / SMALL / 2; i++) CTI_TRY(CTI_Send(group, data, SMALL, CTI_BYTE, 0, 0));
     CTI_TRY(CTI_Barrier(group));
-    for (int i = 0; rank == 0 && i < LIMIT / SMALL / 2; i++) CTI_TRY(CTI_Recv(group, data, SMALL, CTI_BYTE, 1, 0, NULL));
+    for (int i = 0; rank == 0 && i < LIMIT / SMALL / 2; i++)
+        CTI_TRY(CTI_Recv(group, data, SMALL, CTI_BYTE, 1, 0, NULL));
     return CTI_Barrier(group);
 }
 

@@ -130,7 +130,8 @@ static int polled_barrier(int rank)
     (void)rank;
     CTI_Request request = CTI_REQUEST_NULL;
     int result = CTI_Ibarrier(CTI_GROUP_WORLD, &request);
-    for (size_t done = 0; result == CTI_SUCCESS && !done; usleep(1000)) result = CTI_Testsome(1, &request, &done, &(size_t){0}, NULL);
+    for (size_t done = 0; result == CTI_SUCCESS && !done; usleep(1000))
+        result = CTI_Testsome(1, &request, &done, &(size_t){0}, NULL);
     return result;
 }
 
@@ -204,7 +205,8 @@ static int shrink_alone(void *arg)
     atomic_int *results = arg;
     int rank = 0;
     CTI_TRY(CTI_Group_rank(CTI_GROUP_WORLD, &rank));
-    for (int i = 0; rank == 0 && i < 2; i++) results[i] = CTI_Group_shrink(CTI_GROUP_WORLD, &(CTI_Group){CTI_GROUP_NULL});
+    for (int i = 0; rank == 0 && i < 2; i++)
+        results[i] = CTI_Group_shrink(CTI_GROUP_WORLD, &(CTI_Group){CTI_GROUP_NULL});
     while (!results[1]) usleep(1000);
     return CTI_SUCCESS;
 }

@@ -224,10 +224,8 @@ static void create(const party *p)
 
 static void create_with_different_lists(const party *p)
 {
-    if (p->size < 3) return; /* two lists of two ranks that differ would have both only waiting */
     CTI_Group part = CTI_GROUP_NULL;
-    if (p->rank == 0) FAILS(CTI_ERR_MISMATCH, CTI_Group_create(p->group, 2, (int[]){0, 1}, &part));
-    if (p->rank == 1) FAILS(CTI_ERR_MISMATCH, CTI_Group_create(p->group, 3, (int[]){0, 1, 2}, &part));
+    if (p->rank < 2) FAILS(CTI_ERR_MISMATCH, CTI_Group_create(p->group, 2, (int[]){p->rank, 1 - p->rank}, &part));
     FAILS(CTI_ERR_MISMATCH, CTI_Barrier(p->group));
 }
 

@@ -255,7 +255,8 @@ enum { POSTED = 5 };
 /* Posts a receive for each tag but 0, and checks that no test finds one complete. */
 static void post_unmatched(const party *p, int got[POSTED], CTI_Request requests[POSTED])
 {
-    for (int tag = 1; tag < POSTED; tag++) SUCCEEDS(CTI_Irecv(p->group, &got[tag], 1, CTI_INT, p->previous, tag, &requests[tag]));
+    for (int tag = 1; tag < POSTED; tag++)
+        SUCCEEDS(CTI_Irecv(p->group, &got[tag], 1, CTI_INT, p->previous, tag, &requests[tag]));
     bool complete = true;
     size_t number = 1;
     SUCCEEDS(CTI_Testany(POSTED, requests, &number, &complete, NULL));
@@ -348,7 +349,8 @@ static void deep_queues(const party *p)
         int wanted[DEEP];
         bool matched[DEEP] = {false};
         CTI_Request requests[DEEP] = {CTI_REQUEST_NULL};
-        for (int i = 0; !receives_first && i < DEEP; i++) SUCCEEDS(CTI_Send(p->group, &i, 1, CTI_INT, p->next, tags[i]));
+        for (int i = 0; !receives_first && i < DEEP; i++)
+            SUCCEEDS(CTI_Send(p->group, &i, 1, CTI_INT, p->next, tags[i]));
         SUCCEEDS(CTI_Barrier(p->group));
         for (int i = 0; i < DEEP; i++) {
             size_t pick = random_below(&random, DEEP);

@@ -1,5 +1,6 @@
 /* The chaos backend, for tests. It does all that a backend may to trip the core: it refuses and delays frames,
- * interleaves peers, reorders fragments, makes up nodes and lets ranks die. Each thread opens one endpoint with CTI_Group_open. */
+ * interleaves peers, reorders fragments, makes up nodes and lets ranks die. Each thread opens one endpoint with
+ * CTI_Group_open. */
 #ifndef CTI_CONFORMANCE_CHAOS_H
 #define CTI_CONFORMANCE_CHAOS_H
 
@@ -34,7 +35,7 @@ typedef struct {
     int cores; /* that each node claims: with fewer than its ranks, the core prefers flat algorithms to trees */
     bool copies, transfers; /* whether the optional ways to move large data sometimes work */
     bool corrupts;          /* fragments to the last rank, against the rules, to show that the suite notices */
-    bool naps; /* a long wait sleeps, and does not just yield */
+    bool naps;              /* a long wait sleeps, and does not just yield */
     pthread_mutex_t lock;
 
     chaos_inbox inboxes[CHAOS_MAX_RANKS];

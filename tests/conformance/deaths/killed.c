@@ -13,7 +13,8 @@ static void set_timer(void *unused, bool in_shrink, uint64_t random)
     const uint64_t scale = in_shrink ? UINT64_C(4000) << random % 16 : 5000000;
     const struct itimerspec delay = {.it_value.tv_nsec = (long)(1 + random / 16 % scale)};
     timer_t timer = NULL;
-    if (timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL}, &timer) != 0 ||
+    if (timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL},
+                     &timer) != 0 ||
         timer_settime(timer, 0, &delay, NULL) != 0)
         abort();
 }

@@ -49,32 +49,42 @@ Test(simulated, deaths)
     setenv("CTI_TIMEOUT", "30", 1);
     for (int seed = 1; seed <= runs(6); seed++) {
         const int size = 2 + seed % 7;
-        trial self = {.network = {.size = size, .seed = seed, .frame_limit = CTI_MIN_FRAME_LIMIT, .cores = 1,
-                                  .copies = seed & 1, .transfers = seed & 2, .lock = PTHREAD_MUTEX_INITIALIZER, .naps = true}};
+        trial self = {.network = {.size = size,
+                                  .seed = seed,
+                                  .frame_limit = CTI_MIN_FRAME_LIMIT,
+                                  .cores = 1,
+                                  .copies = seed & 1,
+                                  .transfers = seed & 2,
+                                  .lock = PTHREAD_MUTEX_INITIALIZER,
+                                  .naps = true}};
         cr_assert_eq(CTI_Run(size, run_on_chaos, &self), CTI_SUCCESS, "seed %d", seed);
         const unsigned victims = victims_of(seed, size);
         const char *agreed = self.histories[__builtin_ctz(~victims)];
         for (int rank = 0; rank < size; rank++) {
             const char *own = self.histories[rank];
             const size_t compared = victims >> rank & 1 ? strlen(own) : HISTORY_SIZE; /* a victim's ends early */
-            cr_assert_eq(strncmp(own, agreed, compared), 0, "seed %d: rank %d has '%s', not '%s'", seed, rank, own, agreed);
+            cr_assert_eq(strncmp(own, agreed, compared), 0, "seed %d: rank %d has '%s', not '%s'", seed, rank, own,
+                         agreed);
         }
     }
 }
 
 static run_result launch_recoverable(launch_kind kind, int size, const char *program, const char *argument)
 {
-    return launch_with(kind, size, LIST("--enable-recovery", program, argument), (run_options){.env = LIST("CTI_TIMEOUT=30")});
+    return launch_with(kind, size, LIST("--enable-recovery", program, argument),
+                       (run_options){.env = LIST("CTI_TIMEOUT=30")});
 }
 
 static void assert_survivors_agree(launch_kind kind)
 {
     for (int seed = 1; seed <= runs(2); seed++) {
         const int size = 3 + seed % 4;
-        const run_result result = launch_recoverable(kind, size, build_path("tests/conformance/deaths/killed"), text_format("%d", seed));
+        const run_result result =
+            launch_recoverable(kind, size, build_path("tests/conformance/deaths/killed"), text_format("%d", seed));
         const char *first = strstr(result.out, "survived");
         const char *line = first ? text_format("%.*s\n", (int)strcspn(first, "\n"), first) : "survived";
-        cr_assert_eq((int)text_count(result.out, line), size - __builtin_popcount(victims_of(seed, size)), "seed %d:\n%s%s", seed, result.out, result.err);
+        cr_assert_eq((int)text_count(result.out, line), size - __builtin_popcount(victims_of(seed, size)),
+                     "seed %d:\n%s%s", seed, result.out, result.err);
     }
 }
 
