@@ -78,6 +78,8 @@ summary(
   {
     'cti command': yajl.found(),
     'OTF2 reader': otf2.found(),
+    'Cube reader': expat.found(),
+    'compressed input': zlib.found(),
     'pmix backend': have_pmix,
     'mpi backend': mpi_flavours != {} ? mpi_flavours.keys() : false,
   },

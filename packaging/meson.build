@@ -33,10 +33,13 @@ static_dep = declare_dependency(
   dependencies: system_deps,
 )
 meson.override_dependency('cti', static_dep, static: true)
-static_dep = declare_dependency(link_with: libcti_readers_static, dependencies: [static_dep, readers_deps])
+static_dep = declare_dependency(link_with: libcti_readers_static, dependencies: [static_dep, readers_deps, readers_private_deps])
 meson.override_dependency('cti-readers', static_dep, static: true)
 static_dep = declare_dependency(link_with: libcti_analysis_static, dependencies: static_dep)
 meson.override_dependency('cti-analysis', static_dep, static: true)
+
+# As flags, so that users of the shared library need no package files of these.
+readers_private_flags = (expat.found() ? ['-lexpat'] : []) + (zlib.found() ? ['-lz'] : [])
 
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(
@@ -52,8 +55,9 @@ pkgconfig.generate(
   libcti_readers,
   name: 'CTI readers',
   filebase: 'cti-readers',
-  description: 'Parallel readers of OTF2 and TAU data, and OTF2 collectives over CTI',
+  description: 'Parallel readers of OTF2, TAU and Cube data, and OTF2 collectives over CTI',
   requires: [libcti, readers_deps],
+  libraries_private: readers_private_flags,
 )
 pkgconfig.generate(
   libcti_analysis,
@@ -73,6 +77,7 @@ foreach name : ['cti-config.cmake', 'cti-config-version.cmake']
       'INCLUDEDIR': get_option('prefix') / get_option('includedir'),
       'LIBDIR': get_option('prefix') / get_option('libdir'),
       'MODULE_FOLDER': module_folder,
+      'READERS_PRIVATE_FLAGS': ' '.join(readers_private_flags),
       'WITH_OTF2': otf2.found().to_string(),
     },
     format: 'cmake@',

@@ -1,9 +1,16 @@
 otf2 = dependency('otf2', version: '>= 3.0', required: get_option('otf2'))
 readers_deps = otf2.found() ? [otf2] : []
 
+# No public header needs these.
+expat = dependency('expat', required: get_option('cube'))
+zlib = dependency('zlib', required: get_option('zlib'))
+readers_private_deps = (expat.found() ? [expat] : []) + (zlib.found() ? [zlib] : [])
+
 subdir('core')
+readers_sources += files('core/explain.c', zlib.found() ? 'core/inflate.c' : 'core/inflate_absent.c')
 subdir('otf2')
 subdir('tau')
+subdir('cube')
 subdir('otf2_writer')
 
 # Fuzzers link this to reach what libcti-readers hides.
@@ -12,14 +19,14 @@ readers_archive = static_library(
   readers_sources,
   # Without errno, rounding a clock correction is one instruction. Packing pairs of sums into vectors slows the decoder.
   c_args: strict_args + ['-fno-math-errno', '-fno-tree-slp-vectorize'],
-  dependencies: [cti_client_dep, readers_deps],
+  dependencies: [cti_client_dep, readers_deps, readers_private_deps],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
 libcti_readers = shared_library(
   'cti-readers',
   link_whole: readers_archive,
-  dependencies: [cti_client_dep, readers_deps],
+  dependencies: [cti_client_dep, readers_deps, readers_private_deps],
   kwargs: public_library,
 )
 readers_dep = declare_dependency(link_with: libcti_readers, dependencies: [cti_dep, readers_deps])

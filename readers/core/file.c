@@ -1,9 +1,12 @@
 #include "readers/core/file.h"
 
 #include "cti/base/checked.h"
+#include "readers/core/inflate.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,8 +20,12 @@ int cti_file_errno(const char *path)
 {
     /* Running out of descriptors or memory says nothing about this file, so it must not pass for damage. */
     const bool exhausted = errno == EMFILE || errno == ENFILE || errno == ENOMEM;
-    char text[128];
-    return CTI_FAIL(exhausted ? CTI_ERR_LIMIT : CTI_ERR_SYSTEM, "%s: %s", path, strerror_r(errno, text, sizeof text));
+    const int cause = errno;
+    char text[PATH_MAX];
+    (void)snprintf(text, sizeof text, "%s.gz", path);
+    if (cause == ENOENT && access(text, F_OK) == 0)
+        return CTI_FAIL(CTI_ERR_SYSTEM, "%s: there is only %s.gz: decompress it with gunzip", path, basename(path));
+    return CTI_FAIL(exhausted ? CTI_ERR_LIMIT : CTI_ERR_SYSTEM, "%s: %s", path, strerror_r(cause, text, sizeof text));
 }
 
 static int open_descriptor(cti_file *file)
@@ -63,15 +70,18 @@ static int confirm_size(cti_file *file)
     return CTI_SUCCESS;
 }
 
+static void note_appended(cti_file *file, size_t count)
+{
+    file->end += count;
+    file->end_offset += count;
+    memset(file->buffer + cti_file_buffered(file), 0, CTI_FILE_PADDING);
+}
+
 /* Appends what one system call gives, and returns its result. */
 static ssize_t read_once(cti_file *file, size_t most)
 {
-    const size_t held = cti_file_buffered(file);
-    const ssize_t got = pread(file->descriptor, file->buffer + held, most, (off_t)file->end_offset);
-    if (got <= 0) return got;
-    file->end += got;
-    file->end_offset += (uint64_t)got;
-    memset(file->buffer + held + got, 0, CTI_FILE_PADDING);
+    const ssize_t got = pread(file->descriptor, file->buffer + cti_file_buffered(file), most, (off_t)file->end_offset);
+    if (got > 0) note_appended(file, (size_t)got);
     return got;
 }
 
@@ -99,9 +109,30 @@ int cti_file_open(cti_file *file, const char *path, bool many_open)
 void cti_file_close(cti_file *file)
 {
     if (file->path) close_descriptor(file);
+    if (file->inflater) cti_inflater_reset(file->inflater);
+    free(file->inflater);
     free(file->buffer);
     free(file->path);
     *file = (cti_file){0};
+}
+
+static int append_stored(cti_file *file, size_t most)
+{
+    const ssize_t got = read_once(file, most);
+    if (got < 0 && errno != EINTR) return cti_file_errno(file->path);
+    if (got == 0) file->size = file->end_offset;
+    return CTI_SUCCESS;
+}
+
+static int append_inflated(cti_file *file, size_t most)
+{
+    size_t got = 0;
+    const int status =
+        cti_inflate(file->inflater, file, file->end_offset, file->buffer + cti_file_buffered(file), most, &got);
+    if (status != CTI_ERR_FORMAT) CTI_TRY(status);
+    note_appended(file, got);
+    if (got == 0) file->size = file->inflater->produced;
+    return CTI_SUCCESS;
 }
 
 static int read_more(cti_file *file, size_t wanted)
@@ -112,10 +143,8 @@ static int read_more(cti_file *file, size_t wanted)
     const size_t capacity = cti_size_max(wanted, file->many_open ? SMALL_BUFFER_SIZE : BUFFER_SIZE);
     CTI_TRY(make_room(file, cti_size_min(capacity, file->size - cti_file_offset(file))));
     while (cti_file_buffered(file) < wanted && file->end_offset < file->size) {
-        const size_t room = file->capacity - cti_file_buffered(file);
-        const ssize_t got = read_once(file, cti_size_min(room, file->size - file->end_offset));
-        if (got < 0 && errno != EINTR) return cti_file_errno(file->path);
-        if (got == 0) file->size = file->end_offset;
+        const size_t most = cti_size_min(file->capacity - cti_file_buffered(file), file->size - file->end_offset);
+        CTI_TRY(file->inflater ? append_inflated(file, most) : append_stored(file, most));
     }
     return CTI_SUCCESS;
 }
@@ -138,4 +167,40 @@ void cti_file_seek(cti_file *file, uint64_t offset)
     }
     file->next = file->end = file->buffer;
     file->end_offset = offset;
+}
+
+int cti_file_read_at(cti_file *file, uint64_t offset, void *bytes, size_t size)
+{
+    CTI_TRY(open_descriptor(file));
+    for (size_t done = 0; done < size;) {
+        const ssize_t got = pread(file->descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
+        if (got < 0 && errno != EINTR) return cti_file_errno(file->path);
+        if (got == 0) return CTI_FAIL(CTI_ERR_SYSTEM, "%s: the file shrank while it was read", file->path);
+        if (got > 0) done += (size_t)got;
+    }
+    return CTI_SUCCESS;
+}
+
+int cti_file_inflate_if_gzipped(cti_file *file)
+{
+    if (!cti_starts_like_gzip(file->next, cti_file_buffered(file))) return CTI_SUCCESS;
+    CTI_TRY(open_descriptor(file));
+    CTI_TRY(confirm_size(file));
+    file->inflater = calloc(1, sizeof *file->inflater);
+    if (!file->inflater) return CTI_OUT_OF_MEMORY();
+    file->inflater->source.size = file->size;
+    file->size = CTI_FILE_UNKNOWN_SIZE;
+    file->next = file->end = file->buffer;
+    file->end_offset = 0;
+    return cti_file_fill(file, 1);
+}
+
+int cti_file_verify(cti_file *file)
+{
+    if (!file->inflater) return CTI_SUCCESS;
+    char byte = 0;
+    size_t got = 0;
+    const int status = cti_inflate(file->inflater, file, UINT64_MAX, &byte, 1, &got);
+    if (file->many_open) close_descriptor(file);
+    return status == CTI_ERR_FORMAT ? CTI_FAIL(status, "%s: %s", file->path, CTI_Error_message()) : status;
 }

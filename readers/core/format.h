@@ -39,6 +39,6 @@ typedef struct {
 } cti_format;
 
 /* They are tried in this order. */
-extern const cti_format cti_otf2_format, cti_tau_trace_format, cti_tau_profile_format;
+extern const cti_format cti_otf2_format, cti_tau_trace_format, cti_tau_profile_format, cti_cube_format;
 
 #endif

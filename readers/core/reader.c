@@ -3,17 +3,22 @@
 
 #include "cti/base/checked.h"
 #include "cti/collective.h"
-#include "readers/core/file.h"
+#include "readers/core/explain.h"
+#include "readers/cube/find.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static const cti_format *const formats[] = {&cti_otf2_format, &cti_tau_trace_format, &cti_tau_profile_format};
+static const cti_format *const formats[] = {&cti_otf2_format, &cti_tau_trace_format, &cti_tau_profile_format,
+                                            &cti_cube_format};
 
 static int found_nothing(const char *path)
 {
+    if (cti_explain_path(path)) return CTI_ERR_NOT_FOUND;
     char list[CTI_ERROR_TEXT_SIZE / 2] = "";
     for (size_t i = 0; i < CTI_LENGTH(formats); i++) {
         const size_t used = strlen(list);
@@ -38,19 +43,61 @@ static int complete_catalog(CTI_Reader reader)
     return CTI_Reader_select_locations(reader, NULL, 0);
 }
 
+static int try_formats(CTI_Reader reader, const char *path, CTI_Decoder decoder)
+{
+    int status = CTI_ERR_NOT_FOUND;
+    for (size_t i = 0; i < CTI_LENGTH(formats) && status == CTI_ERR_NOT_FOUND; i++) {
+        status = formats[i]->open(path, decoder, &reader->catalog, &reader->state);
+        if (status == CTI_SUCCESS)
+            reader->format = formats[i];
+        else
+            cti_catalog_free(&reader->catalog);
+    }
+    return status;
+}
+
+static bool is_link(const char *path)
+{
+    struct stat facts;
+    return lstat(path, &facts) == 0 && S_ISLNK(facts.st_mode);
+}
+
+/* An input's other files are found by the path of one. The path as given comes first, since all of them may be links
+ * into some store. The real path serves a link to just one file, and paths such as "." that hide a folder's name. */
+static int find_input(CTI_Reader reader, const char *path, CTI_Decoder decoder)
+{
+    int status = try_formats(reader, path, decoder);
+    if (status == CTI_SUCCESS || (status != CTI_ERR_NOT_FOUND && !is_link(path))) return status;
+    char real[PATH_MAX];
+    if (realpath(path, real) && strcmp(real, path) != 0) {
+        const int second = try_formats(reader, real, decoder);
+        if (second != CTI_ERR_NOT_FOUND) status = second;
+    }
+    return status == CTI_ERR_NOT_FOUND ? found_nothing(path) : status;
+}
+
+static int name_unread_profile(const char *name, cti_catalog *catalog)
+{
+    CTI_TRY(cti_catalog_keep(catalog, &catalog->input.summary, "%s, not %s", catalog->input.summary, name));
+    return cti_catalog_warn(catalog, "this trace was read, and not the profile beside it. To read that, name %s", name);
+}
+
+/* Score-P can leave a profile beside its trace. The trace holds more, so that is what a folder stands for. */
+static int mention_unread_profile(const char *path, cti_catalog *catalog)
+{
+    cti_catalog other = {0};
+    const bool found = catalog->input.has_records && cti_cube_find(path, &other) == CTI_SUCCESS;
+    const int status = found ? name_unread_profile(basename(other.input.path), catalog) : CTI_SUCCESS;
+    cti_catalog_free(&other);
+    return status;
+}
+
 static int open_here(CTI_Reader reader, const char *path, CTI_Decoder decoder)
 {
     if (access(path, R_OK) != 0) return cti_file_errno(path);
-    for (size_t i = 0; i < CTI_LENGTH(formats); i++) {
-        const int status = formats[i]->open(path, decoder, &reader->catalog, &reader->state);
-        if (status == CTI_SUCCESS) {
-            reader->format = formats[i];
-            return complete_catalog(reader);
-        }
-        if (status != CTI_ERR_NOT_FOUND) return status;
-        cti_catalog_free(&reader->catalog);
-    }
-    return found_nothing(path);
+    CTI_TRY(find_input(reader, path, decoder));
+    CTI_TRY(complete_catalog(reader));
+    return mention_unread_profile(path, &reader->catalog);
 }
 
 static int make_reader(CTI_Group group, const char *path, CTI_Decoder decoder, CTI_Reader *made)

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool ends_with(const char *text, const char *end)
 {
@@ -22,11 +23,22 @@ static bool is_folder(const char *path)
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
 }
 
+/* The rest of an archive is beside its anchor, and so not beside a link to just the anchor. */
+static bool lacks_definitions(const char *anchor)
+{
+    char definitions[PATH_MAX];
+    (void)snprintf(definitions, sizeof definitions, "%.*s.def", (int)(strlen(anchor) - strlen(".otf2")), anchor);
+    return access(definitions, F_OK) != 0;
+}
+
 static int try_anchor(cti_catalog *catalog, const char *path)
 {
     struct stat facts;
     if (stat(path, &facts) != 0 || S_ISDIR(facts.st_mode)) return CTI_ERR_NOT_FOUND;
-    return cti_catalog_keep(catalog, &catalog->input.path, "%s", path);
+    char real[PATH_MAX];
+    const bool follow =
+        lacks_definitions(path) && realpath(path, real) && ends_with(real, ".otf2") && !lacks_definitions(real);
+    return cti_catalog_keep_text(catalog, &catalog->input.path, follow ? real : path);
 }
 
 static int try_stem(cti_catalog *catalog, const char *stem, size_t length)

@@ -71,7 +71,8 @@ static int define(cti_tau_edf *edf, const definition *parsed)
     char *separator = strstr(parsed->name, METADATA_SEPARATOR);
     if (event.kind == CTI_TAU_EVENT_CALL) {
         const char *name = cti_tau_normalise_name(parsed->name);
-        CTI_TRY(cti_catalog_add_region(edf->catalog, name, parsed->group, CTI_CLASS_BY_NAME, &event.index));
+        const CTI_Class time_class = strcmp(parsed->group, "TRACER") == 0 ? CTI_CLASS_OTHER : CTI_CLASS_BY_NAME;
+        CTI_TRY(cti_catalog_add_region(edf->catalog, name, parsed->group, time_class, &event.index));
     } else if (event.kind == CTI_TAU_EVENT_COUNTER) {
         size_t counter = 0;
         CTI_TRY(cti_names_intern(&edf->counters, cti_tau_normalise_name(parsed->name), &counter));
@@ -127,7 +128,7 @@ int cti_tau_edf_load(const char *path, cti_catalog *catalog, cti_tau_edf **edf)
     cti_tau_text text = {0};
     int status = cti_catalog_keep_text(catalog, &made->path, path);
     if (status == CTI_SUCCESS) status = cti_tau_text_open(path, &text);
-    if (status == CTI_SUCCESS) status = read_definitions(&text, made);
+    if (status == CTI_SUCCESS) status = cti_tau_text_verify(&text, read_definitions(&text, made));
     if (status == CTI_ERR_FORMAT && made->events.count > 0)
         status = cti_catalog_keep_text(catalog, &made->bad_line, CTI_Error_message());
     cti_tau_text_close(&text);

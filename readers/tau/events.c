@@ -38,15 +38,33 @@ static uint32_t bits(uint64_t word, unsigned first, unsigned count)
     return (uint32_t)(word >> first) & ((1U << count) - 1);
 }
 
+/* MPI_PROC_NULL is -1 or -2, of which a record keeps 16 bits. */
+static bool is_null_peer(const cti_catalog *catalog, uint32_t peer)
+{
+    return peer >= UINT16_MAX - 1 && catalog->locations.items[catalog->locations.count - 1].rank < (int)peer;
+}
+
+/* For a one-sided operation, the origin writes both the send and the receive, each with the node that it applies to. */
 static void handle_message(cti_tau_events *events, cti_sink *sink, const cti_tau_record *record, CTI_Record_kind kind)
 {
     const uint64_t word = (uint64_t)record->parameter;
-    CTI_Record message = {.time = record->time, .kind = (uint8_t)kind};
-    message.message.bytes = bits(word, 0, 16) | bits(word, 32, 10) << 16;
-    message.message.tag = bits(word, 16, 8) | bits(word, 48, 8) << 8;
-    message.message.peer = bits(word, 24, 8) | bits(word, 56, 8) << 8;
+    const uint32_t peer = bits(word, 24, 8) | bits(word, 56, 8) << 8;
+    const uint32_t node = record->thread >> 16;
     deliver_pending_call(events, sink);
-    cti_sink_message(sink, &message);
+    if (is_null_peer(events->edf->catalog, peer)) {
+        if (kind == CTI_RECORD_SEND) cti_sink_empty_send(sink);
+        return;
+    }
+    if (node != events->node && kind == CTI_RECORD_RECEIVE) return;
+
+    const cti_message added =
+        cti_sink_add_message(sink, node == events->node ? kind : CTI_RECORD_REMOTE_SEND, record->time);
+    if (!added.record) return;
+    if (node != events->node) added.record->sender = node;
+    added.record->message.bytes = bits(word, 0, 16) | bits(word, 32, 10) << 16;
+    added.record->message.tag = bits(word, 16, 8) | bits(word, 48, 8) << 8;
+    added.record->message.peer = peer;
+    added.details->communicator = bits(word, 42, 6);
 }
 
 static void count(cti_sink *sink, const cti_tau_record *record, cti_tau_event_kind kind)
@@ -58,7 +76,6 @@ static void count(cti_sink *sink, const cti_tau_record *record, cti_tau_event_ki
         [CTI_TAU_EVENT_COUNTER] = "Counter", [CTI_TAU_EVENT_USER] = "UserEvent",
         [CTI_TAU_EVENT_TRACER] = "Tracer",   [CTI_TAU_EVENT_UNDEFINED] = "Undefined",
     };
-    if (kind == CTI_TAU_EVENT_CONTINUATION) return;
     uint8_t counted = (uint8_t)(kind == CTI_TAU_EVENT_CLOSE ? CTI_TAU_EVENT_TRACER : kind);
     if (kind == CTI_TAU_EVENT_CALL && record->parameter == -1) counted = LEAVE;
     cti_sink_count(sink, record->time, counted, names[counted]);
@@ -71,7 +88,11 @@ static int handle_record(cti_tau_events *events, cti_sink *sink, const cti_tau_r
         CTI_TRY(cti_tau_edf_add_undefined(events->edf, record->event, record->parameter, &index));
     const cti_tau_event event = events->edf->events.items[index];
     events->saw_undefined_id |= event.undefined;
-    if (events->what & CTI_READ_COUNTS) count(sink, record, event.kind);
+    if (event.kind == CTI_TAU_EVENT_CONTINUATION) return CTI_SUCCESS;
+    if (events->what & CTI_READ_COUNTS)
+        count(sink, record, event.kind);
+    else
+        cti_sink_note_time(sink, record->time);
     switch (event.kind) {
     case CTI_TAU_EVENT_CALL: handle_call(events, sink, record, event.index); break;
     case CTI_TAU_EVENT_COUNTER: handle_counter(events, sink, record, event.index); break;
@@ -89,6 +110,8 @@ static int finish(cti_tau_events *events, cti_sink *sink)
     const cti_tau_edf *edf = events->edf;
     const uint64_t size = events->records.file.size;
     const uint64_t whole_records = size / events->records.layout.size;
+    CTI_TRY(cti_file_verify(&events->records.file));
+    if (events->merged && events->merged->damage) return CTI_FAIL(CTI_ERR_FORMAT, "%s", events->merged->damage);
     if (edf->bad_line) return CTI_FAIL(CTI_ERR_FORMAT, "%s", edf->bad_line);
     if (edf->too_few_events && events->saw_undefined_id) return CTI_FAIL(CTI_ERR_FORMAT, "%s", edf->too_few_events);
     if (size % events->records.layout.size != 0)
@@ -111,7 +134,8 @@ int cti_tau_events_advance(void *state, cti_sink *sink)
         if (next == end) return finish(events, sink);
         for (; next < end; next += layout.size) {
             const cti_tau_record record = cti_tau_record_decode(next, layout);
-            if (events->merged && record.thread != events->thread) continue;
+            if (events->merged && !cti_tau_merged_trace_belongs(events->merged, record.thread, events->location))
+                continue;
             sink->position += layout.size;
             CTI_TRY(handle_record(events, sink, &record));
         }

@@ -11,8 +11,9 @@ typedef struct {
     cti_tau_records records;
     const char *path;
     cti_tau_edf *edf;
-    cti_tau_merged_trace *merged; /* or NULL. If set, the records of other threads than `thread` are skipped */
-    uint32_t thread;
+    cti_tau_merged_trace *merged; /* or NULL. If set, the records of other locations are skipped */
+    size_t location;
+    uint16_t node;  /* of the location, as records hold it */
     size_t counter; /* the selected metric's place among the .edf's counters, or CTI_ABSENT for time */
     unsigned what;
 

@@ -27,6 +27,7 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct {
     const char *path;
+    cti_tau_text text; /* stays open, so that a gzipped file is not inflated from its start for each thread */
     cti_names scope_names;
     CTI_ARRAY(cti_tau_scope) scopes;
     CTI_ARRAY(size_t) scope_of_location;
@@ -44,7 +45,7 @@ void cti_tau_merged_profile_close(cti_tau_merged_profile *file);
 const cti_tau_definition *cti_tau_merged_profile_find(const cti_tau_merged_profile *file, size_t scope,
                                                       cti_tau_id_kind kind, double id);
 
-int cti_tau_merged_profile_read(const cti_tau_merged_profile *file, size_t location, const char *metric,
+int cti_tau_merged_profile_read(cti_tau_merged_profile *file, size_t location, const char *metric,
                                 cti_tau_profile *profile);
 
 #endif

@@ -11,7 +11,6 @@ enum { SHARED_SCOPE = 0 };
 typedef struct {
     cti_tau_merged_profile *file;
     cti_catalog *catalog;
-    cti_tau_text text;
     cti_tau_token token;
     cti_tau_metadata metadata;
     size_t scope;     /* of the definitions being read */
@@ -35,11 +34,11 @@ const cti_tau_definition *cti_tau_merged_profile_find(const cti_tau_merged_profi
 static int read_number(indexer *index, const char *attribute, int *number)
 {
     char *text = NULL;
-    CTI_TRY(cti_tau_xml_attribute(&index->text, &index->token, attribute, &text));
+    CTI_TRY(cti_tau_xml_attribute(&index->file->text, &index->token, attribute, &text));
     int64_t value = 0;
     const bool valid = cti_tau_parse_integer(text, &value) && value >= -1 && value <= INT_MAX;
     free(text);
-    if (!valid) return CTI_TAU_MALFORMED(&index->text, "<%.60s> has a bad %s", index->token.tag, attribute);
+    if (!valid) return CTI_TAU_MALFORMED(&index->file->text, "<%.60s> has a bad %s", index->token.tag, attribute);
     *number = (int)value;
     return CTI_SUCCESS;
 }
@@ -53,7 +52,7 @@ static int add_scope(cti_tau_merged_profile *file, const char *name, size_t *sco
 static int read_scope(indexer *index, const char *attribute)
 {
     char *name = NULL;
-    CTI_TRY(cti_tau_xml_attribute(&index->text, &index->token, attribute, &name));
+    CTI_TRY(cti_tau_xml_attribute(&index->file->text, &index->token, attribute, &name));
     const int status = add_scope(index->file, name, &index->scope);
     free(name);
     return status;
@@ -61,7 +60,7 @@ static int read_scope(indexer *index, const char *attribute)
 
 static cti_tau_position position(const indexer *index)
 {
-    return (cti_tau_position){cti_file_offset(&index->text.file), index->text.line_number};
+    return (cti_tau_position){cti_file_offset(&index->file->text.file), index->file->text.line_number};
 }
 
 static int read_thread(indexer *index)
@@ -84,7 +83,7 @@ static int read_definition(indexer *index, cti_tau_id_kind kind, const char *clo
     CTI_TRY(read_number(index, "id", &id));
     cti_tau_definition definition = {"", ""};
     while (!cti_tau_xml_is(token, closing_tag)) {
-        CTI_TRY(cti_tau_xml_next(&index->text, CTI_TAU_UNTIL_TAG, token));
+        CTI_TRY(cti_tau_xml_next(&index->file->text, CTI_TAU_UNTIL_TAG, token));
         if (token->at_end) return CTI_SUCCESS;
         if (cti_tau_xml_is(token, "/name"))
             CTI_TRY(cti_catalog_keep_text(index->catalog, &definition.name, cti_tau_normalise_name(token->text)));
@@ -103,7 +102,7 @@ static int read_metadata(indexer *index)
     cti_tau_scope *scope = &index->file->scopes.items[index->scope];
     if (!scope->metadata.offset) scope->metadata = position(index);
     const bool of_the_run = scope->thread.node <= 0 && scope->thread.thread == 0;
-    return of_the_run ? cti_tau_metadata_read(&index->text, &index->metadata) : CTI_SUCCESS;
+    return of_the_run ? cti_tau_metadata_read(&index->file->text, &index->metadata) : CTI_SUCCESS;
 }
 
 static int read_element(indexer *index)
@@ -121,7 +120,8 @@ static int read_element(indexer *index)
         /* Values are cumulative, so a thread's last profile holds its earlier ones. */
         CTI_TRY(read_scope(index, "thread"));
         cti_tau_scope *scope = &index->file->scopes.items[index->scope];
-        if (!scope->declared) return CTI_TAU_MALFORMED(&index->text, "<%.60s> has no <thread> before it", token->tag);
+        if (!scope->declared)
+            return CTI_TAU_MALFORMED(&index->file->text, "<%.60s> has no <thread> before it", token->tag);
         scope->profile = position(index);
     }
     return CTI_SUCCESS;
@@ -130,13 +130,14 @@ static int read_element(indexer *index)
 static int read_elements(indexer *index)
 {
     CTI_TRY(add_scope(index->file, "*", &index->scope));
-    CTI_TRY(cti_tau_text_open(index->file->path, &index->text));
-    index->text.line_number = 1;
+    CTI_TRY(cti_tau_text_open(index->file->path, &index->file->text));
+    index->file->text.line_number = 1;
     do {
-        CTI_TRY(cti_tau_xml_next(&index->text, CTI_TAU_UNTIL_TAG_OR_LINE_END, &index->token));
+        CTI_TRY(cti_tau_xml_next(&index->file->text, CTI_TAU_UNTIL_TAG_OR_LINE_END, &index->token));
         CTI_TRY(read_element(index));
     } while (!index->token.at_end);
-    return index->inside_root ? CTI_TAU_MALFORMED(&index->text, "cut short: expected </profile_xml>") : CTI_SUCCESS;
+    return index->inside_root ? CTI_TAU_MALFORMED(&index->file->text, "cut short: expected </profile_xml>")
+                              : CTI_SUCCESS;
 }
 
 static int list_locations(cti_tau_merged_profile *file, cti_catalog *catalog, cti_tau_threads *threads)
@@ -165,19 +166,19 @@ int cti_tau_merged_profile_open(const char *path, cti_catalog *catalog, cti_tau_
     catalog->input.summary = "merged TAU profile";
     indexer index = {.file = file, .catalog = catalog};
     cti_tau_threads threads = {0};
-    int status = read_elements(&index);
+    int status = cti_tau_text_verify(&file->text, read_elements(&index));
     if (status == CTI_ERR_FORMAT) status = cti_catalog_keep_text(catalog, &file->damage, CTI_Error_message());
     if (status == CTI_SUCCESS) status = list_locations(file, catalog, &threads);
     if (status == CTI_SUCCESS) status = cti_tau_add_metrics(&file->metrics, catalog);
     if (status == CTI_SUCCESS) status = cti_tau_describe_input(&index.metadata, catalog);
     free(threads.items);
     cti_tau_metadata_free(&index.metadata);
-    cti_tau_text_close(&index.text);
     return status;
 }
 
 void cti_tau_merged_profile_close(cti_tau_merged_profile *file)
 {
+    cti_tau_text_close(&file->text);
     cti_names_free(&file->scope_names);
     free(file->scopes.items);
     free(file->scope_of_location.items);

@@ -13,7 +13,7 @@ typedef struct {
     size_t scope;
     const char *metric;
     cti_tau_profile *profile;
-    cti_tau_text text;
+    cti_tau_text *text;
     cti_tau_token token;
     size_t metric_count, metric_column;
 } thread_reader;
@@ -21,7 +21,7 @@ typedef struct {
 static int find(thread_reader *reader, cti_tau_id_kind kind, double id, const cti_tau_definition **definition)
 {
     *definition = cti_tau_merged_profile_find(reader->file, reader->scope, kind, id);
-    return *definition ? CTI_SUCCESS : CTI_TAU_MALFORMED(&reader->text, "id %.0f is not defined", id);
+    return *definition ? CTI_SUCCESS : CTI_TAU_MALFORMED(reader->text, "id %.0f is not defined", id);
 }
 
 static int find_column(thread_reader *reader, char *ids)
@@ -30,22 +30,22 @@ static int find_column(thread_reader *reader, char *ids)
     reader->metric_column = CTI_ABSENT;
     for (char *word; *(word = cti_tau_cut_word(&ids)); reader->metric_count++) {
         if (reader->metric_count == MAX_METRICS)
-            return CTI_TAU_MALFORMED(&reader->text, "more than %d metrics", MAX_METRICS);
+            return CTI_TAU_MALFORMED(reader->text, "more than %d metrics", MAX_METRICS);
         double id = 0;
         const cti_tau_definition *metric = NULL;
-        CTI_TRY(cti_tau_parse_numbers(&reader->text, word, 1, &id));
+        CTI_TRY(cti_tau_parse_numbers(reader->text, word, 1, &id));
         CTI_TRY(find(reader, CTI_TAU_METRIC_ID, id, &metric));
         if (strcmp(metric->name, reader->metric) == 0) reader->metric_column = reader->metric_count;
     }
     if (reader->metric_column != CTI_ABSENT) return CTI_SUCCESS;
-    return CTI_TAU_MALFORMED(&reader->text, "this thread did not measure %.200s", reader->metric);
+    return CTI_TAU_MALFORMED(reader->text, "this thread did not measure %.200s", reader->metric);
 }
 
 static int add_timer(thread_reader *reader, char *line)
 {
     double numbers[LEADING_NUMBERS + 2 * MAX_METRICS];
     const cti_tau_definition *timer = NULL;
-    CTI_TRY(cti_tau_parse_numbers(&reader->text, line, LEADING_NUMBERS + 2 * reader->metric_count, numbers));
+    CTI_TRY(cti_tau_parse_numbers(reader->text, line, LEADING_NUMBERS + 2 * reader->metric_count, numbers));
     CTI_TRY(find(reader, CTI_TAU_TIMER_ID, numbers[0], &timer));
     const double *values = &numbers[LEADING_NUMBERS + 2 * reader->metric_column];
     return cti_tau_profile_add_timer(reader->profile, timer->name, timer->groups,
@@ -56,15 +56,15 @@ static int add_user_event(thread_reader *reader, char *line)
 {
     double numbers[1 + CTI_TAU_USER_EVENT_NUMBERS];
     const cti_tau_definition *event = NULL;
-    CTI_TRY(cti_tau_parse_numbers(&reader->text, line, 1 + CTI_TAU_USER_EVENT_NUMBERS, numbers));
+    CTI_TRY(cti_tau_parse_numbers(reader->text, line, 1 + CTI_TAU_USER_EVENT_NUMBERS, numbers));
     CTI_TRY(find(reader, CTI_TAU_USER_EVENT_ID, numbers[0], &event));
     return cti_tau_profile_add_user_event(reader->profile, event->name, numbers + 1);
 }
 
 static int next_token(thread_reader *reader)
 {
-    CTI_TRY(cti_tau_xml_next(&reader->text, CTI_TAU_UNTIL_TAG_OR_LINE_END, &reader->token));
-    return reader->token.at_end ? CTI_TAU_MALFORMED(&reader->text, "cut short: expected </profile_xml>") : CTI_SUCCESS;
+    CTI_TRY(cti_tau_xml_next(reader->text, CTI_TAU_UNTIL_TAG_OR_LINE_END, &reader->token));
+    return reader->token.at_end ? CTI_TAU_MALFORMED(reader->text, "cut short: expected </profile_xml>") : CTI_SUCCESS;
 }
 
 static int read_lines(thread_reader *reader, int (*add)(thread_reader *, char *))
@@ -80,7 +80,7 @@ static int read_lines(thread_reader *reader, int (*add)(thread_reader *, char *)
 static int read_timers(thread_reader *reader)
 {
     char *ids = NULL;
-    CTI_TRY(cti_tau_xml_attribute(&reader->text, &reader->token, "metrics", &ids));
+    CTI_TRY(cti_tau_xml_attribute(reader->text, &reader->token, "metrics", &ids));
     const int status = find_column(reader, ids);
     free(ids);
     CTI_TRY(status);
@@ -97,13 +97,12 @@ static void go_to(cti_tau_text *text, cti_tau_position position)
 static int read_thread(thread_reader *reader)
 {
     const cti_tau_scope *scope = &reader->file->scopes.items[reader->scope];
-    CTI_TRY(cti_tau_text_open(reader->file->path, &reader->text));
     if (scope->metadata.offset) {
-        go_to(&reader->text, scope->metadata);
-        CTI_TRY(cti_tau_metadata_read(&reader->text, &reader->profile->metadata));
+        go_to(reader->text, scope->metadata);
+        CTI_TRY(cti_tau_metadata_read(reader->text, &reader->profile->metadata));
     }
     if (!scope->profile.offset) return CTI_SUCCESS;
-    go_to(&reader->text, scope->profile);
+    go_to(reader->text, scope->profile);
     do {
         CTI_TRY(next_token(reader));
         if (cti_tau_xml_is(&reader->token, "interval_data")) CTI_TRY(read_timers(reader));
@@ -112,13 +111,11 @@ static int read_thread(thread_reader *reader)
     return CTI_SUCCESS;
 }
 
-int cti_tau_merged_profile_read(const cti_tau_merged_profile *file, size_t location, const char *metric,
+int cti_tau_merged_profile_read(cti_tau_merged_profile *file, size_t location, const char *metric,
                                 cti_tau_profile *profile)
 {
-    thread_reader reader = {file, file->scope_of_location.items[location], metric, .profile = profile};
-    const int status = read_thread(&reader);
-    cti_tau_text_close(&reader.text);
-    CTI_TRY(status);
+    thread_reader reader = {file, file->scope_of_location.items[location], metric, profile, .text = &file->text};
+    CTI_TRY(read_thread(&reader));
 
     /* Threads past the damage are unknown, so the last one that is known reports it. */
     const bool reports_damage = file->damage && location + 1 == file->scope_of_location.count;

@@ -174,7 +174,7 @@ static int read_file(parser *file, const char *path, const char *title, cti_tau_
 int cti_tau_profile_file_read(const char *path, const char *title, cti_tau_profile *profile)
 {
     parser file = {0};
-    const int status = read_file(&file, path, title, profile);
+    const int status = cti_tau_text_verify(&file.text, read_file(&file, path, title, profile));
     cti_tau_text_close(&file.text);
     return status;
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define MERGED_NAME "tauprofile.xml"
+#define MERGED_PATTERN "!(anchor).xml?(.gz)" /* anchor.xml is Cube's */
 
 /* Either the set or the merged file is in use. */
 typedef struct {
@@ -26,9 +27,9 @@ static void close_input(void *state)
 static int find_input(const cti_tau_folder *folder, cti_catalog *catalog, profile_input *input)
 {
     const char *merged = NULL;
-    if (folder->chosen && cti_tau_ends_with(folder->chosen, ".xml")) merged = folder->chosen;
-    if (!folder->chosen && cti_tau_folder_has(folder, MERGED_NAME) && !cti_tau_folder_has(folder, "profile.0.0.0"))
-        merged = MERGED_NAME;
+    if (folder->chosen && cti_tau_matches(MERGED_PATTERN, folder->chosen)) merged = folder->chosen;
+    if (!folder->chosen && !cti_tau_folder_find(folder, "profile.0.0.0"))
+        merged = cti_tau_folder_find(folder, MERGED_NAME);
     if (!merged) return cti_tau_profile_set_open(folder, catalog, &input->set);
     const char *path = NULL;
     CTI_TRY(cti_catalog_keep(catalog, &path, "%s/%s", folder->path, merged));
@@ -42,8 +43,9 @@ static int open_input(const char *path, CTI_Decoder decoder, cti_catalog *catalo
     if (!input) return CTI_OUT_OF_MEMORY();
     input->latest.catalog = catalog;
     cti_tau_folder folder;
-    int status = cti_tau_folder_list(path, catalog, &folder);
+    int status = cti_tau_folder_list(path, "@(" MERGED_PATTERN "|*.*.*.*)", catalog, &folder);
     if (status == CTI_SUCCESS) status = find_input(&folder, catalog, input);
+    if (status == CTI_SUCCESS) status = cti_tau_warn_of_missing_nodes(catalog, 0);
     free(folder.names.items);
     if (status == CTI_SUCCESS)
         *state = input;

@@ -2,7 +2,6 @@
 
 #include "readers/tau/profile_file.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +17,11 @@ static int list_metric_folders(const cti_tau_folder *top, cti_catalog *catalog, 
         CTI_TRY(cti_catalog_keep(catalog, &path, "%s/%s", top->path, top->names.items[i]));
         CTI_TRY(CTI_ARRAY_PUSH(folders, (cti_tau_folder){0}));
         cti_tau_folder *folder = &folders->items[folders->count - 1];
-        CTI_TRY(cti_tau_folder_list(path, catalog, folder));
-        if (folder->chosen) free(folders->items[--folders->count].names.items); /* a file, such as a tarball */
+        const int status = cti_tau_folder_list(path, "", catalog, folder);
+        if (status == CTI_ERR_NOT_FOUND)
+            folders->count--; /* a file, such as a tarball */
+        else
+            CTI_TRY(status);
     }
     return CTI_SUCCESS;
 }
@@ -32,7 +34,7 @@ static int note_prefix(const char *name, const char *pattern, cti_names *prefixe
     if (!cti_tau_thread_from_name(name, "", &length, &thread)) return CTI_SUCCESS;
     char prefix[NAME_MAX + 1];
     (void)snprintf(prefix, sizeof prefix, "%.*s", (int)length, name);
-    return fnmatch(pattern, prefix, FNM_EXTMATCH) == 0 ? cti_names_intern(prefixes, prefix, &length) : CTI_SUCCESS;
+    return cti_tau_matches(pattern, prefix) ? cti_names_intern(prefixes, prefix, &length) : CTI_SUCCESS;
 }
 
 /* Prefers the final profile, then a dump, then partial or dated ones. */
@@ -91,7 +93,8 @@ static int add_metrics(cti_tau_profile_set *set, const cti_tau_folder folders[],
     for (size_t i = 0; i < count; i++) CTI_TRY(add_metric(set, folders[i].path, header));
     CTI_TRY(cti_tau_add_metrics(&set->metrics, header->catalog));
     const size_t shown = cti_names_find(&set->metrics, header->catalog->metrics.items[0].name);
-    CTI_TRY(describe_folder(set, &set->metric_folders.items[shown], header));
+    const bool header_is_shown = shown == count - 1;
+    if (!header_is_shown) CTI_TRY(describe_folder(set, &set->metric_folders.items[shown], header));
     return cti_tau_describe_input(&header->metadata, header->catalog);
 }
 
@@ -102,7 +105,8 @@ static int open_folders(const cti_tau_folder *top, const cti_tau_folder folders[
     catalog->input.path = top->path;
     CTI_TRY(cti_catalog_keep(catalog, &catalog->input.summary, "TAU profile (%s%s.*)",
                              folders == top ? "" : METRIC_FOLDER "*/", set->prefix));
-    for (size_t i = 0; i < count; i++) CTI_TRY(cti_tau_folder_threads(&folders[i], set->prefix, "", &set->threads));
+    for (size_t i = 0; i < count; i++)
+        CTI_TRY(cti_tau_folder_threads(&folders[i], set->prefix, "", catalog, &set->threads));
     CTI_TRY(cti_tau_add_locations(&set->threads, catalog));
     cti_tau_profile header = {.catalog = catalog};
     const int status = add_metrics(set, folders, count, &header);

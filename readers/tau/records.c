@@ -27,10 +27,12 @@ int cti_tau_records_open(const char *path, int node, bool many_open, cti_tau_rec
 {
     *records = (cti_tau_records){0};
     CTI_TRY(cti_file_open(&records->file, path, many_open));
+    CTI_TRY(cti_file_inflate_if_gzipped(&records->file));
     CTI_TRY(cti_file_fill(&records->file, CTI_TAU_OLD_RECORD_SIZE));
     if (find_layout(&records->file, node, &records->layout) ||
         find_layout(&records->file, CTI_TAU_ANY_NODE, &records->layout))
         return CTI_SUCCESS;
+    CTI_TRY(cti_file_verify(&records->file));
     if (records->file.size == 0) return CTI_FAIL(CTI_ERR_FORMAT, "%s: the file is empty", path);
     if (records->file.size < CTI_TAU_RECORD_SIZE) return CTI_FAIL(CTI_ERR_FORMAT, "%s: cut short in record 1", path);
     return CTI_FAIL(CTI_ERR_FORMAT, "%s: not a TAU trace: its first record is not EV_INIT in any layout", path);
@@ -68,9 +70,22 @@ static int extend_span(cti_tau_records *records, uint64_t first, uint64_t *start
     return CTI_SUCCESS;
 }
 
+/* Gzipped data must be inflated to find its size. The last records stay buffered, since going back would start anew. */
+static int find_size(cti_tau_records *records)
+{
+    cti_file *file = &records->file;
+    while (file->size == CTI_FILE_UNKNOWN_SIZE) {
+        const uint64_t count = file->end_offset / records->layout.size;
+        if (count > END_RECORDS) cti_file_seek(file, (count - END_RECORDS) * records->layout.size);
+        CTI_TRY(cti_file_fill(file, cti_file_buffered(file) + 1));
+    }
+    return CTI_SUCCESS;
+}
+
 int cti_tau_records_span(cti_tau_records *records, uint64_t *start, uint64_t *end)
 {
-    const uint64_t count = records->file.size / records->layout.size;
     CTI_TRY(extend_span(records, 0, start, end));
+    CTI_TRY(find_size(records));
+    const uint64_t count = records->file.size / records->layout.size;
     return count > END_RECORDS ? extend_span(records, count - END_RECORDS, start, end) : CTI_SUCCESS;
 }

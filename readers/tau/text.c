@@ -1,12 +1,17 @@
 #include "readers/tau/text.h"
 
+#include "cti/base/checked.h"
+
 #include <errno.h>
+#include <fnmatch.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define BLANKS " \t\r\n"
 #define DIGITS "0123456789"
+
+enum { USUAL_LINE_SIZE = 256 };
 
 void cti_tau_text_prefix_error(const cti_tau_text *text)
 {
@@ -19,6 +24,7 @@ int cti_tau_text_open(const char *path, cti_tau_text *text)
     static const unsigned char mark[] = {0xEF, 0xBB, 0xBF};
     *text = (cti_tau_text){.path = path};
     CTI_TRY(cti_file_open(&text->file, path, false));
+    CTI_TRY(cti_file_inflate_if_gzipped(&text->file));
     CTI_TRY(cti_file_fill(&text->file, sizeof mark));
     if (cti_file_buffered(&text->file) >= sizeof mark && memcmp(text->file.next, mark, sizeof mark) == 0)
         text->file.next += sizeof mark;
@@ -32,6 +38,37 @@ void cti_tau_text_close(cti_tau_text *text)
     *text = (cti_tau_text){0};
 }
 
+int cti_tau_text_verify(cti_tau_text *text, int status)
+{
+    if (status == CTI_SUCCESS || status == CTI_ERR_FORMAT) CTI_TRY(cti_file_verify(&text->file));
+    return status;
+}
+
+static int append_bytes(cti_tau_text *text, const void *bytes, size_t size)
+{
+    cti_tau_buffer *buffer = &text->buffer;
+    if (buffer->count + size > CTI_TAU_LINE_LIMIT)
+        return CTI_TAU_MALFORMED(text, "a line is longer than %d MiB", CTI_TAU_LINE_LIMIT >> 20);
+    CTI_TRY(CTI_ARRAY_RESERVE(buffer, cti_size_max(buffer->count + size, USUAL_LINE_SIZE)));
+    memcpy(buffer->items + buffer->count, bytes, size);
+    buffer->count += size;
+    return CTI_SUCCESS;
+}
+
+int cti_tau_text_append(cti_tau_text *text, int byte)
+{
+    return append_bytes(text, &(char){(char)byte}, 1);
+}
+
+int cti_tau_text_append_until(cti_tau_text *text, const char *stops)
+{
+    const unsigned char *start = text->file.next;
+    if (start == text->file.end) return CTI_SUCCESS;
+    const size_t length = strcspn((const char *)start, stops);
+    text->file.next += length;
+    return append_bytes(text, start, length);
+}
+
 /* Reads up to LF, CR LF or CR. */
 static int read_line(cti_tau_text *text)
 {
@@ -41,6 +78,7 @@ static int read_line(cti_tau_text *text)
     while ((byte = cti_tau_text_get(text)) != EOF && byte != '\n' && byte != '\r') {
         if (byte == 0) return CTI_TAU_MALFORMED(text, "a NUL byte: the file is damaged, or was saved as UTF-16");
         CTI_TRY(cti_tau_text_append(text, byte));
+        CTI_TRY(cti_tau_text_append_until(text, "\r\n"));
     }
     text->line_ended = byte != EOF;
     if (byte == '\r' && cti_tau_text_peek(text) == '\n') text->file.next++;
@@ -129,10 +167,19 @@ bool cti_tau_parse_integer(const char *word, int64_t *value)
 char *cti_tau_normalise_name(char *name)
 {
     char *to = name;
-    for (const char *from = name + strspn(name, " "); *from; from++)
-        if (*from != ' ' || (from[1] != ' ' && from[1] != 0)) *to++ = *from;
+    for (const char *word = name + strspn(name, " "); *word; word += strspn(word, " ")) {
+        const size_t length = strcspn(word, " ");
+        if (to > name) *to++ = ' ';
+        to = (char *)memmove(to, word, length) + length;
+        word += length;
+    }
     *to = 0;
     return name;
+}
+
+bool cti_tau_matches(const char *pattern, const char *name)
+{
+    return fnmatch(pattern, name, FNM_EXTMATCH) == 0;
 }
 
 bool cti_tau_starts_with(const char *text, const char *prefix)

@@ -25,9 +25,12 @@ typedef struct {
     ((void)CTI_Error_set(CTI_ERR_FORMAT, __VA_ARGS__), cti_tau_text_prefix_error(text), CTI_ERR_FORMAT)
 void cti_tau_text_prefix_error(const cti_tau_text *text);
 
-/* Skips a byte-order mark. cti_tau_text_close is safe after a failure too. */
+/* Inflates a gzipped file, and skips a byte-order mark. cti_tau_text_close is safe after a failure too. */
 int cti_tau_text_open(const char *path, cti_tau_text *text);
 void cti_tau_text_close(cti_tau_text *text);
+
+/* Takes the status of parsing, and gives it back unless the file's compression is damaged, which explains more. */
+int cti_tau_text_verify(cti_tau_text *text, int status);
 
 /* The next byte, without consuming it. EOF at the end, or after a failure. */
 static inline int cti_tau_text_peek(cti_tau_text *text)
@@ -48,12 +51,11 @@ static inline int cti_tau_text_get(cti_tau_text *text)
 int cti_tau_text_line(cti_tau_text *text, char **line);
 
 /* Appends a byte to the buffer, within CTI_TAU_LINE_LIMIT. */
-static inline int cti_tau_text_append(cti_tau_text *text, int byte)
-{
-    if (CTI_UNLIKELY(text->buffer.count >= CTI_TAU_LINE_LIMIT))
-        return CTI_TAU_MALFORMED(text, "a line is longer than %d MiB", CTI_TAU_LINE_LIMIT >> 20);
-    return CTI_ARRAY_PUSH(&text->buffer, (char)byte);
-}
+int cti_tau_text_append(cti_tau_text *text, int byte);
+
+/* Consumes and appends bytes up to the first that is NUL or among `stops`, or fewer. This is only faster than taking
+ * them one at a time. Text in memory must have a NUL at its end. */
+int cti_tau_text_append_until(cti_tau_text *text, const char *stops);
 
 /* Cuts the first word off *rest. It is empty if there is none. */
 char *cti_tau_cut_word(char **rest);
@@ -69,6 +71,9 @@ bool cti_tau_parse_integer(const char *word, int64_t *value);
 
 /* Trims a name and collapses its runs of spaces, in place. */
 char *cti_tau_normalise_name(char *name);
+
+/* By a shell's extended pattern. */
+bool cti_tau_matches(const char *pattern, const char *name);
 
 bool cti_tau_starts_with(const char *text, const char *prefix);
 bool cti_tau_ends_with(const char *text, const char *suffix);

@@ -3,11 +3,12 @@
 #include "readers/tau/events.h"
 #include "readers/tau/merged_trace.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define THREAD_PREFIX "tautrace"
 #define MERGED_NAME "tau.trc"
+#define NODE_EDF_PATTERN "events.?(-)+([0-9]).edf?(.gz)"
 
 typedef struct {
     cti_catalog *catalog;
@@ -27,14 +28,19 @@ static void thread_file_path(const trace_input *input, size_t location, cti_tau_
 static int load_edf(trace_input *input, size_t location)
 {
     cti_tau_path path;
-    if (input->merged_edf)
+    if (input->merged_edf) {
         (void)snprintf(path, sizeof path, "%s", input->merged_edf);
-    else
+    } else {
         (void)snprintf(path, sizeof path, "%s/events.%d.edf", input->folder, input->threads.items[location].node);
+        cti_tau_find_gzipped(path);
+    }
     if (input->cached_edf && strcmp(input->cached_edf->path, path) == 0) return CTI_SUCCESS;
     cti_tau_edf_release(input->cached_edf);
     input->cached_edf = NULL;
-    return cti_tau_edf_load(path, input->catalog, &input->cached_edf);
+    const int status = cti_tau_edf_load(path, input->catalog, &input->cached_edf);
+    if (status != CTI_ERR_SYSTEM || input->merged_edf || access(path, F_OK) == 0) return status;
+    return CTI_FAIL(status, "%s: it is missing, and the node's records mean nothing without it. Was the run killed?",
+                    path);
 }
 
 /* Takes the metrics and the metadata from the first definitions that can be read. */
@@ -52,10 +58,20 @@ static int describe(trace_input *input)
     return cti_tau_describe_input(&input->cached_edf->metadata, catalog);
 }
 
-static int open_threads(trace_input *input)
+static int last_node_with_definitions(const cti_tau_folder *folder)
+{
+    long last = 0;
+    for (size_t i = 0; i < folder->names.count; i++) {
+        const char *name = folder->names.items[i];
+        const long node = cti_tau_matches(NODE_EDF_PATTERN, name) ? strtol(name + strlen("events."), NULL, 10) : 0;
+        if (node > last && node <= INT_MAX) last = node;
+    }
+    return (int)last;
+}
+
+static int open_threads(trace_input *input, const cti_tau_folder *folder)
 {
     CTI_Input *about = &input->catalog->input;
-    about->path = input->folder;
     about->summary = "TAU trace (" THREAD_PREFIX ".*.trc)";
     CTI_TRY(cti_tau_add_locations(&input->threads, input->catalog));
     for (size_t i = 0; i < input->threads.count; i++) {
@@ -65,42 +81,57 @@ static int open_threads(trace_input *input)
         int status = cti_tau_records_open(path, input->threads.items[i].node, true, &records);
         if (status == CTI_SUCCESS) status = cti_tau_records_span(&records, &about->start, &about->end);
         cti_tau_records_close(&records);
-        if (status == CTI_ERR_MEMORY) return status; /* damage is reported when the file is read */
+        /* Damage is reported when the file is read. */
+        if (status != CTI_ERR_FORMAT && status != CTI_ERR_SYSTEM) CTI_TRY(status);
     }
-    return CTI_SUCCESS;
+    return cti_tau_warn_of_missing_nodes(input->catalog, last_node_with_definitions(folder));
+}
+
+/* Gives the name with another extension in place of its ".trc" or ".edf", and no ".gz". */
+static void change_extension(const char *name, const char *extension, cti_tau_path changed)
+{
+    (void)snprintf(changed, sizeof(cti_tau_path), "%.*s%s", (int)(cti_tau_plain_length(name) - strlen(extension)), name,
+                   extension);
+}
+
+/* The definitions that go with a merged trace, or NULL. */
+static const char *find_merged_edf(const cti_tau_folder *folder, const char *name)
+{
+    cti_tau_path edf;
+    change_extension(name, ".edf", edf);
+    const char *own = cti_tau_folder_find(folder, edf);
+    return own ? own : cti_tau_folder_find(folder, "tau.edf");
 }
 
 /* name is that of the .trc or of the .edf. */
 static int open_merged(trace_input *input, const cti_tau_folder *folder, const char *name)
 {
     cti_catalog *catalog = input->catalog;
-    const int stem = (int)(strlen(name) - strlen(".trc"));
-    CTI_TRY(cti_catalog_keep(catalog, &catalog->input.path, "%s/%.*s.trc", folder->path, stem, name));
-    CTI_TRY(cti_catalog_keep(catalog, &input->merged_edf, "%s/%.*s.edf", folder->path, stem, name));
-    if (!cti_tau_folder_has(folder, basename(input->merged_edf)) && cti_tau_folder_has(folder, "tau.edf"))
-        CTI_TRY(cti_catalog_keep(catalog, &input->merged_edf, "%s/tau.edf", folder->path));
+    cti_tau_path usual;
+    change_extension(name, ".trc", usual);
+    const char *found = cti_tau_folder_find(folder, usual);
+    CTI_TRY(cti_catalog_keep(catalog, &catalog->input.path, "%s/%s", folder->path, found ? found : usual));
+    change_extension(name, ".edf", usual);
+    found = find_merged_edf(folder, name);
+    CTI_TRY(cti_catalog_keep(catalog, &input->merged_edf, "%s/%s", folder->path, found ? found : usual));
     catalog->input.summary = "merged TAU trace";
-    return cti_tau_merged_trace_open(catalog->input.path, catalog, &input->merged);
-}
-
-static bool matches(const char *pattern, const char *name)
-{
-    return fnmatch(pattern, name, FNM_EXTMATCH) == 0;
+    CTI_TRY(load_edf(input, 0));
+    CTI_TRY(cti_tau_merged_trace_open(catalog->input.path, input->cached_edf, &input->merged));
+    return cti_tau_warn_of_missing_nodes(catalog, 0);
 }
 
 /* A merged trace is tau.trc, or else any .trc file that has an .edf file beside it. */
 static int find_merged(trace_input *input, const cti_tau_folder *folder)
 {
-    if (cti_tau_folder_has(folder, MERGED_NAME)) return open_merged(input, folder, MERGED_NAME);
+    if (cti_tau_folder_find(folder, MERGED_NAME)) return open_merged(input, folder, MERGED_NAME);
     cti_names found = {0};
     int status = CTI_SUCCESS;
     for (size_t i = 0, index; status == CTI_SUCCESS && i < folder->names.count; i++) {
         const char *name = folder->names.items[i];
-        if (!matches("*.trc", name)) continue;
-        cti_tau_path edf;
-        (void)snprintf(edf, sizeof edf, "%.*s.edf", (int)(strlen(name) - strlen(".trc")), name);
-        if (cti_tau_folder_has(folder, edf) || cti_tau_folder_has(folder, "tau.edf"))
-            status = cti_names_intern(&found, name, &index);
+        if (!cti_tau_matches("*.trc?(.gz)", name) || !find_merged_edf(folder, name)) continue;
+        cti_tau_path plain;
+        change_extension(name, ".trc", plain);
+        status = cti_names_intern(&found, plain, &index);
     }
     const char *name = NULL;
     if (status == CTI_SUCCESS) status = cti_tau_folder_choose(folder, &found, input->catalog, &name);
@@ -111,13 +142,14 @@ static int find_merged(trace_input *input, const cti_tau_folder *folder)
 
 static int find_input(trace_input *input, const cti_tau_folder *folder)
 {
-    input->folder = folder->path;
+    input->folder = input->catalog->input.path = folder->path;
     const char *chosen = folder->chosen;
-    if (!chosen || matches(THREAD_PREFIX ".*.*.*.trc", chosen) || matches("events.?(-)+([0-9]).edf", chosen))
-        CTI_TRY(cti_tau_folder_threads(folder, THREAD_PREFIX, ".trc", &input->threads));
-    if (input->threads.count > 0) return open_threads(input);
+    if (!chosen || cti_tau_matches(THREAD_PREFIX ".*.*.*.trc?(.gz)", chosen) ||
+        cti_tau_matches(NODE_EDF_PATTERN, chosen))
+        CTI_TRY(cti_tau_folder_threads(folder, THREAD_PREFIX, ".trc", input->catalog, &input->threads));
+    if (input->threads.count > 0) return open_threads(input, folder);
     if (!chosen) return find_merged(input, folder);
-    return matches("*.@(trc|edf)", chosen) ? open_merged(input, folder, chosen) : CTI_ERR_NOT_FOUND;
+    return cti_tau_matches(NODE_EDF_PATTERN, chosen) ? CTI_ERR_NOT_FOUND : open_merged(input, folder, chosen);
 }
 
 static void close_input(void *state)
@@ -138,7 +170,7 @@ static int open_input(const char *path, CTI_Decoder decoder, cti_catalog *catalo
     catalog->input.ticks_per_second = CTI_TAU_TICKS_PER_SECOND;
     catalog->input.start = UINT64_MAX;
     cti_tau_folder folder;
-    int status = cti_tau_folder_list(path, catalog, &folder);
+    int status = cti_tau_folder_list(path, "*.@(trc|edf)?(.gz)", catalog, &folder);
     if (status == CTI_SUCCESS) status = find_input(input, &folder);
     if (status == CTI_SUCCESS) status = describe(input);
     free(folder.names.items);
@@ -174,6 +206,7 @@ static int start_events(trace_input *input, const cti_request *request, cti_tau_
     events->edf = input->cached_edf;
     events->edf->references++;
     events->what = request->what;
+    events->location = request->location;
     const char *metric = input->catalog->metrics.items[request->metric].name;
     events->counter = request->metric == 0 ? CTI_ABSENT : cti_names_find(&events->edf->counters, metric);
     if (request->metric != 0 && events->counter == CTI_ABSENT)
@@ -182,7 +215,7 @@ static int start_events(trace_input *input, const cti_request *request, cti_tau_
     if (input->merged.path) {
         events->path = input->merged.path;
         events->merged = &input->merged;
-        events->thread = input->merged.threads.items[request->location].id;
+        events->node = (uint16_t)input->catalog->locations.items[request->location].rank;
         return cti_tau_merged_trace_acquire(&input->merged, request->location, request->many_open, &events->records);
     }
     cti_tau_path path;
@@ -190,6 +223,7 @@ static int start_events(trace_input *input, const cti_request *request, cti_tau_
     const int node = input->threads.items[request->location].node;
     CTI_TRY(cti_tau_records_open(path, node, request->many_open, &events->records));
     events->path = events->records.file.path;
+    events->node = (uint16_t)node;
     return CTI_SUCCESS;
 }
 

@@ -45,9 +45,11 @@ static int read_characters(cti_tau_text *text, cti_tau_until until, int *last)
     while ((*last = next_byte(text)) != EOF && *last != '<') {
         if (*last == '\n' && until == CTI_TAU_UNTIL_TAG_OR_LINE_END) break;
         CTI_TRY(cti_tau_text_append(text, *last));
-        if (*last != ';') continue;
-        decode_entity(&text->buffer, undecoded);
-        undecoded = text->buffer.count;
+        if (*last == ';') {
+            decode_entity(&text->buffer, undecoded);
+            undecoded = text->buffer.count;
+        }
+        if (!text->line_ended) CTI_TRY(cti_tau_text_append_until(text, "<;\r\n"));
     }
     return CTI_SUCCESS;
 }
@@ -70,6 +72,7 @@ static int read_markup(cti_tau_text *text, markup_kind *kind)
             text->buffer.count -= strlen(closer);
             return CTI_SUCCESS;
         }
+        if (!text->line_ended) CTI_TRY(cti_tau_text_append_until(text, "[>\r\n"));
     }
     *kind = MARKUP_CUT;
     text->buffer.count = start;
@@ -101,8 +104,9 @@ int cti_tau_xml_next(cti_tau_text *text, cti_tau_until until, cti_tau_token *tok
 
 bool cti_tau_xml_is(const cti_tau_token *token, const char *name)
 {
+    if (*token->tag != *name) return false;
     const size_t length = strlen(name);
-    return strcspn(token->tag, " \t\n") == length && strncmp(token->tag, name, length) == 0;
+    return strncmp(token->tag, name, length) == 0 && strchr(" \t\n", token->tag[length]);
 }
 
 int cti_tau_xml_attribute(const cti_tau_text *text, const cti_tau_token *token, const char *name, char **value)

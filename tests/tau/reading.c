@@ -5,10 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ABOUT, METADATA, ROWS, PATHS, USER_EVENTS, MESSAGES, DAMAGE, TEXTS };
+enum { ABOUT, METADATA, ROWS, PATHS, USER_EVENTS, MESSAGES, DAMAGE, WARNINGS, LOCATIONS, TEXTS };
 
 typedef struct {
     CTI_Reader reader;
+    unsigned what;
     const char *location;
     FILE *texts[TEXTS];
 } listing;
@@ -28,6 +29,12 @@ char *replaced(const char *text, const char *part, const char *by)
     return result;
 }
 
+void gzip_files(const char *pattern)
+{
+    if (!WITH_ZLIB) cr_skip_test("built without zlib");
+    assert_status(run(list_join(LIST("gzip", "-f"), paths_matching(scratch_path(pattern)))), 0);
+}
+
 static const char *region_name(const listing *list, size_t index)
 {
     const CTI_Region *region = NULL;
@@ -40,14 +47,24 @@ static int list_messages(size_t location, const CTI_Record *records, size_t coun
     (void)location;
     const listing *list = arg;
     for (const CTI_Record *record = records; record < records + count; record++)
-        fprintf(list->texts[MESSAGES], "%s %s %u tag %u: %" PRIu64 " bytes at %" PRIu64 "\n", list->location,
-                record->kind == CTI_RECORD_SEND ? "to" : "from", record->message.peer, record->message.tag,
+        fprintf(list->texts[MESSAGES], "%s%s %s %u tag %u: %" PRIu64 " bytes at %" PRIu64 "\n", list->location,
+                record->kind == CTI_RECORD_REMOTE_SEND ? text_format(" for %u", record->sender) : "",
+                record->kind == CTI_RECORD_RECEIVE ? "from" : "to", record->message.peer, record->message.tag,
                 record->message.bytes, record->time);
     return CTI_SUCCESS;
 }
 
+static const char *tree_path(const listing *list, const CTI_Tree_row tree[], size_t node)
+{
+    if (node == SIZE_MAX) return "";
+    return text_format("%s/%s", tree_path(list, tree, tree[node].parent), region_name(list, tree[node].region));
+}
+
 static void list_summary(const listing *list, const CTI_Location_summary *summary)
 {
+    for (size_t i = 0; i < summary->tree_count; i++)
+        fprintf(list->texts[PATHS], "%s %s: %g %Lg %Lg\n", list->location, tree_path(list, summary->tree, i),
+                summary->tree[i].calls, summary->tree[i].inclusive, summary->tree[i].exclusive);
     for (size_t i = 0; i < summary->row_count; i++) {
         const CTI_Profile_row *row = &summary->rows[i];
         const char *name = region_name(list, row->region);
@@ -83,7 +100,7 @@ static void list_input(listing *list, reading *result)
     for (size_t i = 0; i < input->metric_count; i++) {
         const CTI_Metric *metric = NULL;
         check(CTI_Reader_metric(list->reader, i, &metric));
-        fprintf(list->texts[ABOUT], " %s%s", metric->name, metric->ticks_per_second == 1000000 ? "*" : "");
+        fprintf(list->texts[ABOUT], " %s%s", metric->name, metric->ticks_per_second ? "*" : "");
     }
     for (size_t i = 0; i < input->metadata_count; i++)
         fprintf(list->texts[METADATA], "%s: %s\n", input->metadata[i].key, input->metadata[i].value);
@@ -93,16 +110,27 @@ static void list_input(listing *list, reading *result)
         const CTI_Location_summary *summary = NULL;
         check(CTI_Reader_location(list->reader, i, &location));
         list->location = location->name;
-        check(CTI_Reader_read(list->reader, i, CTI_READ_PROFILE | CTI_READ_SENDS | CTI_READ_RECEIVES, list_messages,
-                              list, &summary));
+        fprintf(list->texts[LOCATIONS], "%s: %s %u of rank %d\n", location->name,
+                CTI_Location_kind_name(location->kind), location->number_in_process, location->rank);
+        check(CTI_Reader_read(list->reader, i, list->what, list_messages, list, &summary));
         list_summary(list, summary);
         result->invalid_values += summary->invalid_values;
     }
+
+    const CTI_Faults *faults = NULL;
+    if (CTI_Reader_faults(list->reader, &faults) != CTI_SUCCESS) return;
+    for (size_t i = 0; i < faults->warning_count; i++)
+        fprintf(list->texts[WARNINGS], "%s\n", faults->warnings[i] + strlen(input->path) + strlen(": "));
 }
 
 reading read_input(const char *path, const char *metric)
 {
-    listing list = {0};
+    return read_input_with(path, metric, 0);
+}
+
+reading read_input_with(const char *path, const char *metric, unsigned what)
+{
+    listing list = {.what = CTI_READ_PROFILE | CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_REMOTE_SENDS | what};
     char *texts[TEXTS];
     size_t sizes[TEXTS];
     for (int i = 0; i < TEXTS; i++) list.texts[i] = open_memstream(&texts[i], &sizes[i]);
@@ -118,8 +146,9 @@ reading read_input(const char *path, const char *metric)
     }
     check(CTI_Finalize());
 
-    const char **kept[TEXTS] = {&result.about,       &result.metadata, &result.rows,  &result.paths,
-                                &result.user_events, &result.messages, &result.damage};
+    const char **kept[TEXTS] = {&result.about,  &result.metadata,    &result.rows,
+                                &result.paths,  &result.user_events, &result.messages,
+                                &result.damage, &result.warnings,    &result.locations};
     for (int i = 0; i < TEXTS; i++) {
         fclose(list.texts[i]);
         *kept[i] = text_format("%s", texts[i]);

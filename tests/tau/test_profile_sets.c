@@ -91,6 +91,43 @@ Test(profile_set, says_what_it_looked_for)
     assert_contains(error, "tautrace.N.C.T.trc");
 }
 
+Test(profile_set, warns_of_missing_nodes)
+{
+    write_thread("profile.0.0.0", "TIME", 1);
+    write_thread("profile.1.0.0", "TIME", 1);
+    write_thread("profile.1.0.4", "TIME", 1);
+    assert_lines(read_input(scratch_path(""), NULL).warnings, "");
+    write_thread("profile.3.0.0", "TIME", 1);
+    assert_lines(read_input(scratch_path(""), NULL).warnings,
+                 "node 2 is missing, so the results cover only a part of the run\n");
+    for (int node = 7; node < 100; node += 2) write_thread(text_format("profile.%d.0.0", node), "TIME", 1);
+    assert_contains(read_input(scratch_path(""), NULL).warnings, "nodes 2, 4-6, 8, 10, 12, 14, 16, 18 and others are");
+}
+
+Test(profile_set, reads_gzipped_files_and_warns_if_only_some_are)
+{
+    static const char rows[] = "0.0.0,f,1,1,1\n1.0.0,f,1,2,2\n";
+    write_thread("MULTI__TIME/profile.0.0.0", "TIME", 1);
+    write_thread("MULTI__TIME/profile.1.0.0", "TIME", 2);
+    gzip_files("*/profile.1.0.0");
+    assert_whole(read_input(scratch_path(""), NULL), rows);
+    assert_contains(read_input(scratch_path(""), NULL).warnings, "profile.1.0.0.gz was read in its place");
+    gzip_files("*/profile.0.0.0");
+    assert_whole(read_input(scratch_path("MULTI__TIME/profile.1.0.0.gz"), NULL), rows);
+    assert_lines(read_input(scratch_path(""), NULL).warnings, "");
+}
+
+Test(profile_set, notices_a_wrong_gzip_checksum_after_a_whole_profile)
+{
+    write_thread("profile.0.0.0", "TIME", 1);
+    gzip_files("*");
+    size_t size = 0;
+    char *bytes = file_read(scratch_path("profile.0.0.0.gz"), &size);
+    bytes[size - 8] ^= 1;
+    file_write(scratch_path("profile.0.0.0.gz"), bytes, size);
+    assert_contains(read_input(scratch_path(""), NULL).damage, "profile.0.0.0.gz: the compressed data is damaged");
+}
+
 static reading read_merged(size_t size, const char *metric)
 {
     file_write(scratch_path("tauprofile.xml"), sample_merged_profile, size);
@@ -117,6 +154,18 @@ Test(merged_profile, reads_alike_with_any_line_ends)
         file_write_text(scratch_path("tauprofile.xml"), replaced(whole, "\n", *end));
         assert_whole(read_input(scratch_path(""), NULL), MERGED_ROWS);
     }
+}
+
+Test(merged_profile, is_read_when_gzipped_in_one_part_or_several)
+{
+    file_write(scratch_path("a"), sample_merged_profile, 500);
+    file_write(scratch_path("b"), sample_merged_profile + 500, sample_merged_profile_size - 500);
+    gzip_files("?");
+    assert_status(
+        run_with(LIST("sh", "-c", "cat a.gz b.gz >tauprofile.xml.gz"), (run_options){.folder = scratch_path("")}), 0);
+    assert_whole(read_input(scratch_path(""), NULL), MERGED_ROWS);
+    file_write_text(scratch_path("tauprofile.xml"), "of another run");
+    assert_whole(read_input(scratch_path("tauprofile.xml.gz"), NULL), MERGED_ROWS);
 }
 
 Test(merged_profile, is_chosen_by_its_path)

@@ -162,6 +162,122 @@ Test(trace, names_damaged_definitions)
     assert_contains(result.rows, "3.0.0,main,1,100,70\n");
 }
 
+static int64_t message_to(unsigned peer, unsigned bytes)
+{
+    return (int64_t)((uint64_t)(peer >> 8) << 56 | (peer & 0xFF) << 24 | bytes);
+}
+
+/* Thread 0.0.1 gets 8 bytes from node 2, which has no thread 1, puts 16 there, and gets 32 from node 5, which is
+ * absent. */
+static size_t one_sided_records(tau_record records[])
+{
+    const tau_record origin[] = {
+        {ID_INIT, 3, 10, 0, 1},
+        {ID_SEND, message_to(0, 8), 11, 2, 1},
+        {ID_RECEIVE, message_to(2, 8), 12, 0, 1},
+        {ID_SEND, message_to(2, 16), 13, 0, 1},
+        {ID_RECEIVE, message_to(0, 16), 14, 2, 1},
+        {ID_SEND, message_to(0, 32), 15, 5, 1},
+        {ID_CLOSE, 0, 16, 0, 1},
+    };
+    memcpy(records, origin, sizeof origin);
+    return CTI_LENGTH(origin);
+}
+
+Test(trace, books_a_get_as_sent_by_its_target)
+{
+    tau_record records[16];
+    write_records("tautrace.0.0.1.trc", records, one_sided_records(records), layouts[0]);
+    file_write_text(scratch_path("events.0.edf"), sample_edf);
+    assert_lines(read_folder().messages, "0.0.1 for 2 to 0 tag 0: 8 bytes at 11\n0.0.1 from 2 tag 0: 8 bytes at 12\n"
+                                         "0.0.1 to 2 tag 0: 16 bytes at 13\n0.0.1 for 5 to 0 tag 0: 32 bytes at 15\n");
+}
+
+Test(trace, makes_no_location_of_a_thread_that_only_messages_name)
+{
+    tau_record records[16];
+    size_t count = one_sided_records(records);
+    records[count++] = (tau_record){ID_INIT, 3, 20, 2, 0};
+    records[count++] = (tau_record){ID_CLOSE, 0, 21, 2, 0};
+    write_records("tau.trc", records, count, layouts[0]);
+    file_write_text(scratch_path("tau.edf"), sample_edf);
+    const reading result = read_folder();
+    assert_whole(result, "");
+    assert_lines(result.locations, "0.0.1: cpu 1 of rank 0\n2.0.0: cpu 0 of rank 2\n");
+    assert_lines(result.messages, "2.0.0 to 0 tag 0: 8 bytes at 11\n0.0.1 from 2 tag 0: 8 bytes at 12\n"
+                                  "0.0.1 to 2 tag 0: 16 bytes at 13\n2.0.0 from 0 tag 0: 16 bytes at 14\n"
+                                  "0.0.1 for 5 to 0 tag 0: 32 bytes at 15\n");
+}
+
+Test(trace, has_no_messages_with_the_null_process)
+{
+    const tau_record records[] = {
+        {ID_INIT, 3, 10, 0, 0},
+        {ID_SEND, message_to(0xFFFF, 8), 11, 0, 0},
+        {ID_SEND, message_to(0xFFFE, 8), 12, 0, 0},
+        {ID_RECEIVE, message_to(0xFFFE, 0), 13, 0, 0},
+        {ID_SEND, message_to(0xFFFD, 8), 14, 0, 0},
+        {ID_CLOSE, 0, 15, 0, 0},
+    };
+    write_records("tautrace.0.0.0.trc", records, CTI_LENGTH(records), layouts[0]);
+    file_write_text(scratch_path("events.0.edf"), sample_edf);
+    assert_lines(read_folder().messages, "0.0.0 to 65533 tag 0: 8 bytes at 14\n");
+
+    write_thread(0xFFFE, 0, layouts[0], sample_edf);
+    assert_contains(read_folder().messages, "0.0.0 to 65534 tag 0: 8 bytes at 12\n");
+}
+
+Test(trace, warns_of_missing_nodes)
+{
+    write_thread(0, 0, layouts[0], sample_edf);
+    write_thread(1, 0, layouts[0], sample_edf);
+    assert_lines(read_folder().warnings, "");
+    file_write_text(scratch_path("events.2.edf"), sample_edf);
+    assert_contains(read_folder().warnings, "node 2 is missing");
+    write_merged("tau", layouts[0]);
+    assert_contains(read_input(scratch_path("tau.trc"), NULL).warnings, "nodes 1-2 are missing");
+}
+
+Test(trace, reads_gzipped_files_alike)
+{
+    write_thread(0, 0, layouts[0], sample_edf);
+    write_thread(1, 0, layouts[3], sample_edf);
+    write_merged("run", layouts[1]);
+    const reading plain = read_folder();
+    gzip_files("*");
+    for (const char *const *name = LIST("", "tautrace.1.0.0.trc.gz", "events.0.edf.gz"); *name; name++) {
+        const reading result = read_input(scratch_path(*name), NULL);
+        assert_whole(result, plain.rows);
+        assert_lines(text_format("%s%s", result.messages, result.warnings), plain.messages);
+        cr_assert(result.start == plain.start && result.end == plain.end);
+    }
+    assert_whole(read_input(scratch_path("run.trc.gz"), NULL), ROWS_OF("0.0.1", "3.0.0"));
+    assert_whole(read_input(scratch_path("run.edf.gz"), NULL), ROWS_OF("0.0.1", "3.0.0"));
+}
+
+Test(trace, keeps_the_start_of_a_gzipped_file_that_is_cut_short)
+{
+    enum { CALLS = 20000, COUNT = SAMPLE_RECORDS + 2 * CALLS };
+    tau_record *records = lasting_memory(COUNT * sizeof *records);
+    sample_records(0, 0, records);
+    for (size_t i = 0; i < 2 * CALLS; i++)
+        records[SAMPLE_RECORDS + i] = (tau_record){ID_FLUSH, i % 2 ? -1 : 1, 2000 + i, 0, 0};
+    file_write_text(scratch_path("events.0.edf"), sample_edf);
+    file_write_text(scratch_path("tau.edf"), sample_edf);
+    for (const char *const *name = LIST("tau.trc", "tautrace.0.0.0.trc"); *name; name++) {
+        write_records(*name, records, COUNT, layouts[0]);
+        gzip_files(*name);
+        const reading whole = read_folder();
+        assert_whole(whole, text_format("%s0.0.0,FLUSH,20000,20000,20000\n", ROWS_OF("0.0.0")));
+        cr_assert(whole.end == 2000 + 2 * CALLS - 1);
+
+        cr_assert(truncate(scratch_path(text_format("%s.gz", *name)), 20000) == 0);
+        const reading cut = read_folder();
+        assert_contains(cut.damage, text_format("%s.gz: the compressed data is cut short", *name));
+        assert_contains(cut.rows, "0.0.0,main,1,100,70\n");
+    }
+}
+
 static int check_order(size_t location, const CTI_Record *records, size_t count, void *arg)
 {
     const char **order = arg;
