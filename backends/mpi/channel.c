@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -73,6 +74,9 @@ static int exchange_identities(cti_mpi_channel *channel, identity all[])
 
 static int set_up(cti_mpi_channel *channel, MPI_Comm origin)
 {
+    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+    CTI_MPI_TRY(&channel->host, MPI_Get_library_version, version, &(int){0});
+    channel->is_open_mpi = strstr(version, "Open MPI") == version;
     CTI_TRY(duplicate(channel, origin));
     CTI_MPI_TRY(&channel->host, MPI_Recv_init, channel->inbox, sizeof channel->inbox, MPI_BYTE, MPI_ANY_SOURCE,
                 MPI_ANY_TAG, channel->frames, &channel->receive);

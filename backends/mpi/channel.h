@@ -40,6 +40,7 @@ typedef struct cti_mpi_channel {
     int rank;
     int size;
     int tag_limit;
+    bool is_open_mpi; /* found at run time, since the standard ABI hides it */
     int *nodes;
     cti_mpi_peer *peers;
     const char *unusable; /* why MPI must not be called again, or NULL */

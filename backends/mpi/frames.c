@@ -110,11 +110,7 @@ bool cti_mpi_flushed(void *state)
  * shared memory at once but completes the send only when the receiver has taken it. */
 void cti_mpi_review_outgoing(cti_mpi_channel *channel, uint64_t idle_time)
 {
-#ifdef OPEN_MPI
-    const bool presume_sent = idle_time > 20 * CTI_MILLISECOND;
-#else
-    const bool presume_sent = ((void)idle_time, false);
-#endif
+    const bool presume_sent = channel->is_open_mpi && idle_time > 20 * CTI_MILLISECOND;
     for (cti_mpi_outgoing *message = TAILQ_FIRST(&channel->outgoing); message; message = TAILQ_NEXT(message, link)) {
         const bool is_near = channel->nodes[message->peer] == channel->nodes[channel->rank];
         if ((presume_sent && message->is_piece && is_near) ||

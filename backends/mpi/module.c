@@ -1,4 +1,4 @@
-/* The mpi backend's table. This folder is built once for each MPI. */
+/* The mpi backend's table. This folder is built once for each ABI of MPI. */
 #include "backends/mpi/channel.h"
 
 #include <stdio.h>

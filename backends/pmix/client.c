@@ -1,5 +1,9 @@
+/* Each PMIx_Get is a round trip to the launcher, and costs more with each key that was ever put. So the ranks of a node
+ * exchange through a table in shared memory, which lasts as long as the process. PMIx carries only the table's key, and
+ * the entries of other nodes, each of which one rank fetches for its whole node. */
 #include "backends/pmix/client.h"
 
+#include "backends/shm/table.h"
 #include "cti/base/checked.h"
 #include "cti/base/clock.h"
 #include "cti/base/status.h"
@@ -16,13 +20,14 @@ static pmix_proc_t self;
 static int users;
 static pid_t connected_process; /* that stays connected until it exits, or 0 */
 static pmix_status_t handler;
-static unsigned exchanges; /* names the keys, since peers would read the old value of one that is put again */
+static unsigned keys_used; /* peers would read the old value of a key that is put again */
+static cti_shm_memory table;
+static bool unusable; /* the ranks are out of step, after an attempt to join that did not end */
 
 /* Static, since PMIx may call back after a wait has been given up. */
 static struct {
     sem_t ended;
     _Atomic pmix_status_t status;
-    bool abandoned;
 } fence;
 
 const char *cti_pmix_version(void)
@@ -57,44 +62,56 @@ static pmix_status_t get(pmix_rank_t rank, const char *key, const pmix_info_t *o
     return PMIx_Get(&process, key, option, option ? 1 : 0, value);
 }
 
-static int put(const CTI_Backend_host *host, const char *key, pmix_value_t *value)
+/* Without waiting for it, and without asking other nodes. */
+static bool has_put(const void *key, int rank)
 {
-    pmix_status_t status = PMIx_Put(PMIX_GLOBAL, key, value);
-    if (status == PMIX_SUCCESS) status = PMIx_Commit();
-    return status == PMIX_SUCCESS ? CTI_SUCCESS : refuse(host, "publish this rank's data", status);
+    static const pmix_info_t at_once = {.key = PMIX_IMMEDIATE, .value = {.type = PMIX_BOOL, .data.flag = true}};
+    pmix_value_t *value = NULL;
+    if (get((pmix_rank_t)rank, key, &at_once, &value) != PMIX_SUCCESS) return false;
+    PMIX_VALUE_RELEASE(value);
+    return true;
 }
 
-static int check_wait(const CTI_Backend_host *host, uint64_t deadline)
+static void name_next_key(pmix_key_t key)
 {
-    if (atomic_load(&cti_pmix_launcher_lost)) return cti_pmix_report_lost(host);
-    if (cti_clock_now() <= deadline) return CTI_SUCCESS;
-    return host->fail(CTI_ERR_TIMEOUT, "not every rank called CTI_Init within CTI_TIMEOUT");
+    (void)snprintf(key, sizeof(pmix_key_t), "cti.%u", keys_used);
 }
 
-static void count_node(cti_pmix_client *client, char *ranks)
+static int compare_ranks(const void *left, const void *right)
 {
+    return *(const int *)left - *(const int *)right;
+}
+
+static int read_node_ranks(cti_placement *place, char *list)
+{
+    place->node_ranks = calloc(strlen(list) / 2 + 1, sizeof *place->node_ranks);
+    if (!place->node_ranks) return place->host->fail(CTI_ERR_MEMORY, "out of memory");
     char *rest = NULL;
-    for (char *item = strtok_r(ranks, ",", &rest); item; item = strtok_r(NULL, ",", &rest)) {
-        const int rank = (int)strtol(item, NULL, 10);
-        if (rank < client->node) client->node = rank;
-        client->node_size++;
-    }
+    for (char *item = strtok_r(list, ",", &rest); item; item = strtok_r(NULL, ",", &rest))
+        place->node_ranks[place->node_size++] = (int)strtol(item, NULL, 10);
+    const size_t count = (size_t)place->node_size;
+    qsort(place->node_ranks, count, sizeof(int), compare_ranks);
+    const int *own = bsearch(&place->rank, place->node_ranks, count, sizeof(int), compare_ranks);
+    if (!own || place->node_ranks[0] < 0 || place->node_ranks[count - 1] >= place->size)
+        return place->host->fail(CTI_ERR_BACKEND, "the launcher's list of this node's ranks does not fit the job");
+    place->node_index = (int)(own - place->node_ranks);
+    return CTI_SUCCESS;
 }
 
-static int describe_job(cti_pmix_client *client)
+static int describe_job(cti_placement *place)
 {
     pmix_value_t *value = NULL;
     pmix_status_t status = get(PMIX_RANK_WILDCARD, PMIX_JOB_SIZE, NULL, &value);
-    if (status != PMIX_SUCCESS) return refuse(client->host, "tell the size of the job", status);
-    client->size = (int)value->data.uint32;
-    client->node = client->rank = (int)self.rank;
+    if (status != PMIX_SUCCESS) return refuse(place->host, "tell the size of the job", status);
+    place->size = (int)value->data.uint32;
+    place->rank = (int)self.rank;
     PMIX_VALUE_RELEASE(value);
 
     status = get(PMIX_RANK_WILDCARD, PMIX_LOCAL_PEERS, NULL, &value);
-    if (status != PMIX_SUCCESS) return refuse(client->host, "tell the ranks on this node", status);
-    count_node(client, value->data.string);
+    if (status != PMIX_SUCCESS) return refuse(place->host, "tell the ranks on this node", status);
+    const int result = read_node_ranks(place, value->data.string);
     PMIX_VALUE_RELEASE(value);
-    return CTI_SUCCESS;
+    return result;
 }
 
 /* The handler ends with PMIx. Deregistering it first would hold up the launcher's reply for TCP's 40 ms. */
@@ -108,13 +125,13 @@ static void disconnect_at_exit(void)
     if (users == 0 && connected_process == getpid()) disconnect();
 }
 
-int cti_pmix_connect(const CTI_Backend_host *host, cti_pmix_client *client)
+int cti_pmix_connect(const CTI_Backend_host *host, cti_placement *place)
 {
     /* Without a launcher, PMIx would carry on as a job of one. */
     if (!getenv("PMIX_NAMESPACE"))
         return host->fail(CTI_ERR_BACKEND, "no PMIx launcher started this process: use Open MPI's mpirun, prterun or "
                                            "srun --mpi=pmix, or choose another backend");
-    if (fence.abandoned) return host->fail(CTI_ERR_STATE, "an earlier attempt to join the job did not end");
+    if (unusable) return host->fail(CTI_ERR_STATE, "an earlier attempt to join the job did not end");
     if (users == 0 && !connected_process) {
         const bool host_connected = PMIx_Initialized();
         const pmix_status_t status = PMIx_Init(&self, NULL, 0);
@@ -126,17 +143,19 @@ int cti_pmix_connect(const CTI_Backend_host *host, cti_pmix_client *client)
          * connection outlasts CTI_Finalize, unless it is the host's and does so anyway. */
         if (!host_connected && atexit(disconnect_at_exit) == 0) connected_process = getpid();
         pmix_status_t codes[] = {PMIX_ERR_LOST_CONNECTION};
-        handler = PMIx_Register_event_handler(codes, CTI_LENGTH(codes), NULL, 0, on_lost_connection, NULL, NULL);
+        if (!host_connected || !table.bytes) /* or else the last one is still registered */
+            handler = PMIx_Register_event_handler(codes, CTI_LENGTH(codes), NULL, 0, on_lost_connection, NULL, NULL);
     }
     users++;
-    *client = (cti_pmix_client){.host = host};
-    const int result = handler < 0 ? refuse(host, "watch the launcher", handler) : describe_job(client);
-    if (result != CTI_SUCCESS) cti_pmix_disconnect();
+    *place = (cti_placement){.host = host};
+    const int result = handler < 0 ? refuse(host, "watch the launcher", handler) : describe_job(place);
+    if (result != CTI_SUCCESS) cti_pmix_disconnect(place);
     return result;
 }
 
-void cti_pmix_disconnect(void)
+void cti_pmix_disconnect(cti_placement *place)
 {
+    free(place->node_ranks);
     if (--users == 0 && !connected_process) disconnect();
 }
 
@@ -153,68 +172,109 @@ static void on_fence(pmix_status_t status, void *unused)
     sem_post(&fence.ended);
 }
 
-static int await_fence(const CTI_Backend_host *host)
+static int await_fence(const cti_placement *place, const char *key)
 {
-    const uint64_t deadline = cti_clock_deadline(host->timeout);
-    for (;;) {
-        const struct timespec until = cti_clock_timespec(cti_clock_now() + 100 * CTI_MILLISECOND);
+    const CTI_Backend_host *host = place->host;
+    cti_arrival_wait wait = {.place = place, .has_arrived = has_put, .arg = key};
+    for (uint64_t pause = 0;;) {
+        if (atomic_load(&cti_pmix_launcher_lost)) return cti_pmix_report_lost(host);
+        CTI_TRY(cti_arrival_wait_check(&wait, &pause));
+        const struct timespec until = cti_clock_timespec(cti_clock_now() + pause);
         if (sem_clockwait(&fence.ended, CLOCK_MONOTONIC, &until) == 0) break;
-        const int result = check_wait(host, deadline);
-        fence.abandoned = result != CTI_SUCCESS;
-        if (fence.abandoned) return result;
     }
     const bool ended = fence.status == PMIX_SUCCESS || fence.status == PMIX_ERR_PARTIAL_SUCCESS;
     return ended ? CTI_SUCCESS : refuse(host, "gather the ranks", fence.status);
 }
 
-/* A value is a status byte, and then the data or the text of the error. */
-static int publish(const CTI_Backend_host *host, const char *key, int status, const void *data, size_t size)
+/* Puts an entry under a new key, and waits until every rank of the job has. `collect` sends them to all nodes. */
+static int publish(const cti_placement *place, cti_shm_entry entry, bool collect, pmix_key_t key)
 {
-    char bytes[1 + CTI_ERROR_TEXT_SIZE] = {(char)status};
-    size = cti_size_min(size, sizeof bytes - 1);
-    if (size) memcpy(bytes + 1, data, size);
-    pmix_value_t value = {.type = PMIX_BYTE_OBJECT, .data.bo = {.bytes = bytes, .size = size + 1}};
-    CTI_TRY(put(host, key, &value));
-
-    static const pmix_info_t collect = {.key = PMIX_COLLECT_DATA, .value = {.type = PMIX_BOOL, .data.flag = true}};
+    static const pmix_info_t to_all = {.key = PMIX_COLLECT_DATA, .value = {.type = PMIX_BOOL, .data.flag = true}};
+    name_next_key(key);
+    keys_used++;
+    pmix_value_t value = {.type = PMIX_BYTE_OBJECT,
+                          .data.bo = {.bytes = (char *)&entry, .size = offsetof(cti_shm_entry, data) + entry.size}};
     sem_init(&fence.ended, 0, 0);
-    const pmix_status_t code = PMIx_Fence_nb(NULL, 0, &collect, 1, on_fence, NULL);
+    pmix_status_t code = PMIx_Put(PMIX_GLOBAL, key, &value);
+    if (code == PMIX_SUCCESS) code = PMIx_Commit();
+    if (code == PMIX_SUCCESS) code = PMIx_Fence_nb(NULL, 0, collect ? &to_all : NULL, collect, on_fence, NULL);
     if (code == PMIX_OPERATION_SUCCEEDED) return CTI_SUCCESS;
-    return code == PMIX_SUCCESS ? await_fence(host) : refuse(host, "gather the ranks", code);
+    const int result = code == PMIX_SUCCESS ? await_fence(place, key) : refuse(place->host, "gather the ranks", code);
+    unusable = result != CTI_SUCCESS;
+    return result;
 }
 
 /* Where the launcher lets survivors live, a fence ends without the dead. The timeout stops a wait for their data. */
-static int fetch(const CTI_Backend_host *host, const char *key, int rank, void *data, size_t size)
+static cti_shm_entry fetch(const CTI_Backend_host *host, const char *key, int rank)
 {
     static const pmix_info_t brief = {.key = PMIX_TIMEOUT, .value = {.type = PMIX_INT, .data.integer = 2}};
     pmix_value_t *value = NULL;
     const pmix_status_t code = get((pmix_rank_t)rank, key, &brief, &value);
-    if (code != PMIX_SUCCESS)
-        return host->fail(CTI_ERR_PEER, "rank %d ended before it joined the job (%s)", rank, PMIx_Error_string(code));
-
-    const pmix_byte_object_t *found = &value->data.bo;
-    int result = CTI_SUCCESS;
-    if (found->size > 0 && found->bytes[0] != CTI_SUCCESS)
-        result = host->fail(found->bytes[0], "rank %d: %.*s", rank, (int)found->size - 1, found->bytes + 1);
-    else if (found->size != size + 1)
-        result = host->fail(CTI_ERR_BACKEND, "rank %d runs another version of CTI", rank);
-    else if (size)
-        memcpy(data, found->bytes + 1, size);
+    if (code != PMIX_SUCCESS) {
+        const int status = host->fail(CTI_ERR_PEER, "it ended before it joined the job (%s)", PMIx_Error_string(code));
+        return cti_shm_entry_make(host, status, NULL, 0);
+    }
+    cti_shm_entry entry = {0};
+    const size_t size = cti_size_min(value->data.bo.size, sizeof entry);
+    memcpy(&entry, value->data.bo.bytes, size);
     PMIX_VALUE_RELEASE(value);
-    return result;
+    if (offsetof(cti_shm_entry, data) + entry.size == size) return entry;
+    return cti_shm_entry_make(host, host->fail(CTI_ERR_BACKEND, "it runs another version of CTI"), NULL, 0);
 }
 
-int cti_pmix_exchange(const cti_pmix_client *client, int status, const void *own, size_t size, void *all)
+/* The ranks of a node take turns. */
+static void fetch_other_nodes(const cti_placement *place, const char *key)
 {
-    const CTI_Backend_host *host = client->host;
-    pmix_key_t key;
-    (void)snprintf(key, sizeof key, "cti.%u", exchanges++);
-    if (status != CTI_SUCCESS) {
-        CTI_TRY(publish(host, key, status, host->error_message(), strlen(host->error_message())));
-        return status;
+    for (int rank = 0, passed = 0; rank < place->size; rank++) {
+        if (passed < place->node_size && place->node_ranks[passed] == rank) {
+            passed++;
+        } else if ((rank - passed) % place->node_size == place->node_index) {
+            const cti_shm_entry entry = fetch(place->host, key, rank);
+            cti_shm_table_store(&table, place, rank, &entry);
+        }
     }
-    CTI_TRY(publish(host, key, status, own, size));
-    for (int rank = 0; rank < client->size; rank++)
-        CTI_TRY(fetch(host, key, rank, size ? (char *)all + (size_t)rank * size : NULL, size));
-    return CTI_SUCCESS;
+}
+
+/* An earlier program in this rank's script may have put some. */
+static void skip_used_keys(void)
+{
+    pmix_key_t key;
+    for (name_next_key(key); has_put(key, (int)self.rank); name_next_key(key)) keys_used++;
+}
+
+/* The node's lowest rank makes the table, and the others join it. */
+static int open_table(const cti_placement *place)
+{
+    const CTI_Backend_host *host = place->host;
+    const size_t size = cti_shm_table_size(place->size);
+    skip_used_keys();
+    cti_shm_key table_key = {0};
+    const int created = place->node_index ? CTI_SUCCESS : cti_shm_memory_create(host, size, &table_key, &table);
+    pmix_key_t key;
+    CTI_TRY(publish(place, cti_shm_entry_make(host, created, &table_key, sizeof table_key), false, key));
+    CTI_TRY(created);
+    if (place->node_index) {
+        const cti_shm_entry entry = fetch(host, key, place->node_ranks[0]);
+        CTI_TRY(cti_shm_entry_read(host, place->node_ranks[0], &entry, sizeof table_key, &table_key));
+        CTI_TRY(cti_shm_memory_join(host, size, &table_key, &table));
+    }
+    return cti_shm_memory_lock(host, &table, place->rank);
+}
+
+int cti_pmix_exchange(const cti_placement *place, int status, const void *own, size_t size, void *all)
+{
+    const CTI_Backend_host *host = place->host;
+    const bool is_first = !table.bytes, spans_nodes = place->node_size < place->size;
+    cti_shm_entry entry = cti_shm_entry_make(host, status, own, size);
+    const int opened = is_first ? open_table(place) : CTI_SUCCESS;
+    if (unusable) return opened;
+    if (opened != CTI_SUCCESS) entry = cti_shm_entry_make(host, opened, NULL, 0);
+
+    /* After the first exchange's fence, a rank that holds no lock on the table never will. */
+    pmix_key_t key;
+    if (is_first || spans_nodes) CTI_TRY(publish(place, entry, spans_nodes, key));
+    unusable = opened != CTI_SUCCESS;
+    if (unusable) return opened;
+    if (spans_nodes) fetch_other_nodes(place, key);
+    return cti_shm_table_exchange(&table, place, &entry, size, all);
 }

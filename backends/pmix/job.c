@@ -2,6 +2,7 @@
  * rank that fails still takes part in the next, so that the others fail with its error instead of waiting. */
 #include "backends/pmix/job.h"
 
+#include "backends/shm/table.h"
 #include "cti/base/settings.h"
 #include "cti/base/status.h"
 
@@ -15,6 +16,8 @@ typedef struct {
     cti_ofi_contact ofi;
 } rank_contact;
 
+_Static_assert(sizeof(rank_contact) <= CTI_SHM_ENTRY_SIZE, "a contact is one entry of an exchange");
+
 CTI_Peer_state cti_pmix_peer_state(void *state, int peer)
 {
     cti_pmix_job *job = state;
@@ -24,104 +27,98 @@ CTI_Peer_state cti_pmix_peer_state(void *state, int peer)
 
 static int open_network(cti_pmix_job *job, bool spans_nodes, rank_contact *own)
 {
-    const cti_pmix_client *client = &job->client;
-    const cti_ofi_job ofi_job = {.rank = client->rank,
-                                 .size = client->size,
+    const cti_placement *place = &job->place;
+    const cti_ofi_job ofi_job = {.rank = place->rank,
+                                 .size = place->size,
+                                 .node_index = place->node_index,
                                  .spans_nodes = spans_nodes,
                                  .frame_limit = CTI_SHM_FRAME_LIMIT,
                                  .peer_state = cti_pmix_peer_state,
                                  .arg = job};
-    CTI_TRY(cti_ofi_open(client->host, &ofi_job, &own->ofi, &job->ofi));
+    CTI_TRY(cti_ofi_open(place->host, &ofi_job, &own->ofi, &job->ofi));
     if (!spans_nodes) return CTI_SUCCESS;
     cti_ip_address address;
     CTI_TRY(cti_ofi_ip_address(job->ofi, &address));
-    return cti_detector_open(client->host, client->rank, client->size, &address, &own->detector, &job->detector);
+    return cti_detector_open(place->host, place->rank, place->size, &address, &own->detector, &job->detector);
 }
 
 static int prepare(cti_pmix_job *job, rank_contact *own)
 {
-    const cti_pmix_client *client = &job->client;
-    const CTI_Backend_host *host = client->host;
+    const cti_placement *place = &job->place;
+    const CTI_Backend_host *host = place->host;
     const char *transport = cti_setting_get(CTI_SETTING_TRANSPORT);
     job->uses_rings = !transport || strcmp(transport, "auto") == 0;
     if (!job->uses_rings && strcmp(transport, "ofi") != 0)
         return host->fail(CTI_ERR_ARGUMENT, "CTI_TRANSPORT is '%s', and must be auto or ofi", transport);
 
-    job->nodes = calloc((size_t)client->size, sizeof *job->nodes);
-    job->node_indices = calloc((size_t)client->size, sizeof *job->node_indices);
-    job->node_ranks = calloc((size_t)client->node_size, sizeof *job->node_ranks);
-    if (!job->nodes || !job->node_indices || !job->node_ranks) return host->fail(CTI_ERR_MEMORY, "out of memory");
+    job->nodes = calloc((size_t)place->size, sizeof *job->nodes);
+    job->node_indices = calloc((size_t)place->size, sizeof *job->node_indices);
+    if (!job->nodes || !job->node_indices) return host->fail(CTI_ERR_MEMORY, "out of memory");
 
-    const bool spans_nodes = client->node_size < client->size;
-    host->log("pmix: rank %d of %d, with %d on its node: %s", client->rank, client->size, client->node_size,
+    const bool spans_nodes = place->node_size < place->size;
+    host->log("pmix: rank %d of %d, with %d on its node: %s", place->rank, place->size, place->node_size,
               !job->uses_rings ? "libfabric carries everything, since CTI_TRANSPORT=ofi"
               : spans_nodes    ? "shared memory within the node, and libfabric between nodes"
                                : "shared memory carries everything, so libfabric is not loaded");
-    own->node = client->node;
+    own->node = place->node_ranks[0];
     own->uses_rings = job->uses_rings;
-    if (client->rank == client->node) CTI_TRY(cti_shm_create(host, client->node_size, &own->segment, &job->segment));
+    if (place->node_index == 0) CTI_TRY(cti_shm_create(host, place->node_size, &own->segment, &job->segment));
     return spans_nodes || !job->uses_rings ? open_network(job, spans_nodes, own) : CTI_SUCCESS;
 }
 
 static int join_node(cti_pmix_job *job, const rank_contact contacts[])
 {
-    const cti_pmix_client *client = &job->client;
-    const CTI_Backend_host *host = client->host;
-    int count = 0;
-    for (int rank = 0; rank < client->size; rank++) {
+    const cti_placement *place = &job->place;
+    const CTI_Backend_host *host = place->host;
+    for (int rank = 0; rank < place->size; rank++) {
         if (contacts[rank].uses_rings != job->uses_rings)
-            return host->fail(CTI_ERR_ARGUMENT, "CTI_TRANSPORT differs between ranks %d and %d", client->rank, rank);
+            return host->fail(CTI_ERR_ARGUMENT, "CTI_TRANSPORT differs between ranks %d and %d", place->rank, rank);
         job->nodes[rank] = contacts[rank].node;
-        job->node_indices[rank] = contacts[rank].node == client->node ? count++ : -1;
-        if (job->node_indices[rank] >= 0 && count <= client->node_size) job->node_ranks[count - 1] = rank;
+        job->node_indices[rank] = -1;
     }
-    if (count != client->node_size)
-        return host->fail(CTI_ERR_BACKEND, "the launcher counts %d ranks on this node, but %d say they are on it",
-                          client->node_size, count);
+    for (int index = 0; index < place->node_size; index++) job->node_indices[place->node_ranks[index]] = index;
 
-    if (client->rank != client->node)
-        CTI_TRY(cti_shm_join(host, count, &contacts[client->node].segment, &job->segment));
-    CTI_TRY(cti_shm_open(host, &job->segment, job->node_indices[client->rank], job->node_ranks, &job->port));
-    job->port_is_open = true;
-    return CTI_SUCCESS;
+    if (place->node_index != 0)
+        CTI_TRY(cti_shm_join(host, place->node_size, &contacts[place->node_ranks[0]].segment, &job->segment));
+    return cti_shm_open(host, &job->segment, place->node_index, place->node_ranks, &job->port);
 }
 
 /* Connections form on first use, but a wrong interface should fail at once, and not look like a death later. */
 static int check_next_node(cti_pmix_job *job)
 {
-    const cti_pmix_client *client = &job->client;
-    int next = (client->rank + 1) % client->size;
-    while (job->nodes[next] != next) next = (next + 1) % client->size;
+    const cti_placement *place = &job->place;
+    int next = (place->rank + 1) % place->size;
+    while (job->nodes[next] != next) next = (next + 1) % place->size;
     const char *cause = cti_detector_check(job->detector, next);
     if (!cause) return CTI_SUCCESS;
-    return client->host->fail(CTI_ERR_BACKEND, "cannot connect to rank %d: %s (%s; FI_TCP_IFACE chooses another)", next,
-                              cause, cti_ofi_route(job->ofi));
+    return place->host->fail(CTI_ERR_BACKEND, "cannot connect to rank %d: %s (%s; FI_TCP_IFACE chooses another)", next,
+                             cause, cti_ofi_route(job->ofi));
 }
 
 static int connect_ranks(cti_pmix_job *job, const rank_contact contacts[])
 {
-    const cti_pmix_client *client = &job->client;
+    const cti_placement *place = &job->place;
     CTI_TRY(join_node(job, contacts));
     if (!job->ofi) return CTI_SUCCESS;
-    for (int rank = 0; rank < client->size; rank++) {
+    for (int rank = 0; rank < place->size; rank++) {
         if (job->detector) cti_detector_add_peer(job->detector, rank, &contacts[rank].detector);
-        if (rank != client->rank && (!job->uses_rings || job->node_indices[rank] < 0))
+        if (rank != place->rank && (!job->uses_rings || job->node_indices[rank] < 0))
             CTI_TRY(cti_ofi_add_peer(job->ofi, rank, &contacts[rank].ofi));
     }
-    if (job->detector && client->rank == client->node) CTI_TRY(check_next_node(job));
+    if (job->detector && place->node_index == 0) CTI_TRY(check_next_node(job));
     return cti_ofi_start(job->ofi);
 }
 
 static int exchange_contacts(cti_pmix_job *job)
 {
-    const cti_pmix_client *client = &job->client;
+    const cti_placement *place = &job->place;
     rank_contact own;
     memset(&own, 0, sizeof own); /* padding travels too */
-    rank_contact *contacts = calloc((size_t)client->size, sizeof *contacts);
-    int result = contacts ? prepare(job, &own) : client->host->fail(CTI_ERR_MEMORY, "out of memory");
-    result = cti_pmix_exchange(client, result, &own, sizeof own, contacts);
+    rank_contact *contacts = calloc((size_t)place->size, sizeof *contacts);
+    int result = contacts ? prepare(job, &own) : place->host->fail(CTI_ERR_MEMORY, "out of memory");
+    result = cti_pmix_exchange(place, result, &own, sizeof own, contacts);
     if (result == CTI_SUCCESS && contacts)
-        result = cti_pmix_exchange(client, connect_ranks(job, contacts), NULL, 0, NULL);
+        result = cti_pmix_exchange(place, connect_ranks(job, contacts), NULL, 0, NULL);
     free(contacts);
     if (result == CTI_SUCCESS && job->ofi) cti_ofi_unlink_memory(job->ofi);
     return result;
@@ -129,14 +126,13 @@ static int exchange_contacts(cti_pmix_job *job)
 
 static void release(cti_pmix_job *job)
 {
-    if (job->port_is_open) cti_shm_close(&job->port);
+    cti_shm_close(&job->port);
     if (job->ofi) cti_ofi_close(job->ofi);
     if (job->detector) cti_detector_free(job->detector);
-    if (job->segment.inboxes) cti_shm_unmap(&job->segment);
-    cti_pmix_disconnect();
+    cti_shm_unmap(&job->segment);
+    cti_pmix_disconnect(&job->place);
     free(job->nodes);
     free(job->node_indices);
-    free(job->node_ranks);
     free(job);
 }
 
@@ -144,7 +140,7 @@ int cti_pmix_join(const CTI_Backend_host *host, cti_pmix_job **made)
 {
     cti_pmix_job *job = calloc(1, sizeof *job);
     if (!job) return host->fail(CTI_ERR_MEMORY, "out of memory");
-    int result = cti_pmix_connect(host, &job->client);
+    int result = cti_pmix_connect(host, &job->place);
     if (result != CTI_SUCCESS) {
         free(job);
         return result;

@@ -10,16 +10,14 @@
 typedef struct {
     cti_shm_port port; /* first, for cti_shm_seal. Always open, since it also tells who on the node is alive */
     cti_shm_segment segment;
-    bool port_is_open;
     bool uses_rings;
     int *node_indices; /* for each rank, its index on this node or -1 */
-    int *node_ranks;   /* for each index, its rank */
     int *nodes;
 
     cti_ofi *ofi;           /* NULL if the rings carry everything */
     cti_detector *detector; /* NULL in a job on one node */
 
-    cti_pmix_client client;
+    cti_placement place;
 } cti_pmix_job;
 
 int cti_pmix_join(const CTI_Backend_host *host, cti_pmix_job **made);

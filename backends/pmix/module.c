@@ -11,10 +11,16 @@ static int pmix_probe(const CTI_Backend_host *host, char *detail, size_t detail_
     const char *version = cti_pmix_version();
     const int length = (int)strcspn(version, "(");
     unsigned major = 0, minor = 0;
-    if (cti_ofi_version(host, &major, &minor) == CTI_SUCCESS)
-        (void)snprintf(detail, detail_size, "%.*swith libfabric %u.%u", length, version, major, minor);
-    else
+    char device[CTI_OFI_NAME_SIZE];
+    if (cti_ofi_version(host, &major, &minor) != CTI_SUCCESS)
         (void)snprintf(detail, detail_size, "%.*son one node only: %s", length, version, host->error_message());
+    else if (cti_ofi_find_unused_device(device))
+        (void)snprintf(
+            detail, detail_size,
+            "%.*swith libfabric %u.%u over TCP: RDMA device %s is unused, unless FI_PROVIDER names its provider",
+            length, version, major, minor, device);
+    else
+        (void)snprintf(detail, detail_size, "%.*swith libfabric %u.%u", length, version, major, minor);
     return CTI_SUCCESS;
 }
 
@@ -23,8 +29,8 @@ static int pmix_open(const CTI_Backend_host *host, const void *origin, CTI_Backe
     if (origin) return host->fail(CTI_ERR_ARGUMENT, "the pmix backend opens the whole job, and takes no origin");
     cti_pmix_job *job = NULL;
     CTI_TRY(cti_pmix_join(host, &job));
-    found->rank = job->client.rank;
-    found->size = job->client.size;
+    found->rank = job->place.rank;
+    found->size = job->place.size;
     found->frame_limit = CTI_SHM_FRAME_LIMIT;
     found->nodes = job->nodes;
     found->cores = cti_shm_cores(&job->port);
@@ -50,7 +56,7 @@ static int pmix_progress(void *state)
 {
     cti_pmix_job *job = state;
     if (CTI_UNLIKELY(atomic_load_explicit(&cti_pmix_launcher_lost, memory_order_relaxed)))
-        return cti_pmix_report_lost(job->client.host);
+        return cti_pmix_report_lost(job->place.host);
     cti_shm_progress(&job->port);
     return job->ofi ? cti_ofi_progress(job->ofi) : CTI_SUCCESS;
 }
@@ -61,7 +67,7 @@ static void pmix_sleep(void *state, uint64_t nanoseconds)
     cti_pmix_job *job = state;
     if (!job->ofi) {
         cti_shm_sleep(&job->port, nanoseconds);
-    } else if (!job->uses_rings || job->client.node_size == 1) {
+    } else if (!job->uses_rings || job->place.node_size == 1) {
         cti_ofi_sleep(job->ofi, nanoseconds);
     } else {
         const uint64_t pause = cti_size_min(nanoseconds, cti_ofi_pause(job->ofi));

@@ -24,7 +24,7 @@ static bool copy_piece(const cti_shm_port *port, int peer, direction way, uint64
 {
     const struct iovec here = {pointer_to(local), size};
     const struct iovec there = {pointer_to(remote), size};
-    if (port->segment.descriptor < 0) {
+    if (port->segment.memory.descriptor < 0) {
         memcpy(way == TO_PEER ? there.iov_base : here.iov_base, way == TO_PEER ? here.iov_base : there.iov_base, size);
         return true;
     }
@@ -37,12 +37,12 @@ static bool is_reachable(cti_shm_port *port, int peer)
 {
     const cti_shm_inbox *inbox = &port->segment.inboxes[peer];
     if (atomic_load(&inbox->presence) != CTI_SHM_OPEN) return false;
-    if (port->segment.descriptor < 0) return true;
+    if (port->segment.memory.descriptor < 0) return true;
     signed char *reachable = &port->reachable[peer];
     if (*reachable == 0) {
         uint64_t nonce = 0;
         const bool copied = copy_piece(port, peer, FROM_PEER, inbox->nonce_address, (uintptr_t)&nonce, sizeof nonce);
-        *reachable = copied && nonce == port->segment.nonce ? 1 : -1;
+        *reachable = copied && nonce == port->segment.memory.nonce ? 1 : -1;
         if (*reachable < 0)
             port->host->log("no single copy with process %d (%s): large messages go through the rings", inbox->process,
                             copied ? "another process namespace" : strerror(errno));
@@ -78,7 +78,7 @@ void cti_shm_seal(void *state)
     for (int peer = 0; peer < port->segment.ranks; peer++) {
         const atomic_int *copying = &port->segment.inboxes[peer].copying;
         for (int polls = 0; atomic_load(copying) == port->index + 1; polls++) {
-            if (port->segment.descriptor >= 0 && (polls == SEAL_POLLS || cti_shm_is_dead(port, peer))) break;
+            if (port->segment.memory.descriptor >= 0 && (polls == SEAL_POLLS || cti_shm_is_dead(port, peer))) break;
             usleep(SEAL_POLL_MICROSECONDS);
         }
     }

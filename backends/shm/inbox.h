@@ -48,8 +48,7 @@ struct cti_shm_inbox {
     _Atomic cti_shm_presence presence;
     atomic_bool sealed;
     int32_t process;
-    uint64_t nonce;
-    uint64_t nonce_address; /* a peer reads the nonce here, to check that `process` is the owner in its namespace too */
+    uint64_t nonce_address; /* of the segment's nonce in the owner: a peer reads it to check `process` */
     cpu_set_t cores;
 
     alignas(CTI_SHM_APART) cti_shm_cell cells[CTI_SHM_CELLS];

@@ -1,18 +1,32 @@
-/* Who is present on the node.
- *
- * Each process holds a record lock on the byte of the segment's file that has its index. The kernel drops the lock
- * when the process ends, however it ends, and a forked child does not inherit it. */
+/* A segment, and who is present in it. Each process holds the memory's lock that has its index. */
 #include "backends/shm/inbox.h"
+#include "cti/base/status.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-static struct flock lock_of(int index)
+int cti_shm_create(const CTI_Backend_host *host, int ranks, cti_shm_key *key, cti_shm_segment *segment)
 {
-    return (struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = index, .l_len = 1};
+    if (ranks > CTI_SHM_MAX_RANKS)
+        return host->fail(CTI_ERR_LIMIT, "%d ranks share a node, and the limit is %d", ranks, CTI_SHM_MAX_RANKS);
+    cti_shm_memory memory;
+    CTI_TRY(cti_shm_memory_create(host, (size_t)ranks * sizeof(cti_shm_inbox), key, &memory));
+    *segment = (cti_shm_segment){memory.bytes, ranks, memory};
+    return CTI_SUCCESS;
+}
+
+int cti_shm_join(const CTI_Backend_host *host, int ranks, const cti_shm_key *key, cti_shm_segment *segment)
+{
+    cti_shm_memory memory;
+    CTI_TRY(cti_shm_memory_join(host, (size_t)ranks * sizeof(cti_shm_inbox), key, &memory));
+    *segment = (cti_shm_segment){memory.bytes, ranks, memory};
+    return CTI_SUCCESS;
+}
+
+void cti_shm_unmap(cti_shm_segment *segment)
+{
+    cti_shm_memory_unmap(&segment->memory);
+    segment->inboxes = NULL;
 }
 
 int cti_shm_open(const CTI_Backend_host *host, const cti_shm_segment *segment, int index, const int *job_ranks,
@@ -20,14 +34,12 @@ int cti_shm_open(const CTI_Backend_host *host, const cti_shm_segment *segment, i
 {
     cti_shm_inbox *inbox = &segment->inboxes[index];
     *port = (cti_shm_port){.segment = *segment, .inbox = inbox, .host = host, .job_ranks = job_ranks, .index = index};
-    if (segment->descriptor >= 0) {
-        struct flock lock = lock_of(index);
-        if (fcntl(segment->descriptor, F_SETLK, &lock) != 0)
-            return host->fail(CTI_ERR_SYSTEM, "cannot lock the node's shared memory: %s", strerror(errno));
+    if (segment->memory.descriptor >= 0) {
+        CTI_TRY(cti_shm_memory_lock(host, &segment->memory, index));
         port->reachable = calloc((size_t)segment->ranks, sizeof *port->reachable);
         if (!port->reachable) return host->fail(CTI_ERR_MEMORY, "out of memory");
         inbox->process = getpid();
-        inbox->nonce_address = (uintptr_t)&port->segment.nonce;
+        inbox->nonce_address = (uintptr_t)&port->segment.memory.nonce;
     }
     if (sched_getaffinity(0, sizeof inbox->cores, &inbox->cores) != 0) CPU_ZERO(&inbox->cores);
     atomic_store(&inbox->presence, CTI_SHM_OPEN);
@@ -36,6 +48,7 @@ int cti_shm_open(const CTI_Backend_host *host, const cti_shm_segment *segment, i
 
 void cti_shm_close(cti_shm_port *port)
 {
+    if (!port->inbox) return;
     atomic_store(&port->inbox->presence, CTI_SHM_CLOSED);
     free(port->reachable);
     port->reachable = NULL;
@@ -52,10 +65,9 @@ int cti_shm_cores(const cti_shm_port *port)
 bool cti_shm_is_dead(const cti_shm_port *port, int peer)
 {
     const cti_shm_inbox *inbox = &port->segment.inboxes[peer];
-    if (port->segment.descriptor < 0 || peer == port->index || atomic_load(&inbox->presence) != CTI_SHM_OPEN)
+    if (port->segment.memory.descriptor < 0 || peer == port->index || atomic_load(&inbox->presence) != CTI_SHM_OPEN)
         return false;
-    struct flock lock = lock_of(peer);
-    const bool unlocked = fcntl(port->segment.descriptor, F_GETLK, &lock) == 0 && lock.l_type == F_UNLCK;
+    const bool unlocked = cti_shm_memory_is_unlocked(&port->segment.memory, peer);
     return unlocked && atomic_load(&inbox->presence) == CTI_SHM_OPEN; /* it may have closed in between */
 }
 

@@ -1,13 +1,8 @@
 /* Putting frames into an inbox, taking them out, and sleeping on an empty one. */
 #include "backends/shm/inbox.h"
 #include "cti/base/assert.h"
-#include "cti/base/clock.h"
 #include "cti/base/copy.h"
 #include "cti/base/status.h"
-
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 enum { FRAMES_PER_PROGRESS = 32 };
 
@@ -49,11 +44,6 @@ static unsigned char *claim_bytes(cti_shm_inbox *inbox, cti_shm_cell *cell, size
     return inbox->bytes + start % CTI_SHM_BYTES;
 }
 
-static long futex(atomic_uint *word, int operation, const struct timespec *timeout)
-{
-    return syscall(SYS_futex, word, operation, 1, timeout, NULL, 0);
-}
-
 int cti_shm_send(void *state, int peer, const void *header, size_t header_size, const void *payload,
                  size_t payload_size)
 {
@@ -83,7 +73,7 @@ int cti_shm_send(void *state, int peer, const void *header, size_t header_size, 
     atomic_store_explicit(&inbox->lock, 0, memory_order_release);
 
     if (CTI_UNLIKELY(atomic_load_explicit(&inbox->asleep, memory_order_relaxed)) && atomic_exchange(&inbox->asleep, 0))
-        futex(&inbox->asleep, FUTEX_WAKE, NULL);
+        cti_shm_futex_wake(&inbox->asleep);
     return frame ? CTI_SUCCESS : CTI_BACKEND_BUSY;
 }
 
@@ -124,7 +114,6 @@ void cti_shm_sleep(void *state, uint64_t nanoseconds)
     cti_shm_inbox *inbox = port->inbox;
     atomic_store(&inbox->asleep, 1);
     sched_yield();
-    const struct timespec timeout = cti_clock_timespec(nanoseconds);
-    if (!is_filled(inbox, port->next_cell)) futex(&inbox->asleep, FUTEX_WAIT, &timeout);
+    if (!is_filled(inbox, port->next_cell)) cti_shm_futex_wait(&inbox->asleep, 1, nanoseconds);
     atomic_store(&inbox->asleep, 0);
 }

@@ -1,11 +1,11 @@
-/* Frames between the ranks of one node, through shared memory. The threads and pmix backends are built on it.
+/* Frames between the ranks of one node, through shared memory. The threads, local and pmix backends use it.
  *
  * One rank creates a segment, which has an inbox for each rank, and each opens its port on it. Peers are named by
  * their index on the node. */
 #ifndef CTI_BACKENDS_SHM_H
 #define CTI_BACKENDS_SHM_H
 
-#include "cti/backend.h"
+#include "backends/shm/memory.h"
 
 enum { CTI_SHM_FRAME_LIMIT = 32768 + 64, CTI_SHM_MAX_RANKS = 65535 };
 
@@ -14,19 +14,10 @@ typedef struct cti_shm_inbox cti_shm_inbox;
 typedef struct {
     cti_shm_inbox *inboxes;
     int ranks;
-    int descriptor; /* -1 when the ranks are threads */
-    uint64_t nonce;
+    cti_shm_memory memory;
 } cti_shm_segment;
 
-/* What another process needs to join a segment. Plain bytes. */
-typedef struct {
-    int32_t process;
-    int32_t descriptor;
-    uint64_t nonce;
-} cti_shm_key;
-
-/* Makes a segment for threads if key is NULL, and else for processes. That one has no name in any file system, so it
- * is private to the user and vanishes with its last process. Its creator must live until all have joined. */
+/* As for cti_shm_memory: with no key the ranks are threads. */
 int cti_shm_create(const CTI_Backend_host *host, int ranks, cti_shm_key *key, cti_shm_segment *segment);
 int cti_shm_join(const CTI_Backend_host *host, int ranks, const cti_shm_key *key, cti_shm_segment *segment);
 void cti_shm_unmap(cti_shm_segment *segment);
@@ -46,6 +37,8 @@ typedef struct {
  * not move while it is open. A peer that has not opened its own yet can be sent to, and counts as alive. */
 int cti_shm_open(const CTI_Backend_host *host, const cti_shm_segment *segment, int index, const int *job_ranks,
                  cti_shm_port *port);
+
+/* Like cti_shm_unmap, it accepts what is still all zeros. */
 void cti_shm_close(cti_shm_port *port);
 
 /* The cores that the ranks may use between them. Call it once all ports are open. */

@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-    OUTGOING_LIMIT = 256, /* packets; past it the router's inbox fills, and the threads wait */
+    OUTGOING_LIMIT = 256,      /* packets; past it the router's inbox fills, and the threads wait */
+    INCOMING_LIMIT = 16 << 20, /* bytes; past it no more are received, and other routers wait */
     YIELDING_ROUNDS = 200,
     NAP_NANOSECONDS = 500000,
 };
@@ -29,8 +30,9 @@ typedef struct {
     cti_list outgoing;
     size_t outgoing_count;
     cti_list *incoming; /* by thread: what its inbox has had no room for */
-    cti_list answers;   /* CLOSED packets, held until the router's inbox is empty of what those threads sent */
-    int done_members;   /* counted by the first router */
+    size_t incoming_size;
+    cti_list answers; /* CLOSED packets, held until the router's inbox is empty of what those threads sent */
+    int done_members; /* counted by the first router */
     bool sent_done, finished;
     size_t moves;
     int status;
@@ -90,6 +92,7 @@ static void dispatch(router *self, packet *received)
     const int index = envelope.to % self->across->threads;
     if (envelope.kind == CTI_PACKET_FRAME || envelope.kind == CTI_PACKET_CLOSED) {
         cti_list_append(&self->incoming[index], &received->link);
+        self->incoming_size += received->size;
     } else if (envelope.kind == CTI_PACKET_QUERY && cti_shm_peer_state(&self->port, index) == CTI_PEER_CLOSED) {
         received->envelope = (cti_envelope){envelope.to, envelope.from, CTI_PACKET_CLOSED};
         cti_list_append(&self->answers, &received->link);
@@ -117,7 +120,9 @@ static void pass_to_threads(router *self)
 {
     for (int index = 0; index < self->across->threads; index++) {
         for (packet *next = NULL; (next = packet_of(self->incoming[index].first)); self->moves++) {
-            if (cti_shm_send(&self->port, index, &next->envelope, next->size, NULL, 0) != CTI_SUCCESS) break;
+            const bool sent = cti_shm_send(&self->port, index, &next->envelope, next->size, NULL, 0) == CTI_SUCCESS;
+            if (!sent && cti_shm_peer_state(&self->port, index) != CTI_PEER_CLOSED) break;
+            self->incoming_size -= next->size;
             free(cti_list_pop(&self->incoming[index]));
         }
     }
@@ -151,7 +156,7 @@ static void route_once(router *self)
         }
     }
     free_sent(self);
-    if (self->status == CTI_SUCCESS) take_from_routers(self);
+    if (self->status == CTI_SUCCESS && self->incoming_size < INCOMING_LIMIT) take_from_routers(self);
     pass_to_threads(self);
 }
 

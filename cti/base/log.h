@@ -1,4 +1,4 @@
-/* The one thing that the library prints, and only when asked. */
+/* What the library prints when asked to explain itself. */
 #ifndef CTI_BASE_LOG_H
 #define CTI_BASE_LOG_H
 

@@ -1,16 +1,55 @@
 /* Joining and leaving a job. */
 #include "cti/base/log.h"
+#include "cti/base/long_start.h"
 #include "cti/p2p/handle.h"
 #include "cti/runtime.h"
 #include "cti/runtime/choice.h"
+#include "cti/runtime/launcher.h"
+#include "cti/runtime/loaded_mpi.h"
 #include "cti/runtime/modules.h"
 #include "cti/runtime/thread_team.h"
 
+#include <errno.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static pthread_mutex_t process_lock = PTHREAD_MUTEX_INITIALIZER;
 static unsigned process_inits;
+
+static void *announce_long_start(void *started)
+{
+    const int ranks = cti_launcher_find().size;
+    const struct timespec until = cti_clock_timespec(cti_clock_now() + cti_long_start_time(ranks > 0 ? ranks : 0));
+    while (sem_clockwait(started, CLOCK_MONOTONIC, &until) != 0) {
+        if (errno == EINTR) continue;
+        cti_long_start_announce(0, "other ranks");
+        break;
+    }
+    return NULL;
+}
+
+/* MPI_Init waits for the other ranks in silence, so on rank 0 a thread tells of a long wait. */
+static int open_starting_mpi(const CTI_Backend *backend, CTI_Group *group)
+{
+    sem_t started;
+    pthread_t watcher;
+    sem_init(&started, 0, 0);
+    const bool watched = CTI_Launcher_rank() == 0 && pthread_create(&watcher, NULL, announce_long_start, &started) == 0;
+    const int status = cti_endpoint_open(backend, NULL, NULL, group);
+    sem_post(&started);
+    if (watched) pthread_join(watcher, NULL);
+    sem_destroy(&started);
+    return status;
+}
+
+static int open_backend(const CTI_Backend *backend, const void *origin, CTI_Group *group)
+{
+    if (!origin && cti_backend_starts_mpi(backend)) return open_starting_mpi(backend, group);
+    const bool polls_mpi_itself = strcmp(backend->name, "mpi") == 0;
+    return cti_endpoint_open(backend, origin, polls_mpi_itself ? NULL : cti_loaded_mpi_poller(), group);
+}
 
 static int join_job(void)
 {
@@ -19,7 +58,7 @@ static int join_job(void)
     CTI_Group world = CTI_GROUP_NULL;
     CTI_TRY(cti_backend_choose(&backend, &reason));
     cti_log("backend %s: %s", backend->name, reason);
-    CTI_TRY(cti_endpoint_open(backend, NULL, NULL, &world));
+    CTI_TRY(open_backend(backend, NULL, &world));
     const int size = world->size;
     if (cti_check_job_size(backend, size) == CTI_SUCCESS) {
         cti_process_world = world;
@@ -70,7 +109,7 @@ static int open_group(const char *name, const void *origin, CTI_Group *group)
     if (!name) return CTI_FAIL(CTI_ERR_ARGUMENT, "the backend's name is null");
     CTI_TRY(cti_check_output(group));
     CTI_TRY(cti_backend_load(name, &backend));
-    return cti_endpoint_open(backend, origin, NULL, group);
+    return open_backend(backend, origin, group);
 }
 
 int CTI_Group_open(const char *backend, const void *origin, CTI_Group *group)
@@ -80,10 +119,12 @@ int CTI_Group_open(const char *backend, const void *origin, CTI_Group *group)
 
 int CTI_Abort(CTI_Group group, int code)
 {
-    CTI_TRY(cti_return(__func__, group, cti_handle_resolve(group, &group)));
+    /* There may be no world, as after a CTI_Init that failed. The process still ends. */
+    if (group != CTI_GROUP_WORLD) CTI_TRY(cti_return(__func__, group, cti_handle_resolve(group, &group)));
+    group = cti_handle_group(group);
     (void)fflush(NULL);
-    const cti_endpoint *endpoint = group->endpoint;
-    if (endpoint->backend.abort) endpoint->backend.abort(endpoint->state, code);
+    const cti_endpoint *endpoint = group ? group->endpoint : NULL;
+    if (endpoint && endpoint->backend.abort) endpoint->backend.abort(endpoint->state, code);
     _Exit(code); /* exit handlers would run beside other thread ranks, or wait for peers */
 }
 

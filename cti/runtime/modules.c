@@ -1,5 +1,6 @@
 #include "cti/runtime/modules.h"
 
+#include "backends/local/job.h"
 #include "backends/serial/serial.h"
 #include "backends/threads/threads.h"
 #include "cti/base/checked.h"
@@ -7,26 +8,19 @@
 #include "cti/base/settings.h"
 #include "cti/p2p/endpoint.h"
 #include "cti/runtime.h"
-#include "cti/runtime/environment.h"
+#include "cti/runtime/mpi_module.h"
 
 #include <dlfcn.h>
 #include <glob.h>
 #include <limits.h>
 #include <link.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
 #define PREFIX "cti-"
 #define SUFFIX ".so"
 
-static const CTI_Backend *const built_in[] = {&cti_serial_backend, &cti_threads_backend};
-static atomic_bool module_loaded_mpi;
-
-bool cti_host_loaded_mpi(void)
-{
-    return !atomic_load(&module_loaded_mpi);
-}
+static const CTI_Backend *const built_in[] = {&cti_serial_backend, &cti_threads_backend, &cti_local_backend};
 
 /* Adds the modules in folder + below. `below` is a glob pattern, and `folder` is taken literally. */
 static void search(const char *folder, size_t length, const char *below, glob_t *found)
@@ -53,7 +47,7 @@ static glob_t find_modules(void)
     Dl_info library;
     struct link_map *object = NULL; /* it has no name if CTI is linked into the program */
     char path[PATH_MAX];
-    if (dladdr1(&module_loaded_mpi, &library, (void **)&object, RTLD_DL_LINKMAP) &&
+    if (dladdr1(built_in, &library, (void **)&object, RTLD_DL_LINKMAP) &&
         realpath(*object->l_name ? object->l_name : "/proc/self/exe", path)) {
         const size_t length = (size_t)(strrchr(path, '/') - path);
         search(path, length, "/cti", &found);
@@ -82,22 +76,16 @@ static const char *file_with_stem(const glob_t *modules, const char *stem)
 
 static const char *mpi_stem(const glob_t *modules)
 {
-    const cti_loaded_mpi loaded = cti_loaded_mpi_find();
-    const cti_launcher launcher = cti_launcher_find();
-    if (loaded.initialised || (loaded.family != CTI_MPI_NONE && cti_host_loaded_mpi()))
-        return loaded.family == CTI_MPI_OPEN_MPI ? "mpi-openmpi" : "mpi-mpich";
-    if (launcher.speaks_pmi && !launcher.speaks_pmix) return "mpi-mpich";
+    const char *wanted = cti_mpi_module_wanted();
+    if (wanted) return wanted;
     return !file_with_stem(modules, "mpi-openmpi") && file_with_stem(modules, "mpi-mpich") ? "mpi-mpich"
                                                                                            : "mpi-openmpi";
 }
 
-static int load_file(const char *file, const CTI_Backend **backend)
+static int load_file(const char *file, const char *stem, const CTI_Backend **backend)
 {
-    const bool is_mpi = strncmp(stem_of(file), "mpi-", strlen("mpi-")) == 0;
-    if (is_mpi && cti_loaded_mpi_find().family == CTI_MPI_NONE) atomic_store(&module_loaded_mpi, true);
-    void *module = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    if (!module) return CTI_FAIL(CTI_ERR_BACKEND, "%s cannot be loaded: %s", file, dlerror());
-
+    void *module = NULL;
+    CTI_TRY(cti_module_open(file, stem, &module));
     const CTI_Backend *table = dlsym(module, "CTI_Backend_module");
     if (!table) return CTI_FAIL(CTI_ERR_BACKEND, "%s does not define CTI_Backend_module", file);
     if (table->abi != CTI_BACKEND_ABI || table->size < offsetof(CTI_Backend, sleep))
@@ -114,10 +102,11 @@ static int refuse_missing(const char *name, const char *stem)
 {
     if (strcmp(name, "mpi") == 0 || strcmp(name, "pmix") == 0)
         return CTI_FAIL(CTI_ERR_BACKEND, "backend %s is not installed: there is no " PREFIX "%s" SUFFIX, name, stem);
-    return CTI_FAIL(CTI_ERR_BACKEND,
-                    "unknown backend '%s': it is not serial, threads, pmix or mpi, and CTI_BACKEND_PATH has no " PREFIX
-                    "%s" SUFFIX,
-                    name, stem);
+    return CTI_FAIL(
+        CTI_ERR_BACKEND,
+        "unknown backend '%s': it is not serial, threads, local, pmix or mpi, and CTI_BACKEND_PATH has no " PREFIX
+        "%s" SUFFIX,
+        name, stem);
 }
 
 int cti_backend_load(const char *name, const CTI_Backend **backend)
@@ -130,7 +119,7 @@ int cti_backend_load(const char *name, const CTI_Backend **backend)
     glob_t modules = find_modules();
     const char *stem = strcmp(name, "mpi") == 0 ? mpi_stem(&modules) : name;
     const char *file = file_with_stem(&modules, stem);
-    const int status = file ? load_file(file, backend) : refuse_missing(name, stem);
+    const int status = file ? load_file(file, stem, backend) : refuse_missing(name, stem);
     globfree(&modules);
     return status;
 }
@@ -155,7 +144,7 @@ static void show_module(const visitor *to, const glob_t *modules, const char *fi
     (void)snprintf(stem, sizeof stem, "%.*s", (int)(strlen(stem_of(file)) - strlen(SUFFIX)), stem_of(file));
     if (file_with_stem(modules, stem) != file) return; /* an earlier one hides it */
     const CTI_Backend *backend = NULL;
-    (void)load_file(file, &backend);
+    (void)load_file(file, stem, &backend);
     show(to, strncmp(stem, "mpi-", strlen("mpi-")) == 0 ? "mpi" : stem, file, backend);
 }
 

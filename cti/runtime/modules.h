@@ -7,7 +7,4 @@
 /* A module stays loaded, since MPI and libfabric do not survive unloading. */
 int cti_backend_load(const char *name, const CTI_Backend **backend);
 
-/* False if the MPI in this process is there only because one of CTI's modules links it. */
-bool cti_host_loaded_mpi(void);
-
 #endif

@@ -107,7 +107,7 @@ int CTI_Run_across(CTI_Group group, int ranks, int (*body)(void *arg), void *arg
                          .running = ranks};
     int status = CTI_Agree(outer, cti_return(__func__, group, prepare_across(&across)));
     if (status == CTI_SUCCESS) status = run_across(&across, body, arg);
-    if (across.segment.inboxes) cti_shm_unmap(&across.segment);
+    cti_shm_unmap(&across.segment);
     free(across.nodes);
     (void)CTI_Group_free(&outer); /* the caller's group keeps the backend open, so this cannot fail */
     return status;

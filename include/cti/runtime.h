@@ -21,14 +21,15 @@ CTI_API int CTI_Run(int ranks, int (*body)(void *arg), void *arg);
  * the threads of all members, in member order. The calling thread only carries their traffic. */
 CTI_API int CTI_Run_across(CTI_Group group, int ranks, int (*body)(void *arg), void *arg);
 
-/* Ends the whole job with an exit code. Returns only for an invalid group. */
+/* Ends the whole job with an exit code. Before there is a world, it ends this process. Returns only for
+ * CTI_GROUP_NULL. */
 CTI_API int CTI_Abort(CTI_Group group, int code);
 
 /* Opens a group on a backend of its own, apart from CTI_GROUP_WORLD and without CTI_Init. What `origin` points to is
  * the backend's business: cti/mpi.h passes a communicator. Collective over the ranks that it describes. */
 CTI_API int CTI_Group_open(const char *backend, const void *origin, CTI_Group *group);
 
-/* "serial", "threads", "pmix", "mpi" or a third party's name. NULL for an invalid group. */
+/* "serial", "threads", "local", "pmix", "mpi" or a third party's name. NULL for an invalid group. */
 CTI_API const char *CTI_Backend_name(CTI_Group group);
 
 typedef struct {
@@ -47,6 +48,9 @@ CTI_API int CTI_Backend_choice(const char **name, const char **reason);
 
 /* The number of ranks that the launcher says it started: 0 with no launcher, -1 if it does not say. */
 CTI_API int CTI_Launcher_size(void);
+
+/* The rank that the launcher gave this process, or -1 if there is none that CTI could join a job by. */
+CTI_API int CTI_Launcher_rank(void);
 
 /* Nanoseconds on this node's monotonic clock. */
 CTI_API uint64_t CTI_Time(void);

@@ -52,6 +52,21 @@ Test(runtime, a_launcher_that_no_backend_follows_is_an_error_and_not_many_copies
     assert_contains(CTI_Error_message(), "--mpi=pmix");
 }
 
+Test(runtime, serial_is_obeyed_if_it_was_asked_for)
+{
+    setenv("SLURM_STEP_NUM_TASKS", "4", 1);
+    setenv("CTI_BACKEND", "serial", 1);
+    cr_assert(CTI_Init(NULL, NULL) == CTI_SUCCESS && CTI_Finalize() == CTI_SUCCESS);
+}
+
+Test(runtime, abort_ends_the_process_after_a_failed_init, .exit_code = 7)
+{
+    setenv("CTI_BACKEND", "carrier-pigeon", 1);
+    cr_assert_neq(CTI_Init(NULL, NULL), CTI_SUCCESS);
+    cr_assert_eq(CTI_Abort(CTI_GROUP_NULL, 8), CTI_ERR_ARGUMENT);
+    (void)CTI_Abort(CTI_GROUP_WORLD, 7);
+}
+
 Test(runtime, a_malformed_timeout_is_refused)
 {
     setenv("CTI_TIMEOUT", "5 minutes", 1);

@@ -31,17 +31,18 @@ check includes_only cti/type
 check includes_only cti/event
 check includes_only cti/p2p cti/type cti/event
 check includes_only cti/coll cti/p2p cti/type cti/event
-check includes_only cti/runtime cti/coll cti/p2p cti/type cti/event backends/serial backends/threads
+check includes_only cti/runtime cti/coll cti/p2p cti/type cti/event backends/{serial,threads,local}
 check includes_only cti/profile
 check includes_only cti/monitor cti/profile
 check includes_only cti/recorder
 check includes_only backends/shm
 check includes_only backends/serial
 check includes_only backends/threads backends/shm
+check includes_only backends/local backends/shm
 check includes_only backends/pmix backends/shm backends/clock
 check includes_only backends/mpi backends/clock
 check includes_only readers
 check includes_only analysis
-check includes_only tools analysis/base
+check includes_only tools analysis/base backends/local
 check every_folder_has_a_layer
 check core_header_needs_no_third_party

@@ -55,10 +55,17 @@ int cti_ofi_register(cti_ofi *ofi, void *buffer, size_t size, uint64_t access, s
     return code;
 }
 
+/* psm2 and psm3 signal a queue's descriptor only while somebody polls them. And their first send to a peer blocks until
+ * the peer answers, and aborts the process if it has gone. */
+static bool is_psm(const cti_ofi *ofi)
+{
+    return strncmp(ofi->info->fabric_attr->prov_name, "psm", strlen("psm")) == 0;
+}
+
 static int open_completions(cti_ofi *ofi)
 {
     struct fi_cq_attr attributes = {.format = FI_CQ_FORMAT_MSG, .wait_obj = FI_WAIT_FD};
-    if (fi_cq_open(ofi->domain, &attributes, &ofi->completions, NULL) == 0) {
+    if (!is_psm(ofi) && fi_cq_open(ofi->domain, &attributes, &ofi->completions, NULL) == 0) {
         if (fi_control(&ofi->completions->fid, FI_GETWAIT, &ofi->wait_descriptor) != 0) ofi->wait_descriptor = -1;
         return 0;
     }
@@ -128,6 +135,7 @@ int cti_ofi_add_peer(cti_ofi *ofi, int peer, const cti_ofi_contact *contact)
                                contact->provider, FI_MAJOR(contact->version), FI_MINOR(contact->version));
     if (fi_av_insert(ofi->addresses, contact->address, 1, &ofi->peers[peer].address, 0, NULL) != 1)
         return ofi->host->fail(CTI_ERR_BACKEND, "%s does not accept the address of rank %d", ofi->route, peer);
+    ofi->peers[peer].added = true;
     return CTI_SUCCESS;
 }
 
@@ -140,7 +148,7 @@ static bool uses_named_memory(const cti_ofi *ofi)
 
 int cti_ofi_start(cti_ofi *ofi)
 {
-    if (uses_named_memory(ofi)) {
+    if (uses_named_memory(ofi) || is_psm(ofi)) {
         pthread_mutex_lock(&ofi->lock);
         cti_ofi_connect_all(ofi);
         pthread_mutex_unlock(&ofi->lock);

@@ -47,6 +47,7 @@ typedef enum {
 } cti_ofi_connection;
 
 typedef struct {
+    bool added; /* libfabric carries the traffic with it */
     fi_addr_t address;
     cti_ofi_connection connection;
     uint64_t deadline; /* for connecting, or for finding the peer gone after a loss */

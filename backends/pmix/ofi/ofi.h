@@ -14,6 +14,7 @@ typedef struct cti_ofi cti_ofi;
 typedef struct {
     int rank;
     int size;
+    int node_index; /* among the ranks on its node */
     bool spans_nodes;
     size_t frame_limit;
     /* Providers cannot tell a peer that is gone from a slow one. Called only on the rank's own thread. */
@@ -30,6 +31,9 @@ typedef struct {
 
 /* Loads libfabric, and gives its major and minor version. */
 int cti_ofi_version(const CTI_Backend_host *host, unsigned *major, unsigned *minor);
+
+/* The name of an RDMA device of this node, if it has one that FI_PROVIDER leaves unused. */
+bool cti_ofi_find_unused_device(char name[CTI_OFI_NAME_SIZE]);
 
 /* To join: open, add every peer that will be used, and start. Once all ranks have started, unlink. */
 int cti_ofi_open(const CTI_Backend_host *host, const cti_ofi_job *job, cti_ofi_contact *contact, cti_ofi **made);

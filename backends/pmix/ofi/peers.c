@@ -70,7 +70,7 @@ void cti_ofi_review_peers(cti_ofi *ofi)
 void cti_ofi_connect_all(cti_ofi *ofi)
 {
     for (int rank = 0; rank < ofi->job.size; rank++)
-        if (rank != ofi->job.rank) cti_ofi_send_control(ofi, rank, CTI_OFI_CREDIT);
+        if (ofi->peers[rank].added) cti_ofi_send_control(ofi, rank, CTI_OFI_CREDIT);
     for (int rank = 0; rank < ofi->job.size; rank++) {
         while (ofi->peers[rank].connection == CTI_OFI_CONNECTING && ofi->status == CTI_SUCCESS) {
             cti_ofi_idle(ofi, REVIEW_PERIOD);

@@ -2,10 +2,15 @@
 #include "backends/pmix/ofi/endpoint.h"
 
 #include <dlfcn.h>
+#include <fnmatch.h>
+#include <glob.h>
 #include <ifaddrs.h>
+#include <limits.h>
 #include <net/if.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+enum { MOST_DEVICES = 32 };
 
 #define LIBRARY "libfabric.so.1"
 #define API_VERSION FI_VERSION(1, 9)
@@ -60,6 +65,17 @@ static const char *variable(const char *name)
     return value && *value ? value : NULL;
 }
 
+bool cti_ofi_find_unused_device(char name[CTI_OFI_NAME_SIZE])
+{
+    const char *asked = variable("FI_PROVIDER");
+    const bool uses_tcp = !asked || fnmatch("@(tcp|net|sockets)?(;*)", asked, FNM_EXTMATCH) == 0;
+    glob_t devices = {0};
+    const bool found = uses_tcp && glob("/sys/class/{infiniband,cxi}/*", GLOB_BRACE, NULL, &devices) == 0;
+    if (found) (void)snprintf(name, CTI_OFI_NAME_SIZE, "%s", strrchr(devices.gl_pathv[0], '/') + 1);
+    globfree(&devices);
+    return found;
+}
+
 /* Either name serves both TCP providers, since which one is used depends on the version of libfabric. */
 static const char *wanted_interface(void)
 {
@@ -74,7 +90,8 @@ static bool has_ip_address(const struct fi_info *info)
            (address->any.sa_family == AF_INET || address->any.sa_family == AF_INET6);
 }
 
-/* A job on one node stays on loopback, and any other avoids it. Then IPv4 comes before IPv6. */
+/* A job on one node stays on loopback, and any other avoids it. Then IPv4 comes before IPv6. Among offers of equal
+ * merit libfabric's order holds, which is by speed. */
 static int merit(const struct fi_info *info, bool spans_nodes)
 {
     if (!has_ip_address(info)) return 0;
@@ -99,8 +116,63 @@ static void ask_for(struct fi_info *hints, bool spans_nodes)
     hints->domain_attr->mr_mode = FI_MR_LOCAL | FI_MR_ALLOCATED | FI_MR_PROV_KEY | FI_MR_VIRT_ADDR | FI_MR_ENDPOINT;
 }
 
-/* The best offer of one provider, or of libfabric's own first choice if name is NULL. NULL if there is none. */
-static struct fi_info *best_offer(const cti_ofi *ofi, const char *name)
+static const char *device_name(const struct fi_info *offer)
+{
+    const struct fi_device_attr *device = offer->nic ? offer->nic->device_attr : NULL;
+    return device && device->name ? device->name : offer->domain_attr->name;
+}
+
+/* In no fixed unit, and 0 if it is not known. The TCP providers sort their offers by it, but do not report it. */
+static size_t speed(const struct fi_info *offer)
+{
+    if (offer->nic && offer->nic->link_attr && offer->nic->link_attr->speed) return offer->nic->link_attr->speed;
+    char path[PATH_MAX], text[32] = "";
+    (void)snprintf(path, sizeof path, "/sys/class/net/%s/speed", offer->domain_attr->name);
+    FILE *file = fopen(path, "re");
+    if (!file) return 0;
+    const size_t found = fgets(text, sizeof text, file) ? strtoul(text, NULL, 10) : 0;
+    (void)fclose(file);
+    return found;
+}
+
+static bool have_one_provider(const struct fi_info *a, const struct fi_info *b)
+{
+    return strcmp(a->fabric_attr->prov_name, b->fabric_attr->prov_name) == 0;
+}
+
+/* A fabric's name is that of its subnet, so such offers reach the same peers. */
+static bool are_equal(const struct fi_info *a, const struct fi_info *b, bool spans_nodes)
+{
+    return have_one_provider(a, b) && strcmp(a->fabric_attr->name, b->fabric_attr->name) == 0 &&
+           merit(a, spans_nodes) == merit(b, spans_nodes) && speed(a) == speed(b);
+}
+
+/* The ranks of a node take the devices that equal the best one in turn. */
+static const struct fi_info *spread(const cti_ofi_job *job, const struct fi_info *best)
+{
+    const struct fi_info *devices[MOST_DEVICES] = {best};
+    size_t count = 1;
+    for (const struct fi_info *offer = best->next; offer && count < MOST_DEVICES; offer = offer->next) {
+        size_t seen = 0;
+        while (seen < count && strcmp(device_name(devices[seen]), device_name(offer)) != 0) seen++;
+        if (seen == count && are_equal(best, offer, job->spans_nodes)) devices[count++] = offer;
+    }
+    return devices[(size_t)job->node_index % count];
+}
+
+/* NULL if the offer can carry the job, and else why not. */
+static const char *objection(const cti_ofi_job *job, const struct fi_info *offer)
+{
+    const char *provider = offer->fabric_attr->prov_name;
+    if (strstr(provider, "ofi_rxd")) return "ofi_rxd hangs or crashes on large messages";
+    /* It would accept another node's address, and never send. */
+    if (job->spans_nodes && strcmp(provider, "shm") == 0) return "shm carries no messages between nodes";
+    return NULL;
+}
+
+/* The best offer of one provider, or of libfabric's own first choice if name is NULL. NULL if there is none, and then
+ * `refusal` is set if there were some that cannot be used. */
+static struct fi_info *best_offer(const cti_ofi *ofi, const char *name, const char **refusal)
 {
     const cti_libfabric *library = &ofi->library;
     struct fi_info *hints = library->dupinfo(NULL), *offers = NULL;
@@ -113,14 +185,12 @@ static struct fi_info *best_offer(const cti_ofi *ofi, const char *name)
         ofi->host->log("pmix: no provider %s: %s", name ? name : "in FI_PROVIDER", library->strerror(-code));
         return NULL;
     }
-    /* shm would accept another node's address, and never send. */
     const struct fi_info *best = offers;
-    while (best && ofi->job.spans_nodes && strcmp(best->fabric_attr->prov_name, "shm") == 0) best = best->next;
+    while (best && (*refusal = objection(&ofi->job, best))) best = best->next;
     for (const struct fi_info *offer = best; offer; offer = offer->next)
-        if (strcmp(offer->fabric_attr->prov_name, best->fabric_attr->prov_name) == 0 &&
-            merit(offer, ofi->job.spans_nodes) > merit(best, ofi->job.spans_nodes))
+        if (have_one_provider(offer, best) && merit(offer, ofi->job.spans_nodes) > merit(best, ofi->job.spans_nodes))
             best = offer;
-    struct fi_info *copy = best ? library->dupinfo(best) : NULL;
+    struct fi_info *copy = best ? library->dupinfo(spread(&ofi->job, best)) : NULL;
     library->freeinfo(offers);
     return copy;
 }
@@ -129,9 +199,17 @@ int cti_ofi_choose_provider(cti_ofi *ofi)
 {
     const CTI_Backend_host *host = ofi->host;
     const char *asked = variable("FI_PROVIDER"), *interface = wanted_interface();
+    const char *refusal = NULL;
+    /* Providers size their tables by it, and read it at the process's first fi_getinfo. The user's own value stays. */
+    char ranks[16];
+    (void)snprintf(ranks, sizeof ranks, "%d", ofi->job.size);
+    if (setenv("FI_UNIVERSE_SIZE", ranks, false) != 0) return host->fail(CTI_ERR_MEMORY, "out of memory");
+
     /* In libfabric 1.16 and 1.17, net is the faster TCP provider. Later it took tcp's place. */
-    ofi->info = best_offer(ofi, asked ? NULL : "net");
-    if (!ofi->info && !asked) ofi->info = best_offer(ofi, "tcp");
+    ofi->info = best_offer(ofi, asked ? NULL : "net", &refusal);
+    if (!ofi->info && !asked) ofi->info = best_offer(ofi, "tcp", &refusal);
+    if (!ofi->info && asked && refusal)
+        return host->fail(CTI_ERR_BACKEND, "FI_PROVIDER=%s is refused: %s", asked, refusal);
     if (!ofi->info && asked)
         return host->fail(CTI_ERR_BACKEND,
                           "FI_PROVIDER=%s names no libfabric provider that carries reliable messages %s", asked,
