@@ -7,5 +7,5 @@ int main(int argc, char **argv)
     text_setup();
     Request request;
     const int result = arguments_parse(argc, argv, &request);
-    return (int)(result == CTI_SUCCESS ? launch_request(&request) : launch_refuse(&request, result));
+    return result == CTI_SUCCESS ? launch_request(&request) : (int)launch_refuse(&request, result);
 }

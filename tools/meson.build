@@ -39,7 +39,8 @@ command_sources = files(
   'verbs/tree.c',
 )
 subdir('report')
-command_deps = [cti_client_dep, analysis_dep, declare_dependency(link_with: analysis_base), yajl]
+subdir('run')
+command_deps = [cti_client_dep, analysis_dep, declare_dependency(link_with: [analysis_base, shm_archive]), yajl]
 
 # All but main, for the command, its manual and unit tests.
 command_archive = static_library('cti-command', command_sources, c_args: strict_args, dependencies: command_deps)

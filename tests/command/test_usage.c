@@ -111,7 +111,7 @@ Test(usage, examples_are_valid_command_lines)
 {
     for (const Verb *const *verb = verbs; *verb; verb++) {
         for (const Example *example = (*verb)->examples; example->arguments; example++) {
-            const int length = (int)strcspn(example->arguments, "|>&");
+            const int length = (int)strcspn(example->arguments, (*verb)->runs_program ? "." : "|>&");
             assert_status(shell(text_format("$CTI %s %.*s --help", (*verb)->name, length, example->arguments), ""), 0);
         }
     }

@@ -1,10 +1,12 @@
 launched_programs = [
   executable(
     'scenario',
-    'ranks/faults.c', 'ranks/main.c', 'ranks/promises.c',
+    'ranks/faults.c', 'ranks/main.c', 'ranks/pmix_calls.c', 'ranks/promises.c',
     include_directories: source_include,
     dependencies: [cti_dep, system_deps],
+    export_dynamic: true,
   ),
+  executable('interpreter', 'interpreter.c', dependencies: system_deps),
   backend_modules,
   get_variable('conformance', []),
   get_variable('cti_command', []),
@@ -13,11 +15,13 @@ launched_programs = [
 ]
 foreach flavour, mpi : mpi_flavours
   launched_programs += executable('host-' + flavour, 'host.c', dependencies: [cti_dep, mpi], export_dynamic: true)
+  launched_programs += shared_module('guest-' + flavour, 'guest.c', name_prefix: '', dependencies: [cti_dep, mpi])
 endforeach
 
 test_launchers = executable(
   'test-launchers',
-  'site.c', 'test_faults.c', 'test_refusals.c', 'test_sites.c',
+  'site.c', 'test_fabric.c', 'test_faults.c', 'test_hosts.c', 'test_refusals.c', 'test_run.c', 'test_scripts.c',
+  'test_sites.c',
   c_args: '-Wno-missing-field-initializers',
   dependencies: support_dep,
 )

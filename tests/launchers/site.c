@@ -1,5 +1,7 @@
 #include "site.h"
 
+#include "tests/support/skip.h"
+
 #include <stdlib.h>
 
 enum { UNAVAILABLE = 77 };
@@ -15,8 +17,13 @@ static run_result run_script(job spec, const char *const command[], const char *
 {
     const run_options options = {.env = list_join(list_join(as_root, env), spec.env), .seconds = spec.seconds};
     const run_result result = run_with(list_join(command, argv), options);
-    if (result.status == UNAVAILABLE) cr_skip_test("%s cannot run here: %s", command[0], result.err);
+    if (result.status == UNAVAILABLE) skip_on_this_machine("%s cannot run: %s", command[0], result.err);
     return result;
+}
+
+run_result run_isolated(const char *const env[], const char *const argv[])
+{
+    return run_script((job){.seconds = 120}, LIST(source_path("tests/launchers/two-hosts.sh")), env, argv);
 }
 
 static const char *host_list(int ranks, int on_second)
@@ -45,25 +52,28 @@ static run_result run_on_hosts(job spec, int second_host, const char *const env[
 
 static run_result run_on_this_host(job spec, launch_kind kind, const char *const env[], const char *const argv[])
 {
+    const char *keep_going = kind == LAUNCH_LOCAL ? "--keep-going" : "--enable-recovery";
     const run_options options = {.env = list_join(env, spec.env), .seconds = spec.seconds};
-    return launch_with(kind, spec.ranks, list_join(spec.recover ? LIST("--enable-recovery") : NULL, argv), options);
+    return launch_with(kind, spec.ranks, list_join(spec.recover ? LIST(keep_going) : NULL, argv), options);
 }
 
 static run_result run_under_slurm(job spec, const char *const argv[])
 {
     require(LAUNCH_PMIX);
-    const char *const *command = LIST(source_path("tests/launchers/one-node-slurm.sh"), "srun", "--mpi=pmix",
-                                      "--ntasks", text_format("%d", spec.ranks));
+    const char *const *command =
+        LIST(source_path("tests/launchers/one-node-slurm.sh"), "srun",
+             spec.where == SLURM ? "--mpi=pmix" : "--mpi=pmi2", "--ntasks", text_format("%d", spec.ranks));
     return run_script(spec, command, NULL, argv);
 }
 
-static const char *install_open_mpi_5(void)
+const char *conda_environment(const char *name, const char *package)
 {
-    const char *prefix = build_path("tests/launchers/openmpi5");
-    if (file_exists(text_format("%s/bin/prterun", prefix))) return prefix;
-    if (!program_installed("micromamba")) cr_skip_test("prterun comes from conda-forge, and needs micromamba");
+    const char *prefix = build_path(text_format("tests/launchers/%s", name));
+    if (file_exists(text_format("%s/bin", prefix))) return prefix;
+    if (!program_installed("micromamba"))
+        skip_on_this_machine("%s comes from conda-forge, and needs micromamba", package);
     const char *const *command = LIST("micromamba", "create", "--yes", "--prefix", prefix, "--override-channels",
-                                      "--channel", "conda-forge", "openmpi>=5");
+                                      "--channel", "conda-forge", package);
     assert_status(run_with(command, (run_options){.seconds = 600}), 0);
     return prefix;
 }
@@ -71,7 +81,8 @@ static const char *install_open_mpi_5(void)
 static run_result run_under_prterun(job spec, const char *const argv[])
 {
     require(LAUNCH_PMIX);
-    const char *prefix = install_open_mpi_5(), *script = source_path("tests/launchers/two-hosts.sh");
+    const char *prefix = conda_environment("openmpi5", "openmpi>=5"),
+               *script = source_path("tests/launchers/two-hosts.sh");
     const bool spread = spec.where == PRTERUN_HOSTS;
     const char *const *command = LIST(
         script, text_format("%s/bin/prterun", prefix), "--allow-run-as-root", "--bind-to", "none", "--tmpdir",
@@ -86,6 +97,7 @@ run_result run_job(job spec, const char *const argv[])
 {
     /* Where the launcher is reason enough for a backend, CTI_BACKEND is unset so that the choice is tested too. */
     switch (spec.where) {
+    case LOCAL: return run_on_this_host(spec, LAUNCH_LOCAL, NULL, argv);
     case RINGS: return run_on_this_host(spec, LAUNCH_PMIX, LIST("CTI_BACKEND"), argv);
     case OFI_TCP: return run_on_this_host(spec, LAUNCH_PMIX_OFI, LIST("FI_TCP_IFACE", "FI_NET_IFACE"), argv);
     case OFI_SHM: return run_on_hosts(spec, 0, LIST("CTI_TRANSPORT=ofi", "FI_PROVIDER=shm"), argv);
@@ -97,7 +109,8 @@ run_result run_job(job spec, const char *const argv[])
             LIST("OMPI_MCA_pml=cm", "OMPI_MCA_mtl=ofi", "OMPI_MCA_mtl_ofi_provider_include=tcp;ofi_rxm"), argv);
     case OPENMPI_HOSTS: return run_on_hosts(spec, spec.ranks / 2, LIST("CTI_BACKEND=mpi"), argv);
     case MPICH: return run_on_this_host(spec, LAUNCH_MPICH, LIST("CTI_BACKEND"), argv);
-    case SLURM: return run_under_slurm(spec, argv);
+    case SLURM:
+    case SLURM_PMI: return run_under_slurm(spec, argv);
     case PRTERUN:
     case PRTERUN_HOSTS: return run_under_prterun(spec, argv);
     }

@@ -5,6 +5,7 @@
 #include "tests/support/support.h"
 
 typedef enum {
+    LOCAL,            /* cti run */
     RINGS,            /* pmix on one node */
     OFI_TCP,          /* the same with CTI_TRANSPORT=ofi */
     OFI_SHM,          /* and FI_PROVIDER=shm, on a host of its own whose /dev/shm must be left empty */
@@ -14,6 +15,7 @@ typedef enum {
     OPENMPI_HOSTS,
     MPICH,
     SLURM,
+    SLURM_PMI, /* srun --mpi=pmi2 */
     PRTERUN,
     PRTERUN_HOSTS, /* with the PMIx and libfabric that come with it */
 } site;
@@ -28,6 +30,12 @@ typedef struct {
 
 /* Skips the test where the site cannot be had. */
 run_result run_job(job spec, const char *const argv[]);
+
+/* Runs a command on a host of its own, whose network and mounts are private. */
+run_result run_isolated(const char *const env[], const char *const argv[]);
+
+/* The folder in which a package from conda-forge is installed, on first use. */
+const char *conda_environment(const char *name, const char *package);
 
 /* Runs a scenario of the program of that name, waits for all ranks to end, and returns the lines they reported. */
 const char *run_scenario(job spec, const char *name);

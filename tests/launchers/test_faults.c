@@ -53,6 +53,7 @@ static void assert_survivors_carry_on(site where)
         assert_survivors_carry_on(where);         \
     }
 
+FAULTS(local, LOCAL)
 FAULTS(rings, RINGS)
 FAULTS(ofi, OFI_TCP)
 FAULTS(hosts, HOSTS)
@@ -71,6 +72,7 @@ Test(hosts, lone_rank_dies_or_finalises)
 {
     /* With a rank on each host, no neighbour on the node can tell. */
     assert_survivors_blame(run_scenario((job){HOSTS, 2, .recover = true}, "die_before"), 1, "rank 0 has died");
+    assert_survivors_blame(run_scenario((job){HOSTS, 2}, "write_to_departed"), 1, "rank 0 finalised");
     assert_survivors_blame(run_scenario((job){HOSTS, 2}, "finalise_early"), 1, "rank 0 finalised");
 }
 
@@ -109,5 +111,5 @@ Test(launcher, abort_ends_the_job_with_its_code)
 Test(launcher, timeout_bounds_joining)
 {
     assert_contains(run_scenario((job){RINGS, 2, .env = LIST("CTI_TIMEOUT=0.5")}, "stall_unjoined"),
-                    "cannot start, CTI_ERR_TIMEOUT");
+                    "cannot start, CTI_ERR_TIMEOUT: CTI_Init: rank 0 gave up after CTI_TIMEOUT, waiting for rank 1\n");
 }

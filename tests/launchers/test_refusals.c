@@ -48,6 +48,11 @@ Test(refusals, shm_provider_between_nodes)
     assert_refused((job){HOSTS, 2, .env = LIST("FI_PROVIDER=shm")}, "messages between nodes");
 }
 
+Test(refusals, rxd_provider)
+{
+    assert_refused((job){HOSTS, 2, .env = LIST("FI_PROVIDER=udp;ofi_rxd")}, "FI_PROVIDER=udp;ofi_rxd is refused");
+}
+
 Test(refusals, interface_that_does_not_reach)
 {
     assert_refused((job){HOSTS, 4, .env = LIST("FI_TCP_IFACE=lo")}, " on interface lo;");
@@ -68,12 +73,4 @@ Test(refusals, ranks_that_disagree)
     assert_disagreement_is_refused("FI_PROVIDER=sockets", "sockets of");
     assert_disagreement_is_refused("CTI_TRANSPORT=auto", "CTI_TRANSPORT differs");
     assert_disagreement_is_refused("CTI_TRANSPORT=smoke", "must be auto or ofi");
-}
-
-Test(log, explains_the_provider)
-{
-    const char *const *argv = LIST(scenario_program(), "describe", scratch_folder());
-    const run_result result = assert_status(run_job((job){OFI_TCP, 2, .env = LIST("CTI_LOG=debug")}, argv), 0);
-    assert_contains(result.err, "since CTI_TRANSPORT=ofi");
-    assert_contains(result.err, " on interface lo, since");
 }

@@ -82,36 +82,19 @@ Test(promises, init_after_finalize)
     assert_all_finish((job){HOSTS, 4}, "rejoin");
 }
 
-static const char *host_program(const char *folder, const char *name)
+Test(promises, joining_costs_the_launcher_little_and_joining_again_nothing)
 {
-    const char *path = build_path(text_format("%s/%s", folder, name));
-    if (!file_exists(path)) cr_skip_test("%s is not built", name);
-    return path;
+    const char *reports = run_scenario((job){RINGS, 6}, "count_pmix_calls");
+    assert_reports(reports, 1, "2 puts and 0 gets, and then 0 and 0");
+    assert_reports(reports, 5, "2 puts and 1 gets, and then 0 and 0");
 }
 
-static void assert_serves_host(site where, const char *flavour)
+Test(promises, each_node_fetches_a_remote_rank_once)
 {
-    const job spec = {where, 2, .env = LIST("CTI_BACKEND")};
-    const char *example = host_program("examples", text_format("mpi_host-%s", flavour));
-    cr_assert_str_eq(assert_status(run_job(spec, LIST(example)), 0).out,
-                     "mpi backend: ranks sum to 1, 1 are even, and MPI's own message came from 1\n");
-
-    const char *host = host_program("tests/launchers", text_format("host-%s", flavour));
-    const char *out = assert_status(run_job(spec, LIST(host)), 0).out;
-    assert_contains(out, "after MPI_Init");
-    assert_contains(out, "\nnull communicator: CTI_ERR_ARGUMENT\nnew groups: fresh\ndeparted peer: CTI_ERR_PEER\n"
-                         "seen by the host: nothing\nbarrier after MPI_Finalize: CTI_ERR_BACKEND\n"
-                         "CTI_Finalize after it: CTI_SUCCESS\n");
-}
-
-Test(host, open_mpi)
-{
-    assert_serves_host(OPENMPI, "openmpi");
-}
-
-Test(host, mpich)
-{
-    assert_serves_host(MPICH, "mpich");
+    /* Joining takes two exchanges. Each rank fetches one of the other node's three for each, and the table's key. */
+    const char *reports = run_scenario((job){HOSTS, 6}, "count_pmix_calls");
+    assert_reports(reports, 2, "3 puts and 2 gets, and then 4 and 4");
+    assert_reports(reports, 4, "3 puts and 3 gets, and then 4 and 4");
 }
 
 /* The suites below take minutes, or need root and a download, so only `./dev test launchers` runs them. */
@@ -121,6 +104,7 @@ static void assert_launcher_works(site where)
     assert_works((job){where, 4}, "pmix");
     assert_conforms((job){where, 3, .env = LIST("CTI_TRANSPORT=ofi")}, "pmix");
     assert_all_finish((job){where, 3}, "rejoin");
+    assert_all_finish((job){where, 2}, "wake");
     assert_reports(run_scenario((job){where, 4}, "finalise_early"), 3, "rank 2 finalised");
 }
 

@@ -4,6 +4,8 @@
 # The hosts are 10.77.0.1 and 10.77.0.2 on interface "control", which is for the launcher. Interface "data" also joins
 # them, and "deadend" leads nowhere. Launchers get this script as their remote shell. It exits with 77 where namespaces
 # cannot be made, and with 78 if a host's /dev/shm is not empty afterwards.
+#
+# With TWO_HOSTS_ONE_SUBNET set, "data" is in the subnet of "control", and "deadend" has no address.
 set -eu
 PATH=$PATH:/usr/sbin:/sbin
 self=$(realpath "$0")
@@ -35,6 +37,11 @@ link set control up
 link set data up
 link set nowhere up
 link set deadend up
+END
+        [[ -z ${TWO_HOSTS_ONE_SUBNET-} ]] || ip -n "host$host" -batch - <<END
+address delete 10.77.1.$host/24 dev data
+address delete 10.77.2.$host/24 dev deadend
+address add 10.77.0.1$host/24 dev data
 END
     done
     for host in 1 2; do

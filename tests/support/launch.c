@@ -19,6 +19,7 @@ static const struct {
     [LAUNCH_PMIX_OFI] = {"pmix-ofi", "pmix", openmpi, {"CTI_BACKEND=pmix", "CTI_TRANSPORT=ofi"}},
     [LAUNCH_OPENMPI] = {"openmpi", "mpi-openmpi", openmpi, {"CTI_BACKEND=mpi"}},
     [LAUNCH_MPICH] = {"mpich", "mpi-mpich", mpich, {"CTI_BACKEND=mpi"}},
+    [LAUNCH_LOCAL] = {"local", NULL, NULL, {"CTI_BACKEND"}},
 };
 
 static const char *const local_job[] = {
@@ -44,6 +45,7 @@ const char *launch_name(launch_kind kind)
 bool launch_available(launch_kind kind)
 {
     if (kind == LAUNCH_SERIAL) return true;
+    if (kind == LAUNCH_LOCAL) return file_exists(build_path("tools/cti"));
     const char *module = build_path(text_format("backends/*/cti-%s.so", launches[kind].module));
     return paths_matching(module)[0] && program_installed(launches[kind].launcher[0]);
 }
@@ -58,8 +60,8 @@ run_process launch_start(launch_kind kind, int ranks, const char *const argv[], 
     /* Open MPI's launchers race to make and remove a shared session folder, so each job gets its own. */
     const char *const *session = LIST(text_format("OMPI_MCA_orte_tmpdir_base=%s", scratch_folder()));
     options.env = list_join(list_join(local_job, session), list_join(launches[kind].env, options.env));
-    const char *const *launcher = list_join(launches[kind].launcher, LIST("-n", text_format("%d", ranks)));
-    return run_start(list_join(launcher, argv), options);
+    const char *const *launcher = kind == LAUNCH_LOCAL ? LIST(build_path("tools/cti"), "run") : launches[kind].launcher;
+    return run_start(list_join(list_join(launcher, LIST("-n", text_format("%d", ranks))), argv), options);
 }
 
 run_result launch_with(launch_kind kind, int ranks, const char *const argv[], run_options options)

@@ -10,6 +10,7 @@ typedef enum {
     LAUNCH_PMIX_OFI, /* the same, with all traffic over libfabric */
     LAUNCH_OPENMPI,  /* mpi under Open MPI's launcher */
     LAUNCH_MPICH,    /* mpi under MPICH's launcher */
+    LAUNCH_LOCAL,    /* local under cti run */
     LAUNCH_KINDS,
 } launch_kind;
 

@@ -14,7 +14,7 @@ typedef struct {
     const Option *options[MOST_OPTIONS];
     size_t count;
     struct option longs[MOST_OPTIONS + 2];
-    char letters[2 * MOST_OPTIONS + 3];
+    char letters[2 * MOST_OPTIONS + 4];
 } Syntax;
 
 static size_t append(const Option *table, const Option *options[MOST_OPTIONS], size_t count)
@@ -36,7 +36,7 @@ size_t verb_options(const Verb *verb, const Option *options[MOST_OPTIONS])
 
 static void describe_syntax(const Verb *verb, Syntax *syntax)
 {
-    *syntax = (Syntax){.letters = ":h"};
+    *syntax = verb->runs_program ? (Syntax){.letters = "+:h"} : (Syntax){.letters = ":h"};
     syntax->count = verb_options(verb, syntax->options);
     char *letter = syntax->letters + strlen(syntax->letters);
     for (size_t i = 0; i < syntax->count; i++) {
@@ -67,6 +67,7 @@ static int explain_refusal(const Syntax *syntax, int code, const char *word)
 
 static int check_operands(const Verb *verb, int count, char *const *operands)
 {
+    if (verb->runs_program && count > 0) return CTI_SUCCESS;
     int wanted = *verb->operands != '\0';
     for (const char *c = verb->operands; *c; c++) wanted += *c == ' ';
     if (count < wanted) return CTI_FAIL(ERR_USAGE, "%s needs %s", verb->name, verb->operands);

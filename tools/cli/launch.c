@@ -21,14 +21,15 @@ typedef struct {
     _Atomic ExitStatus status;
 } Job;
 
+static bool was_asked_for(const char *backend)
+{
+    const char *asked = shared->backend ? shared->backend : cti_setting_get(CTI_SETTING_BACKEND);
+    return asked && strcmp(asked, backend) == 0;
+}
+
 static bool is_first_process(void)
 {
-    static const char *const rank_variables[] = {"PMIX_RANK", "PMI_RANK"};
-    for (size_t i = 0; i < CTI_LENGTH(rank_variables); i++) {
-        const char *rank = getenv(rank_variables[i]);
-        if (rank) return strcmp(rank, "0") == 0;
-    }
-    return true;
+    return CTI_Launcher_rank() <= 0 || was_asked_for("serial");
 }
 
 static ExitStatus exit_status(int result, bool partial)
@@ -124,8 +125,7 @@ static int run_ranks(Job *job)
     const int threads = launch_threads();
     if (runs_on_threads_alone()) return CTI_Run(threads, run_rank, job);
 
-    const char *backend = cti_setting_get(CTI_SETTING_BACKEND);
-    if (threads > 1 && backend && strcmp(backend, "serial") == 0)
+    if (threads > 1 && was_asked_for("serial"))
         return CTI_FAIL(ERR_USAGE, "the serial backend has one rank, so it cannot run -j %d", threads);
     CTI_TRY(CTI_Init(NULL, NULL));
     const int result = threads > 1 ? CTI_Run_across(CTI_GROUP_WORLD, threads, run_rank, job) : run_rank(job);
@@ -133,10 +133,20 @@ static int run_ranks(Job *job)
     return result;
 }
 
-ExitStatus launch_request(const Request *request)
+static int run_program(const Request *request)
 {
-    if (request->kind != REQUEST_RUN || !(request->verb->takes & TAKES_INPUT)) return run_alone(request);
+    Command command = {.operands = request->operands};
+    const int result = request->verb->run(&command);
+    if (result == CTI_SUCCESS) return command.status;
+    report_failure(request->verb, result);
+    return (int)exit_status(result, false);
+}
+
+int launch_request(const Request *request)
+{
+    if (request->kind == REQUEST_RUN && request->verb->runs_program) return run_program(request);
+    if (request->kind != REQUEST_RUN || !(request->verb->takes & TAKES_INPUT)) return (int)run_alone(request);
     Job job = {request, EXIT_FAILED};
     const int result = run_ranks(&job);
-    return result == CTI_SUCCESS ? job.status : launch_refuse(request, result);
+    return (int)(result == CTI_SUCCESS ? job.status : launch_refuse(request, result));
 }

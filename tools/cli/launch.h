@@ -6,7 +6,8 @@
 
 typedef enum { EXIT_WHOLE, EXIT_FAILED, EXIT_USAGE, EXIT_PARTIAL } ExitStatus;
 
-ExitStatus launch_request(const Request *request);
+/* Gives an ExitStatus, or that of a program that the verb ran. */
+int launch_request(const Request *request);
 
 /* Reports a failure that came before the ranks could talk. */
 ExitStatus launch_refuse(const Request *request, int result);

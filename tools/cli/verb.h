@@ -26,6 +26,7 @@ typedef struct {
     int rank, ranks; /* in CTI_GROUP_WORLD */
     FILE *out;       /* where the result goes; NULL but on rank 0. The frame closes it, and reports write errors */
     bool partial;    /* on rank 0, makes the exit status 3 */
+    int status;      /* the exit status, from a verb that runs a program */
 } Command;
 
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
     const char *summary;     /* a phrase in lower case, for the list of verbs */
     const char *description; /* one paragraph */
     unsigned takes;
+    bool runs_program;       /* its operands are a command line, which ends the options */
     const Option *options;   /* its own, or NULL */
     const Example *examples; /* ends with an empty one */
 

@@ -15,6 +15,7 @@
     X(report)        \
     X(export)        \
     X(monitor)       \
+    X(run)           \
     X(info)          \
     X(backends)
 

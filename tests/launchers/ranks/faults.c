@@ -187,3 +187,16 @@ int cut_transfer(void)
 {
     return stream(0, ranks - 1, cut_soon);
 }
+
+/* The first message to a rank is sent after that rank has finalised. */
+int write_to_departed(void)
+{
+    if (rank == victim) {
+        must(CTI_Finalize());
+        give_signal("departed");
+        exit(EXIT_SUCCESS);
+    }
+    await_signal("departed");
+    const int status = CTI_Send(WORLD, &rank, 1, CTI_INT, victim, 0);
+    return status != CTI_SUCCESS ? status : CTI_Recv(WORLD, NULL, 0, CTI_BYTE, victim, 0, NULL);
+}

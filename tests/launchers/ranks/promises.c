@@ -67,6 +67,22 @@ int rest(void)
     return CTI_SUCCESS;
 }
 
+/* A rank that has waited long enough to sleep gets a message when it comes, and not at its next check of its peers. */
+int wake(void)
+{
+    enum { ROUNDS = 9, PROMPT_NANOSECONDS = 15000000 };
+    int prompt = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        must(CTI_Barrier(WORLD));
+        if (rank == 0) usleep(40000);
+        uint64_t sent = CTI_Time(); /* the hosts of these tests share a clock */
+        must(CTI_Bcast(WORLD, &sent, sizeof sent, 0));
+        prompt += CTI_Time() - sent < PROMPT_NANOSECONDS;
+    }
+    expect(prompt > ROUNDS / 2, "a sleeping rank was not woken");
+    return CTI_SUCCESS;
+}
+
 int rejoin(void)
 {
     for (int round = 0; round < 6; round++) {

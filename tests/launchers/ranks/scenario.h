@@ -36,6 +36,7 @@ int checked_sum(CTI_Group group, size_t count);
     X(die_under_fire)       \
     X(die_among_bystanders) \
     X(finalise_early)       \
+    X(write_to_departed)    \
     X(carry_on)             \
     X(abort_job)            \
     X(lose_launcher)        \
@@ -44,8 +45,10 @@ int checked_sum(CTI_Group group, size_t count);
     X(strangers_finalise)   \
     X(absent_peers)         \
     X(rest)                 \
+    X(wake)                 \
     X(flood)                \
     X(rejoin)               \
+    X(count_pmix_calls)     \
     X(describe)             \
     X(soak)
 
