@@ -153,6 +153,7 @@ int cti_endpoint_close(cti_endpoint *endpoint)
     free(endpoint->backlogs);
     free(endpoint->has_failed);
     free(endpoint->staging);
+    cti_list_free(&endpoint->spare_messages);
     free(endpoint->scratch);
     free(endpoint);
     return status;

@@ -45,8 +45,9 @@ static inline void cti_check_for_death(CTI_Group group, int rank)
 /* Gives the group's next collective its number, as group->entry. */
 static inline void cti_group_enter_collective(CTI_Group group, cti_signature signature)
 {
-    group->earlier[group->entry.number % CTI_REMEMBERED_ENTRIES] = group->entry;
-    group->entry = (cti_entry){signature, group->entry.number + 1};
+    const uint32_t number = group->entry.number + 1;
+    cti_entry_set(&group->entry, signature, number);
+    cti_entry_set(&group->earlier[number % CTI_REMEMBERED_ENTRIES], signature, number);
 }
 
 /* True for a frame from a rank that is not in the group. That happens if making a group failed here but succeeded on

@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* A receiver that is a little behind keeps nearly every message, so the memory of small ones is used again. */
+enum { SMALL_MESSAGE = 64, SPARE_MESSAGES = 256 };
+
 static CTI_Request receive_of(cti_queue_entry *entry)
 {
     return CTI_OWNER(entry, struct CTI_Request_s, entry);
@@ -105,9 +108,27 @@ static inline CTI_Request first_wanting(cti_queue *receives, int tag)
     return older(receive_of(cti_queue_search(receives, tag)), receive_of(cti_queue_search(receives, CTI_ANY_TAG)));
 }
 
+static inline cti_message *allocate_message(cti_endpoint *endpoint, size_t size, size_t data_size)
+{
+    if (size > SMALL_MESSAGE) return malloc(sizeof(cti_message) + data_size);
+    if (!endpoint->spare_messages.first) return malloc(sizeof(cti_message) + SMALL_MESSAGE);
+    endpoint->spare_message_count--;
+    return CTI_OWNER(cti_list_pop(&endpoint->spare_messages), cti_message, entry.link);
+}
+
+static inline void recycle_message(cti_endpoint *endpoint, cti_message *message)
+{
+    if (message->size > SMALL_MESSAGE || endpoint->spare_message_count == SPARE_MESSAGES) {
+        free(message);
+        return;
+    }
+    endpoint->spare_message_count++;
+    cti_list_prepend(&endpoint->spare_messages, &message->entry.link);
+}
+
 static bool keep(CTI_Group group, cti_source *source, const cti_message *message, const cti_span *data, bool collective)
 {
-    cti_message *kept = malloc(sizeof *kept + data->size);
+    cti_message *kept = allocate_message(group->endpoint, message->size, data->size);
     if (!kept) {
         cti_group_fail(group, CTI_OUT_OF_MEMORY(), CTI_TELL_MEMBERS);
         return false;
@@ -324,7 +345,7 @@ CTI_SPECIALISED void post(CTI_Request receive, cti_source *source, bool collecti
     }
     const cti_span data = cti_span_bytes(message + 1, message->size);
     transfer(receive, message, &data, watched);
-    free(message);
+    recycle_message(group->endpoint, message);
 }
 
 /* False, with the request complete, if its group has failed. */

@@ -19,8 +19,8 @@ static inline void cti_operation_begin(cti_operation *operation, CTI_Group group
                                        struct CTI_Request_s messages[], bool is_checkpoint)
 {
     cti_group_enter_collective(group, signature);
+    cti_entry_set(&operation->entry, signature, group->entry.number);
     operation->group = group;
-    operation->entry = group->entry;
     operation->messages = messages;
     operation->count = 0;
     operation->is_checkpoint = is_checkpoint;

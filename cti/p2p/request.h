@@ -90,12 +90,14 @@ static inline uint32_t cti_oldest_unfinished(CTI_Group group)
 static inline cti_header cti_message_header(CTI_Group group, cti_frame_kind kind, int tag,
                                             const cti_operation *operation)
 {
-    cti_header header = cti_header_make(group, kind, tag);
-    if (!operation) return header;
+    if (!operation) return cti_header_make(group, kind, tag);
     const uint32_t overlap = operation->entry.number - cti_oldest_unfinished(group);
-    header.overlap = overlap < CTI_OVERLAP_UNKNOWN ? (uint16_t)overlap : CTI_OVERLAP_UNKNOWN;
-    header.signature = operation->entry.signature;
-    return header;
+    return (cti_header){.kind = (uint16_t)kind,
+                        .overlap = overlap < CTI_OVERLAP_UNKNOWN ? (uint16_t)overlap : CTI_OVERLAP_UNKNOWN,
+                        .context = group->context,
+                        .source = group->rank,
+                        .tag = tag,
+                        .signature = operation->entry.signature};
 }
 
 #ifdef CTI_WITHOUT_EVENTS /* the baseline of the benchmark of events */

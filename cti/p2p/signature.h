@@ -81,6 +81,18 @@ typedef struct {
     uint32_t number; /* collectives are counted from 1 in each group */
 } cti_entry;
 
+/* Field by field. A copy of an entry that has just been written uses wide loads, which must wait until the narrow
+ * stores before them reach the cache: a tenth of a small collective's time. */
+static inline void cti_entry_set(cti_entry *entry, cti_signature signature, uint32_t number)
+{
+    entry->signature.size = signature.size;
+    entry->signature.root = signature.root;
+    entry->signature.call = signature.call;
+    entry->signature.op = signature.op;
+    entry->signature.element = signature.element;
+    entry->number = number;
+}
+
 static inline bool cti_signature_equal(const cti_signature *a, const cti_signature *b)
 {
     return memcmp(a, b, sizeof *a) == 0;

@@ -17,9 +17,10 @@ typedef struct {
     size_t offset;
 } cti_span;
 
+/* Every member is named, or GCC builds the span on the stack and copies it with loads that stall. */
 static inline cti_span cti_span_bytes(const void *bytes, size_t size)
 {
-    return (cti_span){.source = bytes, .size = size};
+    return (cti_span){.source = bytes, .size = size, .type = CTI_TYPE_NULL, .count = 0, .offset = 0};
 }
 
 /* The whole of a caller's buffer, checked. */

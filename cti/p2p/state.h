@@ -58,6 +58,9 @@ typedef struct {
     cti_list ready_requests; /* those among them whose on_ready is due */
     cti_list operations;     /* the non-blocking collectives whose requests the caller still has */
 
+    cti_list spare_messages;
+    size_t spare_message_count;
+
     void *scratch; /* kept by cti/coll between collectives, as one block from malloc */
 } cti_endpoint;
 
@@ -97,7 +100,7 @@ typedef struct {
     cti_channel_buffer channels[CTI_CHANNEL_COUNT];
 } cti_source;
 
-enum { CTI_REMEMBERED_ENTRIES = 4 };
+enum { CTI_REMEMBERED_ENTRIES = 8 };
 
 struct CTI_Group_s {
     cti_endpoint *endpoint;
