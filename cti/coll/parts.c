@@ -40,22 +40,6 @@ int cti_parts_check_own(const cti_span *own, size_t expected)
                     own->size, expected);
 }
 
-int cti_equal_buffers_make(CTI_Group group, bool has_all, const void *own, size_t own_count, CTI_Type own_type,
-                           const void *all, size_t count, CTI_Type type, cti_equal_buffers *made)
-{
-    if (!has_all) {
-        CTI_TRY(cti_buffer_make(own, own_count, own_type, &made->own));
-        made->all = cti_span_bytes(NULL, 0);
-        made->parts = cti_parts_equal(group->size, made->own.size);
-        return CTI_SUCCESS;
-    }
-    CTI_TRY(cti_buffer_make_for_all(group, all, count, type, &made->all));
-    made->parts = cti_parts_equal(group->size, made->all.size / (size_t)group->size);
-    if (own != CTI_IN_PLACE) return cti_span_make(own, own_count, own_type, &made->own);
-    made->own = cti_parts_at(&made->parts, &made->all, group->rank);
-    return CTI_SUCCESS;
-}
-
 static int make_part_span(const void *buf, const CTI_Part *part, cti_span *span)
 {
     *span = cti_span_bytes(NULL, 0);

@@ -3,6 +3,7 @@
 #define CTI_COLL_PARTS_H
 
 #include "cti/coll/arguments.h"
+#include "cti/p2p/request.h"
 
 /* Parts that follow each other in a span, in rank order. */
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
 
 static inline cti_parts cti_parts_equal(int ranks, size_t each)
 {
-    return (cti_parts){.total = each * (size_t)ranks, .each = each};
+    return (cti_parts){.total = each * (size_t)ranks, .each = each, .offsets = NULL};
 }
 
 /* Fails if the sum overflows. */
@@ -64,8 +65,22 @@ typedef struct {
 } cti_equal_buffers;
 
 /* The count is that of one part. Only a rank with `has_all` may pass CTI_IN_PLACE as `own`. */
-int cti_equal_buffers_make(CTI_Group group, bool has_all, const void *own, size_t own_count, CTI_Type own_type,
-                           const void *all, size_t count, CTI_Type type, cti_equal_buffers *made);
+CTI_SPECIALISED int cti_equal_buffers_make(CTI_Group group, bool has_all, const void *own, size_t own_count,
+                                           CTI_Type own_type, const void *all, size_t count, CTI_Type type,
+                                           cti_equal_buffers *made)
+{
+    if (!has_all) {
+        CTI_TRY(cti_buffer_make(own, own_count, own_type, &made->own));
+        made->all = cti_span_bytes(NULL, 0);
+        made->parts = cti_parts_equal(group->size, made->own.size);
+        return CTI_SUCCESS;
+    }
+    CTI_TRY(cti_buffer_make_for_all(group, all, count, type, &made->all));
+    made->parts = cti_parts_equal(group->size, made->all.size / (size_t)group->size);
+    if (own != CTI_IN_PLACE) return cti_span_make(own, own_count, own_type, &made->own);
+    made->own = cti_parts_at(&made->parts, &made->all, group->rank);
+    return CTI_SUCCESS;
+}
 
 /* Checks a caller's list of parts, which may lie anywhere, and gives the sum of their packed sizes. */
 int cti_part_list_check(CTI_Group group, const void *buf, const CTI_Part list[], size_t *total);

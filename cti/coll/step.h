@@ -7,10 +7,28 @@
 
 #include "cti/coll/schedule.h"
 
-/* These start messages, whose memory is in use until the next wait. */
-void cti_step_post_send(cti_task *task, const cti_subset *subset, int peer, cti_span data);
-void cti_step_post_send_to_all(cti_task *task, const cti_subset *subset, cti_span data);
-void cti_step_post_receive(cti_task *task, const cti_subset *subset, int peer, cti_span room);
+/* What the steps below are made of. Here a peer is a rank in the group. */
+void cti_task_send(cti_task *task, int peer, const cti_span *data, unsigned flags);
+void cti_task_receive(cti_task *task, int peer, const cti_span *room);
+
+/* These three start messages, whose memory is in use until the next wait. */
+
+static inline void cti_step_post_send(cti_task *task, const cti_subset *subset, int peer, cti_span data)
+{
+    /* A sender with one peer has no other to serve, and can share the copying of a large message. */
+    cti_task_send(task, cti_subset_peer(subset, peer), &data, subset->size == 2 ? CTI_SEND_SENDER_WAITS : 0);
+}
+
+static inline void cti_step_post_send_to_all(cti_task *task, const cti_subset *subset, cti_span data)
+{
+    for (int places = 1; places < subset->size; places++)
+        cti_step_post_send(task, subset, cti_subset_ahead(subset, places), data);
+}
+
+static inline void cti_step_post_receive(cti_task *task, const cti_subset *subset, int peer, cti_span room)
+{
+    cti_task_receive(task, cti_subset_peer(subset, peer), &room);
+}
 
 /* Waits for all posted messages, and gives the task's status. Code that only ever runs in a blocking task may read the
  * received data after a success. */
@@ -25,10 +43,26 @@ static inline int cti_step_wait(cti_task *task)
     return task->status;
 }
 
-/* These post and wait. */
-void cti_step_send(cti_task *task, const cti_subset *subset, int peer, cti_span data);
-void cti_step_receive(cti_task *task, const cti_subset *subset, int peer, cti_span room);
-void cti_step_exchange(cti_task *task, const cti_subset *subset, int to, cti_span data, int from, cti_span room);
+/* These three post and wait. */
+
+static inline void cti_step_send(cti_task *task, const cti_subset *subset, int peer, cti_span data)
+{
+    cti_task_send(task, cti_subset_peer(subset, peer), &data, CTI_SEND_SENDER_WAITS);
+    (void)cti_step_wait(task);
+}
+
+static inline void cti_step_receive(cti_task *task, const cti_subset *subset, int peer, cti_span room)
+{
+    cti_step_post_receive(task, subset, peer, room);
+    (void)cti_step_wait(task);
+}
+
+CTI_SPECIALISED void cti_step_exchange(cti_task *task, const cti_subset *subset, int to, cti_span data, int from,
+                                       cti_span room)
+{
+    cti_task_send(task, cti_subset_peer(subset, to), &data, 0);
+    cti_step_receive(task, subset, from, room);
+}
 
 /* Copies as much as both hold. They are apart, or the very same span. */
 static inline void cti_step_copy(cti_task *task, cti_span to, cti_span from)

@@ -48,6 +48,13 @@ static inline bool cti_subset_is_all_pairs(const cti_subset *subset)
     return subset->flat && subset->size <= CTI_ALL_PAIRS_LIMIT;
 }
 
+/* Another rank of the subset, as the group numbers it. */
+static inline int cti_subset_peer(const cti_subset *subset, int peer)
+{
+    CTI_ASSERT(peer >= 0 && peer < subset->size && peer != subset->rank);
+    return subset->members ? subset->members[peer] : peer;
+}
+
 static inline cti_range cti_subset_range(const cti_subset *subset)
 {
     return (cti_range){0, subset->size};
