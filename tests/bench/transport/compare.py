@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Runs CTI beside Open MPI and MPICH, in turns, and prints the best round of each against CTI's target.
 
-With --against, the `baseline` rows run the same program on another build of CTI too, and print the median round.
+With --against, the `baseline` rows run the same program on another build of CTI too, and print the turn with
+the median ratio.
 """
 
 import argparse
@@ -35,9 +36,7 @@ class Row:
     cti: Contender
     peers: list[Contender]
     repeats: int = 1  # of the rounds
-
-    # Compares the median round's pair of figures, not each side's best. Near a ratio of 1, one lucky round would decide.
-    paired: bool = False
+    turns: int = 0  # if not 0, the two jobs of a round run side by side and take so many turns at each case
 
 
 PMIX = Contender("pmix", OPENMPI_SHM, "measure-cti", {"CTI_BACKEND": "pmix"})
@@ -68,9 +67,9 @@ def baseline_rows(build: Path) -> dict[str, Row]:
     other = [replace(PMIX, name="the other build", settings={**PMIX.settings, "LD_LIBRARY_PATH": str(build)})]
     small = ["pingpong:8", "barrier:0", "bcast:8", "allreduce:8"]
     return {
-        "baseline": Row(2, small, 1.05, PMIX, other, repeats=5, paired=True),
-        "baseline-large": Row(2, LARGE, 1.05, PMIX, other, repeats=3, paired=True),
-        "baseline-crowded": Row(8, ["barrier:0", "allreduce:8"], 1.05, PMIX, other, repeats=3, paired=True),
+        "baseline": Row(2, small, 1.05, PMIX, other, repeats=2, turns=15),
+        "baseline-large": Row(2, LARGE, 1.05, PMIX, other, turns=7),
+        "baseline-crowded": Row(8, ["barrier:0", "allreduce:8"], 1.05, PMIX, other, turns=15),
     }
 
 
@@ -95,7 +94,7 @@ def find_or_build(folder: Path, wanted: str) -> Path:
     return build
 
 
-def launch(contender: Contender, ranks: int, command: list[str]) -> str:
+def start(contender: Contender, ranks: int, command: list[str]) -> subprocess.Popen[str]:
     environment = {**os.environ, **contender.settings}
     if os.geteuid() == 0:
         environment |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
@@ -104,12 +103,44 @@ def launch(contender: Contender, ranks: int, command: list[str]) -> str:
         command = ["taskset", "--cpu-list", cores, *command]
         environment["OMPI_MCA_mpi_yield_when_idle"] = "1"
     argv = ["timeout", "120", *contender.launcher, "-n", str(ranks), *command]
-    return subprocess.run(argv, env=environment, check=True, text=True, stdout=subprocess.PIPE).stdout
+    return subprocess.Popen(argv, env=environment, text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+
+def finish(job: subprocess.Popen[str]) -> str:
+    output = job.communicate()[0]
+    if job.returncode != 0:
+        raise subprocess.CalledProcessError(job.returncode, job.args)
+    return output
+
+
+def launch(contender: Contender, ranks: int, command: list[str]) -> str:
+    return finish(start(contender, ranks, command))
 
 
 def measure(folder: Path, contender: Contender, ranks: int, cases: list[str]) -> list[float]:
     lines = launch(contender, ranks, [str(folder / contender.program), *cases]).splitlines()
     return [float(line.split()[1]) for line in lines if line.split(" ")[0] in cases]
+
+
+def measure_in_turns(folder: Path, row: Row) -> list[list[list[float]]]:
+    """A machine's speed drifts by more than 5% between two launches, but seldom within some milliseconds."""
+
+    def ask(job: subprocess.Popen[str], case: str) -> float:
+        assert job.stdin and job.stdout
+        print(case, file=job.stdin, flush=True)
+        return float(job.stdout.readline().split()[1])
+
+    jobs = [start(each, row.ranks, [str(folder / each.program), "-"]) for each in (row.cti, *row.peers)]
+    results = []
+    for turn in range(row.turns):
+        times: list[list[float]] = [[], []]
+        for case in row.cases:
+            for who in (turn % 2, 1 - turn % 2):
+                times[who].append(ask(jobs[who], case))
+        results.append(times)
+    for job in jobs:
+        finish(job)
+    return results
 
 
 def verdict(met: bool) -> str:
@@ -122,11 +153,14 @@ def compare(folder: Path, name: str, row: Row, rounds: int) -> None:
         print(f"\n{name}: skipped, since its MPI is not installed")
         return
     rounds *= row.repeats
-    results = [[measure(folder, each, row.ranks, row.cases) for each in contenders] for _ in range(rounds)]
+    if row.turns:
+        results = [turn for _ in range(rounds) for turn in measure_in_turns(folder, row)]
+    else:
+        results = [[measure(folder, each, row.ranks, row.cases) for each in contenders] for _ in range(rounds)]
     print(f"\n{f'{name}, {row.ranks} ranks (us)':<26}", *(f"{each.name:>17}" for each in contenders), "  ratio  target")
     for index, case in enumerate(row.cases):
         by_round = [[times[index] for times in result] for result in results]
-        if row.paired:
+        if row.turns:
             shown = sorted(by_round, key=lambda pair: pair[0] / pair[1])[len(by_round) // 2]
         else:
             shown = [min(times) for times in zip(*by_round, strict=True)]
@@ -137,12 +171,12 @@ def compare(folder: Path, name: str, row: Row, rounds: int) -> None:
 
 def start_to_exit(folder: Path, rounds: int) -> None:
     def milliseconds(program: str) -> float:
-        start = time.perf_counter()
+        began = time.perf_counter()
         launch(PMIX, 2, [program])
-        return (time.perf_counter() - start) * 1e3
+        return (time.perf_counter() - began) * 1e3
 
     times = [(milliseconds(str(folder / PMIX.program)), milliseconds("true")) for _ in range(3 * rounds)]
-    cti, empty = map(min, zip(*times, strict=True))
+    cti, empty = (min(column) for column in zip(*times, strict=True))
     print(f"\nstart to exit, 2 ranks: pmix {cti:.1f} ms, an empty program {empty:.1f} ms, target 25 ms more:", end=" ")
     print(verdict(cti - empty <= 25))
 

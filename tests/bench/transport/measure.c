@@ -1,7 +1,8 @@
 /* Times each CASE:BYTES argument, and prints it with its microseconds: the median over batches of back-to-back calls.
  * A ping-pong counts half a round trip. The case `idle` gives instead the percentage of a core that a rank uses while
  * it waits a second. The cases `waitany` and `reverse-*` take a number of messages for BYTES, and give the time for all
- * of them. With no argument, the program only starts and ends. */
+ * of them. With no argument, the program only starts and ends. With "-", it reads its cases from standard input and
+ * times each briefly, so that two jobs can take turns. */
 #include "library.h"
 
 #include <stdbool.h>
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 enum { BATCHES = 9 };
-static const double batch_seconds = 0.01;
+static double batch_seconds = 0.01;
 
 typedef struct {
     int rank;
@@ -158,19 +159,35 @@ static int64_t *touched_memory(size_t size)
     return memset(memory, 1, size);
 }
 
+static void run_case(int rank, char *text)
+{
+    const char *name = strsep(&text, ":");
+    const size_t size = text ? strtoul(text, NULL, 10) : 0;
+    const workload work = {rank, size, touched_memory(size), touched_memory(size)};
+    const double figure = measure(name, &work);
+    if (rank == 0) printf("%s:%zu %.4f\n", name, size, figure);
+    fflush(stdout);
+    free(work.in);
+    free(work.out);
+}
+
+static void run_cases_from_input(int rank)
+{
+    batch_seconds /= 10;
+    for (char text[64] = "";; run_case(rank, text)) {
+        if (rank == 0 && scanf("%63s", text) != 1) text[0] = '\0';
+        library_bcast(text, sizeof text);
+        if (!text[0]) return;
+    }
+}
+
 int main(int argc, char **argv)
 {
     const int rank = library_start();
-    for (int i = 1; i < argc; i++) {
-        char *bytes = argv[i];
-        const char *name = strsep(&bytes, ":");
-        const size_t size = bytes ? strtoul(bytes, NULL, 10) : 0;
-        const workload work = {rank, size, touched_memory(size), touched_memory(size)};
-        const double figure = measure(name, &work);
-        if (rank == 0) printf("%s:%zu %.4f\n", name, size, figure);
-        free(work.in);
-        free(work.out);
-    }
+    if (argc == 2 && strcmp(argv[1], "-") == 0)
+        run_cases_from_input(rank);
+    else
+        for (int i = 1; i < argc; i++) run_case(rank, argv[i]);
     library_end();
     return EXIT_SUCCESS;
 }
