@@ -157,7 +157,7 @@ def compare(folder: Path, name: str, row: Row, rounds: int) -> None:
         results = [turn for _ in range(rounds) for turn in measure_in_turns(folder, row)]
     else:
         results = [[measure(folder, each, row.ranks, row.cases) for each in contenders] for _ in range(rounds)]
-    print(f"\n{f'{name}, {row.ranks} ranks (us)':<26}", *(f"{each.name:>17}" for each in contenders), "  ratio  target")
+    print(f"\n{f'{name}, {row.ranks} ranks (us)':<31}", *(f"{each.name:>17}" for each in contenders), "  ratio  target")
     for index, case in enumerate(row.cases):
         by_round = [[times[index] for times in result] for result in results]
         if row.turns:
@@ -166,7 +166,7 @@ def compare(folder: Path, name: str, row: Row, rounds: int) -> None:
             shown = [min(times) for times in zip(*by_round, strict=True)]
         ratio = shown[0] / min(shown[1:])
         figures = (f"{each:17.3f}" for each in shown)
-        print(f"{case:<26}", *figures, f"{ratio:7.2f} {row.target:7.2f}", verdict(ratio <= row.target))
+        print(f"{case:<31}", *figures, f"{ratio:7.2f} {row.target:7.2f}", verdict(ratio <= row.target))
 
 
 def start_to_exit(folder: Path, rounds: int) -> None:
