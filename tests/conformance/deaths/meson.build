@@ -8,7 +8,7 @@ foreach part, suite : {'simulated': 'program', 'killed': 'launch'}
     test_deaths,
     args: ['--jobs', '1', '--filter', part + '/*'],
     suite: suite,
-    depends: [chaos_module, killed, backend_modules, get_variable('surviving_profile', [])],
+    depends: [chaos_module, killed, backend_modules, get_variable('cti_command', []), get_variable('surviving_profile', [])],
     timeout: 300,
   )
 endforeach

@@ -71,8 +71,8 @@ Test(simulated, deaths)
 
 static run_result launch_recoverable(launch_kind kind, int size, const char *program, const char *argument)
 {
-    return launch_with(kind, size, LIST("--enable-recovery", program, argument),
-                       (run_options){.env = LIST("CTI_TIMEOUT=30")});
+    const char *option = kind == LAUNCH_LOCAL ? "--keep-going" : "--enable-recovery";
+    return launch_with(kind, size, LIST(option, program, argument), (run_options){.env = LIST("CTI_TIMEOUT=30")});
 }
 
 static void assert_survivors_agree(launch_kind kind)
@@ -86,6 +86,11 @@ static void assert_survivors_agree(launch_kind kind)
         cr_assert_eq((int)text_count(result.out, line), size - __builtin_popcount(victims_of(seed, size)),
                      "seed %d:\n%s%s", seed, result.out, result.err);
     }
+}
+
+Test(killed, under_cti_run)
+{
+    assert_survivors_agree(LAUNCH_LOCAL);
 }
 
 Test(killed, on_shared_memory)
@@ -102,7 +107,7 @@ Test(killed, in_the_example)
 {
     const char *program = build_path("examples/recovery/surviving_profile");
     if (!file_exists(program)) cr_skip_test("the examples are not built");
-    const char *out = launch_recoverable(LAUNCH_PMIX, 4, program, "0").out;
+    const char *out = launch_recoverable(LAUNCH_LOCAL, 4, program, "0").out;
     assert_contains(out, "round 1: 4 ranks, 4 calls");
     assert_contains(out, "lost rank 0\n");
     assert_contains(out, "round 5: 3 ranks, 15 calls");
