@@ -157,13 +157,6 @@ void cti_sink_leave(cti_sink *sink, uint64_t time, uint32_t region)
         record_raw_call(sink, CTI_RECORD_LEAVE, time, region);
 }
 
-/* Some tracers nest a call of PMPI_Send, which holds the record, in that of MPI_Send. */
-void cti_sink_empty_send(cti_sink *sink)
-{
-    sink->stack.top->tally->holds_sends = true;
-    if (!cti_stack_empty(&sink->stack)) sink->stack.top[-1].tally->holds_sends = true;
-}
-
 bool cti_sink_send_is_cancelled(cti_sink *sink)
 {
     bool cancelled = false;
@@ -173,40 +166,13 @@ bool cti_sink_send_is_cancelled(cti_sink *sink)
     return cancelled;
 }
 
-cti_message cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind, uint64_t time)
+bool cti_sink_prepare_message(cti_sink *sink, uint64_t time)
 {
-    static const unsigned flags[] = {
-        [CTI_RECORD_SEND] = CTI_READ_SENDS,
-        [CTI_RECORD_RECEIVE] = CTI_READ_RECEIVES,
-        [CTI_RECORD_COLLECTIVE] = CTI_READ_COLLECTIVES,
-        [CTI_RECORD_SEND_COMPLETE] = CTI_READ_REQUESTS,
-        [CTI_RECORD_RECEIVE_POSTED] = CTI_READ_REQUESTS,
-        [CTI_RECORD_CANCELLED] = CTI_READ_REQUESTS | CTI_READ_CANCELLATIONS,
-        [CTI_RECORD_COLLECTIVE_BEGIN] = CTI_READ_COLLECTIVE_BEGINS,
-        [CTI_RECORD_FORK] = CTI_READ_THREADS,
-        [CTI_RECORD_JOIN] = CTI_READ_THREADS,
-        [CTI_RECORD_TEAM_BEGIN] = CTI_READ_THREADS,
-        [CTI_RECORD_TEAM_END] = CTI_READ_THREADS,
-        [CTI_RECORD_PUT] = CTI_READ_ONE_SIDED,
-        [CTI_RECORD_GET] = CTI_READ_ONE_SIDED,
-        [CTI_RECORD_COPY] = CTI_READ_COPIES,
-        [CTI_RECORD_REMOTE_SEND] = CTI_READ_REMOTE_SENDS,
-        [CTI_RECORD_TASK_SWITCH] = CTI_READ_TASKS,
-        [CTI_RECORD_TASK_COMPLETE] = CTI_READ_TASKS,
-    };
-    sink->has_events = true;
-    if (kind == CTI_RECORD_SEND) cti_sink_empty_send(sink);
-    if (!(sink->what & flags[kind]) || !cti_sink_in_window(sink, time)) return (cti_message){0};
-    if (CTI_UNLIKELY(sink->phase == CTI_BEFORE_WINDOW)) open_window(sink);
-    if (!cti_sink_check(sink, CTI_ARRAY_RESERVE(&sink->records, sink->records.count + 1))) return (cti_message){0};
-
-    /* A read without details writes them all to one place. */
-    const size_t place = sink->what & CTI_READ_DETAILS ? sink->records.count : 0;
-    if (!cti_sink_check(sink, CTI_ARRAY_RESERVE(&sink->details, place + 1))) return (cti_message){0};
-    const cti_message added = {&sink->records.items[sink->records.count++], &sink->details.items[place]};
-    *added.record = (CTI_Record){.time = time, .kind = (uint8_t)kind};
-    *added.details = (CTI_Record_details){.communicator = CTI_NO_COMMUNICATOR, .root = CTI_NO_ROOT};
-    return added;
+    if (!cti_sink_in_window(sink, time)) return false;
+    if (sink->phase == CTI_BEFORE_WINDOW) open_window(sink);
+    const size_t count = sink->records.count + 1;
+    return cti_sink_check(sink, CTI_ARRAY_RESERVE(&sink->records, count)) &&
+           cti_sink_check(sink, CTI_ARRAY_RESERVE(&sink->details, sink->what & CTI_READ_DETAILS ? count : 1));
 }
 
 void cti_sink_message(cti_sink *sink, const CTI_Record *record)

@@ -151,14 +151,60 @@ typedef struct {
     CTI_Record_details *details;
 } cti_message;
 
+/* Takes a send that makes no record, which shows that the tracer does record the open call's sends. The caller gets
+ * the mark too, since some tracers put the record in a call of PMPI_Send inside that of MPI_Send. */
+static inline void cti_sink_empty_send(cti_sink *sink)
+{
+    sink->stack.top->tally->holds_sends = true;
+    if (!cti_stack_empty(&sink->stack)) sink->stack.top[-1].tally->holds_sends = true;
+}
+
+/* The rare part of the next function. False if no record is to be added. */
+bool cti_sink_prepare_message(cti_sink *sink, uint64_t time);
+
 /* Adds a record, whose other fields the caller fills in. Its details start with no communicator, root or request. */
-cti_message cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind, uint64_t time);
+static inline __attribute__((always_inline)) cti_message cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind,
+                                                                              uint64_t time)
+{
+    static const unsigned flags[] = {
+        [CTI_RECORD_SEND] = CTI_READ_SENDS,
+        [CTI_RECORD_RECEIVE] = CTI_READ_RECEIVES,
+        [CTI_RECORD_COLLECTIVE] = CTI_READ_COLLECTIVES,
+        [CTI_RECORD_SEND_COMPLETE] = CTI_READ_REQUESTS,
+        [CTI_RECORD_RECEIVE_POSTED] = CTI_READ_REQUESTS,
+        [CTI_RECORD_CANCELLED] = CTI_READ_REQUESTS | CTI_READ_CANCELLATIONS,
+        [CTI_RECORD_COLLECTIVE_BEGIN] = CTI_READ_COLLECTIVE_BEGINS,
+        [CTI_RECORD_FORK] = CTI_READ_THREADS,
+        [CTI_RECORD_JOIN] = CTI_READ_THREADS,
+        [CTI_RECORD_TEAM_BEGIN] = CTI_READ_THREADS,
+        [CTI_RECORD_TEAM_END] = CTI_READ_THREADS,
+        [CTI_RECORD_PUT] = CTI_READ_ONE_SIDED,
+        [CTI_RECORD_GET] = CTI_READ_ONE_SIDED,
+        [CTI_RECORD_COPY] = CTI_READ_COPIES,
+        [CTI_RECORD_REMOTE_SEND] = CTI_READ_REMOTE_SENDS,
+        [CTI_RECORD_TASK_SWITCH] = CTI_READ_TASKS,
+        [CTI_RECORD_TASK_COMPLETE] = CTI_READ_TASKS,
+    };
+    sink->has_events = true;
+    if (kind == CTI_RECORD_SEND) cti_sink_empty_send(sink);
+    if (!(sink->what & flags[kind])) return (cti_message){0};
+
+    /* A read without details writes them all to one place. */
+    const bool has_details = sink->what & CTI_READ_DETAILS;
+    const bool ready = sink->phase == CTI_IN_WINDOW && cti_sink_in_window(sink, time) &&
+                       sink->records.count < sink->records.capacity &&
+                       (has_details ? sink->records.count : 0) < sink->details.capacity;
+    if (CTI_UNLIKELY(!ready) && !cti_sink_prepare_message(sink, time)) return (cti_message){0};
+
+    const size_t index = sink->records.count++;
+    const cti_message added = {&sink->records.items[index], &sink->details.items[has_details ? index : 0]};
+    *added.record = (CTI_Record){.time = time, .kind = (uint8_t)kind};
+    *added.details = (CTI_Record_details){.communicator = CTI_NO_COMMUNICATOR, .root = CTI_NO_ROOT};
+    return added;
+}
 
 /* Adds a whole record without details. */
 void cti_sink_message(cti_sink *sink, const CTI_Record *record);
-
-/* Takes a send that makes no record, which shows that the tracer does record the open call's sends. */
-void cti_sink_empty_send(cti_sink *sink);
 
 /* Must be asked once about each non-blocking send. If it is true, the send is to make no record. */
 bool cti_sink_send_is_cancelled(cti_sink *sink);

@@ -8,7 +8,8 @@
 typedef struct {
     uint64_t *keys; /* 0 marks a free slot */
     cti_tally **tallies;
-    uint64_t *callers; /* for a calling context that has a parent, the leave_key of the call below, or else 0 */
+    /* For a calling context that has a parent, the leave_key of the call below, or else 0. NULL while all are 0. */
+    uint64_t *callers;
     size_t mask;
     size_t evictions;
 } cti_otf2_enter_cache;

@@ -1,6 +1,6 @@
 /* The inner loops of the native decoder, where nearly all of a read's time goes.
  *
- * They are bound by the number of instructions, so they make no calls, keep their state in locals, and recognise an
+ * They are bound by the number of instructions, so they make few calls, keep their state in locals, and recognise an
  * enter or leave by its undecoded bytes. Whatever is rare (a new region, a repair, the edge of a window, a clock
  * interval, a chunk or the buffer, a big-endian file) stops them, and native.c decodes that record. */
 #include "readers/otf2/native.h"
@@ -121,7 +121,7 @@ INLINE bool skip(cursor *at)
 /* A calling context's enter opens only its own call if the rest of its path is open already. */
 INLINE bool continues_path(const call_state *state, size_t slot)
 {
-    const uint64_t caller = state->cache.callers[slot];
+    const uint64_t caller = state->cache.callers ? state->cache.callers[slot] : 0;
     return caller ? caller == state->top->leave_key : !cti_call_is_unwound(state->top);
 }
 
@@ -176,7 +176,36 @@ INLINE bool step(cursor *at, call_state *state)
                                                 : leave(at, state, context_key_of(record), length);
 }
 
-INLINE cursor follow_calls(const cti_otf2_native *self, cti_sink *sink, cursor at, bool recording, bool correcting)
+static __attribute__((noinline)) bool decode_mpi(cti_otf2_native *self, const unsigned char *record, uint64_t raw_time)
+{
+    const uint8_t kind = *record;
+    cti_otf2_fields fields = {.next = record + (cti_otf2_has_no_length(kind) ? 1 : 2),
+                              .end = record + 2 + length_of(record)};
+    return cti_otf2_decode_mpi(self, kind, cti_otf2_correct_time(&self->files.local, raw_time), &fields) && !fields.bad;
+}
+
+INLINE bool take_mpi(cti_otf2_native *self, cursor *at)
+{
+    const size_t length = length_of(at->next);
+    if (!(cti_otf2_needed_for[*at->next] & at->wanted) || !fits(at, length) || !in_interval(at)) return false;
+    if (!decode_mpi(self, at->next, at->raw_time)) return false;
+    pass_event(at, length);
+    return true;
+}
+
+/* A loop that records calls also takes MPI's events, which are many in the reads that want both. The call would cost
+ * the other loops registers, so they stop for each one. */
+INLINE bool record_mpi(cti_otf2_native *self, cti_sink *sink, cursor *at, call_state *state)
+{
+    if (!state->recording || state->out >= state->out_end) return false;
+    sink->stack.top = state->top;
+    sink->records.count = (size_t)(state->out - sink->records.items);
+    const bool taken = take_mpi(self, at);
+    state->out = sink->records.items + sink->records.count;
+    return taken && state->top != state->last_slot;
+}
+
+INLINE cursor follow_calls(cti_otf2_native *self, cti_sink *sink, cursor at, bool recording, bool correcting)
 {
     call_state state = {
         .recording = recording,
@@ -193,7 +222,7 @@ INLINE cursor follow_calls(const cti_otf2_native *self, cti_sink *sink, cursor a
         state.out = sink->records.items + sink->records.count;
         state.out_end = sink->records.items + CTI_SINK_BATCH;
     }
-    while (CTI_LIKELY(at.next < at.limit) && step(&at, &state)) continue;
+    while (CTI_LIKELY(at.next < at.limit) && (step(&at, &state) || record_mpi(self, sink, &at, &state))) continue;
     sink->stack.top = state.top;
     sink->now = sink->value = state.now;
     if (recording) sink->records.count = (size_t)(state.out - sink->records.items);
@@ -296,19 +325,6 @@ static loop *choose_loop(const cti_otf2_native *self, const cti_sink *sink)
     return correcting ? add_up_corrected : add_up;
 }
 
-/* MPI's events are decoded between runs of a loop: inside it they would cost registers. */
-static bool take_message(cti_otf2_native *self, cursor *at)
-{
-    const uint8_t kind = *at->next;
-    const size_t length = length_of(at->next);
-    if (!(cti_otf2_needed_for[kind] & self->wanted) || !fits(at, length) || !in_interval(at)) return false;
-    cti_otf2_fields fields = {.next = at->next + (cti_otf2_has_no_length(kind) ? 1 : 2), .end = at->next + 2 + length};
-    const uint64_t time = cti_otf2_correct_time(&self->files.local, at->raw_time);
-    if (!cti_otf2_decode_mpi(self, kind, time, &fields) || fields.bad) return false;
-    pass_event(at, length);
-    return true;
-}
-
 void cti_otf2_fast_path(cti_otf2_native *self, cti_sink *sink)
 {
     cti_otf2_chunks *chunks = &self->files.events;
@@ -328,7 +344,7 @@ void cti_otf2_fast_path(cti_otf2_native *self, cti_sink *sink)
     };
     cursor at = start;
     do choose_loop(self, sink)(self, sink, &at);
-    while (!cti_sink_full(sink) && take_message(self, &at));
+    while (!cti_sink_full(sink) && take_mpi(self, &at));
     note_times(self, sink, &start, &at);
     file->next = at.next;
     self->time = at.raw_time;
