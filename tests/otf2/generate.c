@@ -155,15 +155,21 @@ static void swap_files(const char *folder, size_t locations, size_t event_chunk_
     }
 }
 
-void generate_trace(const char *folder, const trace_shape *shape)
+OTF2_Archive *start_archive(const char *folder, size_t event_chunk_size, size_t definition_chunk_size)
 {
     static const OTF2_FlushCallbacks flush = {.otf2_pre_flush = always_flush};
-    const size_t chunk_size = shape->small_chunks ? OTF2_CHUNK_SIZE_MIN : 1 << 20;
-    const size_t definition_size = shape->small_chunks ? OTF2_CHUNK_SIZE_MIN : DEFINITION_CHUNK_SIZE;
-    OTF2_Archive *archive = OTF2_Archive_Open(folder, "traces", OTF2_FILEMODE_WRITE, chunk_size, definition_size,
-                                              OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+    OTF2_Archive *archive = OTF2_Archive_Open(folder, "traces", OTF2_FILEMODE_WRITE, event_chunk_size,
+                                              definition_chunk_size, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
     must(OTF2_Archive_SetFlushCallbacks(archive, &flush, NULL));
     must(OTF2_Archive_SetSerialCollectiveCallbacks(archive));
+    return archive;
+}
+
+void generate_trace(const char *folder, const trace_shape *shape)
+{
+    const size_t chunk_size = shape->small_chunks ? OTF2_CHUNK_SIZE_MIN : 1 << 20;
+    OTF2_Archive *archive =
+        start_archive(folder, chunk_size, shape->small_chunks ? OTF2_CHUNK_SIZE_MIN : DEFINITION_CHUNK_SIZE);
     must(OTF2_Archive_SetCreator(archive, "CTI's tests"));
     must(OTF2_Archive_OpenEvtFiles(archive));
     must(OTF2_Archive_OpenDefFiles(archive));

@@ -10,14 +10,19 @@ otf2_tools = static_library(
 )
 otf2_tools_dep = declare_dependency(link_with: otf2_tools, dependencies: [cti_client_dep, otf2])
 
-otf2_reading = static_library('otf2-reading', 'reading.c', 'script.c', dependencies: [criterion, otf2_tools_dep])
+otf2_reading = static_library(
+  'otf2-reading',
+  'described.c', 'reading.c', 'script.c',
+  dependencies: [criterion, otf2_tools_dep],
+)
 otf2_test_deps = [declare_dependency(link_with: otf2_reading), support_dep, otf2_tools_dep, readers_dep]
 
 test(
   'reader',
   executable(
     'test-reader',
-    'test_calls.c', 'test_damage.c', 'test_decoders.c', 'test_ranks.c', 'test_reader.c', 'test_real.c',
+    'test_calls.c', 'test_clocks.c', 'test_damage.c', 'test_decoders.c', 'test_messages.c', 'test_ranks.c',
+    'test_reader.c', 'test_real.c', 'test_samples.c', 'test_tasks.c', 'test_warnings.c',
     c_args: '-Wno-missing-field-initializers',
     dependencies: otf2_test_deps,
   ),

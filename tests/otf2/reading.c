@@ -112,6 +112,20 @@ const char *sorted_lines(const char *text)
     return page_close(&sorted);
 }
 
+const char *without_quotes(const char *text)
+{
+    char *copy = lasting_memory(strlen(text) + 1);
+    for (char *out = copy; *text; text++)
+        if (*text != '"') *out++ = *text;
+    return copy;
+}
+
+int ignore_records(size_t location, const CTI_Record *records, size_t count, void *arg)
+{
+    (void)location, (void)records, (void)count, (void)arg;
+    return CTI_SUCCESS;
+}
+
 const char *baseline_text(const char *anchor)
 {
     page rows;

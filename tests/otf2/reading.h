@@ -28,8 +28,10 @@ const char *generated(trace_shape shape);
  *   +3@10  -3@20    enter and leave region 3, at those times
  *   >1/2@15         send to rank 1 of communicator 2, with tag 7 and 64 bytes
  *   =500@10         "cycles" reads 500
- *   ?@12            an event of a kind that OTF2 3.0 does not have */
+ *   ?@12            an event of a kind that OTF2 3.0 does not have
+ *   RmaAtomic(0,1,b3,8,8,-1)@5    any event, with its fields. b marks a byte, and f a timestamp */
 const char *scripted(const char *const scripts[]);
+void write_script(const char *path, const char *script);
 
 CTI_Reader open_reader(const char *path, CTI_Decoder decoder);
 size_t location_count(CTI_Reader reader);
@@ -46,6 +48,9 @@ const char *record_text(CTI_Reader reader, size_t location, unsigned what);
 const char *digest(CTI_Reader reader, unsigned what);
 
 const char *sorted_lines(const char *text);
+const char *without_quotes(const char *text);
+
+CTI_Record_callback ignore_records;
 
 /* profile_text's form, from the baseline. */
 const char *baseline_text(const char *anchor);

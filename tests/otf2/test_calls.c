@@ -1,6 +1,9 @@
 /* What a profile means: repairs, recursion, windows, counters and ranks, on small scripts and with both decoders. */
 #include "tests/otf2/reading.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 TestSuite(calls, .init = start_cti, .fini = end_cti);
 
 typedef struct {
@@ -126,5 +129,32 @@ Test(calls, calls_may_nest_very_deep)
     CTI_Reader reader = open_reader(scripted(LIST(text_format("%s-1@9", script))), CTI_DECODER_AUTO);
     assert_same_text(profile_text(reader, CTI_READ_CALLS), "0,\"f1\",20000,4,4\n");
     cr_assert_eq(faults_of(reader)->open_at_end, DEPTH - 1);
+    ok(CTI_Reader_close(&reader));
+}
+
+/* Enters of region 0, in chunks of 1 MiB. */
+static const char *nested(size_t depth)
+{
+    enum { CHUNK = 1 << 20, HEADER = 18, PER_CHUNK = (CHUNK - HEADER) / 2 - 2 };
+    const char *folder = scripted(LIST(""));
+    const size_t chunks = depth / PER_CHUNK + 1;
+    unsigned char *bytes = calloc(chunks, CHUNK);
+    unsigned char *next = NULL;
+    cr_assert_not_null(bytes);
+    for (size_t i = 0; i < depth; i++, next += 2) {
+        if (i % PER_CHUNK == 0) next = (unsigned char *)memcpy(bytes + i / PER_CHUNK * CHUNK, "\3\x42\1", 4) + HEADER;
+        *next = 12;
+    }
+    *next = 2;
+    file_write(text_format("%s/traces/0.evt", folder), bytes, (size_t)(next - bytes) + 1);
+    free(bytes);
+    return folder;
+}
+
+Test(calls, the_depth_limit_is_the_stated_one)
+{
+    CTI_Reader reader = open_reader(nested(16777216), CTI_DECODER_AUTO);
+    assert_fails(CTI_Reader_read(reader, 0, CTI_READ_PROFILE, NULL, NULL, NULL), CTI_ERR_LIMIT,
+                 "more than 16777215 deep");
     ok(CTI_Reader_close(&reader));
 }

@@ -1,5 +1,5 @@
 /* The reader's calls: finding the input, describing it, selecting, merging and refusing. */
-#include "tests/otf2/reading.h"
+#include "tests/otf2/described.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -52,6 +52,29 @@ Test(reader, describes_the_input)
     cr_assert(region->role == CTI_ROLE_COLLECTIVE && input->ticks_per_second == 1000000000 && input->end > 1000);
     ok(CTI_Reader_close(&reader));
     cr_assert_null(reader);
+}
+
+Test(reader, numbers_threads_and_gpus_within_their_process)
+{
+    CTI_Reader reader = open_reader(described((description){LIST("0:", "0g:", "1:", "0:", "1g:", "0g:")}), 0);
+    const char *text = "";
+    const CTI_Location *location = NULL;
+    for (size_t i = 0; CTI_Reader_location(reader, i, &location) == CTI_SUCCESS; i++)
+        text = text_format("%s%d/%s%u ", text, location->rank, CTI_Location_kind_name(location->kind),
+                           location->number_in_process);
+    assert_same_text(text, "0/cpu0 0/gpu0 1/cpu0 0/cpu1 1/gpu0 0/gpu1 ");
+    ok(CTI_Reader_close(&reader));
+}
+
+Test(reader, a_barrier_of_a_device_api_is_a_wait_for_the_device)
+{
+    CTI_Reader reader = open_reader(described((description){LIST("0:")}), 0);
+    const CTI_Region *regions[3];
+    for (size_t i = 0; i < 3; i++) ok(CTI_Reader_region(reader, 7 + i, &regions[i]));
+    cr_assert(regions[0]->time_class == CTI_CLASS_BY_NAME && regions[0]->role == CTI_ROLE_UNKNOWN);
+    cr_assert(regions[1]->time_class == CTI_CLASS_COLLECTIVE && regions[1]->role == CTI_ROLE_COLLECTIVE);
+    cr_assert(regions[2]->time_class == CTI_CLASS_DEVICE_WAIT && regions[2]->role == CTI_ROLE_COLLECTIVE);
+    ok(CTI_Reader_close(&reader));
 }
 
 Test(reader, counts_events_by_kind)

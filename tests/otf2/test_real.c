@@ -10,12 +10,7 @@ TestSuite(real, .init = start_cti, .fini = end_cti);
 /* Files differ in which names they quote. */
 static const char *unquoted_lines(const char *lines)
 {
-    char *text = text_format("%s", lines);
-    char *out = text;
-    for (const char *in = text; *in; in++)
-        if (*in != '"') *out++ = *in;
-    *out = '\0';
-    return sorted_lines(text);
+    return sorted_lines(without_quotes(lines));
 }
 
 static const char *expected_rows(const char *path)

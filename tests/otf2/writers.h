@@ -9,6 +9,9 @@
 /* Aborts unless it is OTF2_SUCCESS. */
 void must(OTF2_ErrorCode code);
 
+/* Starts folder/traces.otf2. */
+OTF2_Archive *start_archive(const char *folder, size_t event_chunk_size, size_t definition_chunk_size);
+
 /* The id by which a location's events name a global id, of which there are `count`. */
 uint32_t local_id(const trace_shape *shape, size_t location, uint32_t id, uint32_t count);
 
