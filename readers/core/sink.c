@@ -175,12 +175,6 @@ bool cti_sink_prepare_message(cti_sink *sink, uint64_t time)
            cti_sink_check(sink, CTI_ARRAY_RESERVE(&sink->details, sink->what & CTI_READ_DETAILS ? count : 1));
 }
 
-void cti_sink_message(cti_sink *sink, const CTI_Record *record)
-{
-    CTI_Record *added = cti_sink_add_message(sink, (CTI_Record_kind)record->kind, record->time).record;
-    if (added) *added = *record;
-}
-
 void cti_sink_pause(const cti_sink *sink, uint64_t *total, uint64_t from, uint64_t to)
 {
     if (from < sink->window.first) from = sink->window.first;

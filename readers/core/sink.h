@@ -203,9 +203,6 @@ static inline __attribute__((always_inline)) cti_message cti_sink_add_message(ct
     return added;
 }
 
-/* Adds a whole record without details. */
-void cti_sink_message(cti_sink *sink, const CTI_Record *record);
-
 /* Must be asked once about each non-blocking send. If it is true, the send is to make no record. */
 bool cti_sink_send_is_cancelled(cti_sink *sink);
 
