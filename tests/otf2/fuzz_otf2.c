@@ -115,6 +115,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     replace_file("evt", data + split, size - split);
 
     CTI_Reader reader = current_reader();
+    cti_lookahead_free(&reader->lookahead); /* it was for other files */
+    reader->lookahead = (cti_lookahead){0};
     cti_otf2_archive *archive = reader->state;
     /* Real chunks are larger than any input. */
     archive->event_chunk_size = archive->definition_chunk_size = choices & 1 ? 64 : 1 << 18;

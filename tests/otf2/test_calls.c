@@ -1,5 +1,6 @@
 /* What a profile means: repairs, recursion, windows, counters and ranks, on small scripts and with both decoders. */
 #include "tests/otf2/reading.h"
+#include "tests/support/skip.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -153,6 +154,7 @@ static const char *nested(size_t depth)
 
 Test(calls, the_depth_limit_is_the_stated_one)
 {
+    if (SANITIZED) skip_on_this_machine("the stack takes 400 MB, and a sanitizer needs several times that");
     CTI_Reader reader = open_reader(nested(16777216), CTI_DECODER_AUTO);
     assert_fails(CTI_Reader_read(reader, 0, CTI_READ_PROFILE, NULL, NULL, NULL), CTI_ERR_LIMIT,
                  "more than 16777215 deep");
