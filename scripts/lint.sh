@@ -27,9 +27,12 @@ status=0
 matching '\.[ch]$' | xargs -r clang-format --dry-run --Werror || status=1
 matching '\.c$' | xargs -r -n 4 -P "$(nproc)" \
     clang-tidy --quiet -p "$build/lint" --extra-arg=-fno-caret-diagnostics || status=1
-matching '\.(sh|bash)$|^dev$|^\.ci/run$' | xargs -r shellcheck --external-sources || status=1
+matching '\.(sh|bash)$|mpicc\.in$|^dev$|^\.ci/run$' | xargs -r shellcheck --external-sources || status=1
 matching '\.pyi?$' | xargs -r ruff check --quiet --no-cache || status=1
 matching '\.pyi?$' | xargs -r ruff format --quiet --no-cache --diff || status=1
 matching '^(bindings|scripts|tools)/.*\.pyi?$' |
     xargs -r mypy --strict --no-error-summary --cache-dir "$build/lint/mypy" || status=1
+# ESLint's modules are Debian's, where a Node.js from elsewhere does not look. The scripts share one scope, so tsc takes all.
+matching '\.js$' | NODE_PATH=/usr/share/nodejs xargs -r eslint --format unix || status=1
+[[ -z $(matching '\.js$') ]] || tsc --project . || status=1
 exit $status

@@ -11,7 +11,8 @@ clang_packages=("${unit_packages[@]}" clang libclang-rt-dev llvm)
 install_packages=("${build_packages[@]}" cmake git)
 aarch64_packages=("${compile_packages[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 launchers_packages=("${test_packages[@]}" munge slurmctld slurmd slurm-client)
-lint_packages=("${build_packages[@]}" clang-format clang-tidy shellcheck git jq eslint node-typescript mypy)
+lint_packages=("${build_packages[@]}" clang-format clang-tidy shellcheck git jq nodejs eslint node-typescript mypy)
+mpi_suite_packages=("${run_packages[@]}" make xz-utils)
 bench_packages=("${build_packages[@]}")
 
 is_installed() {
