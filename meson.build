@@ -58,6 +58,7 @@ cti_client_dep = declare_dependency(
 )
 
 subdir('backends')
+subdir('bindings/mpi')
 subdir('readers')
 subdir('analysis')
 subdir('tools')

@@ -29,6 +29,7 @@ foreach folder : ['cube', 'analysis', 'waits']
   endif
 endforeach
 subdir('report')
+subdir('mpi')
 subdir('source')
 subdir('install')
 subdir('bench')

@@ -19,7 +19,7 @@ installs_from_an_archive() {
 holds_what_the_manual_lists() {
     ls "$prefix"/lib/libcti{,-readers,-analysis}.{a,so,so.0} "$prefix"/lib/cti/cti-{pmix,mpi-openmpi,mpi-mpich}.so \
         "$prefix"/share/{man/man1/cti.1,bash-completion/completions/cti}
-    diff -r "$source_root/include" "$prefix/include"
+    diff -r --exclude cti-mpi "$source_root/include" "$prefix/include"
 }
 
 # shellcheck disable=SC2046 # pkg-config prints several words
@@ -50,6 +50,21 @@ builds_through_cmake() {
     PKG_CONFIG_PATH='' cmake -S "$consumer" -B cmake -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
     cmake --build cmake
     consumers_work cmake
+}
+
+# shellcheck disable=SC2046 # pkg-config prints several words
+mpi_programs_build_and_run() {
+    local project=$source_root/tests/install/mpi_consumer program
+    cmake -S "$project" -B mpi -G Ninja -DMPI_C_COMPILER="$prefix/bin/cti-mpicc" -DMPI_CXX_COMPILER="$prefix/bin/cti-mpicxx"
+    cmake --build mpi
+    "$prefix/bin/cti-mpicc" -Wall -Wpedantic -Werror -c "$project/ranks.c"
+    "$prefix/bin/cti-mpicc" -o mpi/wrapped ranks.o
+    cc -o mpi/by_pkg_config "$project/ranks.c" $(pkg-config --cflags --libs cti-mpi)
+    for program in mpi/{ranks,ranks_cxx,wrapped,by_pkg_config}; do
+        [[ $(timeout 60 "$prefix/bin/cti" run -n 3 "$program") == 'CTI 3' ]]
+    done
+    [[ $(mpi/wrapped) == 'CTI 1' && $(under_mpirun 2 mpi/wrapped) == 'CTI 2' ]]
+    find "$prefix"/{bin,include,lib} -maxdepth 1 '(' -name 'mpi*' -o -name 'libmpi*' ')' | expect_nothing
 }
 
 outside_backend_conforms() {
@@ -88,5 +103,6 @@ check_or_stop profiles_alone_and_under_mpirun "$prefix"
 check builds_through_pkg_config
 check static_program_finds_modules
 check builds_through_cmake
+check mpi_programs_build_and_run
 check outside_backend_conforms
 check works_without_mpi_pmix_or_libfabric

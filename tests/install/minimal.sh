@@ -20,6 +20,11 @@ profiles_on_serial_and_threads() {
     done
 }
 
+runs_an_mpi_program() {
+    prefix/bin/cti-mpicc -o ranks "$source_root/tests/install/mpi_consumer/ranks.c"
+    [[ $(timeout 60 prefix/bin/cti run -n 3 ./ranks) == 'CTI 3' ]]
+}
+
 says_that_otf2_is_missing() {
     mkdir otf2
     touch otf2/traces.otf2
@@ -29,4 +34,5 @@ says_that_otf2_is_missing() {
 
 check_or_stop builds_with_yajl_alone
 check profiles_on_serial_and_threads
+check runs_an_mpi_program
 check says_that_otf2_is_missing

@@ -35,6 +35,12 @@ links_lead_somewhere() {
     sed "/$fence/,/$fence/d" "$source_root/$1" | lines -o '\]\([^):#]+[)#]' | tr -d '](#)' | xargs -r ls -d >/dev/null
 }
 
+lists_the_mpi_functions() {
+    "$source_root/bindings/mpi/list-functions.sh" "$1" | sort | comm -23 - <(sort "$source_root/docs/mpi.md" ) | expect_nothing
+}
+
+check lists_the_mpi_functions covered
+check lists_the_mpi_functions unsupported
 shopt -s nullglob
 for path in "$source_root"/{,docs/}*.md; do
     page=${path#"$source_root/"}

@@ -8,7 +8,7 @@ includes_only() {
     local allowed
     allowed=$(IFS='|' && echo "$*|cti/base")
     cd "$source_root"
-    lines -rn --include='*.[ch]' '^\s*#\s*include\s*["<]((cti/[^/]+|backends|readers|analysis|tools|tests|examples)/|\.\./)' "$1" |
+    lines -rn --include='*.[ch]' '^\s*#\s*include\s*["<]((cti/[^/]+|backends|readers|analysis|bindings|tools|tests|examples)/|\.\./)' "$1" |
         lines -v "include\s*[\"<]($allowed)[/.]" | expect_nothing
 }
 
@@ -18,9 +18,20 @@ core_header_needs_no_third_party() {
         lines -v "^$source_root" | expect_nothing
 }
 
+# files_are_in_order FOLDER NAME...: each NAME.c and NAME.h includes, of that folder, only its own and earlier names.
+files_are_in_order() {
+    local folder=$1 name earlier=
+    cd "$source_root"
+    basename -a "$folder"/*.[ch] | sed 's/\..$//' | sort -u | diff - <(printf '%s\n' "${@:2}" | sort)
+    for name in "${@:2}"; do
+        earlier+=${earlier:+|}$name
+        lines -H "include \"$folder/" "$folder/$name".[ch] | lines -v "\"$folder/($earlier)\.h\"" | expect_nothing
+    done
+}
+
 every_folder_has_a_layer() {
     local folder
-    for folder in "$source_root"/{cti,backends}/*/; do
+    for folder in "$source_root"/{cti,backends,bindings}/*/; do
         folder=${folder#"$source_root/"}
         grep -q "^check includes_only ${folder%/}\b" "$source_root/tests/source/layers.sh"
     done
@@ -44,5 +55,8 @@ check includes_only backends/mpi backends/clock
 check includes_only readers
 check includes_only analysis
 check includes_only tools analysis/base backends/local
+check includes_only bindings/mpi
+check files_are_in_order cti/p2p span signature frame queue state group request outbox rendezvous mismatch match \
+    progress send liveness wait endpoint handle operation channel message completion shrink
 check every_folder_has_a_layer
 check core_header_needs_no_third_party
