@@ -264,6 +264,7 @@ typedef struct {
     const CTI_Record_details *details; /* details[i] belongs to records[i] */
     size_t count;                      /* 0 after the last record, or at damage */
     bool has_clock_offsets;            /* the input corrects this location's clock, and the times include that */
+    uint64_t first_time, last_time;    /* of the events so far, as in CTI_Location_summary */
 } CTI_Batch;
 
 CTI_API int CTI_Location_reader_open(CTI_Reader reader, size_t location, unsigned what, CTI_Location_reader *source);

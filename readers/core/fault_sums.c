@@ -59,8 +59,8 @@ static int format_ticks(cti_catalog *catalog, const char **text, long double tic
     const long double seconds = ticks / (long double)per_second;
     if (seconds >= 100) return cti_catalog_keep(catalog, text, "%.0Lf s", seconds);
     if (seconds >= 0.1L) return cti_catalog_keep(catalog, text, "%.3Lg s", seconds);
-    return cti_catalog_keep(catalog, text, seconds >= 1e-4L ? "%.3Lg ms" : "%.3Lg us",
-                            seconds * (seconds >= 1e-4L ? 1e3L : 1e6L));
+    if (seconds >= 1e-4L) return cti_catalog_keep(catalog, text, "%.3Lg ms", seconds * 1e3L);
+    return cti_catalog_keep(catalog, text, "%.3Lg us", seconds * 1e6L);
 }
 
 static int warn_of_pause(CTI_Reader reader, const pause_sum *pause, const char *event, const char *effect)

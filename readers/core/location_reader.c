@@ -52,6 +52,17 @@ void cti_location_reader_close(cti_location_reader *self)
     cti_sink_free(&self->sink);
 }
 
+static uint64_t with_offset(const cti_location_reader *self, uint64_t time)
+{
+    return time > UINT64_MAX - self->offset ? UINT64_MAX : time + self->offset;
+}
+
+cti_window cti_location_reader_span(const cti_location_reader *self)
+{
+    if (!self->sink.has_times) return (cti_window){0, 0};
+    return (cti_window){with_offset(self, self->sink.first_time), with_offset(self, self->sink.last_time)};
+}
+
 static int finish(cti_location_reader *self)
 {
     close_events(self);
@@ -72,7 +83,7 @@ int cti_location_reader_next(cti_location_reader *self)
         return CTI_FAIL(sink->status, "%s, location %s: %s", reader->catalog.input.path,
                         reader->catalog.locations.items[self->location].name, CTI_Error_message());
     for (size_t i = 0; self->offset && i < sink->records.count; i++)
-        sink->records.items[i].time = cti_location_reader_time(self, sink->records.items[i].time);
+        sink->records.items[i].time = with_offset(self, sink->records.items[i].time);
     return sink->what & CTI_READ_DETAILS ? CTI_ARRAY_RESERVE(&sink->details, sink->records.count) : CTI_SUCCESS;
 }
 
@@ -98,7 +109,9 @@ int CTI_Location_reader_next(CTI_Location_reader source, const CTI_Batch **batch
     cti_sink *sink = &source->sink;
     sink->records.count = 0;
     while (source->events && sink->records.count == 0) CTI_TRY(cti_location_reader_next(source));
-    source->batch = (CTI_Batch){sink->records.items, sink->details.items, sink->records.count, sink->has_clock_offsets};
+    const cti_window span = cti_location_reader_span(source);
+    source->batch = (CTI_Batch){sink->records.items,     sink->details.items, sink->records.count,
+                                sink->has_clock_offsets, span.first,          span.last};
     *batch = &source->batch;
     return CTI_SUCCESS;
 }

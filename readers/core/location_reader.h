@@ -22,10 +22,7 @@ void cti_location_reader_close(cti_location_reader *self);
 /* Replaces sink.records with the next batch, which may be empty. Only while `events` is set. */
 int cti_location_reader_next(cti_location_reader *self);
 
-/* A time of the sink, with the offset. */
-static inline uint64_t cti_location_reader_time(const cti_location_reader *self, uint64_t time)
-{
-    return time > UINT64_MAX - self->offset ? UINT64_MAX : time + self->offset;
-}
+/* The times of the first and last event so far, with the offset, or both 0. */
+cti_window cti_location_reader_span(const cti_location_reader *self);
 
 #endif

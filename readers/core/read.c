@@ -17,8 +17,8 @@ static int summarise(CTI_Reader reader, const cti_location_reader *source)
         .row_count = reader->rows.count,
         .counts = reader->counts.items,
         .count_count = reader->counts.count,
-        .first_time = sink->has_times ? cti_location_reader_time(source, sink->first_time) : 0,
-        .last_time = sink->has_times ? cti_location_reader_time(source, sink->last_time) : 0,
+        .first_time = cti_location_reader_span(source).first,
+        .last_time = cti_location_reader_span(source).last,
     };
     return CTI_SUCCESS;
 }

@@ -14,10 +14,9 @@ static int add_location(CTI_Reader reader, size_t location, unsigned what, uint6
     while (status == CTI_SUCCESS && source.events) status = cti_location_reader_next(&source);
     if (source.sink.has_times) {
         source.offset = reader->offsets ? reader->offsets[location] : 0;
-        const uint64_t first = cti_location_reader_time(&source, source.sink.first_time);
-        const uint64_t last = cti_location_reader_time(&source, source.sink.last_time);
-        if (~first > span[INVERTED_FIRST]) span[INVERTED_FIRST] = ~first;
-        if (last > span[LAST]) span[LAST] = last;
+        const cti_window own = cti_location_reader_span(&source);
+        if (~own.first > span[INVERTED_FIRST]) span[INVERTED_FIRST] = ~own.first;
+        if (own.last > span[LAST]) span[LAST] = own.last;
         span[HAS_EVENTS] = 1;
     }
     cti_location_reader_close(&source);

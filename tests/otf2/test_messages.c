@@ -148,6 +148,8 @@ static uint64_t hash_of_batches(CTI_Reader reader, size_t location, bool *has_cl
             hash += record->message.bytes + record->message.peer + details->nonblocking;
         }
     }
+    cr_assert(batch->first_time > 0 && batch->last_time > batch->first_time);
+    hash += batch->first_time + 3 * batch->last_time;
     *has_clock_offsets = batch->has_clock_offsets;
     ok(CTI_Location_reader_close(&source));
     return hash;
