@@ -3,18 +3,18 @@ analysis_base = static_library(
   'cti-analysis-base',
   'base/filter.c', 'base/relay.c', 'base/units.c',
   c_args: strict_args,
-  dependencies: cti_client_dep,
+  dependencies: [cti_client_dep, readers_dep],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
 
 analysis_sources = files(
-  'balance/balance.c', 'balance/classify.c', 'balance/findings.c',
-  'calltree/callcount.c', 'calltree/callpaths.c', 'calltree/calltree.c', 'calltree/trie.c',
+  'balance/balance.c', 'balance/classify.c', 'balance/findings.c', 'balance/imbalance.c', 'balance/startup.c',
+  'calltree/callcount.c', 'calltree/callpaths.c', 'calltree/calltree.c', 'calltree/merged.c', 'calltree/trie.c',
   'compare/diff.c', 'compare/pairing.c',
   'flat/cluster.c', 'flat/flat.c', 'flat/heatmap.c', 'flat/hist.c', 'flat/info.c', 'flat/per_location.c',
   'flat/profile.c', 'flat/user_events.c',
-  'pass/analysis.c', 'pass/notes.c', 'pass/pass.c', 'pass/run.c',
+  'pass/analysis.c', 'pass/labels.c', 'pass/notes.c', 'pass/pass.c', 'pass/run.c',
   'table/table.c',
   'timeline/timeline.c',
   'traffic/matrix.c', 'traffic/traffic.c',

@@ -1,88 +1,129 @@
 #include "analysis/balance/classify.h"
 
 #include "analysis/flat/flat.h"
+#include "cti/collective.h"
 
 #include <stdlib.h>
 
-static int adopt(Classes *classes, CTI_Classes sorted)
+static int add_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
 {
-    for (size_t i = 0; i < CTI_Classes_location_count(sorted); i++)
-        CTI_TRY(CTI_ARRAY_PUSH(&classes->locations, *CTI_Classes_location(sorted, i)));
-    return CTI_SUCCESS;
+    Classified own = {location, run_location(run, location)->kind, CTI_CLASS_OTHER, balance_classes(run, location, summary)};
+    if (own.kind == CTI_LOCATION_METRIC) return CTI_SUCCESS;
+    long double most = 0;
+    for (CTI_Class each = 0; CTI_Class_name(each); each = CTI_Class_next(each)) {
+        if (own.times.time[each] <= most) continue;
+        most = own.times.time[each];
+        own.largest = each;
+    }
+    return CTI_ARRAY_PUSH(&((Classes *)state)->locations, own);
 }
 
 static int merge(Run *run, void *state)
 {
-    const Flat *flat = run_state(run, &flat_module);
-    CTI_Classes sorted = NULL;
-    CTI_TRY(CTI_Classes_reduce(flat->profile, flat->statistics, 0, run->group, 0, &sorted));
-    const int result = adopt(state, sorted);
-    (void)CTI_Classes_free(&sorted);
-    return result;
+    Classes *classes = state;
+    void *all = NULL;
+    size_t size = 0;
+    CTI_TRY(CTI_Gatherv_alloc(run->group, classes->locations.items, classes->locations.count * sizeof(Classified), 0, &all, &size));
+    free(classes->locations.items);
+    classes->locations.items = all;
+    classes->locations.count = classes->locations.capacity = all ? size / sizeof(Classified) : 0;
+    return CTI_SUCCESS;
 }
 
-static double share_of(const CTI_Amount time[CTI_CLASS_COUNT], CTI_Class time_class)
+/* A live job knows only the basic classes. */
+static int adopt_round(Classes *classes, CTI_Classes round)
 {
-    CTI_Amount total = {0};
-    for (CTI_Class each = 0; each < CTI_CLASS_COUNT; each++) total = CTI_Amount_add(total, time[each]);
-    const double own = CTI_Amount_to_double(time[time_class]);
-    return own > 0 ? own / CTI_Amount_to_double(total) : 0;
+    for (size_t i = 0; i < CTI_Classes_location_count(round); i++) {
+        const CTI_Classified_location *location = CTI_Classes_location(round, i);
+        Classified own = {location->location, CTI_LOCATION_CPU, .largest = location->label};
+        for (size_t each = 0; each < CTI_CLASS_COUNT; each++) {
+            own.times.time[each] = CTI_Amount_to_double(location->time[each]);
+            own.times.total += own.times.time[each];
+        }
+        CTI_TRY(CTI_ARRAY_PUSH(&classes->locations, own));
+    }
+    return CTI_SUCCESS;
+}
+
+void class_sum_add(ClassSum *sum, const Classified *location)
+{
+    sum->locations++;
+    for (size_t each = 0; each < CLASS_SLOTS; each++) {
+        const CTI_Amount time = amount_from_reader(location->times.time[each]);
+        sum->time[each] = CTI_Amount_add(sum->time[each], time);
+        sum->total = CTI_Amount_add(sum->total, time);
+    }
+}
+
+double class_sum_share(const ClassSum *sum, CTI_Class time_class)
+{
+    const double own = CTI_Amount_to_double(sum->time[time_class]);
+    return own > 0 ? own / CTI_Amount_to_double(sum->total) : 0;
 }
 
 static void make_row(CTI_Table table, const void *state, size_t row)
 {
     const Classes *classes = state;
-    const CTI_Classified_location *location = &classes->locations.items[row];
-    const CTI_Amount *time = location->time;
-    TABLE_ROW(table, cell_location(classes->run, location->location), cell_class(location->label),
-              cell_amount(time[CTI_CLASS_COMPUTATION]), cell_amount(time[CTI_CLASS_POINT_TO_POINT]),
-              cell_amount(time[CTI_CLASS_COLLECTIVE]), cell_amount(time[CTI_CLASS_IO]),
-              cell_amount(time[CTI_CLASS_OTHER]), cell_real(share_of(time, CTI_CLASS_COMPUTATION)));
+    const Classified *own = &classes->locations.items[row];
+    const long double *time = own->times.time;
+    TABLE_ROW(table, cell_location(classes->run, own->location), cell_class(own->largest),
+              cell_value(time[CTI_CLASS_COMPUTATION]), cell_value(time[CTI_CLASS_POINT_TO_POINT]), cell_value(time[CTI_CLASS_COLLECTIVE]),
+              cell_value(time[CTI_CLASS_IO]), cell_value(time[CTI_CLASS_OTHER]), cell_value(time[CTI_CLASS_IDLE]),
+              cell_value(time[CTI_CLASS_DEVICE_WAIT]), cell_value(own->times.outside), cell_kind(own->kind), cell_label(classes->run, own->location),
+              cell_real(own->times.total > 0 ? (double)(time[CTI_CLASS_COMPUTATION] / own->times.total) : 0));
 }
 
-static int publish_totals(const Run *run, const Classes *classes)
+/* ranges has room for every location. */
+static void add_classes(const Classes *classes, CTI_Location_kind kind, CTI_Table table, CTI_Id_range ranges[])
 {
-    const CTI_Classified_location *const locations = classes->locations.items;
-    CTI_Amount time[CTI_CLASS_COUNT] = {0};
+    const Run *run = classes->run;
+    const Classified *const locations = classes->locations.items;
+    ClassSum sum = {0};
     for (size_t i = 0; i < classes->locations.count; i++)
-        for (int each = 0; each < CTI_CLASS_COUNT; each++)
-            time[each] = CTI_Amount_add(time[each], locations[i].time[each]);
-    CTI_Id_range *ranges = calloc(classes->locations.count + 1, sizeof *ranges);
-    if (!ranges) return CTI_OUT_OF_MEMORY();
-    CTI_Table table = RUN_TABLE(run, "classify.classes", CLASS("class"), AMOUNT("exclusive"), SHARE("share"),
-                                COUNT("locations"), TEXT("members"));
-    for (CTI_Class each = 0; each < CTI_CLASS_COUNT; each++) {
-        size_t labelled = 0;
+        if (locations[i].kind == kind) class_sum_add(&sum, &locations[i]);
+    for (CTI_Class each = 0; sum.locations && CTI_Class_name(each); each = CTI_Class_next(each)) {
+        if (run->round && CTI_Class_basic(each) != each) continue;
+        size_t members = 0;
         size_t count = 0;
         for (size_t i = 0; i < classes->locations.count; i++) {
-            if (locations[i].label != each) continue;
-            if (!labelled++ || ranges[count - 1].last + 1 != locations[i].location)
-                ranges[count++].first = locations[i].location;
+            if (locations[i].kind != kind || locations[i].largest != each) continue;
+            if (!members++ || ranges[count - 1].last + 1 != locations[i].location) ranges[count++].first = locations[i].location;
             ranges[count - 1].last = locations[i].location;
         }
-        TABLE_ROW(table, cell_class(each), cell_amount(time[each]), cell_real(share_of(time, each)),
-                  cell_integer(labelled), cell_members(run, ranges, count));
+        TABLE_ROW(table, cell_class(each), cell_amount(sum.time[each]), cell_real(class_sum_share(&sum, each)), cell_integer(members),
+                  cell_members(run, ranges, count), cell_kind(kind), cell_member_labels(run, ranges, count), cell_text(class_title(each)));
     }
-    free(ranges);
-    return CTI_SUCCESS;
+}
+
+static void add_regions(const Run *run, CTI_Location_kind kind, CTI_Table table)
+{
+    CTI_Statistics statistics = flat_statistics(run, kind);
+    for (size_t i = 0; !run->round && i < CTI_Statistics_region_count(statistics); i++) {
+        const CTI_Region_statistics *region = CTI_Statistics_region(statistics, i, 0);
+        if (run_shows(run, region->name)) TABLE_ROW(table, cell_text(region->name), cell_class(run_class_of(run, region)), cell_kind(kind));
+    }
 }
 
 static int publish(Run *run, void *state)
 {
     Classes *classes = state;
     classes->run = run;
-    if (run->round) CTI_TRY(adopt(classes, run->round->classes));
-    table_compute(RUN_TABLE(run, "classify", LOCATION("location"), CLASS("class"), AMOUNT("computation"),
-                            AMOUNT("point_to_point"), AMOUNT("collective"), AMOUNT("io"), AMOUNT("other"),
-                            SHARE("computation_share")),
+    if (run->round) CTI_TRY(adopt_round(classes, run->round->classes));
+    table_compute(RUN_TABLE(run, "classify", LOCATION("location"), CLASS("class"), AMOUNT("computation"), AMOUNT("point_to_point"),
+                            AMOUNT("collective"), AMOUNT("io"), AMOUNT("other"), AMOUNT("idle"), AMOUNT("device_wait"), AMOUNT("outside"),
+                            TEXT("kind"), TEXT("location_label"), DISPLAY("computation_share", CTI_COLUMN_SHARE)),
                   classes->locations.count, make_row, classes);
-    CTI_Statistics statistics = ((Flat *)run_state(run, &flat_module))->statistics;
-    CTI_Table regions = RUN_TABLE(run, "classify.regions", TEXT("region"), CLASS("class"));
-    for (size_t i = 0; i < CTI_Statistics_region_count(statistics); i++) {
-        const CTI_Region_statistics *region = CTI_Statistics_region(statistics, i, 0);
-        TABLE_ROW(regions, cell_text(region->name), cell_class(region->time_class));
+    CTI_Table totals = RUN_TABLE(run, "classify.classes", CLASS("class"), AMOUNT("exclusive"), SHARE("share"), COUNT("locations"),
+                                 TEXT("members"), TEXT("kind"), TEXT("members_label"), DISPLAY("title", CTI_COLUMN_TEXT));
+    CTI_Table regions = RUN_TABLE(run, "classify.regions", TEXT("region"), CLASS("class"), TEXT("kind"));
+    CTI_Id_range *ranges = calloc(classes->locations.count + 1, sizeof *ranges);
+    if (!ranges) return CTI_OUT_OF_MEMORY();
+    for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) {
+        add_classes(classes, kind, totals, ranges);
+        add_regions(run, kind, regions);
     }
-    return publish_totals(run, classes);
+    free(ranges);
+    return CTI_SUCCESS;
 }
 
 static void free_classes(void *state)
@@ -90,5 +131,5 @@ static void free_classes(void *state)
     free(((Classes *)state)->locations.items);
 }
 
-MODULE(classify_module, "classify", .state_size = sizeof(Classes), .needs = {&flat_module}, .begin = flat_keep_rows,
+MODULE(classify_module, "classify", .state_size = sizeof(Classes), .needs = {&flat_module}, .end_location = add_location,
        .merge = merge, .publish = publish, .free = free_classes);

@@ -1,13 +1,31 @@
-/* Each location's exclusive amount by class. */
+/* Each location's exclusive amount by class, exactly. Metric locations are left out. */
 #ifndef ANALYSIS_BALANCE_CLASSIFY_H
 #define ANALYSIS_BALANCE_CLASSIFY_H
 
-#include "analysis/pass/module.h"
+#include "analysis/balance/balance.h"
+
+typedef struct {
+    uint64_t location;
+    CTI_Location_kind kind;
+    CTI_Class largest; /* the first of those, or CTI_CLASS_OTHER if all are 0 */
+    ClassTimes times;
+} Classified;
 
 /* The state of classify_module. */
 typedef struct {
     const Run *run;
-    CTI_ARRAY(CTI_Classified_location) locations; /* on rank 0, once merged */
+    CTI_ARRAY(Classified) locations; /* this rank's; once merged, all in order on rank 0 */
 } Classes;
+
+/* The sum of some locations. */
+typedef struct {
+    size_t locations;
+    CTI_Amount time[CLASS_SLOTS], total;
+} ClassSum;
+
+void class_sum_add(ClassSum *sum, const Classified *location);
+
+/* 0 if there is no time. */
+double class_sum_share(const ClassSum *sum, CTI_Class time_class);
 
 #endif

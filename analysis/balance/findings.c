@@ -1,131 +1,196 @@
-/* "findings": what the time was spent on, and which location is slow. */
-#include "analysis/balance/balance.h"
+/* "findings": sentences on what the time was spent on, and on what holds the run back. */
+#include "analysis/balance/findings.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-/* A class below this share would show as 0%. */
-static const double least_share = 0.005;
+/* A class below this share is left out of the sentence. */
+static const double least_share = 0.0005;
 
-/* No location is called slow for less than this share of a location's mean time. */
-static const double even_within = 0.01;
+/* Serial time and idle workers are the same thing if they agree this well. */
+static const double agreement = 0.9;
 
-/* A location is overloaded if it computes this many times the mean. */
-static const double overload = 1.1;
-
-enum { MOST_BUSIEST = 4 };
-
-/* The locations of one kind. */
-typedef struct {
-    size_t count, communicating, overloaded;
-    double total, longest, computation, communication;
-    const Load *busiest[MOST_BUSIEST + 1]; /* with room for the one that drops out */
-    const Load *least_communicating;
-} Peers;
-
-static double communication_of(const Load *load)
+Number amount_text(const Run *run, double amount)
 {
-    return load->time[CTI_CLASS_POINT_TO_POINT] + load->time[CTI_CLASS_COLLECTIVE];
+    const bool whole = amount == floor(amount) && amount < 0x1p126;
+    return number_readable(whole ? cell_integer((cti_int128)amount) : cell_real(amount), AS_AMOUNT, run->scale);
 }
 
-static Peers weigh(const Run *run, const Balance *balance, CTI_Location_kind kind)
+Number percent_text(double share)
 {
-    Peers peers = {0};
-    for (size_t i = 0; i < balance->count; i++) {
-        const Load *load = &balance->items[i];
-        if (run_location(run, load->location)->kind != kind) continue;
-        size_t at = cti_size_min(peers.count++, MOST_BUSIEST);
-        for (; at > 0 && peers.busiest[at - 1]->time[CTI_CLASS_COMPUTATION] < load->time[CTI_CLASS_COMPUTATION]; at--)
-            peers.busiest[at] = peers.busiest[at - 1];
-        peers.busiest[at] = load;
-        peers.total += load->total;
-        peers.longest = fmax(peers.longest, load->total);
-        peers.computation += load->time[CTI_CLASS_COMPUTATION];
-        peers.communication += communication_of(load);
-        if (communication_of(load) > 0 &&
-            (!peers.communicating++ || communication_of(load) < communication_of(peers.least_communicating)))
-            peers.least_communicating = load;
+    Number number;
+    (void)snprintf(number.text, sizeof number.text, "%.*f%%", share < 0.0995, 100 * share);
+    return number;
+}
+
+const CTI_Region_statistics *costliest_region(const Evidence *evidence, unsigned classes)
+{
+    for (size_t i = 0; i < evidence->regions.count; i++) {
+        const CTI_Region_statistics *region = evidence->regions.items[i];
+        if (flat_kind(evidence->run, region) == CTI_LOCATION_CPU && classes >> run_class_of(evidence->run, region) & 1)
+            return region;
     }
-    for (size_t i = 0; i < balance->count; i++)
-        peers.overloaded +=
-            run_location(run, balance->items[i].location)->kind == kind &&
-            balance->items[i].time[CTI_CLASS_COMPUTATION] > overload * peers.computation / (double)peers.count;
-    return peers;
+    return NULL;
 }
 
-static Number readable(const Run *run, double amount)
+/* Such as "CPU time", or "PAPI_TOT_CYC on GPUs". */
+static const char *measure_of(const Run *run, CTI_Location_kind kind)
 {
-    return number_readable(amount == floor(amount) ? cell_integer((cti_int128)amount) : cell_real(amount), AS_AMOUNT,
-                           run->scale);
+    static const char *const times[] = {"CPU time", "GPU time", "time on metric locations", "time on other locations"};
+    static const char *const places[] = {"CPUs", "GPUs", "metric locations", "other locations"};
+    return run->scale.ticks_per_second ? times[kind] : run_format(run, "%s on %s", run->metric->name, places[kind]);
 }
 
-static void find_classes(const Run *run, const Balance *balance, CTI_Table table)
+static void find_classes(Run *run, CTI_Location_kind kind, LoadSum sum)
 {
-    static const char *const titles[] = {"computation", "point-to-point", "collective/sync", "I/O", "other"};
-    const double total = balance_total(balance);
-    if (total == 0) return;
-    double shares[CTI_CLASS_COUNT] = {0};
-    for (size_t i = 0; i < balance->count; i++)
-        for (size_t each = 0; each < CTI_CLASS_COUNT; each++) shares[each] += balance->items[i].time[each] / total;
-    const char *list = "";
-    for (size_t next = 0;; shares[next] = 0, next = 0) {
-        for (size_t each = 1; each < CTI_CLASS_COUNT; each++)
-            if (shares[each] > shares[next]) next = each;
-        if (shares[next] < least_share) break;
-        list = run_format(run, "%s%s%.0f%% %s", list, *list ? ", " : "", 100 * shares[next], titles[next]);
+    const char *text = run_format(run, "%s of %s:", amount_text(run, sum.total).text, measure_of(run, kind));
+    for (const char *separator = "";; separator = ",") {
+        CTI_Class next = 0;
+        for (CTI_Class each = 0; CTI_Class_name(each); each = CTI_Class_next(each))
+            if (sum.time[each] > sum.time[next]) next = each;
+        if (sum.time[next] < least_share * sum.total) break;
+        text = run_format(run, "%s%s %s %s", text, separator, percent_text(sum.time[next] / sum.total).text,
+                          class_title(next));
+        if (next == CTI_CLASS_COMPUTATION && sum.outside >= NOTICEABLE * sum.time[next] &&
+            sum.outside >= least_share * sum.total)
+            text = run_format(run, "%s (%s outside any region)", text, amount_text(run, sum.outside).text);
+        sum.time[next] = 0;
     }
-    TABLE_ROW(table, cell_text("classes"), cell_text(run_format(run, "%s total: %s", readable(run, total).text, list)));
+    run_add_finding(run, (Finding){"classes", text, .kind = CTI_Location_kind_name(kind)});
 }
 
-/* A location that is slow in I/O, or in code that was not measured, shows by keeping the others waiting. */
-static bool find_slowest(const Run *run, const Peers *peers, CTI_Table table)
+static void find_costliest(const Evidence *evidence, CTI_Location_kind kind)
 {
-    const double noticeable = even_within * peers->total / (double)peers->count;
-    const Load *slowest = peers->busiest[0];
-    double own = slowest->time[CTI_CLASS_COMPUTATION];
-    double mean = peers->computation / (double)peers->count;
-    const bool computes = own - mean > noticeable;
-    if (!computes) {
-        if (!peers->communicating) return false;
-        slowest = peers->least_communicating;
-        own = communication_of(slowest);
-        mean = peers->communication / (double)peers->communicating;
-        if (mean - own <= noticeable) return false;
+    Run *run = evidence->run;
+    for (size_t i = 0; i < evidence->regions.count; i++) {
+        const CTI_Region_statistics *region = evidence->regions.items[i];
+        if (flat_kind(run, region) != kind) continue;
+        const double share = CTI_Amount_to_double(region->exclusive.sum) / evidence->balance->kinds[kind].total;
+        const char *text =
+            run_format(run, "%s takes %s of %s, not counting what it calls", run_short_name(run, region->name),
+                       percent_text(share).text, measure_of(run, kind));
+        run_add_finding(run, (Finding){"cost", text, .share = cell_real(share), .share_of = measure_of(run, kind),
+                                       .kind = CTI_Location_kind_name(kind), .region = region->name});
+        return;
     }
-    const CTI_Location *location = run_location(run, slowest->location);
-    const bool is_cpu = location->kind == CTI_LOCATION_CPU;
-    const char *text =
-        run_format(run, "Slowest%s%s: location %s (rank %d) %s %s (mean %s)", is_cpu ? "" : " ",
-                   is_cpu ? "" : CTI_Location_kind_name(location->kind), location->name, location->rank,
-                   computes ? "computes" : "waits only", readable(run, own).text, readable(run, mean).text);
-    TABLE_ROW(table, cell_text("balance"), cell_text(text));
-    return true;
+}
+
+static void add_main_thread_finding(const Evidence *evidence, Finding finding, double time)
+{
+    Run *run = evidence->run;
+    const LoadSum *main_threads = &evidence->balance->main_threads;
+    finding.share = cell_real(time / main_threads->total);
+    finding.share_of = main_threads->locations > 1 ? "the main threads' time" : "the main thread's time";
+    finding.kind = "cpu";
+    finding.text = run_format(run, "%s for %s of %s%s%s", finding.text, percent_text(finding.share.real).text,
+                              finding.share_of, finding.region ? ", most of all in " : "",
+                              finding.region ? run_short_name(run, finding.region) : "");
+    run_add_finding(run, finding);
+}
+
+static void find_device_wait(const Evidence *evidence)
+{
+    const double time = evidence->balance->main_threads.time[CTI_CLASS_DEVICE_WAIT];
+    if (time <= SUBSTANTIAL * evidence->balance->main_threads.total) return;
+    const CTI_Region_statistics *region = costliest_region(evidence, 1U << CTI_CLASS_DEVICE_WAIT);
+    add_main_thread_finding(
+        evidence,
+        (Finding){"device", "The host waits for a device", cell_real(time), .region = region ? region->name : NULL},
+        time);
+}
+
+/* The time for which each rank's busiest worker is not idle, summed over ranks. */
+static int sum_team_times(const Evidence *evidence, double *sum)
+{
+    const Load *loads = evidence->balance->loads.items;
+    cti_map busiest = {0};
+    int result = CTI_SUCCESS;
+    for (size_t i = 0; i < evidence->balance->loads.count && result == CTI_SUCCESS; i++) {
+        const CTI_Location *location = run_location(evidence->run, loads[i].location);
+        if (location->kind != CTI_LOCATION_CPU || is_main_thread(location)) continue;
+        const size_t other = cti_map_get(&busiest, (uint64_t)location->rank);
+        const double most = other == CTI_ABSENT ? 0 : load_total(loads[other].time) - loads[other].time[CTI_CLASS_IDLE];
+        const double own = load_total(loads[i].time) - loads[i].time[CTI_CLASS_IDLE];
+        if (own <= most) continue;
+        *sum += own - most;
+        result = cti_map_put(&busiest, (uint64_t)location->rank, i);
+    }
+    cti_map_free(&busiest);
+    return result;
+}
+
+/* Time is serial if it is in regions that no worker runs, and workers are idle for as long. Where they are busy, the
+ * main thread just has other work than they have. */
+static int find_serial(Evidence *evidence)
+{
+    const Balance *balance = evidence->balance;
+    const LoadSum *workers = &balance->workers;
+    if (!workers->locations || !balance->main_threads.locations) return CTI_SUCCESS;
+    double shared = workers->time[CTI_CLASS_IDLE] - workers->total;
+    double shared_work =
+        -workers->time[CTI_CLASS_COMPUTATION] - workers->time[CTI_CLASS_IO] - workers->time[CTI_CLASS_DEVICE_WAIT];
+    const char *costliest = NULL;
+    for (size_t i = 0; i < evidence->regions.count; i++) {
+        const CTI_Region_statistics *region = evidence->regions.items[i];
+        if (flat_kind(evidence->run, region) != CTI_LOCATION_CPU) continue;
+        const CTI_Class time_class = run_class_of(evidence->run, region);
+        if (cti_names_find(&balance->worker_regions, region->name) != CTI_ABSENT) {
+            shared += CTI_Amount_to_double(region->exclusive.sum);
+            if (class_is_work(time_class)) shared_work += CTI_Amount_to_double(region->exclusive.sum);
+        } else if (!costliest && region->locations <= balance->main_threads.locations && time_class != CTI_CLASS_IDLE) {
+            costliest = region->name;
+        }
+    }
+    evidence->serial_work = -shared_work;
+    for (CTI_Class each = 0; CTI_Class_name(each); each = CTI_Class_next(each))
+        if (class_is_work(each)) evidence->serial_work += balance->main_threads.time[each];
+
+    double in_teams = 0;
+    CTI_TRY(sum_team_times(evidence, &in_teams));
+    const double idle = balance->main_threads.total - in_teams;
+    const double serial = balance->main_threads.total - shared;
+    const bool agree = fmin(idle, serial) >= agreement * fmax(idle, serial);
+    const double time = agree ? serial : idle;
+    if (time <= SUBSTANTIAL * balance->main_threads.total) return CTI_SUCCESS;
+    evidence->has_idle_workers = true;
+    const Cell lost = cell_real(time * (double)workers->locations / (double)balance->main_threads.locations);
+    add_main_thread_finding(evidence,
+                            (Finding){"serial",
+                                      agree ? "Serial: worker threads are idle" : "Each worker thread is idle", lost,
+                                      .region = agree ? costliest : NULL},
+                            time);
+    return CTI_SUCCESS;
+}
+
+static int find_all(Evidence *evidence)
+{
+    Run *run = evidence->run;
+    CTI_TRY(flat_sort(run, SORT_EXCLUSIVE, &evidence->regions));
+    if (run->scale.ticks_per_second && evidence->balance->run_length > 0) {
+        CTI_TRY(find_serial(evidence));
+        find_device_wait(evidence);
+        CTI_TRY(find_late_rank(evidence));
+        CTI_TRY(find_imbalance(evidence));
+        CTI_TRY(find_long_startup(evidence));
+    }
+    for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) {
+        if (evidence->balance->kinds[kind].total <= 0) continue;
+        find_classes(run, kind, evidence->balance->kinds[kind]);
+        find_costliest(evidence, kind);
+    }
+    return CTI_SUCCESS;
 }
 
 static int publish(Run *run, void *state)
 {
     (void)state;
-    const Balance *balance = run_state(run, &balance_module);
-    CTI_Table table = RUN_TABLE(run, "findings", TEXT("topic"), TEXT("text"));
-    CTI_Table busiest = RUN_TABLE(run, "findings.busiest", TEXT("kind"), COUNT("locations"), AMOUNT("longest"),
-                                  AMOUNT("mean"), COUNT("overloaded"), LOCATION("location"), AMOUNT("computation"));
-    find_classes(run, balance, table);
-    bool compared = false;
-    bool uneven = false;
-    for (unsigned kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) {
-        const Peers peers = weigh(run, balance, kind);
-        for (size_t i = 0; i < cti_size_min(peers.count, MOST_BUSIEST); i++)
-            TABLE_ROW(busiest, cell_text(CTI_Location_kind_name(kind)), cell_integer(peers.count),
-                      cell_real(peers.longest), cell_real(peers.computation / (double)peers.count),
-                      cell_integer(peers.overloaded), cell_location(run, peers.busiest[i]->location),
-                      cell_real(peers.busiest[i]->time[CTI_CLASS_COMPUTATION]));
-        if (peers.count < 2 || !run->scale.ticks_per_second) continue;
-        compared = true;
-        uneven |= find_slowest(run, &peers, table);
-    }
-    if (compared && !uneven)
-        TABLE_ROW(table, cell_text("balance"), cell_text("Even load: no location lags by more than 1% of its time"));
-    return CTI_SUCCESS;
+    if (run->metric->combination != CTI_COMBINE_SUM) return CTI_SUCCESS;
+    Evidence evidence = {.run = run, .balance = run_state(run, &balance_module)};
+    const int result = find_all(&evidence);
+    free((void *)evidence.regions.items);
+    return result;
 }
 
-MODULE(findings_module, "findings", .needs = {&balance_module}, .publish = publish);
+MODULE(findings_module, "findings", .needs = {&flat_module, &balance_module}, .takes_any_metric = true,
+       .publish = publish);

@@ -4,6 +4,7 @@
 
 #include "cti/base/checked.h"
 #include "cti/classify.h"
+#include "cti/reader.h"
 
 typedef enum { CELL_NONE, CELL_TEXT, CELL_BOOL, CELL_INTEGER, CELL_REAL } CellKind;
 
@@ -65,6 +66,17 @@ static inline Cell cell_amount(CTI_Amount amount)
 {
     return amount.fraction ? cell_real(CTI_Amount_to_double(amount))
                            : cell_bytes((cti_uint128)amount.high << 64 | amount.whole);
+}
+
+/* The same for a value of one location, as the reader gives it. */
+static inline Cell cell_value(long double value)
+{
+    return value >= 0 && value < 0x1p64L && value == (uint64_t)value ? cell_integer((uint64_t)value) : cell_real((double)value);
+}
+
+static inline Cell cell_kind(CTI_Location_kind kind)
+{
+    return cell_text(CTI_Location_kind_name(kind));
 }
 
 static inline Cell cell_named(const char *name, uint64_t number)

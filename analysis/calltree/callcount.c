@@ -1,6 +1,21 @@
 #include "analysis/calltree/callcount.h"
 
+#include "analysis/flat/flat.h"
+
+#include <math.h>
 #include <stdlib.h>
+
+int callcount_add_roots(Trie *trie)
+{
+    for (uint32_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) CTI_TRY(trie_descend(trie, &(size_t){TRIE_ROOT}, kind));
+    return CTI_SUCCESS;
+}
+
+void callcount_charge(CallCounter *counter, size_t node, double calls, CTI_Amount exclusive)
+{
+    counter->visits.items[node].calls += (uint64_t)fmax(calls, 0);
+    counter->sums.items[node].exclusive = CTI_Amount_add(counter->sums.items[node].exclusive, exclusive);
+}
 
 const char *callcount_name(const CallCounter *counter, uint32_t label)
 {
@@ -14,8 +29,6 @@ static int make_room_for(CallCounter *counter, size_t node)
     const TrieNode *path = &counter->trie.nodes.items[node];
     counter->visits.count = counter->sums.count = node + 1;
     counter->visits.items[node].parent = path->parent;
-    counter->sums.items[node].kept =
-        path->label != LABEL_UNKNOWN_CALLERS && counter->run->regions.items[path->label].shown;
     return CTI_SUCCESS;
 }
 
@@ -33,8 +46,8 @@ static int begin(Run *run, void *state)
     CallCounter *counter = state;
     counter->run = run;
     run->reads |= run->input->has_records ? CTI_READ_CALLS : CTI_READ_PROFILE;
-    CTI_TRY(CTI_ARRAY_PUSH(&counter->visits, (CallVisit){0}));
-    return CTI_ARRAY_PUSH(&counter->sums, (CallSums){0});
+    CTI_TRY(callcount_add_roots(&counter->trie));
+    return make_room_for(counter, FIRST_PATH - 1);
 }
 
 /* The hot loop. It calls nothing, and returns the first enter of a path that this location has not visited, or end. */
@@ -64,8 +77,8 @@ static const CTI_Record *follow_visited_paths(CallCounter *counter, const CTI_Re
 
 static int add_records(Run *run, void *state, size_t location, const CTI_Record *records, size_t count)
 {
-    (void)run, (void)location;
     CallCounter *counter = state;
+    if (counter->root == TRIE_ROOT) counter->root = counter->current = FIRST_KIND_ROOT + run_location(run, location)->kind;
     const CTI_Record *const end = records + count;
     for (const CTI_Record *next = records; (next = follow_visited_paths(counter, next, end)) < end;) {
         size_t node = counter->current;
@@ -98,35 +111,75 @@ void call_totals_add(CallTotals *sum, const CallTotals *added)
 }
 
 /* Its children have been settled. */
-static void settle_node(CallCounter *counter, size_t node, size_t location)
+static void settle_node(CallCounter *counter, size_t node, size_t location, CTI_Class time_class)
 {
     CallVisit *visit = &counter->visits.items[node];
     CallSums *sums = &counter->sums.items[node];
-    if (sums->kept || sums->leads_to_kept) {
-        const CTI_Amount exclusive = sums->kept ? sums->exclusive : (CTI_Amount){0};
-        const CTI_Amount inclusive = CTI_Amount_add(sums->inclusive, exclusive);
-        const uint32_t label = counter->trie.nodes.items[node].label;
-        const CTI_Class time_class =
-            label == LABEL_UNKNOWN_CALLERS ? CTI_CLASS_COMPUTATION : counter->run->regions.items[label].time_class;
-        call_totals_add(&sums->totals, &(CallTotals){1, visit->calls, inclusive, exclusive, inclusive, location,
-                                                     (uint64_t)time_class});
+    const CTI_Amount inclusive = CTI_Amount_add(sums->inclusive, sums->exclusive);
+    call_totals_add(&sums->totals, &(CallTotals){1, visit->calls, inclusive, sums->exclusive, inclusive, location, (uint64_t)time_class});
+    if (visit->parent >= FIRST_PATH) {
         CallSums *parent = &counter->sums.items[visit->parent];
         parent->inclusive = CTI_Amount_add(parent->inclusive, inclusive);
-        parent->leads_to_kept = true;
     }
     sums->exclusive = sums->inclusive = (CTI_Amount){0};
-    sums->leads_to_kept = false;
     *visit = (CallVisit){.parent = visit->parent};
 }
 
-static int end_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
+static int place_tree(CallCounter *counter, const CTI_Location_summary *summary)
+{
+    CTI_TRY(CTI_ARRAY_RESERVE(&counter->placed, summary->tree_count));
+    for (size_t i = 0; i < summary->tree_count; i++) {
+        const CTI_Tree_row *row = &summary->tree[i];
+        size_t *node = &counter->placed.items[i];
+        *node = row->parent == SIZE_MAX ? counter->root : counter->placed.items[row->parent];
+        CTI_TRY(callcount_descend(counter, node, (uint32_t)row->region));
+        callcount_charge(counter, *node, row->calls, amount_from_reader(row->exclusive));
+    }
+    return CTI_SUCCESS;
+}
+
+/* With no call paths, each region stands at the top. Its callees are unknown, but what they cost is not. */
+static int place_list(CallCounter *counter, const CTI_Location_summary *summary)
+{
+    for (size_t i = 0; i < summary->row_count; i++) {
+        const CTI_Profile_row *row = &summary->rows[i];
+        size_t node = counter->root;
+        CTI_TRY(callcount_descend(counter, &node, (uint32_t)row->region));
+        callcount_charge(counter, node, row->calls, amount_from_reader(row->exclusive));
+        counter->sums.items[node].inclusive = amount_from_reader(fmaxl(row->inclusive - row->exclusive, 0));
+    }
+    return CTI_SUCCESS;
+}
+
+static int place_profile(CallCounter *counter, const CTI_Location_summary *summary)
+{
+    if (summary->tree_count) return place_tree(counter, summary);
+    for (size_t i = 0; i < summary->path_count; i++)
+        if (summary->paths[i].depth > 1) return callpaths_place(counter, summary);
+    return place_list(counter, summary);
+}
+
+static int end_location(Run *run, void *state, size_t index, const CTI_Location_summary *summary)
 {
     CallCounter *counter = state;
+    const CTI_Location *location = run_location(run, index);
+    counter->root = FIRST_KIND_ROOT + location->kind;
     if (run->input->has_records)
         derive_exclusive_from_ticks(counter);
     else
-        CTI_TRY(callpaths_place(counter, summary));
-    while (counter->visited.count) settle_node(counter, counter->visited.items[--counter->visited.count], location);
+        CTI_TRY(place_profile(counter, summary));
+
+    CTI_Amount total = {0};
+    while (counter->visited.count) {
+        const size_t node = counter->visited.items[--counter->visited.count];
+        const uint32_t label = counter->trie.nodes.items[node].label;
+        total = CTI_Amount_add(total, counter->sums.items[node].exclusive);
+        settle_node(counter, node, index, label == LABEL_UNKNOWN_CALLERS ? CTI_CLASS_COMPUTATION : region_class(&run->regions.items[label], is_main_thread(location)));
+    }
+    counter->sums.items[counter->root].inclusive = total;
+    if (is_main_thread(location)) counter->sums.items[counter->root].exclusive = amount_from_reader(run_outside(run, summary, total.whole));
+    settle_node(counter, counter->root, index, CTI_CLASS_COMPUTATION);
+    counter->root = TRIE_ROOT;
     return CTI_SUCCESS;
 }
 
@@ -137,6 +190,7 @@ static void free_counter(void *state)
     free(counter->visits.items);
     free(counter->sums.items);
     free(counter->visited.items);
+    free(counter->placed.items);
     *counter = (CallCounter){0};
 }
 

@@ -8,6 +8,9 @@
 /* The label of "...". All others are the reader's regions. */
 #define LABEL_UNKNOWN_CALLERS UINT32_MAX
 
+/* Each kind of location has its own tree. Their roots are the first nodes of a trie, and their totals are the kind's. */
+enum { FIRST_KIND_ROOT = 1, FIRST_PATH = FIRST_KIND_ROOT + CTI_LOCATION_KIND_COUNT };
+
 /* Over the locations that ran a call path. */
 typedef struct {
     uint64_t locations, calls;
@@ -27,8 +30,6 @@ typedef struct {
 
 typedef struct {
     CTI_Amount exclusive, inclusive; /* on the location being read */
-    bool kept;                       /* by the filter */
-    bool leads_to_kept;              /* on the location being read */
     CallTotals totals;
 } CallSums;
 
@@ -39,17 +40,24 @@ typedef struct {
     CTI_ARRAY(CallVisit) visits; /* by node */
     CTI_ARRAY(CallSums) sums;    /* by node */
     CTI_ARRAY(uint32_t) visited; /* on this location, each after its parent */
-    size_t current;
+    CTI_ARRAY(size_t) placed;    /* the nodes of a profile's tree rows */
+    size_t root, current;        /* of the location being read; TRIE_ROOT between locations */
 } CallCounter;
 
 extern const Module callcount_module;
+
+/* Gives an empty trie those roots. */
+int callcount_add_roots(Trie *trie);
 
 const char *callcount_name(const CallCounter *counter, uint32_t label);
 
 /* Moves *node to its child, and marks that as visited on this location. */
 int callcount_descend(CallCounter *counter, size_t *node, uint32_t label);
 
-/* Visits the nodes that a profile's rows and paths imply, and gives them their calls and exclusive values. */
+/* Adds to a node on this location. */
+void callcount_charge(CallCounter *counter, size_t node, double calls, CTI_Amount exclusive);
+
+/* Visits and charges the nodes that a profile's rows and paths imply. */
 int callpaths_place(CallCounter *counter, const CTI_Location_summary *summary);
 
 /* `added` is of later locations than `sum`. */

@@ -7,7 +7,6 @@
 #include "analysis/flat/flat.h"
 #include "cti/base/checked.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* The frames that a row names as its callers. */
@@ -97,12 +96,6 @@ static int list_paths(Placing *placing)
     return CTI_SUCCESS;
 }
 
-static void charge(CallCounter *counter, size_t node, double calls, CTI_Amount exclusive)
-{
-    counter->visits.items[node].calls += (uint64_t)fmax(calls, 0);
-    counter->sums.items[node].exclusive = CTI_Amount_add(counter->sums.items[node].exclusive, exclusive);
-}
-
 static void note_placed(Placing *placing, size_t ending, size_t node)
 {
     Context *context = &placing->contexts.items[ending];
@@ -119,11 +112,11 @@ static int place_roots(Placing *placing)
             continue;
         }
         const size_t *region = &placing->summary->rows[i].region;
-        size_t node = TRIE_ROOT;
+        size_t node = placing->counter->root;
         size_t context = 0;
         CTI_TRY(callcount_descend(placing->counter, &node, (uint32_t)*region));
         CTI_TRY(find_context(placing, region, 1, &context));
-        charge(placing->counter, node, remainder->calls, amount_of(remainder->exclusive));
+        callcount_charge(placing->counter, node, remainder->calls, amount_of(remainder->exclusive));
         note_placed(placing, context, node);
     }
     return CTI_SUCCESS;
@@ -132,11 +125,11 @@ static int place_roots(Placing *placing)
 static int place_path(Placing *placing, const Path *path)
 {
     const Context *callers = &placing->contexts.items[path->callers];
-    size_t node = callers->node;
+    size_t node = callers->placed ? callers->node : placing->counter->root;
     if (callers->placed > 1) CTI_TRY(callcount_descend(placing->counter, &node, LABEL_UNKNOWN_CALLERS));
     for (size_t i = callers->placed == 1 ? path->row->depth - 1 : 0; i < path->row->depth; i++)
         CTI_TRY(callcount_descend(placing->counter, &node, (uint32_t)path->row->regions[i]));
-    charge(placing->counter, node, path->row->calls, path->exclusive);
+    callcount_charge(placing->counter, node, path->row->calls, path->exclusive);
 
     /* Recursion comes back to callers whose place is decided, and leaves that as it is. */
     Context *ending = &placing->contexts.items[path->ending];

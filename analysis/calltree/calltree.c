@@ -1,150 +1,90 @@
-/* "tree": the ranks' call trees, merged by name. A node's inclusive value is its exclusive one plus its children's
- * inclusive. Regions that are filtered out cost nothing, and appear only as callers of those that are kept. */
-#include "analysis/calltree/callcount.h"
-#include "cti/base/names.h"
+/* "tree": the call paths in order, and those of them that the options keep.
+ * A path's inclusive amount is its exclusive one plus its children's inclusive, unless the input has no paths. */
+#include "analysis/calltree/merged.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A tree whose labels are indices of names. */
-typedef struct {
-    Trie trie;
-    cti_names names;
-    CTI_ARRAY(CallTotals) totals; /* by node */
-} NamedTree;
-
 /* Where a node stands in the table: depth first, with the costliest siblings first. */
 typedef struct {
-    size_t descendants, position, next_child_position, depth;
-    bool shown;
-    CTI_Amount hidden; /* the inclusive value of the children that are not shown */
+    uint32_t descendants, position, next_child_position, depth;
+    CTI_Location_kind kind;
+    bool passes;       /* "include" and "exclude" */
+    bool is_wanted;    /* it passes, or calls a path that does */
+    bool is_shown;
+    CTI_Amount weight; /* the exclusive amounts of the paths that pass, from here down */
+    CTI_Amount hidden; /* the weight of the children that are not shown */
 } Place;
 
 typedef struct {
     size_t depth, top;
     double threshold, always;
     const Run *run;
-    NamedTree named;
+    const TrieNode *nodes;
+    const CallTotals *totals;
+    const MergedTree *merged;
+    size_t node_count;
     Place *places; /* by node */
     size_t *rows;  /* nodes */
-    double total;
 } CallTree;
-
-/* A blob lists all nodes but the root, in order. */
-static void write_node(cti_writer *blob, size_t parent, const char *name, const CallTotals *totals)
-{
-    cti_write_u64(blob, parent);
-    cti_write_string(blob, name);
-    cti_write(blob, totals, sizeof *totals);
-}
-
-static int add_node(NamedTree *tree, size_t *node, const char *name, const CallTotals *totals)
-{
-    size_t label = 0;
-    CTI_TRY(cti_names_intern(&tree->names, name, &label));
-    CTI_TRY(trie_descend(&tree->trie, node, (uint32_t)label));
-    CTI_TRY(CTI_ARRAY_RESERVE(&tree->totals, *node + 1));
-    call_totals_add(&tree->totals.items[*node], totals);
-    return CTI_SUCCESS;
-}
-
-/* Nodes that the filter left with no location are dropped here. */
-static int add_blob(NamedTree *tree, const void *blob, size_t size)
-{
-    CTI_ARRAY(size_t) nodes = {0}; /* the tree's, by the blob's */
-    int result = CTI_ARRAY_PUSH(&nodes, TRIE_ROOT);
-    for (cti_cursor cursor = {blob, size, false}; cursor.left && result == CTI_SUCCESS;) {
-        size_t node = nodes.items[cti_read_u64(&cursor)];
-        const char *name = cti_read_string(&cursor);
-        CallTotals totals;
-        cti_read(&cursor, &totals, sizeof totals);
-        if (totals.locations) result = add_node(tree, &node, name, &totals);
-        if (result == CTI_SUCCESS) result = CTI_ARRAY_PUSH(&nodes, node);
-    }
-    free(nodes.items);
-    return result;
-}
-
-static const char *name_of(const NamedTree *tree, size_t node)
-{
-    return tree->names.texts.items[tree->trie.nodes.items[node].label];
-}
-
-static void free_named(NamedTree *tree)
-{
-    trie_free(&tree->trie);
-    cti_names_free(&tree->names);
-    free(tree->totals.items);
-}
-
-static int merge_blobs(const void *lower, size_t lower_size, const void *upper, size_t upper_size, void *arg,
-                       void **merged, size_t *merged_size)
-{
-    (void)arg;
-    NamedTree tree = {0};
-    cti_writer blob = {.status = add_blob(&tree, lower, lower_size)};
-    if (blob.status == CTI_SUCCESS) blob.status = add_blob(&tree, upper, upper_size);
-    for (size_t node = 1; node < tree.trie.nodes.count && blob.status == CTI_SUCCESS; node++)
-        write_node(&blob, tree.trie.nodes.items[node].parent, name_of(&tree, node), &tree.totals.items[node]);
-    free_named(&tree);
-    if (blob.status != CTI_SUCCESS) {
-        free(blob.bytes.items);
-        return blob.status;
-    }
-    *merged = blob.bytes.items;
-    *merged_size = blob.bytes.count;
-    return CTI_SUCCESS;
-}
 
 static int compare_by_parent_then_cost(const void *left, const void *right, void *arg)
 {
-    const NamedTree *tree = arg;
+    const CallTree *tree = arg;
     const size_t a = *(const size_t *)left;
     const size_t b = *(const size_t *)right;
-    int order = ORDER(tree->trie.nodes.items[a].parent, tree->trie.nodes.items[b].parent);
-    if (!order) order = CTI_Amount_compare(tree->totals.items[b].inclusive, tree->totals.items[a].inclusive);
-    return order ? order : strcmp(name_of(tree, a), name_of(tree, b));
+    int order = ORDER(tree->nodes[a].parent, tree->nodes[b].parent);
+    if (!order) order = CTI_Amount_compare(tree->totals[b].inclusive, tree->totals[a].inclusive);
+    return order ? order : strcmp(merged_name(tree->merged, a), merged_name(tree->merged, b));
 }
 
-static int merge(Run *run, void *state)
+static int weigh(CallTree *tree)
 {
-    CallCounter *counter = run_state(run, &callcount_module);
-    cti_writer own = {0};
-    for (size_t node = 1; node < counter->sums.count; node++) {
-        const TrieNode *path = &counter->trie.nodes.items[node];
-        write_node(&own, path->parent, callcount_name(counter, path->label), &counter->sums.items[node].totals);
+    const cti_names *names = &tree->merged->names;
+    bool *passes = calloc(names->texts.count + 1, sizeof *passes);
+    if (!passes) return CTI_OUT_OF_MEMORY();
+    for (size_t i = 0; i < names->texts.count; i++) passes[i] = run_shows(tree->run, names->texts.items[i]);
+    for (size_t node = tree->node_count; node-- > FIRST_PATH;) {
+        Place *place = &tree->places[node];
+        Place *parent = &tree->places[tree->nodes[node].parent];
+        place->passes = passes[tree->nodes[node].label];
+        place->is_wanted |= place->passes;
+        if (place->passes) place->weight = CTI_Amount_add(place->weight, tree->totals[node].exclusive);
+        parent->descendants += place->descendants + 1;
+        parent->is_wanted |= place->is_wanted;
+        parent->weight = CTI_Amount_add(parent->weight, place->weight);
     }
-    callcount_module.free(counter);
-
-    void *whole = NULL;
-    size_t size = 0;
-    int result = run_reduce(run, own, merge_blobs, &whole, &size);
-    if (whole) result = add_blob(&((CallTree *)state)->named, whole, size);
-    free(whole);
-    return result;
+    free(passes);
+    return CTI_SUCCESS;
 }
 
-static void place_depth_first(CallTree *tree, size_t count)
+/* Returns the greatest depth. */
+static size_t place_depth_first(CallTree *tree)
 {
-    const TrieNode *paths = tree->named.trie.nodes.items;
-    Place *places = tree->places;
-    for (size_t node = count; node > 0; node--) {
-        places[paths[node].parent].descendants += places[node].descendants + 1;
-        tree->rows[node - 1] = node;
+    uint32_t position = 0;
+    for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) {
+        Place *root = &tree->places[FIRST_KIND_ROOT + kind];
+        root->kind = kind;
+        root->next_child_position = position;
+        position += root->descendants;
     }
-    qsort_r(tree->rows, count, sizeof *tree->rows, compare_by_parent_then_cost, &tree->named);
-    CTI_Amount total = {0};
+    const size_t count = tree->node_count - FIRST_PATH;
+    for (size_t i = 0; i < count; i++) tree->rows[i] = FIRST_PATH + i;
+    qsort_r(tree->rows, count, sizeof *tree->rows, compare_by_parent_then_cost, tree);
+    size_t deepest = 0;
     for (size_t i = 0; i < count; i++) {
-        const size_t node = tree->rows[i];
-        Place *place = &places[node];
-        Place *parent = &places[paths[node].parent];
+        const TrieNode *node = &tree->nodes[tree->rows[i]];
+        Place *place = &tree->places[tree->rows[i]];
+        Place *parent = &tree->places[node->parent];
+        place->kind = parent->kind;
         place->position = parent->next_child_position;
         place->next_child_position = place->position + 1;
-        place->depth = parent == places ? 0 : parent->depth + 1;
+        place->depth = node->parent < FIRST_PATH ? 0 : parent->depth + 1;
         parent->next_child_position += place->descendants + 1;
-        if (!place->depth) total = CTI_Amount_add(total, tree->named.totals.items[node].inclusive);
+        deepest = cti_size_max(deepest, place->depth);
     }
-    tree->total = CTI_Amount_to_double(total);
+    return deepest;
 }
 
 static int compare_by_position(const void *left, const void *right, void *arg)
@@ -153,84 +93,129 @@ static int compare_by_position(const void *left, const void *right, void *arg)
     return ORDER(tree->places[*(const size_t *)left].position, tree->places[*(const size_t *)right].position);
 }
 
-/* Callers come before their callees. */
-static int compare_by_cost(const void *left, const void *right, void *arg)
+/* In this order and the next, callers come before their callees. */
+static int compare_by_weight(const void *left, const void *right, void *arg)
 {
-    const CallTotals *totals = ((const CallTree *)arg)->named.totals.items;
-    const int order =
-        CTI_Amount_compare(totals[*(const size_t *)right].inclusive, totals[*(const size_t *)left].inclusive);
+    const Place *places = ((const CallTree *)arg)->places;
+    const int order = CTI_Amount_compare(places[*(const size_t *)right].weight, places[*(const size_t *)left].weight);
     return order ? order : compare_by_position(left, right, arg);
 }
 
-static double share_of(const CallTree *tree, size_t node)
+static int compare_by_max(const void *left, const void *right, void *arg)
 {
-    return CTI_Amount_to_double(tree->named.totals.items[node].inclusive) / tree->total;
+    const CallTotals *totals = ((const CallTree *)arg)->totals;
+    const int order = CTI_Amount_compare(totals[*(const size_t *)right].max, totals[*(const size_t *)left].max);
+    return order ? order : compare_by_position(left, right, arg);
 }
 
-/* Lists the nodes that the options keep, and returns their number. A node's callers are kept with it. */
-static size_t choose_rows(CallTree *tree, size_t count)
+static double share_of(const CallTree *tree, size_t node, CTI_Amount amount)
 {
-    size_t kept = 0;
-    for (size_t node = 1; node <= count; node++)
-        if ((!tree->depth || tree->places[node].depth < tree->depth) && !(share_of(tree, node) < tree->threshold))
-            tree->rows[kept++] = node;
-    if (tree->top && kept > tree->top) {
-        qsort_r(tree->rows, kept, sizeof *tree->rows, compare_by_cost, tree);
-        size_t top = tree->top;
-        while (top < kept && share_of(tree, tree->rows[top]) >= tree->always) top++;
-        kept = top;
+    return CTI_Amount_to_double(amount) / CTI_Amount_to_double(tree->totals[FIRST_KIND_ROOT + tree->places[node].kind].inclusive);
+}
+
+static double run_length(const CallTree *tree)
+{
+    if (tree->run->measures_clock) return (double)run_duration(tree->run).integer;
+    double longest = 0;
+    for (size_t root = FIRST_KIND_ROOT; root < FIRST_PATH; root++) longest = fmax(longest, CTI_Amount_to_double(tree->totals[root].max));
+    return longest;
+}
+
+/* Keeps the top rows, then all whose share reaches `always`, and then, as a profile does, up to `top` more that take
+ * that share of the run on one location. */
+static size_t keep_top(CallTree *tree, size_t count)
+{
+    size_t *rows = tree->rows;
+    qsort_r(rows, count, sizeof *rows, compare_by_weight, tree);
+    size_t kept = tree->top;
+    for (size_t i = kept; i < count; i++) {
+        const size_t node = rows[i];
+        if (!(share_of(tree, node, tree->places[node].weight) >= tree->always)) continue;
+        rows[i] = rows[kept];
+        rows[kept++] = node;
     }
-    qsort_r(tree->rows, kept, sizeof *tree->rows, compare_by_position, tree);
-    for (size_t i = 0; i < kept; i++) tree->places[tree->rows[i]].shown = true;
-    for (size_t node = 1; node <= count; node++) {
-        Place *parent = &tree->places[tree->named.trie.nodes.items[node].parent];
-        if (!tree->places[node].shown)
-            parent->hidden = CTI_Amount_add(parent->hidden, tree->named.totals.items[node].inclusive);
-    }
+    if (isinf(tree->always)) return kept;
+    qsort_r(rows + kept, count - kept, sizeof *rows, compare_by_max, tree);
+    const double least = tree->always * run_length(tree);
+    const size_t most = kept + cti_size_min(tree->top, count - kept);
+    while (kept < most && CTI_Amount_to_double(tree->totals[rows[kept]].max) > least) kept++;
     return kept;
+}
+
+/* A path's callers are kept with it. */
+static void choose_rows(CallTree *tree, CTI_Table table, RowMaker *make_row)
+{
+    size_t wanted = 0;
+    size_t kept = 0;
+    for (size_t node = FIRST_PATH; node < tree->node_count; node++) {
+        const Place *place = &tree->places[node];
+        wanted += place->is_wanted;
+        if (place->is_wanted && (!tree->depth || place->depth < tree->depth) && !(share_of(tree, node, tree->totals[node].inclusive) < tree->threshold))
+            tree->rows[kept++] = node;
+    }
+    if (tree->top && kept > tree->top) kept = keep_top(tree, kept);
+    qsort_r(tree->rows, kept, sizeof *tree->rows, compare_by_position, tree);
+    for (size_t i = 0; i < kept; i++) tree->places[tree->rows[i]].is_shown = true;
+    for (size_t node = FIRST_PATH; node < tree->node_count; node++) {
+        Place *parent = &tree->places[tree->nodes[node].parent];
+        if (!tree->places[node].is_shown) parent->hidden = CTI_Amount_add(parent->hidden, tree->places[node].weight);
+    }
+    table_compute(table, kept, make_row, tree);
+    table->omitted_count = wanted - kept;
 }
 
 static void make_row(CTI_Table table, const void *state, size_t row)
 {
     const CallTree *tree = state;
+    const Run *run = tree->run;
     const size_t node = tree->rows[row];
     const Place *place = &tree->places[node];
-    const CallTotals *totals = &tree->named.totals.items[node];
+    const CallTotals *totals = &tree->totals[node];
+    const char *name = merged_name(tree->merged, node);
     const double sum = CTI_Amount_to_double(totals->inclusive);
-    TABLE_ROW(table, cell_integer(place->position),
-              place->depth ? cell_integer(tree->places[tree->named.trie.nodes.items[node].parent].position) : (Cell){0},
-              cell_integer(place->depth), cell_text(name_of(&tree->named, node)), cell_integer(totals->locations),
-              cell_integer(totals->calls), cell_amount(totals->inclusive), cell_amount(totals->exclusive),
-              cell_real(sum / (double)totals->locations), cell_amount(totals->max),
-              cell_location(tree->run, totals->max_location),
-              cell_real(sum > 0 ? CTI_Amount_to_double(totals->max) * (double)totals->locations / sum : 1),
-              cell_real(share_of(tree, node)), cell_amount(CTI_Amount_add(totals->exclusive, place->hidden)),
-              cell_class((CTI_Class)totals->time_class));
+    TABLE_ROW(table, cell_integer(place->position), place->depth ? cell_integer(tree->places[tree->nodes[node].parent].position) : (Cell){0},
+              cell_integer(place->depth), cell_text(name), cell_integer(totals->locations), cell_integer(totals->calls), cell_amount(totals->inclusive),
+              cell_amount(totals->exclusive), cell_real(sum / (double)totals->locations), cell_amount(totals->max), cell_location(run, totals->max_location),
+              cell_real(sum > 0 ? CTI_Amount_to_double(totals->max) * (double)totals->locations / sum : 1), cell_kind(place->kind),
+              cell_class((CTI_Class)totals->time_class), cell_real(share_of(tree, node, totals->inclusive)), cell_label(run, totals->max_location),
+              cell_estimate(run, name), cell_amount(place->hidden), cell_amount(place->passes ? CTI_Amount_add(totals->exclusive, place->hidden) : place->hidden));
+}
+
+static void publish_totals(const CallTree *tree, bool has_paths)
+{
+    CTI_Table table = RUN_TABLE(tree->run, "tree.totals", TEXT("kind"), AMOUNT("total"), AMOUNT("outside"), DISPLAY("hidden", CTI_COLUMN_AMOUNT));
+    for (size_t root = FIRST_KIND_ROOT; root < FIRST_PATH; root++)
+        if (tree->places[root].descendants)
+            TABLE_ROW(table, cell_kind(tree->places[root].kind), cell_amount(tree->totals[root].inclusive), cell_amount(tree->totals[root].exclusive),
+                      cell_amount(tree->places[root].hidden));
+    TABLE_ROW(RUN_TABLE(tree->run, "tree.summary", FLAG("has_paths")), cell_bool(has_paths));
 }
 
 static int publish(Run *run, void *state)
 {
     CallTree *tree = state;
-    const size_t count = cti_size_max(tree->named.trie.nodes.count, 1) - 1;
     tree->run = run;
-    tree->places = calloc(count + 1, sizeof *tree->places);
-    tree->rows = calloc(count + 1, sizeof *tree->rows);
-    CTI_Table table =
-        RUN_TABLE(run, "tree", INDEX("id"), INDEX("parent"), INDEX("depth"), TEXT("region"), COUNT("locations"),
-                  COUNT("calls"), AMOUNT("inclusive"), AMOUNT("exclusive"), AMOUNT("mean"), AMOUNT("max"),
-                  LOCATION("max_location"), NUMBER("imbalance"), SHARE("share"), AMOUNT("folded"), CLASS("class"));
+    tree->merged = run_state(run, &merged_tree_module);
+    tree->nodes = tree->merged->trie.nodes.items;
+    tree->totals = tree->merged->totals.items;
+    tree->node_count = tree->merged->trie.nodes.count;
+    tree->places = calloc(tree->node_count, sizeof *tree->places);
+    tree->rows = calloc(tree->node_count, sizeof *tree->rows);
+    CTI_Table table = RUN_TABLE(run, "tree", INDEX("id"), INDEX("parent"), INDEX("depth"), TEXT("region"), COUNT("locations"), COUNT("calls"),
+        AMOUNT("inclusive"), AMOUNT("exclusive"), AMOUNT("mean"), AMOUNT("max"), LOCATION("max_location"), NUMBER("imbalance"), TEXT("kind"),
+        CLASS("class"), SHARE("share"), TEXT("max_location_label"), TEXT("estimate"), DISPLAY("hidden", CTI_COLUMN_AMOUNT), DISPLAY("folded", CTI_COLUMN_AMOUNT));
     if (!tree->places || !tree->rows || !table) return CTI_OUT_OF_MEMORY();
-    place_depth_first(tree, count);
-    table_compute(table, choose_rows(tree, count), make_row, tree);
-    table->omitted_count = count - table->row_count;
-    TABLE_ROW(RUN_TABLE(run, "tree.summary", AMOUNT("total")), cell_real(tree->total));
+    CTI_TRY(weigh(tree));
+    const bool has_paths = place_depth_first(tree) > 0 || run->input->has_records;
+    choose_rows(tree, table, make_row);
+    publish_totals(tree, has_paths);
+    if (!has_paths) run_note(run, "flat", "This profile has no call paths, so its regions form a list and not a tree; their inclusive amounts overlap");
     return CTI_SUCCESS;
 }
 
 static void free_tree(void *state)
 {
     CallTree *tree = state;
-    free_named(&tree->named);
     free(tree->places);
     free(tree->rows);
 }
@@ -241,5 +226,5 @@ static const Setting settings[] = {{"depth", SETTING_COUNT, .offset = offsetof(C
                                    {"always", SETTING_NUMBER, offsetof(CallTree, always), .initial = "inf"},
                                    {0}};
 
-MODULE(tree_module, "tree", .state_size = sizeof(CallTree), .settings = settings, .needs = {&callcount_module},
-       .merge = merge, .publish = publish, .free = free_tree);
+MODULE(tree_module, "tree", .state_size = sizeof(CallTree), .settings = settings, .needs = {&merged_tree_module},
+       .publish = publish, .free = free_tree);

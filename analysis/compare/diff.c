@@ -14,6 +14,7 @@ typedef enum { MEASURE_MEAN, MEASURE_MAX, MEASURE_SUM } Measure;
 typedef struct {
     const char *name; /* in the second run, if that has it */
     RegionPair regions;
+    CTI_Location_kind kind;
     double values[2]; /* 0 in a run that lacks it */
 } Change;
 
@@ -25,7 +26,7 @@ typedef struct {
     Scale scale;
     double factors[2];         /* that bring each run's amounts to that scale */
     CTI_ARRAY(Change) changes; /* the largest first, up or down */
-    double totals[2];          /* of exclusive amounts: the sum for MEASURE_SUM, and else the mean */
+    double totals[CTI_LOCATION_KIND_COUNT][2];          /* of exclusive amounts: the sum for MEASURE_SUM, and else the mean */
 } Diff;
 
 /* Runs on different clocks are compared in nanoseconds. */
@@ -59,10 +60,10 @@ static double measure_of(const CTI_Distribution *distribution, Measure measure)
     }
 }
 
-static int add_change(Diff *diff, RegionPair pair)
+static int add_change(const Run *first, Diff *diff, CTI_Location_kind kind, RegionPair pair)
 {
     const Measure of_total = diff->measure == MEASURE_SUM ? MEASURE_SUM : MEASURE_MEAN;
-    Change change = {.regions = pair};
+    Change change = {.regions = pair, .kind = kind};
     for (size_t run = 0; run < 2; run++) {
         const CTI_Region_statistics *region = pair.runs[run];
         if (!region) continue;
@@ -70,28 +71,27 @@ static int add_change(Diff *diff, RegionPair pair)
         change.name = region->name;
         change.values[run] =
             factor * measure_of(diff->inclusive ? &region->inclusive : &region->exclusive, diff->measure);
-        diff->totals[run] += factor * measure_of(&region->exclusive, of_total);
+        diff->totals[kind][run] += factor * measure_of(&region->exclusive, of_total);
     }
-    return CTI_ARRAY_PUSH(&diff->changes, change);
+    return run_shows(first, change.name) ? CTI_ARRAY_PUSH(&diff->changes, change) : CTI_SUCCESS;
 }
 
 static int compare_changes(const void *left, const void *right)
 {
     const Change *a = left;
     const Change *b = right;
-    const int order = ORDER(fabs(b->values[1] - b->values[0]), fabs(a->values[1] - a->values[0]));
-    return order ? order : strcmp(a->name, b->name);
+    int order = ORDER(fabs(b->values[1] - b->values[0]), fabs(a->values[1] - a->values[0]));
+    if (!order) order = strcmp(a->name, b->name);
+    return order ? order : ORDER(a->kind, b->kind);
 }
 
-static int find_changes(Diff *diff, const Run runs[2])
+static int find_changes(Diff *diff, const Run runs[2], CTI_Location_kind kind)
 {
-    CTI_Statistics statistics[2];
-    for (size_t run = 0; run < 2; run++) statistics[run] = ((Flat *)run_state(&runs[run], &flat_module))->statistics;
+    const CTI_Statistics statistics[] = {flat_statistics(&runs[0], kind), flat_statistics(&runs[1], kind)};
     RegionPairs pairs = {0};
     int result = pair_regions(statistics, strcmp(runs[0].input->format, runs[1].input->format) != 0, &pairs);
-    for (size_t i = 0; i < pairs.count && result == CTI_SUCCESS; i++) result = add_change(diff, pairs.items[i]);
+    for (size_t i = 0; i < pairs.count && result == CTI_SUCCESS; i++) result = add_change(runs, diff, kind, pairs.items[i]);
     free(pairs.items);
-    if (diff->changes.count) qsort(diff->changes.items, diff->changes.count, sizeof(Change), compare_changes);
     return result;
 }
 
@@ -125,29 +125,40 @@ static void make_row(CTI_Table table, const void *state, size_t row)
               cell_real(values[1] - values[0]), cell_real(growth_of(values)),
               cell_text(status_of(change, diff->scale.ticks_per_second)), calls_of(change->regions.runs[0]),
               calls_of(change->regions.runs[1]),
-              cell_bool(growth_of(values) > diff->threshold && values[1] >= diff->min_share * diff->totals[1]));
+              cell_bool(growth_of(values) > diff->threshold && values[1] >= diff->min_share * diff->totals[change->kind][1]), cell_kind(change->kind));
+}
+
+/* Returns the first kind that has any time, whose total stands for the run's. */
+static CTI_Location_kind publish_totals(const Run *scaled, const Diff *diff)
+{
+    CTI_Table table = RUN_TABLE(scaled, "diff.totals", TEXT("kind"), AMOUNT("a"), AMOUNT("b"), SHARE("relative_change"), FLAG("over_threshold"));
+    CTI_Location_kind first = CTI_LOCATION_CPU;
+    for (CTI_Location_kind kind = CTI_LOCATION_OTHER + 1; kind-- > 0;)
+        if (diff->totals[kind][0] > 0 || diff->totals[kind][1] > 0) first = kind;
+    for (CTI_Location_kind kind = first; kind <= CTI_LOCATION_OTHER; kind++) {
+        const double *totals = diff->totals[kind];
+        if (kind == first || totals[0] > 0 || totals[1] > 0)
+            TABLE_ROW(table, cell_kind(kind), cell_real(totals[0]), cell_real(totals[1]), cell_real(growth_of(totals)), cell_bool(growth_of(totals) > diff->threshold));
+    }
+    return first;
 }
 
 static int compare(Run runs[], size_t count)
 {
     Diff *diff = run_state(runs, &diff_module);
-    CTI_TRY(find_changes(diff, runs));
+    for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) CTI_TRY(find_changes(diff, runs, kind));
+    if (diff->changes.count) qsort(diff->changes.items, diff->changes.count, sizeof(Change), compare_changes);
     Run scaled = runs[0];
     scaled.scale = diff->scale;
-    table_compute(RUN_TABLE(&scaled, "diff", TEXT("region"), AMOUNT("a"), AMOUNT("b"), AMOUNT("change"),
-                            SHARE("relative_change"), TEXT("status"), COUNT("calls_a"), COUNT("calls_b"),
-                            FLAG("over_threshold")),
+    table_compute(RUN_TABLE(&scaled, "diff", TEXT("region"), AMOUNT("a"), AMOUNT("b"), AMOUNT("change"), SHARE("relative_change"), TEXT("status"),
+                            COUNT("calls_a"), COUNT("calls_b"), FLAG("over_threshold"), TEXT("kind")),
                   diff->changes.count, make_row, diff);
-    TABLE_ROW(RUN_TABLE(&scaled, "diff.total", SHARE("relative_change"), FLAG("over_threshold")),
-              cell_real(growth_of(diff->totals)), cell_bool(growth_of(diff->totals) > diff->threshold));
-    CTI_Table table =
-        RUN_TABLE(&scaled, "diff.runs", TEXT("input"), TEXT("input_format"), TEXT("metric"),
-                  COUNT("selected_locations"), AMOUNT("total"), COUNT("repairs"), FLAG("partial"), TEXT("run"));
+    const CTI_Location_kind kind = publish_totals(&scaled, diff);
+    CTI_Table table = RUN_TABLE(&scaled, "diff.runs", TEXT("input"), TEXT("input_format"), TEXT("metric"), COUNT("selected_locations"),
+                                AMOUNT("total"), COUNT("repairs"), FLAG("partial"), DISPLAY("run", CTI_COLUMN_TEXT));
     for (const Run *run = runs; run < runs + count; run++)
-        TABLE_ROW(table, cell_text(run->input->path), cell_text(run->input->format), cell_text(run->metric->name),
-                  cell_integer(run->selected_count), cell_real(diff->totals[run->index]),
-                  cell_integer(run_repair_count(run)), cell_bool(run->faults->damage_count),
-                  cell_text(run->index ? "B" : "A"));
+        TABLE_ROW(table, cell_text(run->input->path), cell_text(run->input->format), cell_text(run->metric->name), cell_integer(run->selected_count),
+                  cell_real(diff->totals[kind][run->index]), cell_integer(run_repair_count(run)), cell_bool(run->faults->damage_count), cell_text(run->index ? "B" : "A"));
     return CTI_SUCCESS;
 }
 

@@ -1,15 +1,19 @@
 #include "analysis/flat/flat.h"
 
-#include "cti/base/map.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 CTI_Amount amount_from_reader(long double value)
 {
+    /* Converting a long double to an integer is slow. A double holds such ticks, and what profiles store, exactly. */
+    if (value < 0x1p53L) {
+        const double real = (double)value;
+        const int64_t whole = (int64_t)real;
+        return (CTI_Amount){.whole = (uint64_t)whole, .fraction = (uint64_t)((real - (double)whole) * 0x1p64)};
+    }
     if (value >= 0x1p64L) return (CTI_Amount){.whole = UINT64_MAX};
     const uint64_t whole = (uint64_t)value;
-    return (CTI_Amount){.whole = whole, .fraction = value == whole ? 0 : (uint64_t)((value - whole) * 0x1p64L)};
+    return (CTI_Amount){.whole = whole, .fraction = (uint64_t)((value - whole) * 0x1p64L)};
 }
 
 int flat_keep_rows(Run *run, void *state)
@@ -21,62 +25,108 @@ int flat_keep_rows(Run *run, void *state)
 
 static int begin(Run *run, void *state)
 {
-    (void)run;
     Flat *flat = state;
-    return CTI_Profile_create(&(CTI_Profile_options){.streaming = !flat->keeps_rows}, &flat->profile);
+    for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
+        if (run->selected[kind])
+            CTI_TRY(
+                CTI_Profile_create(&(CTI_Profile_options){.streaming = !flat->keeps_rows}, &flat->kinds[kind].profile));
+    return CTI_SUCCESS;
+}
+
+static int add_to_part(const Run *run, Flat *flat, FlatPart *part, size_t location, const CTI_Location_summary *summary)
+{
+    CTI_TRY(CTI_ARRAY_RESERVE(&part->ids, run->regions.count));
+    CTI_TRY(CTI_ARRAY_RESERVE(&flat->rows, summary->row_count));
+    for (size_t i = 0; i < summary->row_count; i++) {
+        const CTI_Profile_row *row = &summary->rows[i];
+        size_t *id = &part->ids.items[row->region];
+        if (!*id) {
+            const RunRegion *region = &run->regions.items[row->region];
+            CTI_TRY(CTI_Profile_define_region(part->profile, region->name, CTI_Class_basic(region->time_class), id));
+            ++*id;
+        }
+        flat->rows.items[i] = (CTI_Region_row){.region = *id - 1,
+                                               .calls = (uint64_t)row->calls,
+                                               .child_calls = (uint64_t)row->child_calls,
+                                               .inclusive = amount_from_reader(row->inclusive),
+                                               .exclusive = amount_from_reader(row->exclusive)};
+    }
+    return CTI_Profile_add(part->profile, &(CTI_Profile_location){.id = location,
+                                                                  .kind = run_location(run, location)->kind,
+                                                                  .regions = flat->rows.items,
+                                                                  .region_count = summary->row_count});
 }
 
 static int add_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
 {
     Flat *flat = state;
-    while (flat->region_ids.count < run->regions.count) {
-        const RunRegion *region = &run->regions.items[flat->region_ids.count];
-        size_t id = CTI_ABSENT;
-        if (region->shown) CTI_TRY(CTI_Profile_define_region(flat->profile, region->name, region->time_class, &id));
-        CTI_TRY(CTI_ARRAY_PUSH(&flat->region_ids, id));
-    }
-    CTI_TRY(CTI_ARRAY_RESERVE(&flat->rows, summary->row_count));
-    size_t kept = 0;
-    for (size_t i = 0; i < summary->row_count; i++) {
-        const CTI_Profile_row *row = &summary->rows[i];
-        const size_t id = flat->region_ids.items[row->region];
-        if (id == CTI_ABSENT) continue;
-        flat->rows.items[kept++] = (CTI_Region_row){.region = id,
-                                                    .calls = (uint64_t)row->calls,
-                                                    .child_calls = (uint64_t)row->child_calls,
-                                                    .inclusive = amount_from_reader(row->inclusive),
-                                                    .exclusive = amount_from_reader(row->exclusive)};
-    }
-    return CTI_Profile_add(flat->profile, &(CTI_Profile_location){.id = location,
-                                                                  .kind = run_location(run, location)->kind,
-                                                                  .regions = flat->rows.items,
-                                                                  .region_count = kept});
+    const CTI_Location_kind kind = run_location(run, location)->kind;
+    if (flat->mixed.profile && kind != CTI_LOCATION_METRIC)
+        CTI_TRY(add_to_part(run, flat, &flat->mixed, location, summary));
+    return add_to_part(run, flat, &flat->kinds[kind], location, summary);
 }
 
 static int merge(Run *run, void *state)
 {
     Flat *flat = state;
-    CTI_TRY(CTI_Statistics_reduce(flat->profile, run->group, 0, &flat->statistics));
-    return flat->keeps_rows ? CTI_SUCCESS : CTI_Profile_free(&flat->profile);
+    for (size_t kind = 0; kind <= CTI_LOCATION_KIND_COUNT; kind++) {
+        FlatPart *part = kind < CTI_LOCATION_KIND_COUNT ? &flat->kinds[kind] : &flat->mixed;
+        if (part->profile) CTI_TRY(CTI_Statistics_reduce(part->profile, run->group, 0, &part->statistics));
+        if (!flat->keeps_rows) (void)CTI_Profile_free(&part->profile);
+    }
+    return CTI_SUCCESS;
+}
+
+static void free_part(FlatPart *part)
+{
+    (void)CTI_Statistics_free(&part->statistics);
+    (void)CTI_Profile_free(&part->profile);
+    free(part->ids.items);
 }
 
 static void free_flat(void *state)
 {
     Flat *flat = state;
-    (void)CTI_Statistics_free(&flat->statistics);
-    (void)CTI_Profile_free(&flat->profile);
-    free(flat->region_ids.items);
+    for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) free_part(&flat->kinds[kind]);
+    free_part(&flat->mixed);
     free(flat->rows.items);
 }
 
 MODULE(flat_module, "flat", .state_size = sizeof(Flat), .reads = CTI_READ_PROFILE, .begin = begin,
        .end_location = add_location, .merge = merge, .free = free_flat);
 
-static int compare_keys(const CTI_Region_statistics *a, const CTI_Region_statistics *b, SortKey key)
+CTI_Statistics flat_statistics(const Run *run, CTI_Location_kind kind)
 {
-    switch (key) {
-    case SORT_EXCLUSIVE: return CTI_Amount_compare(a->exclusive.sum, b->exclusive.sum);
-    case SORT_INCLUSIVE: return CTI_Amount_compare(a->inclusive.sum, b->inclusive.sum);
+    if (run->round) return kind == CTI_LOCATION_CPU ? run->round->statistics : NULL;
+    return ((Flat *)run_state(run, &flat_module))->kinds[kind].statistics;
+}
+
+CTI_Location_kind flat_kind(const Run *run, const CTI_Region_statistics *region)
+{
+    return run->round ? CTI_LOCATION_CPU : (CTI_Location_kind)__builtin_ctz(region->kinds);
+}
+
+CTI_Amount flat_combined(const Run *run, const CTI_Distribution *distribution)
+{
+    switch (run->round ? CTI_COMBINE_SUM : run->metric->combination) {
+    case CTI_COMBINE_MIN: return distribution->min;
+    case CTI_COMBINE_MAX: return distribution->max;
+    default: return distribution->sum;
+    }
+}
+
+typedef struct {
+    const Run *run;
+    SortKey key;
+} Order;
+
+static int compare_keys(const CTI_Region_statistics *a, const CTI_Region_statistics *b, const Order *order)
+{
+    switch (order->key) {
+    case SORT_EXCLUSIVE:
+        return CTI_Amount_compare(flat_combined(order->run, &a->exclusive), flat_combined(order->run, &b->exclusive));
+    case SORT_INCLUSIVE:
+        return CTI_Amount_compare(flat_combined(order->run, &a->inclusive), flat_combined(order->run, &b->inclusive));
     case SORT_CALLS: return CTI_Amount_compare(a->calls.sum, b->calls.sum);
     case SORT_MEAN: return CTI_Amount_compare(a->exclusive.mean, b->exclusive.mean);
     case SORT_MAX: return CTI_Amount_compare(a->exclusive.max, b->exclusive.max);
@@ -85,20 +135,25 @@ static int compare_keys(const CTI_Region_statistics *a, const CTI_Region_statist
     }
 }
 
-static int compare_regions(const void *left, const void *right, void *key)
+static int compare_regions(const void *left, const void *right, void *arg)
 {
     const CTI_Region_statistics *a = *(const CTI_Region_statistics *const *)left;
     const CTI_Region_statistics *b = *(const CTI_Region_statistics *const *)right;
-    const int order = compare_keys(b, a, *(SortKey *)key);
-    return order ? order : strcmp(a->name, b->name);
+    int order = compare_keys(b, a, arg);
+    if (!order) order = strcmp(a->name, b->name);
+    return order ? order : ORDER(a->kinds, b->kinds);
 }
 
-int flat_sort(CTI_Statistics statistics, size_t counter, SortKey key, RegionList *list)
+int flat_sort(const Run *run, SortKey key, RegionList *list)
 {
-    for (size_t i = 0; i < CTI_Statistics_region_count(statistics); i++) {
-        const CTI_Region_statistics *region = CTI_Statistics_region(statistics, i, counter);
-        if (region->locations) CTI_TRY(CTI_ARRAY_PUSH(list, region));
+    for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) {
+        CTI_Statistics statistics = flat_statistics(run, kind);
+        for (size_t i = 0; i < CTI_Statistics_region_count(statistics); i++) {
+            const CTI_Region_statistics *region =
+                CTI_Statistics_region(statistics, i, run->round ? run->round->counter : 0);
+            if (region->locations) CTI_TRY(CTI_ARRAY_PUSH(list, region));
+        }
     }
-    if (list->count) qsort_r((void *)list->items, list->count, sizeof(void *), compare_regions, &key);
+    if (list->count) qsort_r((void *)list->items, list->count, sizeof(void *), compare_regions, &(Order){run, key});
     return CTI_SUCCESS;
 }

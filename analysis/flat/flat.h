@@ -1,17 +1,24 @@
-/* The flat profile, which other modules build on: libcti's profile model, filled from the input.
- * A location's id is its index in the reader, and its kind is the reader's. */
+/* The flat profile, which other modules build on: libcti's profile model, filled from the input with every region.
+ * Each kind of location has its own, so that time on CPUs and on GPUs is never added up. A location's id is its index
+ * in the reader. */
 #ifndef ANALYSIS_FLAT_FLAT_H
 #define ANALYSIS_FLAT_FLAT_H
 
 #include "analysis/pass/module.h"
 #include "cti/statistics.h"
 
+/* A zeroed one is not in use. */
 typedef struct {
-    bool keeps_rows;              /* set in begin by a module that needs more than the statistics */
-    CTI_Profile profile;          /* this rank's part */
-    CTI_ARRAY(size_t) region_ids; /* by the reader's index: the profile's, or CTI_ABSENT if it is filtered out */
-    CTI_ARRAY(CTI_Region_row) rows;
+    CTI_Profile profile;       /* of this rank's locations */
+    CTI_ARRAY(size_t) ids;     /* by the reader's region: 1 + the profile's, or 0 before it has run */
     CTI_Statistics statistics; /* on rank 0, once merged */
+} FlatPart;
+
+typedef struct {
+    bool keeps_rows;                         /* set in begin by a module that needs more than the statistics */
+    FlatPart kinds[CTI_LOCATION_KIND_COUNT]; /* those that are selected */
+    FlatPart mixed;                          /* all but metric locations, if a module creates its profile in begin */
+    CTI_ARRAY(CTI_Region_row) rows;
 } Flat;
 
 extern const Module flat_module;
@@ -19,13 +26,21 @@ extern const Module flat_module;
 /* A module's begin, if it needs each location's rows. */
 int flat_keep_rows(Run *run, void *state);
 
-/* Largest first, but for names. Ties go by name. */
+/* NULL if no location of that kind is selected. All of a live job's count as CPU threads. */
+CTI_Statistics flat_statistics(const Run *run, CTI_Location_kind kind);
+
+CTI_Location_kind flat_kind(const Run *run, const CTI_Region_statistics *region);
+
+/* Largest first, but for names. Ties go by name, and then by kind. */
 typedef enum { SORT_EXCLUSIVE, SORT_INCLUSIVE, SORT_CALLS, SORT_REGION, SORT_MEAN, SORT_MAX, SORT_IMBALANCE } SortKey;
 
 typedef CTI_ARRAY(const CTI_Region_statistics *) RegionList;
 
-/* Appends the regions that ran in one counter, and sorts the list. The caller frees its items. */
-int flat_sort(CTI_Statistics statistics, size_t counter, SortKey key, RegionList *list);
+/* Lists each region once for each kind that ran it, shown or not. The caller frees the list's items. */
+int flat_sort(const Run *run, SortKey key, RegionList *list);
+
+/* A measure over all locations: its sum, unless the metric is a minimum or maximum. */
+CTI_Amount flat_combined(const Run *run, const CTI_Distribution *distribution);
 
 /* A value of one location, as the reader gives it. */
 CTI_Amount amount_from_reader(long double value);

@@ -22,7 +22,9 @@ typedef struct {
 static int merge(Run *run, void *state)
 {
     const Flat *flat = run_state(run, &flat_module);
-    return CTI_Profile_gather(flat->profile, run->group, 0, &((HeatMap *)state)->gathered);
+    return CTI_Profile_gather(
+        flat->kinds[run->selected[CTI_LOCATION_CPU] ? CTI_LOCATION_CPU : CTI_LOCATION_GPU].profile, run->group, 0,
+        &((HeatMap *)state)->gathered);
 }
 
 /* Locations that ran no region, such as those that only hold metrics, get no column. */
@@ -32,9 +34,9 @@ static int count_location(const CTI_Profile_location *location, void *count)
     return CTI_SUCCESS;
 }
 
-static int choose_regions(HeatMap *map, CTI_Statistics statistics)
+static int choose_regions(HeatMap *map)
 {
-    CTI_TRY(flat_sort(statistics, 0, SORT_EXCLUSIVE, &map->regions));
+    CTI_TRY(flat_sort(map->run, SORT_EXCLUSIVE, &map->regions));
     size_t count = 0;
     for (; count < cti_size_min(map->regions.count, MOST_REGIONS); count++) {
         const CTI_Region_statistics *region = map->regions.items[count];
@@ -78,7 +80,7 @@ static int publish(Run *run, void *state)
     map->run = run;
     map->group = count > 0 ? (count - 1) / MOST_COLUMNS + 1 : 1;
     map->column_count = (count + map->group - 1) / map->group;
-    CTI_TRY(choose_regions(map, ((Flat *)run_state(run, &flat_module))->statistics));
+    CTI_TRY(choose_regions(map));
     const size_t cells = map->regions.count * map->column_count;
     map->values = malloc((cells + 1) * sizeof *map->values);
     if (!map->values) return CTI_OUT_OF_MEMORY();

@@ -1,7 +1,5 @@
 /* "info" and "definitions": what an input holds. The latter reads no events. */
 #include "analysis/flat/flat.h"
-#include "cti/base/map.h"
-#include "cti/reduce.h"
 
 #include <stdlib.h>
 
@@ -9,16 +7,15 @@
 typedef struct {
     CTI_Profile profile;
     CTI_ARRAY(CTI_Region_row) rows;
-    uint64_t first_time, last_time;
     CTI_Statistics events;
     cti_map ranks;
+    cti_names regions;
 } Info;
 
 static int begin(Run *run, void *state)
 {
     (void)run;
     Info *info = state;
-    info->first_time = UINT64_MAX;
     return CTI_Profile_create(&(CTI_Profile_options){.streaming = true}, &info->profile);
 }
 
@@ -27,8 +24,6 @@ static int count_events(Run *run, void *state, size_t location, const CTI_Locati
     (void)run;
     Info *info = state;
     if (!summary->count_count) return CTI_SUCCESS;
-    if (summary->first_time < info->first_time) info->first_time = summary->first_time;
-    if (summary->last_time > info->last_time) info->last_time = summary->last_time;
     CTI_TRY(CTI_ARRAY_RESERVE(&info->rows, summary->count_count));
     for (size_t i = 0; i < summary->count_count; i++) {
         CTI_Region_row *row = &info->rows.items[i];
@@ -43,9 +38,7 @@ static int count_events(Run *run, void *state, size_t location, const CTI_Locati
 static int merge(Run *run, void *state)
 {
     Info *info = state;
-    CTI_TRY(CTI_Statistics_reduce(info->profile, run->group, 0, &info->events));
-    CTI_TRY(CTI_Reduce(run->group, &info->first_time, &info->first_time, 1, CTI_UINT64, CTI_MIN, 0));
-    return CTI_Reduce(run->group, &info->last_time, &info->last_time, 1, CTI_UINT64, CTI_MAX, 0);
+    return CTI_Statistics_reduce(info->profile, run->group, 0, &info->events);
 }
 
 static Cell cell_nonempty(const char *text)
@@ -72,7 +65,7 @@ static int publish(Run *run, void *state)
     CTI_Table table = RUN_TABLE(run, "info.locations", TEXT("kind"), COUNT("count"));
     for (unsigned kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
         if (run->selected[kind])
-            TABLE_ROW(table, cell_text(CTI_Location_kind_name(kind)), cell_integer(run->selected[kind]));
+            TABLE_ROW(table, cell_kind(kind), cell_integer(run->selected[kind]));
     table = RUN_TABLE(run, "info.events", TEXT("kind"), COUNT("count"));
     CTI_Amount events = {0};
     for (size_t i = 0; i < CTI_Statistics_region_count(info->events); i++) {
@@ -83,16 +76,18 @@ static int publish(Run *run, void *state)
     for (size_t i = 0; i < input->location_count; i++)
         if (run_location(run, i)->selected) CTI_TRY(cti_map_put(&info->ranks, (uint64_t)run_location(run, i)->rank, 0));
 
-    const Flat *flat = run_state(run, &flat_module);
+    for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++)
+        for (size_t i = 0; i < CTI_Statistics_region_count(flat_statistics(run, kind)); i++)
+            CTI_TRY(cti_names_intern(&info->regions, CTI_Statistics_region(flat_statistics(run, kind), i, 0)->name, &(size_t){0}));
     const Cell none = {0};
     TABLE_ROW(RUN_TABLE(run, "info", TEXT("input"), TEXT("input_format"), TEXT("description"), TEXT("producer"),
                         TIME("duration"), COUNT("ticks_per_second"), COUNT("ranks"), COUNT("locations"),
                         COUNT("regions"), COUNT("events")),
               cell_text(input->path), cell_text(input->format), cell_text(input->summary),
               cell_nonempty(input->producer),
-              info->first_time <= info->last_time ? cell_integer(info->last_time - info->first_time) : none,
+              run_duration(run),
               input->has_records ? cell_integer(input->ticks_per_second) : none, cell_integer(info->ranks.count),
-              cell_integer(run->selected_count), cell_integer(CTI_Statistics_region_count(flat->statistics)),
+              cell_integer(run->selected_count), cell_integer(info->regions.texts.count),
               input->has_records ? cell_amount(events) : none);
     return publish_metrics(run);
 }
@@ -104,22 +99,23 @@ static void free_info(void *state)
     (void)CTI_Profile_free(&info->profile);
     free(info->rows.items);
     cti_map_free(&info->ranks);
+    cti_names_free(&info->regions);
 }
 
-MODULE(info_module, "info", .state_size = sizeof(Info), .needs = {&flat_module}, .reads = CTI_READ_COUNTS,
+MODULE(info_module, "info", .state_size = sizeof(Info), .needs = {&flat_module}, .reads = CTI_READ_COUNTS, .takes_any_metric = true,
        .begin = begin, .end_location = count_events, .merge = merge, .publish = publish, .free = free_info);
 
 static int publish_definitions(Run *run, void *state)
 {
     (void)state;
     CTI_Table table = RUN_TABLE(run, "definitions", LOCATION("location"), INDEX("rank"), TEXT("kind"), TEXT("process"),
-                                TEXT("label"));
+                                TEXT("label"), TEXT("location_label"));
     for (size_t i = 0; i < run->input->location_count; i++) {
         const CTI_Location *location = run_location(run, i);
         if (location->selected)
             TABLE_ROW(table, cell_location(run, i), cell_integer(location->rank),
-                      cell_text(CTI_Location_kind_name(location->kind)), cell_nonempty(location->process),
-                      cell_nonempty(location->label));
+                      cell_kind(location->kind), cell_nonempty(location->process),
+                      cell_nonempty(location->label), cell_label(run, i));
     }
     table = RUN_TABLE(run, "definitions.metadata", TEXT("key"), TEXT("value"));
     for (size_t i = 0; i < run->input->metadata_count; i++)
@@ -127,4 +123,4 @@ static int publish_definitions(Run *run, void *state)
     return CTI_SUCCESS;
 }
 
-MODULE(definitions_module, "definitions", .publish = publish_definitions);
+MODULE(definitions_module, "definitions", .takes_any_metric = true, .publish = publish_definitions);

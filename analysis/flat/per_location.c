@@ -1,4 +1,5 @@
 /* "per-location": each rank sorts the rows of its own locations, and rank 0 adds them to the table as they come. */
+#include "analysis/balance/balance.h"
 #include "analysis/base/relay.h"
 #include "analysis/flat/flat.h"
 
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef struct {
     uint64_t calls;
-    CTI_Amount inclusive, exclusive;
+    long double inclusive, exclusive;
 } Values;
 
 typedef struct {
@@ -54,24 +55,20 @@ static int send_location(Run *run, void *state, size_t location, const CTI_Locat
     CTI_TRY(CTI_ARRAY_RESERVE(&listing->entries, summary->row_count + 1));
     Entry *entries = listing->entries.items;
     Heading heading = {.location = location};
-    long double total = 0;
     for (size_t i = 0; i < summary->row_count; i++) {
         const CTI_Profile_row *row = &summary->rows[i];
         const RunRegion *region = &run->regions.items[row->region];
         if (region->shown) entries[heading.kept++] = (Entry){region->name, key_of(row, listing->key), row};
-        total += row->exclusive;
     }
     qsort(entries, heading.kept, sizeof *entries, compare_entries);
     heading.shown = listing->top ? cti_size_min(heading.kept, listing->top) : heading.kept;
-    heading.total = (double)total;
+    heading.total = run->metric->combination == CTI_COMBINE_SUM ? (double)balance_classes(run, location, summary).total : 0;
 
     cti_writer *out = &listing->relay.held;
     cti_write(out, &heading, sizeof heading);
     for (size_t i = 0; i < heading.shown; i++) {
         const CTI_Profile_row *row = entries[i].row;
-        const Values values = {(uint64_t)row->calls, amount_from_reader(row->inclusive),
-                               amount_from_reader(row->exclusive)};
-        cti_write(out, &values, sizeof values);
+        cti_write(out, &(Values){(uint64_t)row->calls, row->inclusive, row->exclusive}, sizeof(Values));
         cti_write_string(out, entries[i].name);
     }
     return relay_offer(&listing->relay);
@@ -86,13 +83,14 @@ static int add_piece(cti_cursor piece, void *arg)
         cti_read(&piece, &heading, sizeof heading);
         listing->table->omitted_count += heading.kept - heading.shown;
         const Cell location = cell_location(run, heading.location);
-        const Cell kind = cell_text(CTI_Location_kind_name(run_location(run, heading.location)->kind));
+        const Cell kind = cell_kind(run_location(run, heading.location)->kind);
+        const Cell label = cell_label(run, heading.location);
         for (size_t i = 0; i < heading.shown; i++) {
             Values values;
             cti_read(&piece, &values, sizeof values);
             TABLE_ROW(listing->table, location, cell_text(run_keep(run, cti_read_string(&piece))),
-                      cell_integer(values.calls), cell_amount(values.inclusive), cell_amount(values.exclusive), kind,
-                      cell_real(CTI_Amount_to_double(values.exclusive) / heading.total));
+                      cell_integer(values.calls), cell_value(values.inclusive), cell_value(values.exclusive), kind, label,
+                      cell_real((double)values.exclusive / heading.total));
         }
         CTI_TRY(run_flush(run, listing->table));
     }
@@ -103,10 +101,11 @@ static int begin(Run *run, void *state)
 {
     Listing *listing = state;
     listing->run = run;
+    if (run->tasks.count == 1) run->reads |= CTI_READ_NEGATIVE; /* which sums and statistics cannot take */
     listing->relay = (Relay){run->group, run->rank, run->ranks, add_piece, .arg = listing};
     if (run->rank == 0)
         listing->table = RUN_TABLE(run, "per-location", LOCATION("location"), TEXT("region"), COUNT("calls"),
-                                   AMOUNT("inclusive"), AMOUNT("exclusive"), TEXT("kind"), SHARE("share"));
+                                   AMOUNT("inclusive"), AMOUNT("exclusive"), TEXT("kind"), TEXT("location_label"), DISPLAY("share", CTI_COLUMN_SHARE));
     return run->rank == 0 && !listing->table ? CTI_OUT_OF_MEMORY() : CTI_SUCCESS;
 }
 
@@ -124,4 +123,4 @@ static const Setting settings[] = {{"sort", SETTING_CHOICE, offsetof(Listing, ke
                                    {0}};
 
 MODULE(per_location_module, "per-location", .state_size = sizeof(Listing), .settings = settings,
-       .reads = CTI_READ_PROFILE, .begin = begin, .end_location = send_location, .end_pass = end_pass);
+       .reads = CTI_READ_PROFILE, .takes_any_metric = true, .begin = begin, .end_location = send_location, .end_pass = end_pass);

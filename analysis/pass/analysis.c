@@ -82,6 +82,9 @@ int CTI_Analysis_free(CTI_Analysis *analysis)
         }
         free(run->tasks.items);
         free(run->regions.items);
+        free(run->findings.items);
+        cti_map_free(&run->threaded_ranks);
+        cti_names_free(&run->estimated);
     }
     for (size_t i = 0; i < ended->tables.count; i++) table_free(ended->tables.items[i]);
     free(ended->tables.items);

@@ -30,6 +30,9 @@ int analysis_add_task(Run *run, const Module *module, bool named);
 int analysis_status(CTI_Analysis analysis);
 
 /* Makes the tables "runs" and "notes". */
-void notes_publish(Run runs[], size_t count);
+int notes_publish(Run runs[], size_t count);
+
+/* Makes the table "findings" of what the modules added, with the most at stake first. */
+void findings_publish(Run *run);
 
 #endif

@@ -30,15 +30,18 @@ struct Module {
     const Setting *settings;
     const Module *needs[6]; /* run_state gives their states. They begin after this module, and do all else before it */
     unsigned reads;         /* CTI_READ_ bits. begin may add more to run->reads. With none at all, there is no pass */
+    bool takes_any_metric; /* also one that is a minimum or maximum, and so does not add up */
 
     int (*begin)(Run *run, void *state);
+    /* Collective, and may read the input. It may fail on one rank alone after its last collective call. */
+    int (*prepare)(Run *run, void *state);
     /* Records of kinds that other modules asked for come too. */
     int (*add_records)(Run *run, void *state, size_t location, const CTI_Record *records, size_t count);
     /* After a location's last records, unless damage left nothing of it. */
     int (*end_location)(Run *run, void *state, size_t location, const CTI_Location_summary *summary);
     /* After the pass, also one that failed, and before any collective. Returns `result` or its own failure. */
     int (*end_pass)(Run *run, void *state, int result);
-    /* Collective, and may read the input again. It may fail on one rank alone after its last collective call. */
+    /* Collective, like prepare. */
     int (*merge)(Run *run, void *state);
 
     /* On rank 0, if the caller added the module by name: makes its tables. A module has one of the two. */

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static int begin(Run *run, CTI_Group group)
+static int describe(Run *run, CTI_Group group)
 {
     run->group = group;
     CTI_TRY(CTI_ARRAY_RESERVE(&run->tasks, 1)); /* so that loops over no tasks have an array too */
@@ -18,12 +18,28 @@ static int begin(Run *run, CTI_Group group)
         const CTI_Location *location = run_location(run, i);
         run->selected[location->kind] += location->selected;
         run->selected_count += location->selected;
+        if (location->kind == CTI_LOCATION_CPU && !is_main_thread(location)) CTI_TRY(cti_map_put(&run->threaded_ranks, (uint64_t)location->rank, 0));
     }
+    run->measures_clock = run->input->has_records && run->input->metric == 0;
+    run->first_time = UINT64_MAX;
+    return CTI_SUCCESS;
+}
+
+static int begin_tasks(Run *run)
+{
     for (size_t i = run->tasks.count; i-- > 0;) {
         const Task *task = &run->tasks.items[i];
+        if (task->named && !task->module->takes_any_metric && run->metric->combination != CTI_COMBINE_SUM)
+            return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s is a %s, which does not add up as %s needs; a profile can show it", run->metric->name,
+                            run->metric->combination == CTI_COMBINE_MIN ? "minimum" : "maximum", task->module->name);
         run->reads |= task->module->reads;
         if (task->module->begin) CTI_TRY(task->module->begin(run, task->state));
     }
+    if (!run->input->has_records || !run->reads) return CTI_SUCCESS;
+
+    /* Only a profile shows the sending calls that hold no message, and the counts that repairs are weighed against. */
+    run->ignores_repairs = !(run->reads & (CTI_READ_CALLS | CTI_READ_PROFILE));
+    if (run->ignores_repairs || !run->measures_clock) run->reads |= CTI_READ_PROFILE;
     return CTI_SUCCESS;
 }
 
@@ -36,11 +52,35 @@ static int add_records(size_t location, const CTI_Record *records, size_t count,
     return CTI_SUCCESS;
 }
 
+static void measure_location(Run *run, size_t location, const CTI_Location_summary *summary)
+{
+    const bool has_events = summary->last_time || summary->row_count || summary->count_count;
+    if (!run->input->has_records || !has_events) return;
+    const uint64_t offset = run->offsets ? run->offsets[location] : 0;
+    if (summary->first_time - offset < run->first_time) run->first_time = summary->first_time - offset;
+    if (summary->last_time - offset > run->last_time) run->last_time = summary->last_time - offset;
+    if (run->measures_clock && run_location(run, location)->kind != CTI_LOCATION_METRIC) run->measured += summary->last_time - summary->first_time;
+    for (size_t i = 0; !run->measures_clock && i < summary->row_count; i++) run->measured += (uint64_t)summary->rows[i].exclusive;
+}
+
+static int combine_measures(Run *run)
+{
+    uint64_t ends[] = {~run->first_time, run->last_time}; /* the largest complement is that of the earliest time */
+    uint64_t halves[] = {(uint64_t)(run->measured >> 32), (uint32_t)run->measured};
+    CTI_TRY(CTI_Allreduce(run->group, ends, ends, 2, CTI_UINT64, CTI_MAX));
+    CTI_TRY(CTI_Allreduce(run->group, halves, halves, 2, CTI_UINT64, CTI_SUM));
+    run->first_time = ~ends[0];
+    run->last_time = ends[1];
+    run->measured = ((cti_uint128)halves[0] << 32) + halves[1];
+    return CTI_SUCCESS;
+}
+
 static int read_location(Run *run, size_t location)
 {
     const CTI_Location_summary *summary = NULL;
     CTI_TRY(CTI_Reader_read(run->reader, location, run->reads, add_records, run, &summary));
     if (summary->unreadable) return CTI_SUCCESS;
+    measure_location(run, location, summary);
     CTI_TRY(run_learn_regions(run));
     for (const Task *task = run->tasks.items; task < run->tasks.items + run->tasks.count; task++)
         if (task->module->end_location) CTI_TRY(task->module->end_location(run, task->state, location, summary));
@@ -51,11 +91,14 @@ static int read_and_merge(Run *run)
 {
     int result = CTI_SUCCESS;
     CTI_TRY(CTI_Reader_share(run->reader, &run->share, &run->share_count));
+    for (const Task *task = run->tasks.items; task < run->tasks.items + run->tasks.count; task++)
+        if (task->module->prepare) CTI_TRY(CTI_Agree(run->group, task->module->prepare(run, task->state)));
     for (size_t i = 0; run->reads && i < run->share_count && result == CTI_SUCCESS; i++)
         result = read_location(run, run->share[i]);
     for (const Task *task = run->tasks.items; task < run->tasks.items + run->tasks.count; task++)
         if (task->module->end_pass) result = task->module->end_pass(run, task->state, result);
     CTI_TRY(CTI_Agree(run->group, result));
+    CTI_TRY(combine_measures(run));
 
     /* The first call fails if nothing was readable. The second adds what merges met by reading again. */
     CTI_TRY(CTI_Reader_faults(run->reader, &run->faults));
@@ -67,11 +110,12 @@ static int read_and_merge(Run *run)
 static int publish(CTI_Analysis analysis)
 {
     Run *run = analysis->runs;
-    notes_publish(run, analysis->run_count);
+    CTI_TRY(notes_publish(run, analysis->run_count));
     for (const Task *task = run->tasks.items; task < run->tasks.items + run->tasks.count; task++) {
         if (task->named && task->module->publish) CTI_TRY(task->module->publish(run, task->state));
         if (task->named && task->module->compare) CTI_TRY(task->module->compare(run, analysis->run_count));
     }
+    findings_publish(run);
     CTI_TRY(analysis_status(analysis));
     if (!analysis->stream.table) return CTI_SUCCESS;
     CTI_Table streamed = CTI_Analysis_table(analysis, analysis->stream.table);
@@ -87,7 +131,8 @@ int CTI_Analysis_run(CTI_Analysis analysis)
     CTI_Group group;
     CTI_TRY(CTI_Group_dup(analysis->group, &group));
     int result = CTI_SUCCESS;
-    for (size_t i = 0; i < analysis->run_count && result == CTI_SUCCESS; i++) result = begin(&analysis->runs[i], group);
+    for (size_t i = 0; i < analysis->run_count && result == CTI_SUCCESS; i++) result = describe(&analysis->runs[i], group);
+    for (size_t i = 0; i < analysis->run_count && result == CTI_SUCCESS; i++) result = begin_tasks(&analysis->runs[i]);
     result = CTI_Agree(group, result);
     for (size_t i = 0; i < analysis->run_count && result == CTI_SUCCESS; i++)
         result = read_and_merge(&analysis->runs[i]);

@@ -1,9 +1,7 @@
 #include "analysis/pass/analysis.h"
 #include "cti/collective.h"
-#include "cti/timers.h"
 
 #include <assert.h>
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,16 +14,9 @@ void *run_state(const Run *run, const Module *module)
     return NULL;
 }
 
-static CTI_Class class_of(const CTI_Region *region)
+static RunRegion describe_region(const char *name, CTI_Class given)
 {
-    switch (region->role) {
-    case CTI_ROLE_COMPUTATION: return CTI_CLASS_COMPUTATION;
-    case CTI_ROLE_POINT_TO_POINT: return CTI_CLASS_POINT_TO_POINT;
-    case CTI_ROLE_COLLECTIVE: return CTI_CLASS_COLLECTIVE;
-    case CTI_ROLE_IO: return CTI_CLASS_IO;
-    case CTI_ROLE_OTHER: return CTI_CLASS_OTHER;
-    default: return CTI_Class_guess(region->name);
-    }
+    return (RunRegion){name, CTI_Class_of_region(name, given), .wraps_thread = strcmp(name, ".TAU application") == 0};
 }
 
 int run_learn_regions(Run *run)
@@ -35,8 +26,9 @@ int run_learn_regions(Run *run)
     while (run->regions.count < count) {
         const CTI_Region *region = NULL;
         CTI_TRY(CTI_Reader_region(run->reader, run->regions.count, &region));
-        CTI_TRY(
-            CTI_ARRAY_PUSH(&run->regions, (RunRegion){region->name, class_of(region), run_shows(run, region->name)}));
+        RunRegion own = describe_region(region->name, region->time_class);
+        own.shown = run_shows(run, region->name);
+        CTI_TRY(CTI_ARRAY_PUSH(&run->regions, own));
     }
     return CTI_SUCCESS;
 }
@@ -47,6 +39,39 @@ const CTI_Location *run_location(const Run *run, size_t location)
     (void)CTI_Reader_location(run->reader, location, &found);
     assert(found);
     return found;
+}
+
+CTI_Class run_class(const Run *run, size_t location, size_t region)
+{
+    return region_class(&run->regions.items[region], is_main_thread(run_location(run, location)));
+}
+
+CTI_Class run_class_of(const Run *run, const CTI_Region_statistics *region)
+{
+    if (run->round) return region->time_class;
+    const RunRegion own = describe_region(region->name, region->time_class);
+    return region_class(&own, is_main_thread(run_location(run, region->exclusive.max_location)));
+}
+
+const char *class_title(CTI_Class time_class)
+{
+    switch (time_class) {
+    case CTI_CLASS_COLLECTIVE: return "collective/sync";
+    case CTI_CLASS_IO: return "I/O";
+    case CTI_CLASS_DEVICE_WAIT: return "waiting for a device";
+    default: return CTI_Class_name(time_class);
+    }
+}
+
+long double run_outside(const Run *run, const CTI_Location_summary *summary, long double in_regions)
+{
+    const long double span = summary->last_time - summary->first_time;
+    return run->measures_clock && in_regions > 0 && span > in_regions ? span - in_regions : 0;
+}
+
+Cell run_duration(const Run *run)
+{
+    return run->first_time <= run->last_time ? cell_integer(run->last_time - run->first_time) : (Cell){0};
 }
 
 bool run_shows(const Run *run, const char *name)
@@ -114,25 +139,13 @@ const char *run_format(const Run *run, const char *format, ...)
     return kept;
 }
 
-Cell cell_location(const Run *run, uint64_t location)
+const char *run_short_name(const Run *run, const char *name)
 {
-    if (run->reader) return cell_named(run_location(run, location)->name, location);
-    const uint32_t rank = CTI_LOCATION_RANK(location);
-    const uint32_t thread = CTI_LOCATION_THREAD(location);
-    return cell_named(
-        thread ? run_format(run, "%" PRIu32 ".%" PRIu32, rank, thread) : run_format(run, "%" PRIu32, rank), location);
-}
-
-Cell cell_members(const Run *run, const CTI_Id_range ranges[], size_t count)
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    for (size_t i = 0; out && i < count; i++) {
-        fprintf(out, "%s%s", i ? "," : "", cell_location(run, ranges[i].first).text);
-        if (ranges[i].last != ranges[i].first) fprintf(out, "-%s", cell_location(run, ranges[i].last).text);
-    }
-    const char *kept = run_keep(run, out && fclose(out) == 0 ? text : NULL);
-    free(text);
-    return cell_text(kept);
+    enum { LONGEST = 60, CONTINUATION_MASK = 0xC0, CONTINUATION = 0x80 };
+    const char *position = strstr(name, " [{"); /* TAU's, in the source */
+    size_t length = position && position > name ? (size_t)(position - name) : strlen(name);
+    const bool is_cut = length > LONGEST;
+    if (is_cut) length = LONGEST;
+    while (length && (name[length] & CONTINUATION_MASK) == CONTINUATION) length--;
+    return run_format(run, "%.*s%s", (int)length, name, is_cut ? "..." : "");
 }

@@ -6,14 +6,22 @@
 #include "analysis/table/table.h"
 #include "cti/analysis.h"
 #include "cti/base/bytes.h"
+#include "cti/base/names.h"
 #include "cti/reduce.h"
 
 typedef struct Module Module;
 
+/* Stands for a region where a table tells of time in none. */
+#define RUN_OUTSIDE "(outside regions)"
+
+/* The length of an array that CTI_Class indexes. */
+enum { CLASS_SLOTS = CTI_CLASS_DEVICE_WAIT + 1 };
+
 typedef struct {
     const char *name;
-    CTI_Class time_class;
-    bool shown; /* by the options "include" and "exclude" */
+    CTI_Class time_class; /* on a main thread; see run_class */
+    bool wraps_thread;    /* the measurement system puts it around each thread's whole life */
+    bool shown;           /* by the options "include" and "exclude" */
 } RunRegion;
 
 typedef struct {
@@ -21,6 +29,17 @@ typedef struct {
     void *state;
     bool named; /* by the caller, and not just needed by another */
 } Task;
+
+/* A sentence for the table "findings". Only the first two fields must be set. */
+typedef struct {
+    const char *topic, *text;
+    Cell amount;          /* at stake, summed over locations; none if the sentence only describes */
+    Cell share;           /* the one that the sentence gives */
+    const char *share_of; /* what that is a share of */
+    const char *kind, *region;
+    Cell location;
+    size_t order; /* set by run_add_finding */
+} Finding;
 
 typedef struct {
     CTI_Analysis analysis;
@@ -33,14 +52,25 @@ typedef struct {
     const CTI_Input *input;
     const CTI_Metric *metric;
     Scale scale, clock;                                       /* of amounts, and of the records' times */
+    bool measures_clock;                                      /* amounts are times on the records' clock */
     size_t selected_count, selected[CTI_LOCATION_KIND_COUNT]; /* locations on all ranks, and those of each kind */
+    cti_map threaded_ranks;                                   /* those with a worker thread, as keys */
     const size_t *share; /* this rank's locations. Shares in rank order list the selection in order */
     size_t share_count;
 
     unsigned reads;               /* CTI_READ_ bits of the pass */
+    bool ignores_repairs;         /* calls are read only to check the messages */
+    const uint64_t *offsets;      /* whoever gives the reader offsets sets them here too */
     CTI_ARRAY(RunRegion) regions; /* by the reader's index; the pass keeps it up to date */
-    const CTI_Faults *faults;     /* after the pass */
     CTI_ARRAY(Task) tasks;        /* each after those that it needs */
+
+    /* After the pass. */
+    const CTI_Faults *faults;
+    uint64_t first_time, last_time; /* of all events, without offsets; the first is the later if there were none */
+    cti_uint128 measured;           /* each location's span or count, summed: what repairs are weighed against */
+
+    cti_names estimated; /* on rank 0, the regions whose numbers repairs made estimates */
+    CTI_ARRAY(Finding) findings;
 } Run;
 
 /* NULL if the module is not in use. */
@@ -51,6 +81,29 @@ int run_learn_regions(Run *run);
 
 const CTI_Location *run_location(const Run *run, size_t location);
 
+static inline bool is_main_thread(const CTI_Location *location)
+{
+    return location->kind == CTI_LOCATION_CPU && location->number_in_process == 0;
+}
+
+/* A region's class on a location. Own time in the region around a thread is work on a main thread, and idle elsewhere. */
+static inline CTI_Class region_class(const RunRegion *region, bool on_main_thread)
+{
+    return region->wraps_thread && !on_main_thread ? CTI_CLASS_IDLE : region->time_class;
+}
+
+CTI_Class run_class(const Run *run, size_t location, size_t region);
+
+/* The same for a region's statistics, on the location that has the most of it. */
+CTI_Class run_class_of(const Run *run, const CTI_Region_statistics *region);
+
+/* A class in a sentence, such as "waiting for a device". */
+const char *class_title(CTI_Class time_class);
+
+/* The time from a location's first event to its last that is in no region. On a main thread it counts as computation,
+ * since that is where code runs that was not instrumented. Other locations are idle then, and it counts in no total. */
+long double run_outside(const Run *run, const CTI_Location_summary *summary, long double in_regions);
+
 /* Whether "include" and "exclude" let rows with this name show. */
 bool run_shows(const Run *run, const char *name);
 
@@ -59,9 +112,12 @@ int run_reduce(const Run *run, cti_writer own, CTI_Merge *merge, void **whole, s
 
 uint64_t run_repair_count(const Run *run);
 
+/* From the first event to the last, or none. */
+Cell run_duration(const Run *run);
+
 /* The rest is for rank 0. Each remembers a failure, which then fails the analysis. */
 
-/* Adds an empty table, or gives NULL. The columns end with one that has no name, and need only names and types. */
+/* Adds an empty table, or gives NULL. The columns end with one that has no name, and need no ticks_per_second. */
 CTI_Table run_table(const Run *run, const char *name, const CTI_Column columns[]);
 #define RUN_TABLE(run, name, ...) run_table(run, name, (const CTI_Column[]){__VA_ARGS__, {0}})
 
@@ -72,14 +128,26 @@ int run_flush(const Run *run, CTI_Table table);
 const char *run_keep(const Run *run, const char *text);
 const char *run_format(const Run *run, const char *format, ...) CTI_PRINTF(2);
 
-/* Adds to the table "notes" what a reader of the results must know. The command prints it as a warning.
- * A null text adds nothing. */
+/* A region's name, short enough for a sentence. */
+const char *run_short_name(const Run *run, const char *name);
+
+/* Adds to the table "notes" what a reader of the results must know. The command prints it as a warning. */
 void run_note(const Run *run, const char *topic, const char *text);
+
+void run_add_finding(Run *run, Finding finding);
+
+/* Why a region's numbers are estimates: "samples" or "repairs". None if they are measured. */
+Cell cell_estimate(const Run *run, const char *region);
 
 /* For a column of type CTI_COLUMN_LOCATION. */
 Cell cell_location(const Run *run, uint64_t location);
 
-/* Text such as "0-3,8,12-15". */
+/* What people see: "rank 3", "rank 3 thread 2" or "rank 0 GPU 1". A main thread has its number if it has workers. */
+const char *run_label(const Run *run, uint64_t location);
+Cell cell_label(const Run *run, uint64_t location);
+
+/* Names such as "0-3,8", and labels such as "rank 0-3, rank 8". */
 Cell cell_members(const Run *run, const CTI_Id_range ranges[], size_t count);
+Cell cell_member_labels(const Run *run, const CTI_Id_range ranges[], size_t count);
 
 #endif

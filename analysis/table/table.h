@@ -8,17 +8,18 @@
 
 /* Columns, for run_table. */
 // clang-format off
-#define TEXT(name) {name, CTI_COLUMN_TEXT, 0}
-#define LOCATION(name) {name, CTI_COLUMN_LOCATION, 0}
-#define CLASS(name) {name, CTI_COLUMN_CLASS, 0}
-#define FLAG(name) {name, CTI_COLUMN_FLAG, 0}
-#define INDEX(name) {name, CTI_COLUMN_INDEX, 0}
-#define COUNT(name) {name, CTI_COLUMN_COUNT, 0}
-#define BYTES(name) {name, CTI_COLUMN_BYTES, 0}
-#define AMOUNT(name) {name, CTI_COLUMN_AMOUNT, 0}
-#define TIME(name) {name, CTI_COLUMN_TIME, 0}
-#define SHARE(name) {name, CTI_COLUMN_SHARE, 0}
-#define NUMBER(name) {name, CTI_COLUMN_NUMBER, 0}
+#define TEXT(name) {name, CTI_COLUMN_TEXT, 0, false}
+#define LOCATION(name) {name, CTI_COLUMN_LOCATION, 0, false}
+#define CLASS(name) {name, CTI_COLUMN_CLASS, 0, false}
+#define FLAG(name) {name, CTI_COLUMN_FLAG, 0, false}
+#define INDEX(name) {name, CTI_COLUMN_INDEX, 0, false}
+#define COUNT(name) {name, CTI_COLUMN_COUNT, 0, false}
+#define BYTES(name) {name, CTI_COLUMN_BYTES, 0, false}
+#define AMOUNT(name) {name, CTI_COLUMN_AMOUNT, 0, false}
+#define TIME(name) {name, CTI_COLUMN_TIME, 0, false}
+#define SHARE(name) {name, CTI_COLUMN_SHARE, 0, false}
+#define NUMBER(name) {name, CTI_COLUMN_NUMBER, 0, false}
+#define DISPLAY(name, type) {name, type, 0, true}
 // clang-format on
 
 /* Makes one row of a computed table, with one TABLE_ROW. */

@@ -101,7 +101,8 @@ static int add_records(Run *run, void *state, size_t location, const CTI_Record 
     Timeline *timeline = state;
     while (timeline->region_classes.count < run->regions.count) {
         const RunRegion *region = &run->regions.items[timeline->region_classes.count];
-        CTI_TRY(CTI_ARRAY_PUSH(&timeline->region_classes, region->shown ? (uint8_t)region->time_class : UNCOUNTED));
+        CTI_TRY(CTI_ARRAY_PUSH(&timeline->region_classes,
+                               region->shown ? (uint8_t)CTI_Class_basic(region->time_class) : UNCOUNTED));
     }
     CTI_TRY(CTI_ARRAY_RESERVE(&timeline->stack, timeline->stack.count + count + 2));
     const uint8_t *const classes = timeline->region_classes.items;

@@ -61,5 +61,5 @@ static const Setting settings[] = {{"side", SETTING_COUNT, offsetof(Matrix, side
                                    {"all-ranks", SETTING_FLAG, .offset = offsetof(Matrix, all_ranks)},
                                    {0}};
 
-MODULE(matrix_module, "matrix", .state_size = sizeof(Matrix), .settings = settings, .needs = {&comm_module},
-       .publish = publish);
+MODULE(matrix_module, "matrix", .state_size = sizeof(Matrix), .settings = settings, .takes_any_metric = true,
+       .needs = {&comm_module}, .publish = publish);

@@ -1,9 +1,9 @@
-/* Communication: who sent how much to whom, in messages of what sizes, and the collectives apart. */
+/* Communication: who sent how much to whom, in messages of what sizes. Collectives, one-sided transfers and
+ * copies between hosts and devices are each kept apart. */
 #ifndef ANALYSIS_TRAFFIC_TRAFFIC_H
 #define ANALYSIS_TRAFFIC_TRAFFIC_H
 
 #include "analysis/pass/module.h"
-#include "cti/base/map.h"
 
 typedef struct {
     uint32_t sender, receiver; /* world ranks */
@@ -24,19 +24,29 @@ typedef struct {
     cti_uint128 sent, received;
 } CollectiveTotal;
 
-/* A profile has neither. */
+enum { COPY_DIRECTION_COUNT = CTI_COPY_WITHIN_HOST + 1 };
+
+/* A profile has none of these. */
 typedef struct {
     SizeBin sizes[SIZE_BIN_COUNT];
+    SizeBin copies[COPY_DIRECTION_COUNT];
     CollectiveTotal collectives[CTI_COLLECTIVE_LIMIT]; /* by operation; see CTI_Collective_name */
 } TrafficTotals;
+
+/* The pairs that have traffic, as a CTI_ARRAY. */
+typedef struct {
+    TrafficPair *items;
+    size_t count, capacity;
+    cti_map indices; /* during the pass */
+    SizeBin all;     /* their sum, once merged */
+} Pairs;
 
 /* The state of comm_module. */
 typedef struct {
     size_t top;
     TrafficTotals totals;
-    CTI_ARRAY(TrafficPair) pairs; /* those with messages */
-    cti_map pair_indices;
-    SizeBin all; /* of the pairs, once published */
+    Pairs pairs;     /* of point-to-point messages */
+    Pairs one_sided; /* in the direction of the data */
 } Traffic;
 
 #endif

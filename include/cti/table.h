@@ -30,6 +30,7 @@ typedef struct {
     const char *name;
     CTI_Column_type type;
     uint64_t ticks_per_second; /* of a time, and of an amount that is a time; otherwise 0 */
+    bool for_display;          /* it restates other columns for drawing, and the command's CSV and JSON leave it out */
 } CTI_Column;
 
 CTI_API size_t CTI_Table_row_count(CTI_Table table);

@@ -71,7 +71,8 @@ static int check_operands(const Verb *verb, int count, char *const *operands)
     int wanted = *verb->operands != '\0';
     for (const char *c = verb->operands; *c; c++) wanted += *c == ' ';
     if (count < wanted) return CTI_FAIL(ERR_USAGE, "%s needs %s", verb->name, verb->operands);
-    if (count > wanted) return CTI_FAIL(ERR_USAGE, "unexpected argument '%s'", operands[wanted]);
+    if (count > wanted && !strstr(verb->operands, "..."))
+        return CTI_FAIL(ERR_USAGE, "unexpected argument '%s'", operands[wanted]);
     return CTI_SUCCESS;
 }
 

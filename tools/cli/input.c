@@ -34,27 +34,34 @@ int input_require_trace(const Input *input, const char *purpose)
                     input->path, input->about->summary);
 }
 
-static uint64_t on_clock(const Input *input, const Instant *instant)
+static int find_on_clock(const Input *input, const Instant *instant, uint64_t *time)
 {
-    const uint64_t ticks = instant_ticks(instant, shared->unit, input->about->ticks_per_second);
-    uint64_t time = 0;
-    return CTI_CHECKED_ADD(input->about->start, ticks, &time) ? time : UINT64_MAX;
+    if (!instant->text) return CTI_SUCCESS;
+    if (!input->about->ticks_per_second && (instant->unit == UNIT_DEFAULT ? shared->unit : instant->unit) != UNIT_TICKS)
+        return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s has no timer resolution, so give %s in ticks", input->path,
+                        instant->text);
+    if (!CTI_CHECKED_ADD(input->start, instant_ticks(instant, shared->unit, input->about->ticks_per_second), time))
+        *time = UINT64_MAX;
+    return CTI_SUCCESS;
 }
 
+/* Collective. Finding the real end takes a pass, so that is done only if the window starts past the declared length. */
 static int select_window(Input *input)
 {
     if (!shared->from.text && !shared->to.text) return CTI_SUCCESS;
     CTI_TRY(input_require_trace(input, "a time window"));
-    if (shared->from.text) input->from = on_clock(input, &shared->from);
-    if (shared->to.text) input->to = on_clock(input, &shared->to);
+    CTI_TRY(CTI_Reader_span(input->reader, &input->start, NULL));
+    CTI_TRY(find_on_clock(input, &shared->from, &input->from));
+    CTI_TRY(find_on_clock(input, &shared->to, &input->to));
     if (shared->from.text && shared->to.text && input->to <= input->from)
         return CTI_FAIL(ERR_USAGE, "--to %s must be later than --from %s", shared->to.text, shared->from.text);
 
-    const CTI_Input *about = input->about;
-    if (about->end > about->start && input->from > about->end)
+    uint64_t end = UINT64_MAX;
+    if (shared->from.text && input->from - input->start > input->about->end - input->about->start)
+        CTI_TRY(CTI_Reader_span(input->reader, &input->start, &end));
+    if (input->from > end)
         return CTI_FAIL(CTI_ERR_NOT_FOUND, "--from %s is past the end of %s, which lasts %s", shared->from.text,
-                        input->path,
-                        number_readable(cell_integer(about->end - about->start), AS_AMOUNT, input->clock).text);
+                        input->path, number_readable(cell_integer(end - input->start), AS_AMOUNT, input->clock).text);
     return CTI_Reader_select_window(input->reader, input->from, input->to);
 }
 
@@ -148,20 +155,21 @@ static int set_up(Input inputs[], size_t count, char *request)
     return inputs->stream ? CTI_Analysis_stream(analysis, request, inputs->stream, inputs->stream_arg) : CTI_SUCCESS;
 }
 
+bool note_is_in_result(const char *topic)
+{
+    return strcmp(topic, "estimate") == 0 || strcmp(topic, "sampled") == 0 || strcmp(topic, "flat") == 0;
+}
+
 static int announce_notes(const Input inputs[])
 {
     CTI_Table notes = input_table(inputs, "notes");
     for (size_t row = 0; row < CTI_Table_row_count(notes); row++) {
-        const char *path = inputs[table_size(notes, row, "run")].path;
         const char *topic = table_cell(notes, row, "topic").text;
         const char *text = table_cell(notes, row, "text").text;
         inputs->command->partial |= strcmp(topic, "damage") == 0;
-        if (strcmp(topic, "repairs") != 0)
-            notice_warning("%s", text);
-        else if (shared->strict)
-            return CTI_FAIL(CTI_ERR_FORMAT, "%s: --strict forbids repairing %s", path, text);
-        else
-            notice_warning("%s: repaired %s", path, text);
+        if (shared->strict && strcmp(topic, "repairs") == 0)
+            return CTI_FAIL(CTI_ERR_FORMAT, "--strict forbids repairs: %s", text);
+        if (!note_is_in_result(topic)) notice_warning("%s", text);
     }
     return CTI_SUCCESS;
 }

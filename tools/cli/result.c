@@ -1,5 +1,6 @@
 #include "tools/cli/result.h"
 
+#include "tools/cli/notice.h"
 #include "tools/cli/shared.h"
 
 #include <string.h>
@@ -10,19 +11,19 @@ typedef struct {
 
 static Number since_start(const Input *input, uint64_t time)
 {
-    const uint64_t start = input->about->start;
-    return number_readable(cell_integer(time > start ? time - start : 0), AS_AMOUNT, input->clock);
+    return number_readable(cell_integer(time > input->start ? time - input->start : 0), AS_AMOUNT, input->clock);
 }
 
 static Phrase describe_span(const Input *input)
 {
     Phrase phrase = {""};
-    const CTI_Input *about = input->about;
+    const Cell duration = table_cell(input_table(input, "runs"), 0, "duration"); /* none yet while rows stream */
     if (shared->from.text || shared->to.text)
         (void)snprintf(phrase.text, sizeof phrase.text, ", from %s to %s", since_start(input, input->from).text,
                        shared->to.text ? since_start(input, input->to).text : "the end");
-    else if (about->end > about->start)
-        (void)snprintf(phrase.text, sizeof phrase.text, ", %s", since_start(input, about->end).text);
+    else if (duration.kind != CELL_NONE)
+        (void)snprintf(phrase.text, sizeof phrase.text, ", %s",
+                       number_readable(duration, AS_AMOUNT, input->clock).text);
     return phrase;
 }
 
@@ -47,6 +48,32 @@ static Phrase describe_locations(const Input *input)
     return phrase;
 }
 
+/* The warning about repairs has told of the estimates already. */
+void result_warn(const Input *input)
+{
+    CTI_Table notes = input_table(input, "notes");
+    for (size_t row = 0; row < CTI_Table_row_count(notes); row++)
+        if (note_is_in_result(table_cell(notes, row, "topic").text) &&
+            strcmp(table_cell(notes, row, "topic").text, "estimate") != 0)
+            notice_warning("%s", table_cell(notes, row, "text").text);
+}
+
+void result_say_notes(Document *document, const Input *input)
+{
+    CTI_Table notes = input_table(input, "notes");
+    const bool has_several_runs = CTI_Table_row_count(input_table(input, "runs")) > 1;
+    for (size_t row = 0; row < CTI_Table_row_count(notes); row++)
+        if (note_is_in_result(table_cell(notes, row, "topic").text))
+            document_say(document, "%s%s%s.", has_several_runs ? input[table_size(notes, row, "run")].path : "",
+                         has_several_runs ? ": " : "", table_cell(notes, row, "text").text);
+    if (document->format == FORMAT_CSV) result_warn(input);
+}
+
+const char *result_kind_title(const Input *input)
+{
+    return input->selected_by_kind[CTI_LOCATION_GPU] || input->selected_by_kind[CTI_LOCATION_OTHER] ? "Kind" : NULL;
+}
+
 Document result_open(const Input *input)
 {
     Document document = document_open(input->command->out, shared->format, input->command->verb, input->scale);
@@ -61,6 +88,7 @@ Document result_open(const Input *input)
     document_field(&document, (Column){"ticks_per_second", .meaning = AS_COUNT},
                    input->scale.ticks_per_second ? cell_integer(input->scale.ticks_per_second) : (Cell){0});
     document_field(&document, (Column){"selected_locations", .meaning = AS_COUNT}, cell_integer(input->selected));
+    if (!input->stream) result_say_notes(&document, input);
     return document;
 }
 
@@ -86,13 +114,16 @@ void result_note_omitted(Document *document, CTI_Table table, size_t most, const
     result_note_cut(document, cti_size_min(most, rows), rows + CTI_Table_omitted_count(table), noun);
 }
 
-int result_close(const Input *input, Document *document)
+int result_end(const Input *input, Document *document)
 {
     static const Column damage_columns[] = {{"message", .meaning = AS_LABEL}, {0}};
     CTI_Table notes = input_table(input, "notes");
     result_field(document, input_table(input, "runs"), "repairs");
     result_field(document, input_table(input, "runs"), "partial");
-    if (document->format == FORMAT_JSON) document_table(document, "damage", damage_columns);
+    result_field(document, input_table(input, "runs"), "estimated");
+    result_field(document, input_table(input, "runs"), "sampled");
+    if (document->json) print_table(document, notes, (Layout){.key = "notes"}, SIZE_MAX);
+    if (document->json) document_table(document, "damage", damage_columns);
     size_t damaged = 0;
     for (size_t row = 0; row < CTI_Table_row_count(notes); row++) {
         if (strcmp(table_cell(notes, row, "topic").text, "damage") != 0) continue;
@@ -102,4 +133,12 @@ int result_close(const Input *input, Document *document)
     if (damaged)
         document_say(document, "This result is partial: %s could not be read whole.", counted(damaged, "file").text);
     return document_close(document);
+}
+
+int result_close(const Input *input, Document *document)
+{
+    if (input->stream) result_say_notes(document, input);
+    document->scale = input->clock;
+    result_field(document, input_table(input, "runs"), "duration");
+    return result_end(input, document);
 }

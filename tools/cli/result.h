@@ -21,7 +21,16 @@ void result_note_cut(Document *document, size_t shown, size_t total, const char 
 /* The same, for a table of which `most` rows were printed. */
 void result_note_omitted(Document *document, CTI_Table table, size_t most, const char *noun);
 
-/* Adds the analysed input's notes, and closes the document. */
+/* The title of the column of kinds, or NULL where only CPUs run regions. */
+const char *result_kind_title(const Input *input);
+
+/* Tells people what the numbers are, such as estimates. result_open and result_close do that between them.
+ * CSV has no room for it, and gets result_warn, which is also for other formats that have none. */
+void result_say_notes(Document *document, const Input *input);
+void result_warn(const Input *input);
+
+/* Adds the run's duration and notes, and closes the document. result_end leaves the duration out. */
 int result_close(const Input *input, Document *document);
+int result_end(const Input *input, Document *document);
 
 #endif

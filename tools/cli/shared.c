@@ -3,6 +3,8 @@
 #include "cti/runtime.h"
 #include "tools/cli/verb.h"
 
+#include <math.h>
+
 static const size_t top_not_given = SIZE_MAX;
 
 static SharedOptions given = {.unit = UNIT_DEFAULT, .top = SIZE_MAX};
@@ -42,9 +44,9 @@ static int option_pattern(const Option *option, const char *text)
 }
 
 static const Option filter_options[] = {
-    {"include", 0, "REGEX", "keep only regions whose name has a match; may be repeated", option_pattern,
+    {"include", 0, "REGEX", "show only regions whose name has a match; may be repeated", option_pattern,
      .target = &given.filter.include},
-    {"exclude", 0, "REGEX", "leave out regions whose name has a match; may be repeated", option_pattern,
+    {"exclude", 0, "REGEX", "hide regions whose name has a match; may be repeated", option_pattern,
      .target = &given.filter.exclude},
     {0},
 };
@@ -54,7 +56,7 @@ static const Option selection_options[] = {
      .target = &given.locations},
     {"kind", .help = "read only locations of these kinds, separated by commas", option_choices, &given.kinds,
      kind_names},
-    {"from", 0, "TIME", "start at this time after the trace's start, such as 1.5s or 200ms", option_instant,
+    {"from", 0, "TIME", "start at this time after the trace's first event, such as 1.5s or 200ms", option_instant,
      .target = &given.from},
     {"to", 0, "TIME", "stop at this time; calls that cross either end are clipped", option_instant,
      .target = &given.to},
@@ -87,4 +89,9 @@ size_t shared_row_limit(size_t table_rows)
 {
     if (given.top == top_not_given) return given.format == FORMAT_TABLE ? table_rows : SIZE_MAX;
     return given.top ? given.top : SIZE_MAX;
+}
+
+double shared_always(void)
+{
+    return given.top == top_not_given ? 0.05 : INFINITY;
 }

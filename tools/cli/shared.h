@@ -46,4 +46,7 @@ extern const OptionGroup shared_groups[];
 /* How many rows to show: what --top says, or else table_rows in a table and all in CSV and JSON. All is SIZE_MAX. */
 size_t shared_row_limit(size_t table_rows);
 
+/* For the option "always" of profile and tree: a table that is left to itself shows every row with this share. */
+double shared_always(void);
+
 #endif

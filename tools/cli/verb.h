@@ -22,11 +22,11 @@ enum {
 /* One rank's part in a run of a verb. */
 typedef struct {
     const char *verb;
-    char *const *operands;
-    int rank, ranks; /* in CTI_GROUP_WORLD */
-    FILE *out;       /* where the result goes; NULL but on rank 0. The frame closes it, and reports write errors */
-    bool partial;    /* on rank 0, makes the exit status 3 */
-    int status;      /* the exit status, from a verb that runs a program */
+    char *const *operands; /* ends with NULL */
+    int rank, ranks;       /* in CTI_GROUP_WORLD */
+    FILE *out;    /* where the result goes; NULL but on rank 0. The frame closes it, and reports write errors */
+    bool partial; /* on rank 0, makes the exit status 3 */
+    int status;   /* the exit status, from a verb that runs a program */
 } Command;
 
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *operands;    /* one word for each: "PATH", "A B" or "" */
+    const char *operands;    /* one word for each: "PATH", "A B" or "". "PATH..." is one or more */
     const char *summary;     /* a phrase in lower case, for the list of verbs */
     const char *description; /* one paragraph */
     unsigned takes;

@@ -54,7 +54,7 @@ static int write_round(Document *line, const CTI_News *news)
         print_clusters(line, analysis, SIZE_MAX);
         print_traits(line, analysis);
     }
-    if (news->classes) print_classes(line, analysis);
+    if (news->classes) print_classes(line, analysis, NULL);
     return CTI_Analysis_free(&analysis);
 }
 

@@ -70,6 +70,5 @@ void round_regions(Document *document, const CTI_News *news, CTI_Analysis analys
                                    SHOW("max", "Max", 0), SHOW_AS("max_location", "Slowest", AS_LABEL, 0),
                                    SHOW("imbalance", "Max/mean", 1), SHOW_AS("region", "Spread", AS_LABEL, 2));
     print_table(document, CTI_Analysis_table(analysis, "profile"),
-                (Layout){"regions", columns, add_spread, &(Spread){.histograms = news->histograms}, .csv_count = 17},
-                most);
+                (Layout){"regions", columns, add_spread, .arg = &(Spread){.histograms = news->histograms}}, most);
 }

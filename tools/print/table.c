@@ -5,9 +5,9 @@
 Column table_column(CTI_Table table, size_t column)
 {
     static const Meaning meanings[] = {
-        [CTI_COLUMN_TEXT] = AS_NAME,   [CTI_COLUMN_LOCATION] = AS_ID,   [CTI_COLUMN_CLASS] = AS_LABEL,
-        [CTI_COLUMN_FLAG] = AS_LABEL,  [CTI_COLUMN_INDEX] = AS_ID,      [CTI_COLUMN_COUNT] = AS_COUNT,
-        [CTI_COLUMN_BYTES] = AS_BYTES, [CTI_COLUMN_AMOUNT] = AS_AMOUNT, [CTI_COLUMN_TIME] = AS_AMOUNT,
+        [CTI_COLUMN_TEXT] = AS_NAME,   [CTI_COLUMN_LOCATION] = AS_LABEL, [CTI_COLUMN_CLASS] = AS_LABEL,
+        [CTI_COLUMN_FLAG] = AS_LABEL,  [CTI_COLUMN_INDEX] = AS_ID,       [CTI_COLUMN_COUNT] = AS_COUNT,
+        [CTI_COLUMN_BYTES] = AS_BYTES, [CTI_COLUMN_AMOUNT] = AS_AMOUNT,  [CTI_COLUMN_TIME] = AS_AMOUNT,
         [CTI_COLUMN_SHARE] = AS_SHARE, [CTI_COLUMN_NUMBER] = AS_NUMBER};
     const CTI_Column *source = CTI_Table_column(table, column);
     return source ? (Column){source->name, .meaning = meanings[source->type]} : (Column){0};
@@ -39,26 +39,35 @@ size_t table_size(CTI_Table table, size_t row, const char *column)
     return whole.whole;
 }
 
+static void choose_for_people(Printer *printer, CTI_Table table, const Column people[])
+{
+    for (size_t i = 0; people[i].key; i++) {
+        char label[64];
+        (void)snprintf(label, sizeof label, "%s_label", people[i].key);
+        const size_t plain = CTI_Table_find(table, people[i].key);
+        const size_t labelled = CTI_Table_find(table, label);
+        printer->sources[i] = labelled != SIZE_MAX && people[i].meaning != AS_ID ? labelled : plain;
+        printer->columns[i] = people[i];
+        if (people[i].meaning == AS_TYPED) printer->columns[i].meaning = table_column(table, plain).meaning;
+    }
+}
+
+static void choose_for_programs(Printer *printer, CTI_Table table)
+{
+    for (size_t i = 0, count = 0; CTI_Table_column(table, i) && count < MOST_COLUMNS; i++) {
+        if (CTI_Table_column(table, i)->for_display) continue;
+        printer->sources[count] = i;
+        printer->columns[count++] = table_column(table, i);
+    }
+    if (printer->layout.first_key) printer->columns[0].key = printer->layout.first_key;
+    printer->layout.adjust = NULL;
+}
+
 void printer_begin(Printer *printer, Document *document, CTI_Table table, Layout layout)
 {
     *printer = (Printer){.document = document, .layout = layout};
-    if (document->format == FORMAT_TABLE) {
-        for (size_t i = 0; layout.people && layout.people[i].key; i++) {
-            printer->sources[i] = CTI_Table_find(table, layout.people[i].key);
-            printer->columns[i] = layout.people[i];
-            if (layout.people[i].meaning == AS_TYPED)
-                printer->columns[i].meaning = table_column(table, printer->sources[i]).meaning;
-        }
-    } else if (layout.key) {
-        const size_t count =
-            document->format == FORMAT_CSV || !layout.json_count ? layout.csv_count : layout.json_count;
-        for (size_t i = 0; i < (count ? count : MOST_COLUMNS); i++) {
-            printer->sources[i] = i;
-            printer->columns[i] = table_column(table, i);
-        }
-        if (layout.first_key) printer->columns[0].key = layout.first_key;
-        printer->layout.adjust = NULL;
-    }
+    if (document->format == FORMAT_TABLE && layout.people) choose_for_people(printer, table, layout.people);
+    if (document->format != FORMAT_TABLE && layout.key) choose_for_programs(printer, table);
     if (printer->columns[0].key) document_table(document, layout.key, printer->columns);
 }
 

@@ -1,4 +1,5 @@
-/* Prints any table of cti-analysis. Programs get its columns as they are, and people a choice of them. */
+/* Prints any table of cti-analysis. Programs get its columns as they are, and people a choice of them.
+ * Where a column X has a companion X_label, people get that in its place, unless it is shown AS_ID. */
 #ifndef TOOLS_PRINT_TABLE_H
 #define TOOLS_PRINT_TABLE_H
 
@@ -19,8 +20,7 @@ typedef struct {
     /* May change the cells that people get, or leave their row out by returning false. */
     bool (*adjust)(CTI_Table table, size_t row, Cell cells[], void *arg);
     void *arg;
-    const char *first_key;        /* replaces the first column's name */
-    size_t csv_count, json_count; /* if not 0, programs get only the first columns */
+    const char *first_key; /* replaces the first column's name */
 } Layout;
 
 /* For a table that is printed in parts. It must stay in place until the document's next table or sentence. */

@@ -11,11 +11,14 @@ static void say_verdict(Document *document, CTI_Table clusters, CTI_Table summar
     if (found > 1)
         document_say(document, "%s explain %s of the variance between locations.", counted(found, "cluster").text,
                      number_readable(table_cell(summary, 0, "explained"), AS_SHARE, document->scale).text);
+    else if (found == 0)
+        document_say(document, "There is nothing to cluster: only metric locations are selected.");
     else if (options.k == 0)
         document_say(document, "One cluster: no locations stand clearly apart. -k N splits them all the same.");
     if (found == 1)
-        document_say(document, "The most typical location is %s.", table_cell(clusters, 0, "representative").text);
-    if (found < options.k)
+        document_say(document, "The most typical location is %s.",
+                     table_cell(clusters, 0, "representative_label").text);
+    if (found && found < options.k)
         document_say(document, "There cannot be %zu clusters, since the locations have only %s.", options.k,
                      counted(found, "distinct profile").text);
 }
@@ -54,9 +57,10 @@ const Verb verb_cluster = {
     .name = "cluster",
     .operands = "PATH",
     .summary = "groups of locations that behave alike, and what sets them apart",
-    .description = "Groups locations by k-means on their regions' exclusive times. Each cluster has its members, the "
-                   "most typical of them, and the regions in which it differs most from the rest. Without -k the "
-                   "data chooses the number of clusters, which may be one. Every run gives the same answer.",
+    .description =
+        "Groups CPU and GPU locations by k-means on their regions' exclusive times. Each cluster has its members, the "
+        "most typical of them, and the regions in which it differs most from the rest. Without -k the "
+        "data chooses the number of clusters, which may be one. Every run gives the same answer.",
     .takes = TAKES_ALL & ~TAKES_TOP,
     .options = (const Option[]){OPTION_CLUSTERS(&options.k),
                                 {"iterations", 0, "N", "the most iterations of k-means (default 100)", option_count,

@@ -3,37 +3,63 @@
 #include "tools/verbs/comm_matrix.h"
 #include "tools/verbs/list.h"
 
+#include <string.h>
+
 enum { TABLE_PAIRS = 5, TABLE_PAIRS_ALONE = 20 };
 
-typedef enum { PART_PAIRS, PART_SIZES, PART_COLLECTIVES, PART_ALL } Part;
+typedef enum { PART_PAIRS, PART_SIZES, PART_COLLECTIVES, PART_RMA, PART_COPIES, PART_ALL } Part;
+
+static const char *const part_names[] = {"pairs", "sizes", "collectives", "rma", "copies", NULL};
 
 static Part shown_part = PART_ALL;
 
 static const Option options[] = {
-    {"show", .help = "show one part (default: all, and in CSV the pairs)", option_choice, &shown_part,
-     (const char *const[]){"pairs", "sizes", "collectives", NULL}},
+    {"show", .help = "show one part (default: all, and in CSV the pairs)", option_choice, &shown_part, part_names},
     {0},
 };
+
+static bool shows(Part part)
+{
+    return shown_part == part || shown_part == PART_ALL;
+}
+
+/* The findings tell of point-to-point messages first and of one-sided transfers last, each if there are any. */
+static void say_volume(Document *document, const Input *input, Part part)
+{
+    CTI_Table findings = input_table(input, "findings");
+    document_say(document, "%s",
+                 table_cell(findings, part == PART_RMA ? CTI_Table_row_count(findings) - 1 : 0, "text").text);
+}
 
 static void print_totals(Document *document, const Input *input)
 {
     CTI_Table summary = input_table(input, "comm.summary");
     result_field(document, summary, "messages");
     result_field(document, summary, "bytes");
-    if (table_size(summary, 0, "messages"))
-        document_say(document, "%s carry %s between %s of world ranks.",
-                     counted(table_size(summary, 0, "messages"), "point-to-point message").text,
-                     number_readable(table_cell(summary, 0, "bytes"), AS_BYTES, (Scale){0}).text,
-                     counted(table_size(summary, 0, "pairs"), "pair").text);
+    result_field(document, summary, "incomplete");
+    if (shown_part == PART_RMA || shown_part == PART_COPIES) return;
+    if (table_size(summary, 0, "pairs"))
+        say_volume(document, input, PART_PAIRS);
     else if (input->about->has_records)
-        document_say(document, "There are no point-to-point messages.");
+        document_say(document, "There are no records of point-to-point messages.");
+    else if (strcmp(input->about->format, "cube") == 0)
+        document_say(document, "A Cube profile does not record who sends to whom; a trace does.");
     else
         document_say(document, "This profile records no messages. TAU does so with TAU_COMM_MATRIX=1.");
+    if (table_size(summary, 0, "incomplete"))
+        document_say(document, "These totals are incomplete: some sending calls hold no message record.");
 }
 
-static bool shows(Part part)
+static void print_part(Document *document, const Input *input, Part part, const char *name, const Column *people,
+                       const char *nothing)
 {
-    return shown_part == part || shown_part == PART_ALL;
+    if (!shows(part)) return;
+    CTI_Table table = input_table(input, name);
+    if (part == PART_RMA && CTI_Table_row_count(table)) say_volume(document, input, PART_RMA);
+    print_table(document, table, (Layout){part_names[part], .people = people}, SIZE_MAX);
+    result_note_omitted(document, table, SIZE_MAX, "pair");
+    if (nothing && shown_part == part && !CTI_Table_row_count(table))
+        document_say(document, "There are no %s.", nothing);
 }
 
 static int print(const Input *input)
@@ -44,27 +70,26 @@ static int print(const Input *input)
                                  SHOW("messages", "Messages", 0), BAR("messages", 1), SHOW("bytes", "Bytes", 0));
     const Column *collectives = PEOPLE(SHOW_AS("collective", "Collective", AS_LABEL, 0), SHOW("calls", "Calls", 0),
                                        SHOW("bytes_sent", "Sent", 0), SHOW("bytes_received", "Received", 0));
+    const Column *copies =
+        PEOPLE(SHOW_AS("direction", "Copies", AS_LABEL, 0), SHOW("copies", "Count", 0), SHOW("bytes", "Bytes", 0));
     Document document = result_open(input);
     print_totals(&document, input);
-    if (shows(PART_PAIRS)) {
-        if (document.format == FORMAT_TABLE) comm_matrix_print(&document, input->analysis);
-        print_table(&document, input_table(input, "comm"), (Layout){"pairs", pairs, .csv_count = 4}, SIZE_MAX);
-        result_note_omitted(&document, input_table(input, "comm"), SIZE_MAX, "pair");
-    }
-    if (shows(PART_SIZES))
-        print_table(&document, input_table(input, "comm.sizes"), (Layout){"sizes", sizes, .csv_count = 4}, SIZE_MAX);
-    CTI_Table table = input_table(input, "comm.collectives");
-    if (shows(PART_COLLECTIVES))
-        print_table(&document, table, (Layout){"collectives", .people = collectives}, SIZE_MAX);
-    if (shown_part == PART_COLLECTIVES && !CTI_Table_row_count(table))
-        document_say(&document, "There are no collective operations.");
+    if (shows(PART_PAIRS) && document.format == FORMAT_TABLE) comm_matrix_print(&document, input->analysis);
+    print_part(&document, input, PART_PAIRS, "comm", pairs, NULL);
+    print_part(&document, input, PART_SIZES, "comm.sizes", sizes, NULL);
+    print_part(&document, input, PART_COLLECTIVES, "comm.collectives", collectives, "collective operations");
+    print_part(&document, input, PART_RMA, "comm.rma", pairs, "one-sided transfers");
+    print_part(&document, input, PART_COPIES, "comm.copies", copies, "copies between hosts and devices");
     return result_close(input, &document);
 }
 
 static int analyse(Input *input)
 {
-    if (shown_part == PART_SIZES) CTI_TRY(input_require_trace(input, "--show sizes"));
-    if (shown_part == PART_COLLECTIVES) CTI_TRY(input_require_trace(input, "--show collectives"));
+    if (!shows(PART_PAIRS)) {
+        char option[32];
+        (void)snprintf(option, sizeof option, "--show %s", part_names[shown_part]);
+        CTI_TRY(input_require_trace(input, option));
+    }
     const size_t most = shared_row_limit(shown_part == PART_ALL ? TABLE_PAIRS : TABLE_PAIRS_ALONE);
     return input_analyse(input, 1, print, "comm comm.top=%zu matrix matrix.side=%zu", most == SIZE_MAX ? 0 : most,
                          comm_matrix_side(input->command->out));
@@ -79,9 +104,9 @@ const Verb verb_comm = {
     .name = "comm",
     .operands = "PATH",
     .summary = "who sends how much to whom, message sizes and collectives",
-    .description = "Shows point-to-point traffic between world ranks, as a matrix and as its heaviest pairs; a "
-                   "histogram of message sizes; and collectives by kind, apart. Messages are counted where they are "
-                   "sent, so --locations chooses senders.",
+    .description = "Shows point-to-point traffic between world ranks, as a matrix and as its heaviest pairs, and a "
+                   "histogram of message sizes. Collectives, one-sided transfers and copies between hosts and devices "
+                   "are each shown apart. Messages are counted where they are sent, so --locations chooses senders.",
     .takes = TAKES_ALL & ~TAKES_FILTER,
     .options = options,
     .examples = (const Example[]){{"run/", "See the pattern of communication."},

@@ -34,23 +34,28 @@ static int judge(CTI_Table regions, CTI_Table totals)
     if (worst)
         return CTI_FAIL(ERR_VERDICT, "%s grew by more than %g%%, led by %s", counted(count, "region").text,
                         100 * settings.threshold, worst);
-    if (table_size(totals, 0, "over_threshold"))
-        return CTI_FAIL(ERR_VERDICT, "the total grew by more than %g%%", 100 * settings.threshold);
+    for (size_t row = 0; row < CTI_Table_row_count(totals); row++)
+        if (table_size(totals, row, "over_threshold"))
+            return CTI_FAIL(ERR_VERDICT, "the total on %s locations grew by more than %g%%",
+                            table_cell(totals, row, "kind").text, 100 * settings.threshold);
     return CTI_SUCCESS;
 }
 
 static int print(const Input *input)
 {
+    const bool has_kinds = result_kind_title(&input[0]) || result_kind_title(&input[1]);
     static const char *const measure_phrases[] = {"mean per location", "maximum on a location", "sum over locations"};
-    const Column *run_columns = PEOPLE(SHOW_AS("run", "Run", AS_LABEL, 0), SHOW("input", "Input", 0),
-                                       SHOW_AS("input_format", "Format", AS_LABEL, 2), SHOW("metric", "Metric", 3),
-                                       SHOW("selected_locations", "Locations", 1), SHOW("total", "Total", 0));
+    const Column *run_columns =
+        PEOPLE(SHOW_AS("run", "Run", AS_LABEL, 0), SHOW("input", "Input", 0),
+               SHOW_AS("input_format", "Format", AS_LABEL, 2), SHOW("metric", "Metric", 3),
+               SHOW("selected_locations", "Locations", 1), SHOW("total", has_kinds ? NULL : "Total", 0));
     const Column *columns =
         PEOPLE(SHOW("region", "Region", 0), SHOW("a", "A", 1), SHOW("b", "B", 1),
                SHOW_AS("change", "Change", AS_CHANGE, 0), SHOW_AS("relative_change", "Relative", AS_GROWTH, 0),
-               SHOW_AS("status", "", AS_LABEL, 0), SHOW("calls_a", "Calls A", 2), SHOW("calls_b", "Calls B", 2));
+               SHOW_AS("status", "", AS_LABEL, 0), SHOW("calls_a", "Calls A", 2), SHOW("calls_b", "Calls B", 2),
+               SHOW_AS("kind", has_kinds ? "Kind" : NULL, AS_LABEL, 0));
     CTI_Table regions = input_table(input, "diff");
-    CTI_Table totals = input_table(input, "diff.total");
+    CTI_Table totals = input_table(input, "diff.totals");
     const Command *command = input->command;
     const Scale scale = {CTI_Table_column(regions, CTI_Table_find(regions, "a"))->ticks_per_second, shared->unit};
     const char *values = settings.inclusive ? "inclusive" : "exclusive";
@@ -60,15 +65,26 @@ static int print(const Input *input)
     document_field(&document, (Column){"values", .meaning = AS_LABEL}, cell_text(values));
     result_field(&document, totals, "relative_change");
     print_table(&document, input_table(input, "diff.runs"),
-                (Layout){document.json ? "inputs" : NULL, run_columns, .csv_count = 7}, SIZE_MAX);
-    document_say(&document, "Total from A to B: %s. Below: %s, %s.",
-                 number_readable(table_cell(totals, 0, "relative_change"), AS_GROWTH, scale).text, values,
-                 measure_phrases[settings.measure]);
+                (Layout){document.json ? "inputs" : NULL, .people = run_columns}, SIZE_MAX);
+    for (size_t row = 0; row < CTI_Table_row_count(totals); row++) {
+        const Number growth = number_readable(table_cell(totals, row, "relative_change"), AS_GROWTH, scale);
+        if (has_kinds)
+            document_say(&document, "Total on %s locations from A to B: %s (%s to %s).",
+                         table_cell(totals, row, "kind").text, growth.text,
+                         number_readable(table_cell(totals, row, "a"), AS_AMOUNT, scale).text,
+                         number_readable(table_cell(totals, row, "b"), AS_AMOUNT, scale).text);
+        else
+            document_say(&document, "Total from A to B: %s.", growth.text);
+    }
+    document_say(&document, "Below: %s, %s.", values, measure_phrases[settings.measure]);
 
     const size_t most = shared_row_limit(TABLE_REGIONS);
     print_table(&document, regions, (Layout){"regions", .people = columns}, most);
     if (!CTI_Table_row_count(regions)) result_note_no_regions(&document);
     result_note_omitted(&document, regions, most, "region");
+    print_table(&document, totals, (Layout){.key = "totals"}, SIZE_MAX);
+    print_table(&document, input_table(input, "notes"), (Layout){.key = "notes"}, SIZE_MAX);
+    result_say_notes(&document, input);
     if (command->partial) document_say(&document, "This result is partial: some files could not be read whole.");
     CTI_TRY(document_close(&document));
     return judge(regions, totals);

@@ -17,7 +17,7 @@ static bool shorten_members(CTI_Table table, size_t row, Cell cells[], void *arg
     const char *end = text;
     for (size_t i = 0; end && i < RANGES_FOR_PEOPLE; i++) end = strchr(end + (i > 0), ',');
     if (!end) return true;
-    (void)snprintf(members->text, sizeof members->text, "%.*s,...", (int)(end - text), text);
+    (void)snprintf(members->text, sizeof members->text, "%.*s, ...", (int)(end - text), text);
     cells[members->cell].text = members->text;
     return true;
 }
@@ -25,7 +25,7 @@ static bool shorten_members(CTI_Table table, size_t row, Cell cells[], void *arg
 void print_bins(Document *document, CTI_Analysis analysis, size_t most)
 {
     CTI_Table regions = CTI_Analysis_table(analysis, "hist.regions");
-    print_table(document, CTI_Analysis_table(analysis, "hist"), (Layout){"bins", .csv_count = 5},
+    print_table(document, CTI_Analysis_table(analysis, "hist"), (Layout){.key = "bins"},
                 cti_size_min(most, CTI_Table_row_count(regions)) * table_size(regions, 0, "bins"));
 }
 
@@ -35,7 +35,7 @@ void print_clusters(Document *document, CTI_Analysis analysis, size_t most)
                                    SHOW("members", "Members", 0), SHOW_AS("representative", "Typical", AS_LABEL, 1),
                                    SHOW("trait", "Set apart by", 0), SHOW_AS("difference", "Difference", AS_CHANGE, 2));
     print_table(document, CTI_Analysis_table(analysis, "cluster.clusters"),
-                (Layout){"clusters", columns, shorten_members, &(Members){.cell = 3}, .csv_count = 4}, most);
+                (Layout){"clusters", columns, shorten_members, .arg = &(Members){.cell = 3}}, most);
 }
 
 /* Of two clusters, the larger has the traits of the smaller, reversed. */
@@ -57,11 +57,17 @@ void print_traits(Document *document, CTI_Analysis analysis)
                 SIZE_MAX);
 }
 
-void print_classes(Document *document, CTI_Analysis analysis)
+static bool omit_empty_class(CTI_Table table, size_t row, Cell cells[], void *members)
 {
-    const Column *columns =
-        PEOPLE(SHOW("class", "Class", 0), SHOW("exclusive", "Total", 0), SHOW("share", "Share", 0), BAR("share", 1),
-               SHOW("locations", "Largest on", 0), SHOW("members", "Locations", 2));
+    return (table_number(table, row, "exclusive") > 0 || table_size(table, row, "locations")) &&
+           shorten_members(table, row, cells, members);
+}
+
+void print_classes(Document *document, CTI_Analysis analysis, const char *kind_title)
+{
+    const Column *columns = PEOPLE(SHOW_AS("kind", kind_title, AS_LABEL, 0), SHOW("class", "Class", 0),
+                                   SHOW("exclusive", "Total", 0), SHOW("share", "Share", 0), BAR("share", 1),
+                                   SHOW("locations", "Largest on", 0), SHOW("members", "Locations", 2));
     print_table(document, CTI_Analysis_table(analysis, "classify.classes"),
-                (Layout){"classes", columns, shorten_members, .arg = &(Members){.cell = 5}}, SIZE_MAX);
+                (Layout){"classes", columns, omit_empty_class, .arg = &(Members){.cell = 6}}, SIZE_MAX);
 }

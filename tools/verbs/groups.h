@@ -28,6 +28,7 @@ void print_bins(Document *document, CTI_Analysis analysis, size_t most);
 void print_clusters(Document *document, CTI_Analysis analysis, size_t most);
 void print_traits(Document *document, CTI_Analysis analysis);
 
-void print_classes(Document *document, CTI_Analysis analysis);
+/* A null kind_title hides the kinds from people. */
+void print_classes(Document *document, CTI_Analysis analysis, const char *kind_title);
 
 #endif

@@ -7,7 +7,14 @@
 
 enum { REGIONS_FOR_PEOPLE = 5 };
 
-static CTI_Histogram_options options = {.keep = CTI_DEFAULT_KEEP};
+static CTI_Histogram_options options = {.keep = -1};
+
+/* Regions that are asked for by name are shown however small they are. */
+static double least_share(void)
+{
+    if (options.keep >= 0) return options.keep;
+    return shared->filter.include.count ? 0 : CTI_DEFAULT_KEEP;
+}
 
 static Number readable(const Document *document, CTI_Table table, size_t row, const char *column)
 {
@@ -36,15 +43,16 @@ static void draw(Document *document, CTI_Table regions, size_t row, CTI_Table bi
     const Number share = number_readable(table_cell(regions, row, "share"), AS_SHARE, document->scale);
     const Number min = readable(document, regions, row, "min");
     const size_t locations = table_size(regions, row, "locations");
+    const char *noun = strcmp(table_cell(regions, row, "kind").text, "gpu") == 0 ? "GPU location" : "location";
     const size_t count = table_size(regions, row, "bins");
     document_gap(document);
     if (table_number(bins, (row + 1) * count - 1, "high_above_min") == 0) {
         document_say(document, "%s (%s): %s on %s%s", region, share.text, min.text, locations > 1 ? "each of " : "",
-                     counted(locations, "location").text);
+                     counted(locations, noun).text);
         return;
     }
     document_say(document, "%s (%s): %s to %s on %s", region, share.text, min.text,
-                 readable(document, regions, row, "max").text, counted(locations, "location").text);
+                 readable(document, regions, row, "max").text, counted(locations, noun).text);
     draw_bars(document, bins, row * count, count);
 }
 
@@ -56,7 +64,7 @@ static int print(const Input *input)
     Document document = result_open(input);
     if (CTI_Table_omitted_count(regions))
         document_say(&document, "Kept %zu of %s: those with %g%% or more of the summed means (see --keep).", kept,
-                     counted(kept + CTI_Table_omitted_count(regions), "region").text, options.keep * 100);
+                     counted(kept + CTI_Table_omitted_count(regions), "region").text, least_share() * 100);
     for (size_t row = 0; row < kept && row < most; row++) draw(&document, regions, row, input_table(input, "hist"));
     document_gap(&document);
     result_note_cut(&document, most, kept, "region");
@@ -66,7 +74,7 @@ static int print(const Input *input)
 
 static int analyse(Input *input)
 {
-    return input_analyse(input, 1, print, "hist hist.bins=%zu hist.keep=%a", options.bins, options.keep);
+    return input_analyse(input, 1, print, "hist hist.bins=%zu hist.keep=%a", options.bins, least_share());
 }
 
 static int run(Command *command)

@@ -60,14 +60,14 @@ static int print_summary(const Input *input)
                PEOPLE(SHOW("kind", "Event kind", 0), SHOW("count", "Count", 0)));
     print_list(&document, "metrics.", input_table(input, "info.metrics"), "metrics",
                PEOPLE(SHOW("metric", "Metric", 0), SHOW("unit", "Unit", 0)));
-    return result_close(input, &document);
+    return result_end(input, &document);
 }
 
 static int print_definitions(const Input *input)
 {
     const Column *locations =
-        PEOPLE(SHOW("location", "Location", 0), SHOW("rank", "Rank", 0), SHOW_AS("kind", "Kind", AS_LABEL, 0),
-               SHOW("process", "Process", 0), SHOW("label", "Label", 0));
+        PEOPLE(SHOW("location", "Location", 0), SHOW_AS("location", "Id", AS_ID, 0),
+               SHOW_AS("kind", "Kind", AS_LABEL, 0), SHOW("process", "Process", 0), SHOW("label", "Label", 0));
     const Column *metadata = PEOPLE(SHOW("key", "Key", 0), SHOW_AS("value", "Value", AS_PROSE, 0));
     Document document = result_open(input);
     if (shown_part == PART_LOCATIONS)

@@ -28,27 +28,25 @@ static const Option options[] = {
 
 static int print_regions(const Input *input)
 {
-    Column *columns = PEOPLE(SHOW("region", "Region", 0), SHOW("exclusive", "Exclusive", 0), SHOW("share", "Share", 1),
-                             BAR("share", 8), SHOW("inclusive", "Inclusive", 5), SHOW("calls", "Calls", 3),
-                             SHOW("locations", "Locations", 7), SHOW("min", "Min", 9), SHOW("mean", "Mean", 6),
-                             SHOW("max", "Max", 4), SHOW("imbalance", "Imbalance", 0),
-                             SHOW("max_location", "Slowest", 0), SHOW_AS("kind", NULL, AS_LABEL, 2));
-    CTI_Table table = input_table(input, "profile");
-    const size_t most = shared_row_limit(TABLE_REGIONS);
-
-    /* The column that orders the rows always stays, and the kind shows only where it tells something. */
+    Column *columns = PEOPLE(
+        SHOW("region", "Region", 0), SHOW("exclusive", "Exclusive", 0), SHOW("share", "Share", 1), BAR("share", 8),
+        SHOW("inclusive", "Inclusive", 5), SHOW("calls", "Calls", 3), SHOW("locations", "Locations", 7),
+        SHOW("min", "Min", 9), SHOW("mean", "Mean", 6), SHOW("max", "Max", 4), SHOW("imbalance", "Imbalance", 0),
+        SHOW("max_location", "Slowest", 0), SHOW_AS("kind", result_kind_title(input), AS_LABEL, 0));
     for (Column *column = columns; column->key; column++)
-        if (strcmp(column->key, sort_names[settings.sort]) == 0) column->spare = 0;
-    for (size_t row = 0; row < cti_size_min(most, CTI_Table_row_count(table)); row++)
-        if (strcmp(table_cell(table, row, "kind").text, "cpu") != 0) columns[columns_count(columns) - 1].title = "Kind";
+        if (strcmp(column->key, sort_names[settings.sort]) == 0) column->spare = 0; /* it orders the rows */
 
     Document document = result_open(input);
     CTI_Table findings = input_table(input, "findings");
     for (size_t row = 0; row < CTI_Table_row_count(findings); row++)
-        document_say(&document, "%s", table_cell(findings, row, "text").text);
-    print_table(&document, table, (Layout){"regions", columns, .csv_count = 14, .json_count = 17}, most);
+        if (strcmp(table_cell(findings, row, "topic").text, "cost") != 0) /* which is the first row of the table */
+            document_say(&document, "%s", table_cell(findings, row, "text").text);
+    CTI_Table table = input_table(input, "profile");
+    print_table(&document, table, (Layout){"regions", .people = columns}, SIZE_MAX);
     if (!CTI_Table_row_count(table)) result_note_no_regions(&document);
-    result_note_omitted(&document, table, most, "region");
+    result_note_omitted(&document, table, SIZE_MAX, "region");
+    print_table(&document, input_table(input, "profile.totals"), (Layout){.key = "totals"}, SIZE_MAX);
+    print_table(&document, findings, (Layout){.key = "findings"}, SIZE_MAX);
     return result_close(input, &document);
 }
 
@@ -83,7 +81,7 @@ static int print_locations(CTI_Table rows, void *arg)
     Listing *listing = arg;
     if (!listing->document.out) {
         listing->document = result_open(listing->input);
-        printer_begin(&listing->printer, &listing->document, rows, (Layout){"rows", columns, .csv_count = 6});
+        printer_begin(&listing->printer, &listing->document, rows, (Layout){"rows", .people = columns});
     }
     if (isatty(fileno(listing->document.out))) progress_erase();
     printer_rows(&listing->printer, rows, 0, SIZE_MAX);
@@ -111,7 +109,9 @@ static int analyse(Input *input)
         return input_analyse(input, 1, print_user_events, "user-events");
     }
     if (!settings.per_location)
-        return input_analyse(input, 1, print_regions, "profile findings profile.sort=%s", sort_names[settings.sort]);
+        return input_analyse(input, 1, print_regions,
+                             "profile findings profile.sort=%s profile.top=%zu profile.always=%a",
+                             sort_names[settings.sort], shared_row_limit(TABLE_REGIONS), shared_always());
     Listing listing = {.input = input};
     input->stream = print_locations;
     input->stream_arg = &listing;
@@ -135,10 +135,10 @@ const Verb verb_profile = {
     .name = "profile",
     .operands = "PATH",
     .summary = "where the time went, and which location is slow",
-    .description = "Shows each region's calls and time, summed over locations, with the costliest first. Exclusive "
-                   "time leaves out callees. Mean and maximum are of exclusive time, over the locations that ran the "
-                   "region; imbalance is the maximum over the mean, and the slowest location is the one with the "
-                   "maximum.",
+    .description = "Says what holds the run back, and shows each region's calls and time, summed over the locations "
+                   "of one kind, with the costliest first. Exclusive time leaves out callees. Mean and maximum are of "
+                   "exclusive time, over the locations that ran the region; imbalance is the maximum over the mean, "
+                   "and the slowest location is the one with the maximum.",
     .takes = TAKES_ALL,
     .options = options,
     .examples = (const Example[]){{"run/", "Show the costliest regions."},

@@ -7,9 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Left to itself, a table shows this many paths, and all that have this share. */
+/* Left to itself, a table shows this many paths, and those that shared_always adds. */
 enum { TABLE_PATHS = 18 };
-static const double table_share = 0.05;
 
 /* Past these depths, a table indents by one column in place of two, and then also says the depth. */
 enum { DEEP = 6, VERY_DEEP = 20 };
@@ -40,23 +39,26 @@ static int print_tree(const Input *input)
     CTI_Table table = input_table(input, "tree");
     const size_t count = CTI_Table_row_count(table);
     const size_t omitted = CTI_Table_omitted_count(table);
+    const bool has_paths = table_size(input_table(input, "tree.summary"), 0, "has_paths");
     size_t deepest = 0;
     for (size_t row = 0; shared->format == FORMAT_TABLE && row < count; row++)
         deepest = cti_size_max(deepest, table_size(table, row, "depth"));
     const Column *columns =
-        PEOPLE(SHOW("depth", deepest > VERY_DEEP ? "Depth" : NULL, 0), SHOW("region", "Call path", 0),
-               SHOW("inclusive", "Inclusive", 0), SHOW("share", "Share", 0), BAR("share", 6),
-               SHOW("exclusive", "Exclusive", 1), SHOW("calls", "Calls", 3), SHOW("locations", "Locations", 5),
-               SHOW("max", "Max", 4), SHOW("imbalance", "Imbalance", 0), SHOW("max_location", "Slowest", 0));
+        PEOPLE(SHOW("depth", deepest > VERY_DEEP ? "Depth" : NULL, 0),
+               SHOW("region", has_paths ? "Call path" : "Region", 0), SHOW("inclusive", "Inclusive", 0),
+               SHOW("share", "Share", 0), BAR("share", 6), SHOW("exclusive", "Exclusive", 1), SHOW("calls", "Calls", 3),
+               SHOW("locations", "Locations", 5), SHOW("max", "Max", 4), SHOW("imbalance", "Imbalance", 0),
+               SHOW("max_location", "Slowest", 0), SHOW_AS("kind", result_kind_title(input), AS_LABEL, 0));
 
     Document document = result_open(input);
-    print_table(&document, table,
-                (Layout){"nodes", columns, indent, &(size_t){deepest > DEEP ? 1 : 2}, .csv_count = 12}, SIZE_MAX);
+    print_table(&document, table, (Layout){"nodes", columns, indent, .arg = &(size_t){deepest > DEEP ? 1 : 2}},
+                SIZE_MAX);
     if (!count && !omitted) result_note_no_regions(&document);
     if (settings.threshold < 0 && !settings.depth)
-        result_note_omitted(&document, table, SIZE_MAX, "call path");
+        result_note_omitted(&document, table, SIZE_MAX, has_paths ? "call path" : "region");
     else if (omitted)
-        document_say(&document, "%zu of %s.", count, counted(count + omitted, "call path").text);
+        document_say(&document, "%zu of %s.", count, counted(count + omitted, has_paths ? "call path" : "region").text);
+    result_field(&document, input_table(input, "tree.summary"), "has_paths");
     return result_close(input, &document);
 }
 
@@ -83,6 +85,7 @@ static int print_folded(const Input *input)
 {
     CTI_Table table = input_table(input, "tree");
     FILE *out = input->command->out;
+    result_warn(input);
     const char **stack = (const char **)calloc(CTI_Table_row_count(table) + 1, sizeof *stack);
     int result = stack ? CTI_SUCCESS : CTI_OUT_OF_MEMORY();
     for (size_t row = 0; row < CTI_Table_row_count(table) && result == CTI_SUCCESS; row++) {
@@ -104,10 +107,9 @@ static int analyse(Input *input)
 {
     const bool fills_screen = !settings.folded && settings.threshold < 0;
     const size_t top = shared_row_limit(fills_screen ? TABLE_PATHS : SIZE_MAX);
-    const bool top_is_default = shared_row_limit(0) == 0;
     return input_analyse(input, 1, settings.folded ? print_folded : print_tree,
                          "tree tree.depth=%zu tree.threshold=%a tree.top=%zu tree.always=%a", settings.depth,
-                         fmax(settings.threshold, 0), top, top_is_default ? table_share : INFINITY);
+                         fmax(settings.threshold, 0), top, shared_always());
 }
 
 static int run(Command *command)
@@ -123,7 +125,7 @@ const Verb verb_tree = {
     .summary = "the call tree, merged across locations",
     .description = "Shows the cost of each call path, summed over locations, with the costliest callees first. "
                    "Imbalance is the maximum inclusive time over the mean, among the locations that ran the path. With "
-                   "--include or --exclude only the regions kept have a cost, and others remain as their callers.",
+                   "--include or --exclude it shows the paths that lead to the regions kept.",
     .takes = TAKES_ALL,
     .options = options,
     .examples = (const Example[]){{"run/", "Show the costliest paths."},

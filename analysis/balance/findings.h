@@ -1,0 +1,32 @@
+/* What the files of "findings" share. Each find_ function runs on rank 0, and adds its sentences to the run. */
+#ifndef ANALYSIS_BALANCE_FINDINGS_H
+#define ANALYSIS_BALANCE_FINDINGS_H
+
+#include "analysis/balance/balance.h"
+#include "analysis/flat/flat.h"
+
+/* Waiting, idling and serial time are worth a sentence from this share on. */
+#define SUBSTANTIAL 0.1
+
+typedef struct {
+    Run *run;
+    const Balance *balance;
+    RegionList regions; /* by descending exclusive amount */
+    double serial_work; /* the main threads' work in regions that no worker runs, summed */
+    bool has_idle_workers;
+} Evidence;
+
+Number amount_text(const Run *run, double amount);
+Number percent_text(double share);
+
+/* The costliest region on CPUs in one of the classes, which are given as bits. NULL if there is none. */
+const CTI_Region_statistics *costliest_region(const Evidence *evidence, unsigned classes);
+
+/* Uneven work and waiting among ranks, threads and GPUs. */
+int find_imbalance(const Evidence *evidence);
+
+/* A rank that starts late, and a start-up that hides the rest. */
+int find_late_rank(const Evidence *evidence);
+int find_long_startup(const Evidence *evidence);
+
+#endif

@@ -1,0 +1,230 @@
+/* Comparing like with like: ranks by their main threads, threads within their rank, and ranks by their GPUs. */
+#include "analysis/balance/findings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_NAMED = 3 };
+
+typedef enum { AMONG_RANKS, AMONG_THREADS, AMONG_GPUS, GROUP_COUNT } Group;
+
+typedef struct {
+    size_t location;
+    int rank;
+    bool is_main;
+    double work, waiting;
+} Peer;
+
+typedef CTI_ARRAY(Peer) Peers;
+
+/* One comparison. */
+typedef struct {
+    const Peer *peers;
+    size_t count;
+    double mean, most;
+} Verdict;
+
+typedef struct {
+    bool compared, uneven, waits;
+} Outcome;
+
+static bool belongs(const CTI_Location *location, Group group)
+{
+    if (group == AMONG_RANKS) return is_main_thread(location);
+    return location->kind == (group == AMONG_GPUS ? CTI_LOCATION_GPU : CTI_LOCATION_CPU);
+}
+
+static int compare_by_rank(const void *left, const void *right)
+{
+    const Peer *a = left;
+    const Peer *b = right;
+    return a->rank != b->rank ? ORDER(a->rank, b->rank) : ORDER(a->location, b->location);
+}
+
+/* A main thread that sleeps keeps the other ranks waiting just as one that works. */
+static int list_peers(const Evidence *evidence, Group group, Peers *peers)
+{
+    for (size_t i = 0; i < evidence->balance->loads.count; i++) {
+        const Load *load = &evidence->balance->loads.items[i];
+        const CTI_Location *location = run_location(evidence->run, load->location);
+        if (!belongs(location, group)) continue;
+        Peer peer = {load->location, location->rank, is_main_thread(location),
+                     group == AMONG_RANKS ? load->time[CTI_CLASS_IDLE] : 0,
+                     load->time[CTI_CLASS_POINT_TO_POINT] + load->time[CTI_CLASS_COLLECTIVE]};
+        for (CTI_Class each = 0; CTI_Class_name(each); each = CTI_Class_next(each))
+            if (class_is_work(each)) peer.work += load->time[each];
+        CTI_TRY(CTI_ARRAY_PUSH(peers, peer));
+    }
+    if (peers->count) qsort(peers->items, peers->count, sizeof(Peer), compare_by_rank);
+    return CTI_SUCCESS;
+}
+
+/* The streams of one rank run different kernels, in turn or at once, so only their sum compares. */
+static void sum_by_rank(Peers *peers)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < peers->count; i++) {
+        if (count && peers->items[count - 1].rank == peers->items[i].rank)
+            peers->items[count - 1].work += peers->items[i].work;
+        else
+            peers->items[count++] = peers->items[i];
+    }
+    peers->count = count;
+}
+
+static Verdict weigh(const Peer peers[], size_t count)
+{
+    Verdict verdict = {peers, count, 0, 0};
+    for (size_t i = 0; i < count; i++) {
+        verdict.mean += peers[i].work / (double)count;
+        verdict.most = fmax(verdict.most, peers[i].work);
+    }
+    return verdict;
+}
+
+/* A main thread's serial work is no part of its team's. That is known for all main threads together, so where there
+ * are several, each is taken to have no more work in its team than its busiest worker. */
+static Verdict weigh_team(const Evidence *evidence, Peer team[], size_t count)
+{
+    double busiest_worker = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!team[i].is_main) busiest_worker = fmax(busiest_worker, team[i].work);
+    for (Peer *peer = team; peer < team + count; peer++) {
+        if (!peer->is_main) continue;
+        const double parallel = peer->work - evidence->serial_work;
+        const bool is_known = evidence->balance->main_threads.locations == 1 && parallel > NOTICEABLE * peer->work;
+        peer->work = is_known ? parallel : fmin(peer->work, busiest_worker);
+    }
+    return weigh(team, count);
+}
+
+static Verdict weigh_worst_team(const Evidence *evidence, Peers *peers)
+{
+    Verdict worst = {0};
+    for (size_t first = 0, end = 0; first < peers->count; first = end) {
+        while (end < peers->count && peers->items[end].rank == peers->items[first].rank) end++;
+        if (end - first < 2) continue;
+        const Verdict team = weigh_team(evidence, &peers->items[first], end - first);
+        if (!worst.count || team.most - team.mean > worst.most - worst.mean) worst = team;
+    }
+    return worst;
+}
+
+/* Names one location only if no other comes close to it. */
+static void say_uneven(const Evidence *evidence, Group group, Verdict verdict)
+{
+    static const char *const scopes[GROUP_COUNT] = {"", " in a team", " on GPUs"};
+    Run *run = evidence->run;
+    const double length = evidence->balance->run_length;
+    const Peer *slowest = verdict.peers;
+    const char *names = "";
+    size_t tied = 0;
+    for (const Peer *peer = verdict.peers; peer < verdict.peers + verdict.count; peer++) {
+        if (peer->work < verdict.most - NOTICEABLE * length || tied++ >= MOST_NAMED) continue;
+        const char *name =
+            group == AMONG_THREADS ? run_label(run, peer->location) : run_format(run, "rank %d", peer->rank);
+        names = run_format(run, "%s%s%s", names, *names ? ", " : "", name);
+        slowest = peer;
+    }
+    if (tied > MOST_NAMED) names = run_format(run, "%s and %zu more", names, tied - MOST_NAMED);
+    const double excess = verdict.most - verdict.mean;
+    const char *text = run_format(run, "%s%s: %s %s %s (mean %s); the difference is %s of the run",
+                                  tied == 1 ? "Slowest" : "Uneven load", scopes[group], names,
+                                  tied == 1 ? "works" : "work about", amount_text(run, verdict.most).text,
+                                  amount_text(run, verdict.mean).text, percent_text(excess / length).text);
+    run_add_finding(run, (Finding){"balance", text, cell_real(excess * (double)verdict.count),
+                                   cell_real(excess / length), "the run", group == AMONG_GPUS ? "gpu" : "cpu",
+                                   .location = tied == 1 ? cell_location(run, slowest->location) : (Cell){0}});
+}
+
+/* Uneven totals cannot explain the waiting of the location that waits least. */
+static bool find_waiting(const Evidence *evidence, Group group, const Peers *peers, bool uneven)
+{
+    Run *run = evidence->run;
+    double least = INFINITY;
+    size_t count = 0;
+    for (size_t i = 0; i < peers->count; i++) {
+        if (peers->items[i].is_main != (group == AMONG_RANKS)) continue;
+        least = fmin(least, peers->items[i].waiting);
+        count++;
+    }
+    const double share = least / evidence->balance->run_length;
+    if (!count || share < SUBSTANTIAL) return false;
+    const CTI_Region_statistics *region =
+        group == AMONG_RANKS ? costliest_region(evidence, 1U << CTI_CLASS_POINT_TO_POINT | 1U << CTI_CLASS_COLLECTIVE)
+                             : NULL;
+    const char *text = run_format(run, "%s: every %s waits or communicates for at least %s of the run%s%s%s",
+                                  uneven ? "Waiting" : "Even in total only",
+                                  group == AMONG_RANKS ? "rank" : "worker thread", percent_text(share).text,
+                                  region ? ", most of all in " : "", region ? run_short_name(run, region->name) : "",
+                                  uneven ? "" : ", so the slow one may change from step to step");
+    run_add_finding(run, (Finding){"waiting", text, cell_real(least * (double)count), cell_real(share), "the run",
+                                   "cpu", .region = region ? region->name : NULL});
+    return true;
+}
+
+static int compare_group(const Evidence *evidence, Group group, Outcome *outcome)
+{
+    Peers peers = {0};
+    const int result = list_peers(evidence, group, &peers);
+    if (group == AMONG_GPUS) sum_by_rank(&peers);
+    const Verdict verdict =
+        group == AMONG_THREADS ? weigh_worst_team(evidence, &peers) : weigh(peers.items, peers.count);
+    if (result == CTI_SUCCESS && verdict.count > 1) {
+        outcome->compared = true;
+        outcome->uneven = verdict.most - verdict.mean > NOTICEABLE * evidence->balance->run_length;
+        if (outcome->uneven) say_uneven(evidence, group, verdict);
+        outcome->waits = group != AMONG_GPUS && find_waiting(evidence, group, &peers, outcome->uneven);
+    }
+    free(peers.items);
+    return result;
+}
+
+/* Ranks may divide their work by region, so an uneven one on CPUs matters only if something else is amiss. */
+static void find_uneven_region(const Evidence *evidence, bool on_cpus)
+{
+    Run *run = evidence->run;
+    const CTI_Region_statistics *worst = NULL;
+    RegionBalance most = {0};
+    for (size_t i = 0; i < evidence->regions.count; i++) {
+        const CTI_Region_statistics *region = evidence->regions.items[i];
+        if (CTI_Amount_to_double(region->exclusive.sum) <= most.excess) break;
+        const RegionBalance own = balance_of_region(run, region);
+        if (own.excess <= most.excess || (!on_cpus && flat_kind(run, region) == CTI_LOCATION_CPU)) continue;
+        worst = region;
+        most = own;
+    }
+    if (!worst) return;
+    const double share = most.excess / evidence->balance->run_length;
+    const char *text = run_format(
+        run, "Most uneven region: %s takes up to %s, on %s (mean %s); the difference is %s of the run",
+        run_short_name(run, worst->name), amount_text(run, CTI_Amount_to_double(worst->exclusive.max)).text,
+        run_label(run, worst->exclusive.max_location), amount_text(run, most.mean).text, percent_text(share).text);
+    run_add_finding(run, (Finding){"region", text, .share = cell_real(share), "the run",
+                                   CTI_Location_kind_name(flat_kind(run, worst)), worst->name,
+                                   cell_location(run, worst->exclusive.max_location)});
+}
+
+int find_imbalance(const Evidence *evidence)
+{
+    static const char *const nouns[GROUP_COUNT] = {"ranks", "the threads of each rank", "the ranks' GPUs"};
+    Run *run = evidence->run;
+    const char *even = "";
+    bool amiss = false;
+    for (Group group = 0; group < GROUP_COUNT; group++) {
+        Outcome outcome = {0};
+        if (group == AMONG_THREADS && !evidence->balance->workers.locations) continue;
+        CTI_TRY(compare_group(evidence, group, &outcome));
+        amiss |= outcome.uneven || outcome.waits;
+        const bool is_idle = group == AMONG_THREADS && evidence->has_idle_workers;
+        if (outcome.compared && !outcome.uneven && !outcome.waits && !is_idle)
+            even = run_format(run, "%s%samong %s", even, *even ? " and " : "", nouns[group]);
+    }
+    find_uneven_region(evidence, amiss);
+    if (*even)
+        run_add_finding(
+            run, (Finding){"even", .text = run_format(
+                                       run, "Even load %s: none works more than %.0f%% of the run above the mean", even,
+                                       100 * NOTICEABLE)});
+    return CTI_SUCCESS;
+}
