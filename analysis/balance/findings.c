@@ -11,12 +11,6 @@ static const double least_share = 0.0005;
 /* Serial time and idle workers are the same thing if they agree this well. */
 static const double agreement = 0.9;
 
-Number amount_text(const Run *run, double amount)
-{
-    const bool whole = amount == floor(amount) && amount < 0x1p126;
-    return number_readable(whole ? cell_integer((cti_int128)amount) : cell_real(amount), AS_AMOUNT, run->scale);
-}
-
 Number percent_text(double share)
 {
     Number number;

@@ -16,7 +16,6 @@ typedef struct {
     bool has_idle_workers;
 } Evidence;
 
-Number amount_text(const Run *run, double amount);
 Number percent_text(double share);
 
 /* The costliest region on CPUs in one of the classes, which are given as bits. NULL if there is none. */

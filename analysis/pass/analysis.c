@@ -60,6 +60,13 @@ static int parse_setting(const Setting *setting, const char *text, void *state)
 int CTI_Analysis_create(CTI_Group group, const CTI_Reader readers[], size_t count, CTI_Analysis *made)
 {
     if (!readers || !count || !made) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: needs a reader and a handle", __func__);
+    for (size_t i = 0; i < count; i++)
+        if (!readers[i]) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: reader %zu is null", __func__, i);
+    return analysis_create(group, readers, count, made);
+}
+
+int analysis_create(CTI_Group group, const CTI_Reader readers[], size_t count, CTI_Analysis *made)
+{
     CTI_Analysis analysis = calloc(1, sizeof *analysis + count * sizeof(Run));
     if (!analysis) return CTI_OUT_OF_MEMORY();
     *analysis = (struct CTI_Analysis_s){.group = group, .unit = UNIT_DEFAULT, .run_count = count};

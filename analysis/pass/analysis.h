@@ -23,6 +23,9 @@ struct CTI_Analysis_s {
     Run runs[];
 };
 
+/* As CTI_Analysis_create, but a reader may be null. */
+int analysis_create(CTI_Group group, const CTI_Reader readers[], size_t count, CTI_Analysis *made);
+
 /* Makes a task for the module in a run, after tasks for all that it needs. */
 int analysis_add_task(Run *run, const Module *module, bool named);
 

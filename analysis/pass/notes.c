@@ -37,7 +37,8 @@ uint64_t run_repair_count(const Run *run)
 /* With no pass, there is nothing to weigh the repairs against. */
 static bool is_estimated(const Run *run)
 {
-    return run_repair_count(run) && run->measured && run->faults->repaired_time > estimate_share * (long double)run->measured;
+    return run_repair_count(run) && run->measured &&
+           run->faults->repaired_time > estimate_share * (long double)run->measured;
 }
 
 Cell cell_estimate(const Run *run, const char *region)
@@ -48,18 +49,21 @@ Cell cell_estimate(const Run *run, const char *region)
 
 void run_note(const Run *run, const char *topic, const char *text)
 {
-    TABLE_ROW(CTI_Analysis_table(run->analysis, "notes"), cell_integer(run->index), cell_text(topic), cell_text(run_keep(run, text)));
+    TABLE_ROW(CTI_Analysis_table(run->analysis, "notes"), cell_integer(run->index), cell_text(topic),
+              cell_text(run_keep(run, text)));
 }
 
 /* Such as "1.20 ms in solve, main". */
 static const char *describe_touched(const Run *run)
 {
     const CTI_Faults *faults = run->faults;
-    const char *text = run_keep(run, number_readable(cell_value(faults->repaired_time), AS_AMOUNT, run->scale).text);
+    const char *text = run_keep(run, amount_text(run, faults->repaired_time).text);
     for (size_t i = 0; i < cti_size_min(faults->repaired_region_count, MOST_REGIONS_NAMED); i++)
-        text = run_format(run, "%s%s %s", text, i ? "," : " in", run_short_name(run, faults->repaired_regions[i].region));
+        text =
+            run_format(run, "%s%s %s", text, i ? "," : " in", run_short_name(run, faults->repaired_regions[i].region));
     if (faults->repaired_region_count <= MOST_REGIONS_NAMED) return text;
-    return run_format(run, "%s and %s", text, counted(faults->repaired_region_count - MOST_REGIONS_NAMED, "more region").text);
+    return run_format(run, "%s and %s", text,
+                      counted(faults->repaired_region_count - MOST_REGIONS_NAMED, "more region").text);
 }
 
 static void note_repairs(const Run *run)
@@ -67,12 +71,14 @@ static void note_repairs(const Run *run)
     const CTI_Faults *faults = run->faults;
     const bool is_slight = run->measured && !is_estimated(run) && !faults->invalid_values;
     const char *text = run_format(run, "%s: %s %s on %s", run->input->path, is_slight ? "made" : "repaired",
-        counted(run_repair_count(run), is_slight ? "small repair" : "fault").text, counted(faults->repaired_locations, "location").text);
+                                  counted(run_repair_count(run), is_slight ? "small repair" : "fault").text,
+                                  counted(faults->repaired_locations, "location").text);
     if (faults->repaired_time > 0) text = run_format(run, "%s, touching %s", text, describe_touched(run));
     const char *separator = ":";
     for (size_t i = 0; i < CTI_LENGTH(repairs); i++) {
         if (!count_of(faults, i)) continue;
-        text = run_format(run, "%s%s %s %s", text, separator, counted(count_of(faults, i), repairs[i].noun).text, repairs[i].treatment);
+        text = run_format(run, "%s%s %s %s", text, separator, counted(count_of(faults, i), repairs[i].noun).text,
+                          repairs[i].treatment);
         separator = ",";
     }
     run_note(run, "repairs", text);
@@ -84,8 +90,9 @@ static int note_estimates(Run *run)
     for (size_t i = 0; i < faults->repaired_region_count; i++)
         CTI_TRY(cti_names_intern(&run->estimated, faults->repaired_regions[i].region, &(size_t){0}));
     const Cell share = cell_real((double)(faults->repaired_time / (long double)run->measured));
-    run_note(run, "estimate", run_format(run, "These numbers are estimates: repairs touch %s of all that was measured, namely %s",
-                                         number_readable(share, AS_SHARE, run->scale).text, describe_touched(run)));
+    run_note(run, "estimate",
+             run_format(run, "These numbers are estimates: repairs touch %s of all that was measured, namely %s",
+                        number_readable(share, AS_SHARE, run->scale).text, describe_touched(run)));
     return CTI_SUCCESS;
 }
 
@@ -99,23 +106,29 @@ static int note_faults(Run *run)
     }
     if (run_repair_count(run)) note_repairs(run);
     if (faults->sampled_locations && !run->ignores_repairs)
-        run_note(run, "sampled", run_format(run, "These numbers are sampled: calls and times on %s are estimated from samples",
-                                            counted(faults->sampled_locations, "location").text));
+        run_note(run, "sampled",
+                 run_format(run, "These numbers are sampled: calls and times on %s are estimated from samples",
+                            counted(faults->sampled_locations, "location").text));
     return is_estimated(run) ? note_estimates(run) : CTI_SUCCESS;
 }
 
 int notes_publish(Run runs[], size_t count)
 {
     (void)RUN_TABLE(runs, "notes", INDEX("run"), TEXT("topic"), TEXT("text"));
-    CTI_Table table = RUN_TABLE(runs, "runs", TEXT("input"), TEXT("input_format"), TEXT("metric"), COUNT("selected_locations"), COUNT("repairs"),
-                                FLAG("partial"), TIME("duration"), FLAG("estimated"), FLAG("sampled"));
+    CTI_Table table =
+        RUN_TABLE(runs, "runs", TEXT("input"), TEXT("input_format"), TEXT("metric"), COUNT("selected_locations"),
+                  COUNT("repairs"), FLAG("partial"), TIME("duration"), FLAG("estimated"), FLAG("sampled"));
     for (Run *run = runs; run < runs + count; run++) {
         /* The column has the first run's clock. */
         Cell duration = run_duration(run);
         if (duration.kind != CELL_NONE && run->clock.ticks_per_second != runs->clock.ticks_per_second)
-            duration = runs->clock.ticks_per_second ? cell_real((double)duration.integer * (double)runs->clock.ticks_per_second / (double)run->clock.ticks_per_second) : (Cell){0};
-        TABLE_ROW(table, cell_text(run->input->path), cell_text(run->input->format), cell_text(run->metric->name), cell_integer(run->selected_count),
-                  cell_integer(run_repair_count(run)), cell_bool(run->faults->damage_count), duration, cell_bool(is_estimated(run)),
+            duration = runs->clock.ticks_per_second
+                           ? cell_real((double)duration.integer * (double)runs->clock.ticks_per_second /
+                                       (double)run->clock.ticks_per_second)
+                           : (Cell){0};
+        TABLE_ROW(table, cell_text(run->input->path), cell_text(run->input->format), cell_text(run->metric->name),
+                  cell_integer(run->selected_count), cell_integer(run_repair_count(run)),
+                  cell_bool(run->faults->damage_count), duration, cell_bool(is_estimated(run)),
                   cell_bool(run->faults->sampled_locations));
         CTI_TRY(note_faults(run));
     }
@@ -138,12 +151,14 @@ static int compare_findings(const void *left, const void *right)
 
 void findings_publish(Run *run)
 {
-    CTI_Table table = RUN_TABLE(run, "findings", TEXT("topic"), TEXT("text"), AMOUNT("amount"), SHARE("share"), TEXT("share_of"), TEXT("kind"),
-                                TEXT("region"), LOCATION("location"), TEXT("location_label"));
+    CTI_Table table =
+        RUN_TABLE(run, "findings", TEXT("topic"), TEXT("text"), AMOUNT("amount"), SHARE("share"), TEXT("share_of"),
+                  TEXT("kind"), TEXT("region"), LOCATION("location"), TEXT("location_label"));
     if (run->findings.count) qsort(run->findings.items, run->findings.count, sizeof(Finding), compare_findings);
     for (size_t i = 0; i < run->findings.count; i++) {
         const Finding *own = &run->findings.items[i];
-        TABLE_ROW(table, cell_text(own->topic), cell_text(run_format(run, "%s.", own->text)), own->amount, own->share, cell_text(own->share_of), cell_text(own->kind),
-                  cell_text(own->region), own->location, own->location.text ? cell_label(run, (uint64_t)own->location.integer) : (Cell){0});
+        TABLE_ROW(table, cell_text(own->topic), cell_text(run_format(run, "%s.", own->text)), own->amount, own->share,
+                  cell_text(own->share_of), cell_text(own->kind), cell_text(own->region), own->location,
+                  own->location.text ? cell_label(run, (uint64_t)own->location.integer) : (Cell){0});
     }
 }

@@ -18,7 +18,8 @@ static int describe(Run *run, CTI_Group group)
         const CTI_Location *location = run_location(run, i);
         run->selected[location->kind] += location->selected;
         run->selected_count += location->selected;
-        if (location->kind == CTI_LOCATION_CPU && !is_main_thread(location)) CTI_TRY(cti_map_put(&run->threaded_ranks, (uint64_t)location->rank, 0));
+        if (location->kind == CTI_LOCATION_CPU && !is_main_thread(location))
+            CTI_TRY(cti_map_put(&run->threaded_ranks, (uint64_t)location->rank, 0));
     }
     run->measures_clock = run->input->has_records && run->input->metric == 0;
     run->first_time = UINT64_MAX;
@@ -30,8 +31,9 @@ static int begin_tasks(Run *run)
     for (size_t i = run->tasks.count; i-- > 0;) {
         const Task *task = &run->tasks.items[i];
         if (task->named && !task->module->takes_any_metric && run->metric->combination != CTI_COMBINE_SUM)
-            return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s is a %s, which does not add up as %s needs; a profile can show it", run->metric->name,
-                            run->metric->combination == CTI_COMBINE_MIN ? "minimum" : "maximum", task->module->name);
+            return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s is a %s, which does not add up as %s needs; a profile can show it",
+                            run->metric->name, run->metric->combination == CTI_COMBINE_MIN ? "minimum" : "maximum",
+                            task->module->name);
         run->reads |= task->module->reads;
         if (task->module->begin) CTI_TRY(task->module->begin(run, task->state));
     }
@@ -59,8 +61,10 @@ static void measure_location(Run *run, size_t location, const CTI_Location_summa
     const uint64_t offset = run->offsets ? run->offsets[location] : 0;
     if (summary->first_time - offset < run->first_time) run->first_time = summary->first_time - offset;
     if (summary->last_time - offset > run->last_time) run->last_time = summary->last_time - offset;
-    if (run->measures_clock && run_location(run, location)->kind != CTI_LOCATION_METRIC) run->measured += summary->last_time - summary->first_time;
-    for (size_t i = 0; !run->measures_clock && i < summary->row_count; i++) run->measured += (uint64_t)summary->rows[i].exclusive;
+    if (run->measures_clock && run_location(run, location)->kind != CTI_LOCATION_METRIC)
+        run->measured += summary->last_time - summary->first_time;
+    for (size_t i = 0; !run->measures_clock && i < summary->row_count; i++)
+        run->measured += (uint64_t)summary->rows[i].exclusive;
 }
 
 static int combine_measures(Run *run)
@@ -131,7 +135,8 @@ int CTI_Analysis_run(CTI_Analysis analysis)
     CTI_Group group;
     CTI_TRY(CTI_Group_dup(analysis->group, &group));
     int result = CTI_SUCCESS;
-    for (size_t i = 0; i < analysis->run_count && result == CTI_SUCCESS; i++) result = describe(&analysis->runs[i], group);
+    for (size_t i = 0; i < analysis->run_count && result == CTI_SUCCESS; i++)
+        result = describe(&analysis->runs[i], group);
     for (size_t i = 0; i < analysis->run_count && result == CTI_SUCCESS; i++) result = begin_tasks(&analysis->runs[i]);
     result = CTI_Agree(group, result);
     for (size_t i = 0; i < analysis->run_count && result == CTI_SUCCESS; i++)
@@ -165,7 +170,7 @@ int CTI_Analysis_of_round(const CTI_News *round, CTI_Analysis *made)
     if (!round || round->kind != CTI_NEWS_ROUND || !made)
         return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: needs the news of a round, and a handle", __func__);
     CTI_Analysis analysis = NULL;
-    CTI_TRY(CTI_Analysis_create(CTI_GROUP_NULL, (CTI_Reader[]){NULL}, 1, &analysis));
+    CTI_TRY(analysis_create(CTI_GROUP_NULL, (CTI_Reader[]){NULL}, 1, &analysis));
     const int result = publish_round(analysis->runs, round);
     if (result == CTI_SUCCESS)
         *made = analysis;

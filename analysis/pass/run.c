@@ -139,6 +139,15 @@ const char *run_format(const Run *run, const char *format, ...)
     return kept;
 }
 
+Number amount_text(const Run *run, long double amount)
+{
+    Number number = number_readable(cell_value(amount), AS_AMOUNT, run->scale);
+    const size_t used = strlen(number.text);
+    if (run->scale.ticks_per_second && run->scale.unit == UNIT_TICKS)
+        (void)snprintf(number.text + used, sizeof number.text - used, " ticks");
+    return number;
+}
+
 const char *run_short_name(const Run *run, const char *name)
 {
     enum { LONGEST = 60, CONTINUATION_MASK = 0xC0, CONTINUATION = 0x80 };

@@ -86,7 +86,8 @@ static inline bool is_main_thread(const CTI_Location *location)
     return location->kind == CTI_LOCATION_CPU && location->number_in_process == 0;
 }
 
-/* A region's class on a location. Own time in the region around a thread is work on a main thread, and idle elsewhere. */
+/* A region's class on a location. Own time in the region around a thread is work on a main thread, and idle elsewhere.
+ */
 static inline CTI_Class region_class(const RunRegion *region, bool on_main_thread)
 {
     return region->wraps_thread && !on_main_thread ? CTI_CLASS_IDLE : region->time_class;
@@ -128,7 +129,8 @@ int run_flush(const Run *run, CTI_Table table);
 const char *run_keep(const Run *run, const char *text);
 const char *run_format(const Run *run, const char *format, ...) CTI_PRINTF(2);
 
-/* A region's name, short enough for a sentence. */
+/* An amount with its unit, and a region's name that is short enough, for a sentence. */
+Number amount_text(const Run *run, long double amount);
 const char *run_short_name(const Run *run, const char *name);
 
 /* Adds to the table "notes" what a reader of the results must know. The command prints it as a warning. */

@@ -31,14 +31,19 @@ run_result shell(const char *line, const char *argument)
 
 const char *tau_profiles(const char *const rows[])
 {
+    return tau_threads(1, rows);
+}
+
+const char *tau_threads(size_t threads_per_node, const char *const rows[])
+{
     const char *folder = scratch_folder();
-    for (size_t node = 0; rows[node]; node++) {
-        const char *ending = strstr(rows[node], "0 aggregates\n");
-        const size_t count = text_count(rows[node], "\n") - (ending ? text_count(ending, "\n") : 0);
+    for (size_t i = 0; rows[i]; i++) {
+        const char *ending = strstr(rows[i], "0 aggregates\n");
+        const size_t count = text_count(rows[i], "\n") - (ending ? text_count(ending, "\n") : 0);
         file_write_text(
-            text_format("%s/profile.%zu.0.0", folder, node),
+            text_format("%s/profile.%zu.0.%zu", folder, i / threads_per_node, i % threads_per_node),
             text_format("%zu templated_functions_MULTI_TIME\n# Name Calls Subrs Excl Incl ProfileCalls\n%s%s", count,
-                        rows[node], ending ? "" : "0 aggregates\n"));
+                        rows[i], ending ? "" : "0 aggregates\n"));
     }
     return folder;
 }

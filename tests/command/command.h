@@ -53,6 +53,14 @@ const char *json_text_at(yajl_val value, const char *path);
  * A text may go on with its own user events after "0 aggregates\n". */
 const char *tau_profiles(const char *const rows[]);
 
+/* The same with several threads on each node. */
+const char *tau_threads(size_t threads_per_node, const char *const rows[]);
+
+/* A new OTF2 archive in ticks of a microsecond, with one script for each location, such as
+ * "2 cpu +main@0 +f@5 -f@9 -main@10": its rank, which is one of 0, 1 and so on in order, its kind (cpu, gpu or
+ * metric), and its enters and leaves. A rank's first location is its main thread. */
+const char *written_trace(const char *const scripts[]);
+
 /* Two ranks, in ticks of a nanosecond. Both run f0 from 0 to 100. Within it, rank 0 runs f1 from 10 to 30, which sends
  * to rank 1. Rank 1 runs f1 from 10 to 70, f2 within that from 20 to 40, and f2 again from 80 to 90. */
 const char *small_trace(void);

@@ -3,15 +3,15 @@ if not yajl.found() or not otf2.found() or not meson.can_run_host_binaries()
   subdir_done()
 endif
 
-command_testing = static_library('command-testing', 'command.c', 'parse.c', dependencies: [criterion, command_dep])
+command_testing = static_library('command-testing', 'command.c', 'parse.c', 'written.c', dependencies: [criterion, command_dep])
 command_test_deps = [declare_dependency(link_with: command_testing), command_dep] + otf2_test_deps
 
 test(
   'command',
   executable(
     'test-command',
-    'test_comm.c', 'test_diff.c', 'test_expected.c', 'test_export.c', 'test_output.c', 'test_profile.c', 'test_text.c',
-    'test_tree.c', 'test_usage.c',
+    'test_comm.c', 'test_diff.c', 'test_expected.c', 'test_export.c', 'test_findings.c',
+    'test_output.c', 'test_profile.c', 'test_rules.c', 'test_text.c', 'test_tree.c', 'test_usage.c',
     c_args: '-Wno-missing-field-initializers',
     dependencies: command_test_deps,
   ),

@@ -4,10 +4,13 @@
 #include <libgen.h>
 #include <string.h>
 
-/* The folders that hold a file of this name, in the groups that match a pattern. */
+/* The folders that hold a file of this name, in the groups that match a pattern; "*" takes in the small inputs of
+ * special records too. Cube's answers are not exact, and are in its own tests. */
 static const char *const *folders_with(const char *groups, const char *file)
 {
     const char *const *paths = paths_matching(text_format("%s/*/%s/*/%s", shared_path("data"), groups, file));
+    if (strcmp(groups, "*") == 0)
+        paths = list_join(paths, paths_matching(text_format("%s/records/*/%s", shared_path("data"), file)));
     cr_assert_not_null(paths[0]);
     const char *const *folders = NULL;
     for (size_t i = 0; paths[i]; i++) folders = list_join(folders, LIST(dirname(text_format("%s", paths[i]))));
@@ -19,39 +22,47 @@ static const char *expected(const char *folder, const char *name)
     return file_read(text_format("%s/%s", folder, name), NULL);
 }
 
-static void assert_profile(const char *folder, const char *decoder)
+/* The native decoder and libotf2 at 1, 3 and 7 ranks must all give the same bytes. */
+static const char *agreed_csv(const char *const verb[], const char *folder)
 {
-    const sheet wanted = sheet_parse(expected(folder, "expected-profile.csv"));
-    for (size_t i = 0; i < (wanted.rows + 1) * wanted.columns; i++)
-        if (*wanted.fields[i] && strchr("=+-@\t\r", *wanted.fields[i]))
-            wanted.fields[i] = text_format("'%s", wanted.fields[i]);
-    const char *const *columns = LIST("location", "region", "calls", "inclusive", "exclusive");
-    assert_same_text(sheet_lines(sheet_parse(CSV("profile", "--per-location", "--decoder", decoder, folder)), columns),
-                     sheet_lines(wanted, columns));
+    const bool is_otf2 = paths_matching(text_format("%s/*.otf2", folder))[0];
+    const char *first = NULL;
+    for (const char *const *decoder = is_otf2 ? LIST("auto", "libotf2") : LIST("auto"); *decoder; decoder++) {
+        for (const char *const *ranks = LIST("-j1", "-j3", "-j7"); *ranks; ranks++) {
+            const char *const *options = LIST("--format=csv", "--unit=ticks", "--decoder", *decoder, *ranks, folder);
+            const char *csv = assert_status(cti_with(list_join(verb, options), NULL), 0).out;
+            if (first) assert_same_text(csv, first);
+            first = csv;
+        }
+    }
+    return first;
 }
 
-Test(expected, otf2_profiles_with_both_decoders)
+static void assert_tables(const char *file, const char *const verb[], const char *const columns[])
 {
-    for (const char *const *folder = folders_with("otf2", "expected-profile.csv"); *folder; folder++) {
-        assert_profile(*folder, "auto");
-        assert_profile(*folder, "libotf2");
+    for (const char *const *folder = folders_with("*", file); *folder; folder++) {
+        const sheet wanted = sheet_parse(expected(*folder, file));
+        for (size_t i = 0; i < (wanted.rows + 1) * wanted.columns; i++)
+            if (*wanted.fields[i] && strchr("=+-@\t\r", *wanted.fields[i]))
+                wanted.fields[i] = text_format("'%s", wanted.fields[i]);
+        assert_same_text(sheet_lines(sheet_parse(agreed_csv(verb, *folder)), columns), sheet_lines(wanted, columns));
     }
 }
 
-Test(expected, tau_profiles)
+Test(expected, profiles)
 {
-    for (const char *const *folder = folders_with("tau*", "expected-profile.csv"); *folder; folder++)
-        assert_profile(*folder, "auto");
+    assert_tables("expected-profile.csv", LIST("profile", "--per-location"),
+                  LIST("location", "region", "calls", "inclusive", "exclusive"));
 }
 
-Test(expected, communication_with_both_decoders)
+Test(expected, messages)
 {
-    const char *const *columns = LIST("sender", "receiver", "messages", "bytes");
-    for (const char *const *folder = folders_with("*", "expected-comm.csv"); *folder; folder++) {
-        const char *wanted = sheet_lines(sheet_parse(expected(*folder, "expected-comm.csv")), columns);
-        assert_same_text(sheet_lines(sheet_parse(CSV("comm", *folder)), columns), wanted);
-        assert_same_text(sheet_lines(sheet_parse(CSV("comm", "--decoder=libotf2", *folder)), columns), wanted);
-    }
+    assert_tables("expected-comm.csv", LIST("comm"), LIST("sender", "receiver", "messages", "bytes"));
+}
+
+Test(expected, one_sided_transfers)
+{
+    assert_tables("expected-rma.csv", LIST("comm", "--show=rma"), LIST("sender", "receiver", "messages", "bytes"));
 }
 
 Test(expected, summaries_and_trees_add_up_to_the_locations)
@@ -63,7 +74,6 @@ Test(expected, summaries_and_trees_add_up_to_the_locations)
     }
 }
 
-/* Halfway through the calls, which need not be halfway through the span that the trace declares. */
 static const char *middle_of(const char *folder)
 {
     yajl_val info = json_parse(OUTPUT("info", "--format=json", "--unit=ticks", folder));

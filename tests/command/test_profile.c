@@ -12,12 +12,14 @@ static const char *regions_of(const char *csv)
 
 Test(profile, summary_has_the_statistics_across_locations)
 {
-    assert_same_text(CSV("profile", small_trace()),
-                     "region,locations,calls,inclusive,exclusive,min,mean,max,stddev,min_location,max_location,"
-                     "imbalance,kind,class\n"
-                     "f0,2,2,200,110,30,55,80,25,1,0,1.4545454545454546,cpu,computation\n"
-                     "f1,2,2,80,60,20,30,40,10,0,1,1.3333333333333333,cpu,computation\n"
-                     "f2,1,2,30,30,30,30,30,0,1,1,1,cpu,collective\n");
+    assert_same_text(
+        CSV("profile", small_trace()),
+        "region,locations,calls,inclusive,exclusive,min,mean,max,stddev,min_location,max_location,"
+        "imbalance,kind,class,all_locations,mean_all,stddev_all,share,min_location_label,max_location_label,"
+        "estimate,uneven\n"
+        "f0,2,2,200,110,30,55,80,25,1,0,1.4545454545454546,cpu,computation,2,55,25,0.55,rank 1,rank 0,,true\n"
+        "f1,2,2,80,60,20,30,40,10,0,1,1.3333333333333333,cpu,computation,2,30,10,0.3,rank 0,rank 1,,true\n"
+        "f2,1,2,30,30,30,30,30,0,1,1,1,cpu,collective,2,15,15,0.15,rank 1,rank 1,,false\n");
 }
 
 Test(profile, json_also_counts_absent_locations)
@@ -90,18 +92,6 @@ Test(profile, only_a_table_is_cut_to_a_screen)
     assert_contains(table, text_format("of %zu regions; --top 0", sheet_parse(CSV("profile", folder)).rows));
 }
 
-Test(profile, first_lines_name_the_slow_location_and_not_one_that_waits)
-{
-    const char *waits = "\"solve\" 1 0 1000 1000 0\n\"MPI_Barrier()\" 1 0 3000 3000 0\n";
-    const char *table = OUTPUT("profile", tau_profiles(LIST(waits, waits, "\"solve\" 1 0 4000 4000 0\n")));
-    assert_contains(table, "50% computation, 50% collective");
-    assert_contains(table, "location 2.0.0 (rank 2) computes 4.00 ms (mean 2.00 ms)");
-    const char *writes =
-        "\"solve\" 1 0 1000 1000 0\n\"MPI_File_write()\" 1 0 2000 2000 0\n\"MPI_Barrier()\" 1 0 1000 1000 0\n";
-    assert_contains(OUTPUT("profile", tau_profiles(LIST(waits, writes))), "location 1.0.0 (rank 1) waits only");
-    assert_contains(OUTPUT("profile", tau_profiles(LIST(waits, waits))), "Even load");
-}
-
 Test(profile, selects_locations_and_kinds)
 {
     const char *folder = generated((trace_shape){.locations = 6, .events = 40, .with_gpus = true});
@@ -116,8 +106,8 @@ Test(profile, selects_locations_and_kinds)
 Test(profile, a_window_clips_calls)
 {
     const char *folder = small_trace();
-    const char *wanted = "location,region,calls,inclusive,exclusive,kind\n"
-                         "1,f1,0,40,30,cpu\n1,f2,1,15,15,cpu\n1,f0,0,55,10,cpu\n";
+    const char *wanted = "location,region,calls,inclusive,exclusive,kind,location_label\n"
+                         "1,f1,0,40,30,cpu,rank 1\n1,f2,1,15,15,cpu,rank 1\n1,f0,0,55,10,cpu,rank 1\n";
     assert_same_text(CSV("profile", "--per-location", "--locations=1", "--from=30", "--to=85", folder), wanted);
     assert_same_text(CSV("profile", "--per-location", "--locations=1", "--from=0.03us", "--to=8.5e-8s", folder),
                      wanted);
@@ -140,8 +130,9 @@ Test(profile, user_events_pool_their_values)
     const char *folder = tau_profiles(
         LIST(text_format("%s\"heap\" 2 3 1 2 10\n", header), text_format("%s\"heap\" 2 7 5 6 74\n", header)));
     assert_same_text(CSV("profile", "--user-events", folder),
-                     "user_event,locations,count,min,mean,max,stddev,min_location,max_location\n"
-                     "heap,2,4,1,4,7,2.23606797749979,0.0.0,1.0.0\n");
+                     "user_event,locations,count,min,mean,max,stddev,min_location,max_location,min_location_label,max_"
+                     "location_label\n"
+                     "heap,2,4,1,4,7,2.23606797749979,0.0.0,1.0.0,rank 0,rank 1\n");
     assert_refused(CTI("profile", "--user-events", small_trace()), 1, "is a trace");
 }
 
@@ -207,5 +198,5 @@ Test(info, counts_what_is_there)
     assert_same_text(json_text_at(json_parse(OUTPUT("info", "--format=json", folder)), "event_kinds/1/count"), "6");
     assert_contains(OUTPUT("info", folder), "100 ns");
     assert_same_text(CSV("info", "--show=locations", "--locations=1", folder),
-                     "location,rank,kind,process,label\n1,1,cpu,,\n");
+                     "location,rank,kind,process,label,location_label\n1,1,cpu,,,rank 1\n");
 }

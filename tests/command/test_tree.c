@@ -5,11 +5,12 @@
 Test(tree, merges_paths_across_locations)
 {
     assert_same_text(CSV("tree", small_trace()),
-                     "id,parent,depth,region,locations,calls,inclusive,exclusive,mean,max,max_location,imbalance\n"
-                     "0,,0,f0,2,2,200,110,100,100,0,1\n"
-                     "1,0,1,f1,2,2,80,60,40,60,1,1.5\n"
-                     "2,1,2,f2,1,1,20,20,20,20,1,1\n"
-                     "3,0,1,f2,1,1,10,10,10,10,1,1\n");
+                     "id,parent,depth,region,locations,calls,inclusive,exclusive,mean,max,max_location,imbalance,"
+                     "kind,class,share,max_location_label,estimate\n"
+                     "0,,0,f0,2,2,200,110,100,100,0,1,cpu,computation,1,rank 0,\n"
+                     "1,0,1,f1,2,2,80,60,40,60,1,1.5,cpu,computation,0.4,rank 1,\n"
+                     "2,1,2,f2,1,1,20,20,20,20,1,1,cpu,collective,0.1,rank 1,\n"
+                     "3,0,1,f2,1,1,10,10,10,10,1,1,cpu,collective,0.05,rank 1,\n");
 }
 
 Test(tree, pruning_keeps_the_widths_of_folded_stacks)
@@ -22,10 +23,12 @@ Test(tree, pruning_keeps_the_widths_of_folded_stacks)
     assert_contains(OUTPUT("tree", "--threshold=20", folder), "2 of 4 call paths");
 }
 
-Test(tree, a_filter_keeps_callers_at_no_cost)
+Test(tree, a_filter_keeps_callers_and_their_numbers)
 {
     const sheet table = sheet_parse(CSV("tree", "--include=^f1$", small_trace()));
-    assert_same_text(sheet_lines(table, LIST("depth", "region", "inclusive", "exclusive")), "0,f0,60,0\n1,f1,60,60\n");
+    assert_same_text(sheet_lines(table, LIST("depth", "region", "inclusive", "exclusive")),
+                     "0,f0,200,110\n1,f1,80,60\n");
+    assert_same_text(FOLDED("--include=^f1$", small_trace()), "f0;f1 60\n");
 }
 
 Test(tree, adds_up_to_the_flat_profile_in_every_window)
@@ -52,6 +55,12 @@ static const char *tree_of_profile(const char *more_rows)
 Test(tree, a_profile_without_paths_is_a_list)
 {
     assert_same_text(tree_of_profile(""), "a 2\nb 4\nmain 1\n");
+    const char *folder = tau_profiles(LIST(flat_rows));
+    assert_same_text(sheet_lines(sheet_parse(CSV("tree", folder)), LIST("region", "inclusive", "exclusive")),
+                     "a,2,2\nb,4,4\nmain,100,1\n");
+    assert_contains(OUTPUT("tree", folder), "no call paths");
+    assert_contains(CTI("tree", "--folded", folder).err, "no call paths");
+    assert_same_text(json_text_at(json_parse(OUTPUT("tree", "--format=json", folder)), "has_paths"), "false");
 }
 
 Test(tree, short_paths_chain_in_any_order)
