@@ -69,6 +69,8 @@ void round_regions(Document *document, const CTI_News *news, CTI_Analysis analys
                                    BAR("share", 5), SHOW("min", "Min", 3), SHOW("mean", "Mean", 0),
                                    SHOW("max", "Max", 0), SHOW_AS("max_location", "Slowest", AS_LABEL, 0),
                                    SHOW("imbalance", "Max/mean", 1), SHOW_AS("region", "Spread", AS_LABEL, 2));
-    print_table(document, CTI_Analysis_table(analysis, "profile"),
-                (Layout){"regions", columns, add_spread, .arg = &(Spread){.histograms = news->histograms}}, most);
+    print_table(
+        document, CTI_Analysis_table(analysis, "profile"),
+        (Layout){"regions", columns, add_spread, .arg = &(Spread){.histograms = news->histograms}, .second = "class"},
+        most);
 }

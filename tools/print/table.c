@@ -54,11 +54,13 @@ static void choose_for_people(Printer *printer, CTI_Table table, const Column pe
 
 static void choose_for_programs(Printer *printer, CTI_Table table)
 {
-    for (size_t i = 0, count = 0; CTI_Table_column(table, i) && count < MOST_COLUMNS; i++) {
-        if (CTI_Table_column(table, i)->for_display) continue;
-        printer->sources[count] = i;
-        printer->columns[count++] = table_column(table, i);
+    const size_t second = CTI_Table_find(table, printer->layout.second);
+    size_t count = 0;
+    for (size_t i = 0; CTI_Table_column(table, i) && count < MOST_COLUMNS; i++) {
+        if (!CTI_Table_column(table, i)->for_display && i != second) printer->sources[count++] = i;
+        if (i == 0 && second != SIZE_MAX) printer->sources[count++] = second;
     }
+    for (size_t i = 0; i < count; i++) printer->columns[i] = table_column(table, printer->sources[i]);
     if (printer->layout.first_key) printer->columns[0].key = printer->layout.first_key;
     printer->layout.adjust = NULL;
 }

@@ -20,7 +20,8 @@ typedef struct {
     /* May change the cells that people get, or leave their row out by returning false. */
     bool (*adjust)(CTI_Table table, size_t row, Cell cells[], void *arg);
     void *arg;
-    const char *first_key; /* replaces the first column's name */
+    const char *first_key; /* replaces the first column's name for programs */
+    const char *second;    /* a column that they get in second place */
 } Layout;
 
 /* For a table that is printed in parts. It must stay in place until the document's next table or sentence. */
