@@ -24,9 +24,9 @@ typedef struct {
     bool inclusive;
     double threshold, min_share;
     Scale scale;
-    double factors[2];         /* that bring each run's amounts to that scale */
-    CTI_ARRAY(Change) changes; /* the largest first, up or down */
-    double totals[CTI_LOCATION_KIND_COUNT][2];          /* of exclusive amounts: the sum for MEASURE_SUM, and else the mean */
+    double factors[2];                         /* that bring each run's amounts to that scale */
+    CTI_ARRAY(Change) changes;                 /* the largest first, up or down */
+    double totals[CTI_LOCATION_KIND_COUNT][2]; /* of exclusive amounts: the sum for MEASURE_SUM, and else the mean */
 } Diff;
 
 /* Runs on different clocks are compared in nanoseconds. */
@@ -90,9 +90,27 @@ static int find_changes(Diff *diff, const Run runs[2], CTI_Location_kind kind)
     const CTI_Statistics statistics[] = {flat_statistics(&runs[0], kind), flat_statistics(&runs[1], kind)};
     RegionPairs pairs = {0};
     int result = pair_regions(statistics, strcmp(runs[0].input->format, runs[1].input->format) != 0, &pairs);
-    for (size_t i = 0; i < pairs.count && result == CTI_SUCCESS; i++) result = add_change(runs, diff, kind, pairs.items[i]);
+    for (size_t i = 0; i < pairs.count && result == CTI_SUCCESS; i++)
+        result = add_change(runs, diff, kind, pairs.items[i]);
     free(pairs.items);
     return result;
+}
+
+/* Runs that went through different conversions differ by rounding, which is no change. */
+static void drop_rounding(Diff *diff)
+{
+    static const double rounding = 1e-12;
+    for (size_t i = 0; i < diff->changes.count; i++) {
+        Change *change = &diff->changes.items[i];
+        const double size = fmax(change->values[0], diff->totals[change->kind][0]);
+        if (change->regions.runs[0] && change->regions.runs[1] &&
+            fabs(change->values[1] - change->values[0]) <= rounding * size)
+            change->values[1] = change->values[0];
+    }
+    for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) {
+        double *totals = diff->totals[kind];
+        if (fabs(totals[1] - totals[0]) <= rounding * totals[0]) totals[1] = totals[0];
+    }
 }
 
 /* 0.25 for a quarter more. Infinite for something from nothing. */
@@ -121,24 +139,27 @@ static void make_row(CTI_Table table, const void *state, size_t row)
     const Diff *diff = state;
     const Change *change = &diff->changes.items[row];
     const double *values = change->values;
-    TABLE_ROW(table, cell_text(change->name), cell_real(values[0]), cell_real(values[1]),
-              cell_real(values[1] - values[0]), cell_real(growth_of(values)),
-              cell_text(status_of(change, diff->scale.ticks_per_second)), calls_of(change->regions.runs[0]),
-              calls_of(change->regions.runs[1]),
-              cell_bool(growth_of(values) > diff->threshold && values[1] >= diff->min_share * diff->totals[change->kind][1]), cell_kind(change->kind));
+    TABLE_ROW(
+        table, cell_text(change->name), cell_real(values[0]), cell_real(values[1]), cell_real(values[1] - values[0]),
+        cell_real(growth_of(values)), cell_text(status_of(change, diff->scale.ticks_per_second)),
+        calls_of(change->regions.runs[0]), calls_of(change->regions.runs[1]),
+        cell_bool(growth_of(values) > diff->threshold && values[1] >= diff->min_share * diff->totals[change->kind][1]),
+        cell_kind(change->kind));
 }
 
 /* Returns the first kind that has any time, whose total stands for the run's. */
 static CTI_Location_kind publish_totals(const Run *scaled, const Diff *diff)
 {
-    CTI_Table table = RUN_TABLE(scaled, "diff.totals", TEXT("kind"), AMOUNT("a"), AMOUNT("b"), SHARE("relative_change"), FLAG("over_threshold"));
+    CTI_Table table = RUN_TABLE(scaled, "diff.totals", TEXT("kind"), AMOUNT("a"), AMOUNT("b"), SHARE("relative_change"),
+                                FLAG("over_threshold"));
     CTI_Location_kind first = CTI_LOCATION_CPU;
     for (CTI_Location_kind kind = CTI_LOCATION_OTHER + 1; kind-- > 0;)
         if (diff->totals[kind][0] > 0 || diff->totals[kind][1] > 0) first = kind;
     for (CTI_Location_kind kind = first; kind <= CTI_LOCATION_OTHER; kind++) {
         const double *totals = diff->totals[kind];
         if (kind == first || totals[0] > 0 || totals[1] > 0)
-            TABLE_ROW(table, cell_kind(kind), cell_real(totals[0]), cell_real(totals[1]), cell_real(growth_of(totals)), cell_bool(growth_of(totals) > diff->threshold));
+            TABLE_ROW(table, cell_kind(kind), cell_real(totals[0]), cell_real(totals[1]), cell_real(growth_of(totals)),
+                      cell_bool(growth_of(totals) > diff->threshold));
     }
     return first;
 }
@@ -147,18 +168,23 @@ static int compare(Run runs[], size_t count)
 {
     Diff *diff = run_state(runs, &diff_module);
     for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) CTI_TRY(find_changes(diff, runs, kind));
+    if (runs[0].scale.ticks_per_second != runs[1].scale.ticks_per_second) drop_rounding(diff);
     if (diff->changes.count) qsort(diff->changes.items, diff->changes.count, sizeof(Change), compare_changes);
     Run scaled = runs[0];
     scaled.scale = diff->scale;
-    table_compute(RUN_TABLE(&scaled, "diff", TEXT("region"), AMOUNT("a"), AMOUNT("b"), AMOUNT("change"), SHARE("relative_change"), TEXT("status"),
-                            COUNT("calls_a"), COUNT("calls_b"), FLAG("over_threshold"), TEXT("kind")),
+    table_compute(RUN_TABLE(&scaled, "diff", TEXT("region"), AMOUNT("a"), AMOUNT("b"), AMOUNT("change"),
+                            SHARE("relative_change"), TEXT("status"), COUNT("calls_a"), COUNT("calls_b"),
+                            FLAG("over_threshold"), TEXT("kind")),
                   diff->changes.count, make_row, diff);
     const CTI_Location_kind kind = publish_totals(&scaled, diff);
-    CTI_Table table = RUN_TABLE(&scaled, "diff.runs", TEXT("input"), TEXT("input_format"), TEXT("metric"), COUNT("selected_locations"),
-                                AMOUNT("total"), COUNT("repairs"), FLAG("partial"), DISPLAY("run", CTI_COLUMN_TEXT));
+    CTI_Table table = RUN_TABLE(&scaled, "diff.runs", TEXT("input"), TEXT("input_format"), TEXT("metric"),
+                                COUNT("selected_locations"), AMOUNT("total"), COUNT("repairs"), FLAG("partial"),
+                                DISPLAY("run", CTI_COLUMN_TEXT));
     for (const Run *run = runs; run < runs + count; run++)
-        TABLE_ROW(table, cell_text(run->input->path), cell_text(run->input->format), cell_text(run->metric->name), cell_integer(run->selected_count),
-                  cell_real(diff->totals[kind][run->index]), cell_integer(run_repair_count(run)), cell_bool(run->faults->damage_count), cell_text(run->index ? "B" : "A"));
+        TABLE_ROW(table, cell_text(run->input->path), cell_text(run->input->format), cell_text(run->metric->name),
+                  cell_integer(run->selected_count), cell_real(diff->totals[kind][run->index]),
+                  cell_integer(run_repair_count(run)), cell_bool(run->faults->damage_count),
+                  cell_text(run->index ? "B" : "A"));
     return CTI_SUCCESS;
 }
 

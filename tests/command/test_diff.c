@@ -57,3 +57,11 @@ Test(diff, a_threshold_fails_and_still_writes_the_result)
     assert_contains(assert_status(CTI("diff", "--threshold=5", "--min-share=99", after, before), 1).err, "the total");
     assert_status(CTI("diff", "--threshold=0", before, before), 0);
 }
+
+Test(diff, one_run_as_trace_and_as_profile_has_no_change)
+{
+    const char *csv = OUTPUT("diff", "--format=csv", "--threshold=0", shared_path("data/public/otf2/casita-opencl"),
+                             shared_path("data/cube/casita-opencl"));
+    cr_assert_gt(sheet_parse(csv).rows, 5);
+    cr_assert_eq(text_count(csv, ",same,"), sheet_parse(csv).rows, "%s", csv);
+}
