@@ -29,14 +29,18 @@ command_sources = files(
   'verbs/comm.c',
   'verbs/comm_matrix.c',
   'verbs/diff.c',
+  'verbs/efficiency.c',
   'verbs/export.c',
   'verbs/groups.c',
   'verbs/hist.c',
   'verbs/info.c',
   'verbs/list.c',
   'verbs/monitor.c',
+  'verbs/path.c',
   'verbs/profile.c',
   'verbs/tree.c',
+  'verbs/waits.c',
+  'verbs/waits_common.c',
 )
 subdir('report')
 subdir('run')

@@ -30,7 +30,7 @@ struct Module {
     const Setting *settings;
     const Module *needs[6]; /* run_state gives their states. They begin after this module, and do all else before it */
     unsigned reads;         /* CTI_READ_ bits. begin may add more to run->reads. With none at all, there is no pass */
-    bool takes_any_metric; /* also one that is a minimum or maximum, and so does not add up */
+    bool takes_any_metric;  /* also one that is a minimum or maximum, and so does not add up */
 
     int (*begin)(Run *run, void *state);
     /* Collective, and may read the input. It may fail on one rank alone after its last collective call. */
@@ -67,6 +67,12 @@ struct Module {
     X(classify)        \
     X(timeline)        \
     X(findings)        \
+    X(waits)           \
+    X(causes)          \
+    X(path)            \
+    X(efficiency)      \
+    X(clocks)          \
+    X(messages)        \
     X(diff)            \
     X(info)            \
     X(definitions)

@@ -8,6 +8,9 @@
     X(profile)       \
     X(tree)          \
     X(comm)          \
+    X(waits)         \
+    X(path)          \
+    X(efficiency)    \
     X(hist)          \
     X(cluster)       \
     X(classify)      \

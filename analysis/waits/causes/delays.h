@@ -1,0 +1,22 @@
+/* Finding the delays behind the waits of one epoch, on one rank. docs/waits.md defines the costs. */
+#ifndef ANALYSIS_WAITS_CAUSES_DELAYS_H
+#define ANALYSIS_WAITS_CAUSES_DELAYS_H
+
+#include "analysis/waits/causes/history.h"
+
+/* An epoch is one part from each rank. A part is this header, the keys of the rank's paths, its waits, and for each of
+ * its tracks a TrackHeader and the entries. */
+typedef struct {
+    uint64_t path_count, wait_count, track_count;
+} PartHeader;
+
+typedef struct {
+    uint32_t location, first;
+    uint64_t start, entry_count;
+} TrackHeader;
+
+/* Adds to TALLY_COSTS, TALLY_TURNS and TALLY_SITES. The costs add up to exactly the counted part of the waits.
+ * `mark` goes into the keys of delaying paths. The epoch's bytes are overwritten. */
+int delays_find(void *epoch, size_t size, uint64_t mark, Processes *processes, Results *results);
+
+#endif

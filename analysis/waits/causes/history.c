@@ -1,0 +1,178 @@
+#include "analysis/waits/causes/history.h"
+
+#include "analysis/waits/causes/delays.h"
+#include "cti/base/bytes.h"
+#include "cti/collective.h"
+#include "cti/reduce.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LEAST_EPOCH = 1 << 17, /* entries */
+    EPOCH_PER_THREAD = 512,
+    FULL_SEARCH_FACTOR = 4, /* by which a search for all causes has longer epochs */
+    KEPT_PARTS = 5,         /* one part in so many of an epoch is kept for the next */
+    LEAST_KEPT = 128,       /* entries of each thread, since one that waits for long adds none meanwhile */
+
+    /* A sample takes one in so many epochs, and any with this many times the usual waiting. */
+    SAMPLE_STEP = 16,
+    UNUSUAL_FACTOR = 3,
+};
+
+typedef enum { EPOCH_SKIPPED, EPOCH_SAMPLED, EPOCH_EXACT } EpochUse;
+
+int history_init(History *history)
+{
+    const Processes *processes = history->processes;
+    history->epoch_size = cti_size_max(LEAST_EPOCH, EPOCH_PER_THREAD * processes->threads.count);
+    if (history->search == CAUSES_ALL) history->epoch_size *= FULL_SEARCH_FACTOR;
+    for (size_t i = 0; i < processes->threads.count; i++) {
+        const uint32_t location = processes->threads.items[i];
+        if (owner_of_location(processes, location) == processes->run->rank)
+            CTI_TRY(CTI_ARRAY_PUSH(&history->tracks, (Track){.location = location}));
+    }
+    return CTI_SUCCESS;
+}
+
+void history_free(History *history)
+{
+    for (size_t i = 0; i < history->tracks.count; i++) free(history->tracks.items[i].entries.items);
+    free(history->tracks.items);
+    free(history->waits.items);
+    free(history->work);
+}
+
+size_t history_size(const History *history)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < history->tracks.count; i++) size += history->tracks.items[i].entries.count;
+    return size;
+}
+
+/* Collective. */
+static int sum_waiting(const History *history, cti_uint128 *sum)
+{
+    uint64_t halves[2] = {0};
+    for (size_t i = 0; i < history->waits.count; i++) {
+        halves[0] += high_half(history->waits.items[i].counted);
+        halves[1] += (uint32_t)history->waits.items[i].counted;
+    }
+    CTI_TRY(CTI_Allreduce(history->processes->run->group, halves, halves, 2, CTI_UINT64, CTI_SUM));
+    *sum = ((cti_uint128)halves[0] << 32) + halves[1];
+    return CTI_SUCCESS;
+}
+
+/* The first and last epochs hold start-up and shutdown, so they stand only for themselves, as unusual ones do. */
+static EpochUse choose_use(History *history, cti_uint128 waiting, bool is_last)
+{
+    if (!waiting) return EPOCH_SKIPPED;
+    const bool unusual = waiting * history->epochs++ >= UNUSUAL_FACTOR * history->waiting;
+    history->waiting += waiting;
+    if (history->search == CAUSES_ALL || unusual || is_last) return EPOCH_EXACT;
+    history->results->sampled_from += waiting;
+    if (history->ordinary_epochs++ % SAMPLE_STEP != 0) return EPOCH_SKIPPED;
+    history->results->sampled += waiting;
+    return EPOCH_SAMPLED;
+}
+
+static int write_part(const History *history, cti_writer *out)
+{
+    const PartHeader header = {history->paths->paths.count, history->waits.count, history->tracks.count};
+    CTI_TRY(CTI_ARRAY_RESERVE(
+        &out->bytes, sizeof header + header.path_count * sizeof(uint64_t) + header.wait_count * sizeof(HeldWait) +
+                         header.track_count * sizeof(TrackHeader) + history_size(history) * sizeof(Entry)));
+    cti_write(out, &header, sizeof header);
+    for (size_t i = 0; i < header.path_count; i++) cti_write_u64(out, history->paths->paths.items[i].key);
+    cti_write(out, history->waits.items, header.wait_count * sizeof(HeldWait));
+    for (size_t i = 0; i < header.track_count; i++) {
+        const Track *track = &history->tracks.items[i];
+        cti_write(out, &(TrackHeader){track->location, track->first, track->start, track->entries.count},
+                  sizeof(TrackHeader));
+        cti_write(out, track->entries.items, track->entries.count * sizeof(Entry));
+    }
+    return out->status;
+}
+
+/* Collective. */
+static int hand_out(History *history, EpochUse use)
+{
+    const Run *run = history->processes->run;
+    const int worker = (int)history->handed_out++;
+    cti_writer part = {0};
+    void *epoch = NULL;
+    size_t size = 0;
+    int result = CTI_Agree(run->group, write_part(history, &part));
+    if (result == CTI_SUCCESS)
+        result = CTI_Gatherv_alloc(run->group, part.bytes.items, part.bytes.count, worker, &epoch, &size);
+    free(part.bytes.items);
+    if (run->rank != worker) return result;
+    history->work = epoch;
+    history->work_size = size;
+    history->work_is_sampled = use == EPOCH_SAMPLED;
+    return result;
+}
+
+/* Collective. */
+static int work(History *history)
+{
+    const uint64_t mark = history->work_is_sampled ? KEY_SAMPLED : 0;
+    int result = CTI_SUCCESS;
+    if (history->work)
+        result = delays_find(history->work, history->work_size, mark, history->processes, history->results);
+    free(history->work);
+    history->work = NULL;
+    history->handed_out = 0;
+    return CTI_Agree(history->processes->run->group, result);
+}
+
+static void drop_old_entries(Track *track)
+{
+    const size_t dropped = cti_size_min(track->kept, excess_of(track->entries.count, LEAST_KEPT));
+    if (!dropped) return;
+    for (size_t i = 0; i < dropped; i++) track->start += track->entries.items[i].time;
+    track->first += (uint32_t)dropped;
+    track->entries.count -= dropped;
+    track->open = excess_of(track->open, dropped);
+    memmove(track->entries.items, track->entries.items + dropped, track->entries.count * sizeof(Entry));
+
+    /* Otherwise threads that are busy in turn would each hold on to an epoch's memory. */
+    const size_t needed = 2 * (track->entries.count + dropped);
+    Entry *smaller = needed < track->entries.capacity ? realloc(track->entries.items, needed * sizeof(Entry)) : NULL;
+    if (!smaller) return;
+    track->entries.items = smaller;
+    track->entries.capacity = needed;
+}
+
+static void start_next_epoch(History *history)
+{
+    for (size_t i = 0; i < history->tracks.count; i++) drop_old_entries(&history->tracks.items[i]);
+    size_t kept = 0;
+    for (size_t i = 0; i < history->waits.count; i++) {
+        const Wait wait = history->waits.items[i].wait;
+        if (track_entry(history_track(history, wait.location), wait.entry))
+            history->waits.items[kept++] = (HeldWait){wait, .counted = 0};
+    }
+    history->waits.count = kept;
+    history->near_end = false;
+}
+
+int history_advance(History *history, size_t size, bool is_last)
+{
+    const size_t kept_size = history->epoch_size / KEPT_PARTS;
+    if (!history->near_end && size >= history->epoch_size) {
+        for (size_t i = 0; i < history->tracks.count; i++)
+            history->tracks.items[i].kept = history->tracks.items[i].entries.count;
+        history->near_end = true;
+        history->end_size = size + kept_size;
+    }
+    if (!is_last && (!history->near_end || size < history->end_size)) return CTI_SUCCESS;
+
+    cti_uint128 waiting = 0;
+    CTI_TRY(sum_waiting(history, &waiting));
+    const EpochUse use = choose_use(history, waiting, is_last);
+    if (use != EPOCH_SKIPPED) CTI_TRY(hand_out(history, use));
+    if (is_last || history->handed_out == (size_t)history->processes->run->ranks) CTI_TRY(work(history));
+    if (!is_last) start_next_epoch(history);
+    return CTI_SUCCESS;
+}

@@ -1,0 +1,108 @@
+/* Deciding how long a call waited for its messages, and recording waits of all kinds. */
+#include "analysis/waits/replay/state.h"
+
+static int count_wait(Replay *replay, const Wait *wait, uint64_t time)
+{
+    Results *results = replay->results;
+    const Span window = replay->trace->window;
+    const uint64_t key = replay->trace->paths.paths.items[wait->path].key | wait->pattern;
+    if (results->bins.count)
+        bins_add(&results->bins, wait->pattern, span_within(window, (Span){wait->from, wait->late.time}));
+    CTI_TRY(tally_add(&results->tallies[TALLY_WAITS], (Key){key, wait->location}, time, wait->from >= window.from));
+    return tally_add(&results->tallies[TALLY_LATE], (Key){key, wait->late.location}, time, 0);
+}
+
+int wait_record(Replay *replay, const Wait *wait)
+{
+    const uint64_t counted =
+        replay->selected[wait->location] ? span_overlap(replay->trace->window, wait->from, wait->late.time) : 0;
+    if (counted) CTI_TRY(count_wait(replay, wait, counted));
+    if (replay->wanted->path)
+        CTI_TRY(CTI_ARRAY_PUSH(&replay->results->hops, (Hop){wait->late.time, wait->location, wait->late.location}));
+    if (replay->wanted->causes == CAUSES_NONE) return CTI_SUCCESS;
+    return CTI_ARRAY_PUSH(&replay->history.waits, (HeldWait){*wait, counted});
+}
+
+int call_open(Replay *replay, const Thread *thread, Frame *frame)
+{
+    if (frame->call) return CTI_SUCCESS;
+    const Wait none = {frame->enter, thread->location, frame->entry, .path = frame->path, .pattern = LATE_SENDER};
+    frame->call = POOL_TAKE(&replay->calls);
+    if (!frame->call) return CTI_ERR_MEMORY;
+    replay->calls.items[frame->call] = (Call){none, .unanswered = 1};
+    return CTI_SUCCESS;
+}
+
+/* A call waits once: for its latest sender or, if none was late, for its latest receiver. */
+static int settle(Replay *replay, uint32_t index)
+{
+    const Call *call = &replay->calls.items[index];
+    Wait wait = call->wait;
+    wait.late.time = earlier_of(wait.late.time, call->leave);
+    if (wait.late.time <= wait.from) wait.pattern = LATE_RECEIVER;
+    for (uint32_t send = call->sends; send; send = replay->requests.items[send].next) {
+        const Arrival posted = replay->requests.items[send].posted;
+        POOL_RELEASE(&replay->requests, send);
+        /* If the receive was posted after the call had ended, the message was buffered. */
+        const bool waited = posted.time > wait.from && posted.time < call->leave;
+        if (wait.pattern == LATE_RECEIVER && waited && arrives_later(posted, wait.late, replay->processes->by_location))
+            wait.late = posted;
+    }
+    POOL_RELEASE(&replay->calls, index);
+    return wait.late.time > wait.from ? wait_record(replay, &wait) : CTI_SUCCESS;
+}
+
+int call_answer(Replay *replay, uint32_t call, const Arrival *sender)
+{
+    Call *answered = &replay->calls.items[call];
+    if (sender && arrives_later(*sender, answered->wait.late, replay->processes->by_location))
+        answered->wait.late = *sender;
+    return --answered->unanswered ? CTI_SUCCESS : settle(replay, call);
+}
+
+int call_leave(Replay *replay, uint32_t call, uint64_t time)
+{
+    replay->calls.items[call].leave = time;
+    return call_answer(replay, call, NULL);
+}
+
+void request_close(Replay *replay, uint32_t request, uint32_t call)
+{
+    Request *closed = &replay->requests.items[request];
+    closed->is_closed = true;
+    closed->call = call;
+    if (call) {
+        Call *completing = &replay->calls.items[call];
+        closed->next = completing->sends;
+        completing->sends = request;
+        completing->unanswered += !closed->is_answered;
+    } else if (closed->is_answered) {
+        POOL_RELEASE(&replay->requests, request);
+    }
+}
+
+int request_answer(Replay *replay, uint32_t request, const Arrival *posted)
+{
+    Request *answered = &replay->requests.items[request];
+    answered->posted = *posted;
+    answered->is_answered = true;
+    if (answered->call) return call_answer(replay, answered->call, NULL);
+    if (answered->is_closed) POOL_RELEASE(&replay->requests, request);
+    return CTI_SUCCESS;
+}
+
+static int abandon_request(KeySlot *slot, void *arg)
+{
+    Replay *replay = arg;
+    const uint32_t request = (uint32_t)slot->value;
+    if (replay->requests.items[request].round >= replay->abandon_before) return CTI_SUCCESS;
+    replay->results->counts.abandoned++;
+    slot->value = 0;
+    request_close(replay, request, 0);
+    return CTI_SUCCESS;
+}
+
+int requests_abandon(Replay *replay)
+{
+    return keymap_update(&replay->request_by_id, abandon_request, replay);
+}

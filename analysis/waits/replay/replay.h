@@ -1,0 +1,43 @@
+/* Replaying a trace: reading all its CPU threads side by side, matching their messages and collectives, and finding
+ * their waits. The whole trace is read whatever is selected, since matching counts from its start and needs the
+ * partners. Only the results are limited to the selection. */
+#ifndef ANALYSIS_WAITS_REPLAY_REPLAY_H
+#define ANALYSIS_WAITS_REPLAY_REPLAY_H
+
+#include "analysis/waits/causes/history.h"
+#include "analysis/waits/replay/clocks.h"
+
+typedef struct {
+    uint64_t send_time, receive_time, bytes;
+    uint32_t sender, receiver; /* locations */
+    uint32_t tag;
+} Message;
+
+/* Gets a round's messages on rank 0, in an order that depends on the trace alone. */
+typedef int MessageCallback(const Message messages[], size_t count, void *arg);
+
+typedef struct {
+    bool matching; /* without it, the trace is read only if its clocks may have to be aligned */
+    bool waits;    /* the results hold them in any case; this asks for notes on those that the trace cannot show */
+    CauseSearch causes;
+    bool path;
+    size_t bins;
+    MessageCallback *on_messages;
+    void *arg;
+} Wanted;
+
+/* What lasts from one replay of a trace to the next. */
+typedef struct {
+    const Run *run;
+    Span window;
+    Processes processes;
+    Paths paths;
+    Clocks clocks;
+    KeyMap cancelled; /* the sends that a replay found to be cancelled, by process and number */
+} Trace;
+
+/* Collective, with the same status on every rank. Fills zeroed results, which the caller frees in any case.
+ * The reader must have no window. */
+int replay_trace(Trace *trace, const Wanted *wanted, Results *results);
+
+#endif

@@ -1,0 +1,139 @@
+/* The analysis "clocks". It replays the trace until its clocks agree, and the other analyses of waiting use the results
+ * of the last replay. */
+#include "analysis/waits/replay/critical.h"
+#include "analysis/waits/tables/notes.h"
+#include "cti/collective.h"
+
+#include <stdlib.h>
+
+/* An alignment can bring to light orders that only the next one restores. */
+enum { MOST_ALIGNMENTS = 3 };
+
+static int select_offsets(WaitSource *source)
+{
+    const Trace *trace = &source->trace;
+    const Run *run = trace->run;
+    if (!source->offsets) source->offsets = calloc(run->input->location_count, sizeof *source->offsets);
+    if (!source->offsets) return CTI_OUT_OF_MEMORY();
+    for (size_t i = 0; i < run->input->location_count; i++) {
+        const uint32_t process = process_of_rank(&trace->processes, (uint32_t)run_location(run, i)->rank);
+        if (process != NO_PROCESS) source->offsets[i] = trace->clocks.offsets.items[process];
+    }
+    return CTI_Reader_select_offsets(run->reader, source->offsets);
+}
+
+/* Collective. Says whether the results are outdated by what the replay has shown. */
+static int correct_trace(WaitSource *source, size_t *alignments, bool *again)
+{
+    Trace *trace = &source->trace;
+    const Counts *counts = &source->results.counts;
+    *again = counts->cancelled_sends > 0;
+    if (*again) clocks_forget(&trace->clocks);
+    if (*again || !counts->violations || !source->align || counts->locations_with_offsets) return CTI_SUCCESS;
+    if (++*alignments > MOST_ALIGNMENTS) return CTI_SUCCESS;
+    const bool all_matched = !counts->incomplete_collectives && !counts->mismatched_collectives;
+    CTI_TRY(
+        clocks_align(&trace->clocks, trace->run->group, all_matched, UINT64_MAX - source->results.events.to, again));
+    return *again ? CTI_Agree(trace->run->group, select_offsets(source)) : CTI_SUCCESS;
+}
+
+/* Collective. */
+static int replay_until_right(WaitSource *source)
+{
+    /* Messages are passed on as they are matched, so they get a replay of their own once all else is settled. */
+    Wanted wanted = source->wanted;
+    wanted.on_messages = NULL;
+    size_t alignments = 0;
+    for (bool again = true; again;) {
+        results_free(&source->results);
+        CTI_TRY(replay_trace(&source->trace, &wanted, &source->results));
+        CTI_TRY(correct_trace(source, &alignments, &again));
+    }
+    if (!source->wanted.on_messages) return CTI_SUCCESS;
+    results_free(&source->results);
+    return replay_trace(&source->trace, &source->wanted, &source->results);
+}
+
+static int set_up(Run *run, WaitSource *source)
+{
+    Trace *trace = &source->trace;
+    trace->window = (Span){run->input->from, run->input->to};
+    trace->clocks.may_shift = source->align;
+    CTI_TRY(processes_init(&trace->processes, run));
+    CTI_TRY(paths_init(&trace->paths, run));
+    CTI_TRY(CTI_ARRAY_RESERVE(&trace->clocks.offsets, trace->processes.list.count));
+    trace->clocks.offsets.count = trace->processes.list.count;
+    return CTI_Reader_select_window(run->reader, 0, UINT64_MAX);
+}
+
+static int analyse(Run *run, WaitSource *source)
+{
+    CTI_TRY(CTI_Agree(run->group, set_up(run, source)));
+    CTI_TRY(replay_until_right(source));
+    if (source->wanted.path) CTI_TRY(CTI_Agree(run->group, critical_path_find(&source->trace, &source->results)));
+    CTI_TRY(CTI_Agree(run->group, results_merge(&source->results, run->group)));
+    return paths_merge(&source->trace.paths);
+}
+
+/* No pass follows, so this finds what a pass would: the run's duration, and what repairs are weighed against. */
+static int measure_run(Run *run, const WaitSource *source)
+{
+    Span span = source->results.recorded;
+    for (size_t i = 0; i < run->share_count; i++) {
+        const CTI_Location_summary *summary = NULL;
+        if (run_location(run, run->share[i])->kind == CTI_LOCATION_CPU) continue;
+        CTI_TRY(CTI_Reader_read(run->reader, run->share[i], 0, NULL, NULL, &summary));
+        const uint64_t offset = source->offsets ? source->offsets[run->share[i]] : 0;
+        if (summary->last_time)
+            span = span_joined(span, (Span){summary->first_time - offset, summary->last_time - offset});
+    }
+    run->first_time = span.from;
+    run->last_time = span.to;
+    run->measured = source->results.read_time;
+    return CTI_SUCCESS;
+}
+
+static int prepare(Run *run, void *state)
+{
+    WaitSource *source = state;
+    source->trace.run = run;
+    if (!run->input->has_records) return CTI_SUCCESS;
+    CTI_TRY(CTI_Agree(run->group, CTI_Reader_select_offsets(run->reader, NULL)));
+    if (!source->wanted.matching && !source->align) return CTI_SUCCESS;
+    const int result = analyse(run, source);
+    CTI_TRY(CTI_Reader_select_window(run->reader, source->trace.window.from, source->trace.window.to));
+    CTI_TRY(result);
+    run->offsets = source->offsets;
+    return run->reads || !source->wanted.matching ? CTI_SUCCESS : measure_run(run, source);
+}
+
+static int publish(Run *run, void *state)
+{
+    const Trace *trace = &((const WaitSource *)state)->trace;
+    add_wait_notes(run);
+    CTI_Table table = RUN_TABLE(run, "clocks", INDEX("rank"), TIME("offset"));
+    bool shifted = false;
+    for (size_t i = 0; i < trace->clocks.offsets.count; i++) shifted |= trace->clocks.offsets.items[i] > 0;
+    for (size_t i = 0; shifted && i < trace->clocks.offsets.count; i++)
+        TABLE_ROW(table, cell_integer(trace->processes.list.items[i].rank), cell_ticks(trace->clocks.offsets.items[i]));
+    return CTI_SUCCESS;
+}
+
+static void free_source(void *state)
+{
+    WaitSource *source = state;
+    results_free(&source->results);
+    processes_free(&source->trace.processes);
+    paths_free(&source->trace.paths);
+    clocks_free(&source->trace.clocks);
+    free(source->trace.cancelled.slots);
+    free(source->offsets);
+}
+
+static const Setting settings[] = {
+    {"align", SETTING_FLAG, offsetof(WaitSource, align), .initial = "true"},
+    {0},
+};
+
+MODULE(clocks_module, "clocks", .state_size = sizeof(WaitSource), .settings = settings, .prepare = prepare,
+       .publish = publish, .free = free_source);

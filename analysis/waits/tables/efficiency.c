@@ -1,0 +1,136 @@
+/* The analysis "efficiency": the POP factors of each run, from the main thread of each rank. */
+#include "analysis/waits/tables/notes.h"
+#include "cti/collective.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    long double elapsed;
+    long double useful; /* outside MPI calls */
+    long double ideal;  /* that, its waits and its time in MPI_File calls; NaN if the waits are unknown */
+} RankTimes;
+
+typedef struct {
+    CTI_ARRAY(RankTimes) ranks; /* in the order of locations; once merged, of all on rank 0 */
+} Efficiency;
+
+static int begin(Run *run, void *state)
+{
+    (void)state;
+    if (run->input->has_records) {
+        source_of(run)->wanted.matching = source_of(run)->wanted.waits = true;
+        return CTI_SUCCESS;
+    }
+    run->reads |= CTI_READ_PROFILE;
+    if (run->metric->ticks_per_second) return CTI_SUCCESS;
+    return CTI_FAIL(CTI_ERR_UNSUPPORTED, "efficiency needs times, but the metric %s of %s is a count",
+                    run->metric->name, run->input->path);
+}
+
+static int end_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
+{
+    if (run->input->has_records || !is_main_thread(run_location(run, location))) return CTI_SUCCESS;
+    RankTimes times = {.ideal = NAN};
+    for (size_t i = 0; i < summary->row_count; i++) {
+        const CTI_Region *region = NULL;
+        CTI_TRY(CTI_Reader_region(run->reader, summary->rows[i].region, &region));
+        times.elapsed += summary->rows[i].exclusive;
+        if (!is_mpi_call(region)) times.useful += summary->rows[i].exclusive;
+    }
+    return CTI_ARRAY_PUSH(&((Efficiency *)state)->ranks, times);
+}
+
+static int list_traced_ranks(const Run *run, Efficiency *efficiency, Tally *waits)
+{
+    const Tally *tallies = source_of(run)->results.tallies;
+    TALLY_EACH(row, &tallies[TALLY_WAITS])
+    {
+        if (pattern_in(row->key.first) != WAIT_AT_OMP_BARRIER)
+            CTI_TRY(tally_add(waits, (Key){row->key.second, 0}, row->time, 0));
+    }
+    for (size_t location = 0; location < run->input->location_count; location++) {
+        const Key key = {location, 0};
+        const TallyRow thread = tally_get(&tallies[TALLY_THREADS], key);
+        if (!is_main_thread(run_location(run, location)) || !thread.time) continue;
+        const cti_uint128 in_files = tally_get(&tallies[TALLY_MPI], (Key){location, CALL_FILE}).time;
+        const cti_uint128 useful = thread.time - thread.extra;
+        const long double ideal =
+            fminl((long double)(useful + tally_get(waits, key).time + in_files), (long double)thread.time);
+        CTI_TRY(CTI_ARRAY_PUSH(&efficiency->ranks, (RankTimes){(long double)thread.time, (long double)useful, ideal}));
+    }
+    return CTI_SUCCESS;
+}
+
+static int merge(Run *run, void *state)
+{
+    Efficiency *efficiency = state;
+    if (run->input->has_records) {
+        Tally waits = {0};
+        const int result = list_traced_ranks(run, efficiency, &waits);
+        tally_free(&waits);
+        return result;
+    }
+    void *all = NULL;
+    size_t size = 0;
+    CTI_TRY(CTI_Gatherv_alloc(run->group, efficiency->ranks.items, efficiency->ranks.count * sizeof(RankTimes), 0, &all,
+                              &size));
+    free(efficiency->ranks.items);
+    efficiency->ranks.items = all;
+    efficiency->ranks.count = efficiency->ranks.capacity = size / sizeof(RankTimes);
+    return CTI_SUCCESS;
+}
+
+static uint64_t ticks_per_second(const Run *run)
+{
+    return run->input->has_records ? run->clock.ticks_per_second : run->scale.ticks_per_second;
+}
+
+/* Without all the waits, time that is waiting would pass for transfer. */
+static bool knows_all_waits(const Run *run)
+{
+    for (Pattern pattern = 0; pattern < WAIT_AT_OMP_BARRIER; pattern++)
+        if (pattern_gap(source_of(run), pattern)) return false;
+    return true;
+}
+
+static void add_run(CTI_Table table, const Run *run, uint64_t table_ticks_per_second)
+{
+    const Efficiency *efficiency = run_state(run, &efficiency_module);
+    RankTimes most = {.ideal = NAN};
+    long double useful = 0;
+    for (size_t i = 0; i < efficiency->ranks.count; i++) {
+        const RankTimes times = efficiency->ranks.items[i];
+        most = (RankTimes){fmaxl(most.elapsed, times.elapsed), fmaxl(most.useful, times.useful),
+                           fmaxl(most.ideal, times.ideal)};
+        useful += times.useful;
+    }
+    add_wait_notes(run);
+    if (!knows_all_waits(run)) most.ideal = NAN;
+    const long double mean = useful / (long double)efficiency->ranks.count;
+    long double elapsed = most.elapsed;
+    if (ticks_per_second(run) != table_ticks_per_second)
+        elapsed *= (long double)table_ticks_per_second / ticks_per_second(run);
+    TABLE_ROW(table, cell_text(run_keep(run, run->input->path)), cell_integer(efficiency->ranks.count),
+              cell_value(elapsed), cell_real((double)(mean / most.elapsed)), cell_real((double)(mean / most.useful)),
+              cell_real((double)(most.useful / most.elapsed)), cell_real((double)(most.useful / most.ideal)),
+              cell_real((double)(most.ideal / most.elapsed)));
+}
+
+static int compare(Run runs[], size_t count)
+{
+    CTI_Table table = RUN_TABLE(runs, "efficiency", TEXT("path"), COUNT("ranks"),
+                                {"elapsed", runs->input->has_records ? CTI_COLUMN_TIME : CTI_COLUMN_AMOUNT, 0, false},
+                                SHARE("parallel"), SHARE("load_balance"), SHARE("communication"),
+                                SHARE("serialisation"), SHARE("transfer"));
+    for (size_t i = 0; i < count; i++) add_run(table, &runs[i], ticks_per_second(runs));
+    return CTI_SUCCESS;
+}
+
+static void free_efficiency(void *state)
+{
+    free(((Efficiency *)state)->ranks.items);
+}
+
+MODULE(efficiency_module, "efficiency", .state_size = sizeof(Efficiency), .needs = {&clocks_module}, .begin = begin,
+       .end_location = end_location, .merge = merge, .compare = compare, .free = free_efficiency);

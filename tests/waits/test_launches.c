@@ -1,0 +1,73 @@
+/* The same bytes on every backend and any number of ranks, and bounds on memory and descriptors. */
+#include "tests/waits/traces.h"
+
+enum { VIEW_COUNT = 4, TRACED_RANKS = 64 };
+
+static const char *const *view(size_t index, const char *trace)
+{
+    const char *const *const views[VIEW_COUNT] = {LIST("waits", "--causes"), LIST("waits", "--per-location"),
+                                                  LIST("path"), LIST("efficiency")};
+    return list_join(views[index], LIST("--format=json", trace));
+}
+
+/* Its clocks need aligning, and it is long enough for plain `waits` to sample its causes. */
+static const char *wide_trace(uint64_t steps)
+{
+    return simulated((simulation){TRACED_RANKS, steps, .seed = 9, .skew = 3000}).folder;
+}
+
+static void assert_agrees(run_result result, const char *const arguments[])
+{
+    const run_result alone = cti_with(list_join(arguments, LIST("-j1")), NULL);
+    assert_same_text(assert_status(result, 0).out, alone.out);
+    assert_same_text(result.err, alone.err);
+}
+
+Test(launches, threads_agree)
+{
+    const char *trace = wide_trace(330);
+    for (size_t i = 0; i < VIEW_COUNT; i++)
+        for (const char *const *jobs = LIST("-j3", "-j100"); *jobs; jobs++)
+            assert_agrees(cti_with(list_join(view(i, trace), LIST(*jobs)), NULL), view(i, trace));
+}
+
+/* A launch is slow, so the backends share the views out. The last job has 100 ranks in 4 processes. */
+static void assert_backend_agrees(launch_kind kind, size_t first_view)
+{
+    const char *trace = wide_trace(10);
+    const int processes[] = {1, 3, 4};
+    for (size_t i = 0; i < 3; i++) {
+        const char *const *arguments = view((first_view + i) % VIEW_COUNT, trace);
+        const char *const *argv = list_join(list_join(LIST(cti_path()), arguments), LIST(i == 2 ? "-j25" : "-j1"));
+        assert_agrees(launch_with(kind, processes[i], argv, (run_options){.env = LIST("LC_ALL=C", "COLUMNS")}),
+                      arguments);
+    }
+}
+
+Test(launches, pmix_agrees)
+{
+    assert_backend_agrees(LAUNCH_PMIX, 2);
+}
+
+Test(launches, open_mpi_agrees)
+{
+    assert_backend_agrees(LAUNCH_OPENMPI, 0);
+}
+
+Test(bounds, sends_that_never_match_are_given_up_alike_on_any_number_of_ranks)
+{
+    const simulated_run run = simulated((simulation){4, .steps = 45000, .lacks_completions = true});
+    const run_result alone = assert_status(CTI("waits", "--format=json", "-j1", run.folder), 0);
+    cr_assert_lt(alone.peak_kib, 256 * 1000);
+    assert_contains(alone.err, "gave up");
+    cr_assert_eq(json_count(json_parse(alone.out), "unmatched_sends"), 2 * 4 * 45000);
+    cr_assert_eq(json_count(json_parse(alone.out), "messages"), 4 * 45000);
+    assert_same_text(OUTPUT("waits", "--format=json", "-j3", run.folder), alone.out);
+}
+
+Test(bounds, many_locations_need_few_descriptors)
+{
+    const simulated_run run = simulated((simulation){300, .steps = 3, .seed = 1});
+    const run_result result = shell("ulimit -n 64; exec $CTI waits -j2 --format=csv --unit=ticks $1", run.folder);
+    cr_assert_eq(total_time(assert_status(result, 0).out), run.totals.waiting);
+}

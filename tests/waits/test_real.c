@@ -1,0 +1,69 @@
+/* Public traces against Scalasca's results, real runs whose clocks disagree, and the tutorial. */
+#include "tests/waits/traces.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const *expected_files(const char *name)
+{
+    const char *const *paths = paths_matching(text_format("%s/*/otf2/*/%s", shared_path("data"), name));
+    cr_assert_not_null(paths[0]);
+    return paths;
+}
+
+Test(real, waits_match_to_the_tick_and_their_causes_add_up)
+{
+    for (const char *const *path = expected_files("expected-waits.csv"); *path; path++) {
+        const char *folder = dirname(text_format("%s", *path));
+        const char *expected = file_read(*path, NULL);
+        assert_same_text(WAITS(folder, "-j3"), wait_lines(expected));
+        cr_assert_eq(total_time(CSV("waits", "--causes", folder)), total_time(expected), "%s", folder);
+    }
+}
+
+Test(real, paths_match_to_the_tick_and_add_up)
+{
+    for (const char *const *path = expected_files("expected-path.csv"); *path; path++) {
+        const char *folder = dirname(text_format("%s", *path));
+        assert_same_text(time_lines(CSV("path", "-j3", folder)), time_lines(file_read(*path, NULL)));
+        cr_assert_eq(total_time(CSV("path", "--outside", folder)), json_count(JSON("path", folder), "span"));
+    }
+}
+
+Test(real, a_moving_hot_spot_is_nearly_all_waiting)
+{
+    const char *folder = shared_path("data/eztrace/moving-hot-spot");
+    const sheet profile = sheet_parse(CSV("profile", "--include=MPI_Allreduce", folder));
+    const double in_allreduce = strtod(sheet_at(profile, 0, "exclusive"), NULL);
+    yajl_val result = JSON("waits", folder);
+    cr_assert_geq((double)json_count(result, "time"), 0.97 * in_allreduce);
+    cr_assert_eq(json_count(result, "violations"), 0);
+    assert_contains(json_text_at(result, "findings/0/text"), "moves");
+}
+
+Test(real, a_balanced_run_has_no_finding)
+{
+    cr_assert_eq(json_count(JSON("waits", shared_path("data/eztrace/balanced")), "findings"), 0);
+}
+
+/* In the manual's console blocks, each line after a command must be among those that it prints. */
+Test(tutorial, prints_what_the_manual_shows)
+{
+    const char *folder = text_format("%s/demo", scratch_folder());
+    assert_status(run(LIST(build_path("examples/demo_trace"), folder)), 0);
+    const char *output = NULL;
+    size_t commands = 0;
+    char *rest = file_read(source_path("docs/waits.md"), NULL);
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        if (strncmp(line, "$ cti ", strlen("$ cti ")) == 0) {
+            output = assert_status(shell(text_format("cd $1/.. && $CTI %s", line + strlen("$ cti ")), folder), 0).out;
+            commands++;
+        } else if (strcmp(line, "```") == 0) {
+            output = NULL;
+        } else if (output && strcmp(line, "...") != 0) {
+            assert_contains(output, line);
+        }
+    }
+    cr_assert_eq(commands, 3);
+}

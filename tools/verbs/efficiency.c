@@ -1,0 +1,76 @@
+#include "cti/collective.h"
+#include "tools/cli/shared.h"
+#include "tools/verbs/list.h"
+#include "tools/verbs/waits_common.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const Column columns[] = {
+    {"path", "Run", .meaning = AS_NAME},
+    {"ranks", "Ranks", .meaning = AS_COUNT},
+    {"elapsed", "Elapsed", AS_AMOUNT, .spare = 1},
+    {"parallel", "Parallel", .meaning = AS_SHARE},
+    {"load_balance", "Balance", .meaning = AS_SHARE},
+    {"communication", "Comm.", .meaning = AS_SHARE},
+    {"serialisation", "Serial.", .meaning = AS_SHARE},
+    {"transfer", "Transfer", .meaning = AS_SHARE},
+    {0},
+};
+
+static int print(const Input *inputs)
+{
+    const Command *command = inputs->command;
+    CTI_Table table = input_table(inputs, "efficiency");
+    const Scale scale = {CTI_Table_column(table, CTI_Table_find(table, "elapsed"))->ticks_per_second, shared->unit};
+    Document document = document_open(command->out, shared->format, command->verb, scale);
+    document_field(&document, (Column){"unit", .meaning = AS_LABEL}, cell_text(scale_unit_name(scale)));
+    document_field(&document, (Column){"partial", .meaning = AS_LABEL}, cell_bool(command->partial));
+    document_table(&document, "runs", columns);
+    bool lacks_factors = false;
+    for (size_t row = 0; row < CTI_Table_row_count(table); row++) {
+        Cell cells[CTI_LENGTH(columns)] = {cell_text(inputs[row].path)};
+        for (size_t i = 1; columns[i].key; i++) cells[i] = table_cell(table, row, columns[i].key);
+        document_row(&document, cells);
+        lacks_factors |= isnan(table_number(table, row, "transfer"));
+    }
+    document_gap(&document);
+    document_say(&document,
+                 "Parallel efficiency = load balance x communication, and communication = serialisation x "
+                 "transfer. The last two are estimated from the waits%s.",
+                 lacks_factors ? ", so they need a trace that shows all of them" : "");
+    result_say_notes(&document, inputs);
+    if (document.json) print_table(&document, input_table(inputs, "notes"), (Layout){.key = "notes"}, SIZE_MAX);
+    if (command->partial) document_say(&document, "This result is partial: some files could not be read whole.");
+    return document_close(&document);
+}
+
+static int run(Command *command)
+{
+    size_t count = 1;
+    while (command->operands[count]) count++;
+    Input *inputs = calloc(count, sizeof *inputs);
+    int result = CTI_Agree(CTI_GROUP_WORLD, inputs ? CTI_SUCCESS : CTI_OUT_OF_MEMORY());
+    if (!inputs) return result;
+    for (size_t i = 0; i < count && result == CTI_SUCCESS; i++)
+        result = input_open(command, command->operands[i], &inputs[i]);
+    if (result == CTI_SUCCESS) result = input_analyse(inputs, count, print, "efficiency %s", clocks_option());
+    for (size_t i = 0; i < count; i++) input_close(&inputs[i]);
+    free(inputs);
+    return result;
+}
+
+const Verb verb_efficiency = {
+    .name = "efficiency",
+    .operands = "PATH...",
+    .summary = "the POP efficiency factors, one row for each run",
+    .description = "Shows how much of the ranks' time is useful, which is all outside MPI calls, and splits the loss "
+                   "into uneven load, waiting that even load would not remove (serialisation), and moving data "
+                   "(transfer). A profile gives all factors but the last two. Each rank counts by its main thread.",
+    .takes = TAKES_ALL & ~(TAKES_METRIC | TAKES_FILTER | TAKES_TOP),
+    .options = (const Option[]){OPTION_NO_ALIGN, {0}},
+    .examples = (const Example[]){{"trace/", "See where a run loses its time."},
+                                  {"16-ranks/ 64-ranks/ 256-ranks/", "See which factor falls as a code scales."},
+                                  {0}},
+    .run = run,
+};
