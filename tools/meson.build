@@ -31,6 +31,7 @@ command_sources = files(
   'verbs/diff.c',
   'verbs/efficiency.c',
   'verbs/export.c',
+  'verbs/export_flows.c',
   'verbs/groups.c',
   'verbs/hist.c',
   'verbs/info.c',

@@ -1,10 +1,10 @@
-/* "matrix": point-to-point traffic between blocks of ranks, for drawing. */
+/* "matrix": point-to-point traffic between blocks of ranks, for drawing, and the heaviest pairs of single ranks. */
 #include "analysis/traffic/traffic.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_SIDE = 1024, MOST_CELLS = 128 * 128 };
+enum { LARGEST_SIDE = 1024, MOST_CELLS = 128 * 128, MOST_HEAVIEST = 5 };
 
 typedef struct {
     size_t side;    /* the most blocks each way */
@@ -23,6 +23,40 @@ static size_t fill(const Traffic *traffic, size_t first, size_t group, size_t si
         *cell = (SizeBin){cell->messages + pair->messages, cell->bytes + pair->bytes};
     }
     return used;
+}
+
+static int compare_bytes(const TrafficPair *a, const TrafficPair *b)
+{
+    return a->bytes != b->bytes ? ORDER(a->bytes, b->bytes) : ORDER(a->messages, b->messages);
+}
+
+static int compare_messages(const TrafficPair *a, const TrafficPair *b)
+{
+    return a->messages != b->messages ? ORDER(a->messages, b->messages) : ORDER(a->bytes, b->bytes);
+}
+
+typedef int PairOrder(const TrafficPair *a, const TrafficPair *b);
+
+/* Ties go to the lower ranks. */
+static bool is_heavier(const TrafficPair *a, const TrafficPair *b, PairOrder *compare)
+{
+    if (compare(a, b) != 0) return compare(a, b) > 0;
+    return a->sender != b->sender ? a->sender < b->sender : a->receiver < b->receiver;
+}
+
+static void publish_heaviest(const Run *run, const char *name, const Traffic *traffic, PairOrder *compare)
+{
+    const TrafficPair *heaviest[MOST_HEAVIEST + 1]; /* with room for the one that drops out */
+    for (size_t i = 0; i < traffic->pairs.count; i++) {
+        size_t at = cti_size_min(i, MOST_HEAVIEST);
+        for (; at > 0 && is_heavier(&traffic->pairs.items[i], heaviest[at - 1], compare); at--)
+            heaviest[at] = heaviest[at - 1];
+        heaviest[at] = &traffic->pairs.items[i];
+    }
+    CTI_Table table = RUN_TABLE(run, name, INDEX("sender"), INDEX("receiver"), COUNT("messages"), BYTES("bytes"));
+    for (size_t i = 0; i < cti_size_min(traffic->pairs.count, MOST_HEAVIEST); i++)
+        TABLE_ROW(table, cell_integer(heaviest[i]->sender), cell_integer(heaviest[i]->receiver),
+                  cell_integer(heaviest[i]->messages), cell_bytes(heaviest[i]->bytes));
 }
 
 static int publish(Run *run, void *state)
@@ -54,6 +88,8 @@ static int publish(Run *run, void *state)
             TABLE_ROW(table, cell_integer(i / side), cell_integer(i % side), cell_integer(cells[i].messages),
                       cell_bytes(cells[i].bytes));
     free(cells);
+    publish_heaviest(run, "matrix.by_bytes", traffic, compare_bytes);
+    publish_heaviest(run, "matrix.by_messages", traffic, compare_messages);
     return CTI_SUCCESS;
 }
 

@@ -46,5 +46,5 @@ Test(export, ranks_wait_their_turn_and_stop_on_a_write_error)
     const run_result alone = assert_status(CTI("export", "-j1", folder), 0);
     cr_assert_gt(alone.out_size, 7 << 20);
     cr_assert(strcmp(OUTPUT("export", "-j32", folder), alone.out) == 0);
-    assert_refused(CTI("export", "-j32", "-o/dev/full", folder), 1, "No space left");
+    assert_contains(assert_status(CTI("export", "-j32", "-o/dev/full", folder), 1).err, "No space left");
 }

@@ -1,58 +1,77 @@
 #include "tests/report/inputs.h"
 
-#include "cti/base/checked.h"
-#include "tests/tau/samples.h"
-
 #include <stdio.h>
 
 const char *write_skewed_trace(void)
 {
-    enum { MAIN = 1, SOLVE, BARRIER, SEND, INIT, START = 1000000007 };
-    const char *folder = scratch_folder();
-    for (unsigned rank = 0; rank < 8; rank++) {
-        const uint64_t solved = START + (rank == 5 ? 60000 : 20000);
-        const int64_t message = (int64_t)((rank + 1) % 8) << 24 | 1000;
-        const tau_record records[] = {
-            {INIT, 3, START, rank, 0},
-            {MAIN, 1, START, rank, 0},
-            {SOLVE, 1, START, rank, 0},
-            {SOLVE, -1, solved, rank, 0},
-            {SEND, message, solved, rank, 0},
-            {BARRIER, 1, solved, rank, 0},
-            {BARRIER, -1, START + 80000, rank, 0},
-            {MAIN, -1, START + 100000, rank, 0},
-        };
-        unsigned char bytes[CTI_LENGTH(records) * LARGEST_RECORD];
-        file_write(text_format("%s/tautrace.%u.0.0.trc", folder, rank), bytes,
-                   encode_records(records, CTI_LENGTH(records), layouts[0], bytes));
-        file_write_text(text_format("%s/events.%u.edf", folder, rank),
-                        "5 dynamic_trace_events\n1 A 0 \"main\" EntryExit\n2 A 0 \"solve\" EntryExit\n"
-                        "3 MPI 0 \"MPI_Barrier()\" EntryExit\n4 A -7 \"MESSAGE_SEND\" par\n5 A 0 \"EV_INIT\" none\n");
+    const char *scripts[8 + 1] = {0};
+    for (int rank = 0; rank < 8; rank++) {
+        const int solved = rank == 5 ? 60000 : 20000;
+        scripts[rank] = text_format(
+            "1000000 +main; 1000000-10%d solve; 10%d-1080000 MPI_Barrier barrier; 1100000 -main", solved, solved);
     }
+    return scripted_run(1, scripts);
+}
+
+const char *write_chain_of_calls(int depth)
+{
+    const char *script = "";
+    for (int level = depth; level > 0; level--)
+        script = text_format("%d +level%d;%s%d -level%d;", level, level, script, 100000 - level, level);
+    return RUN(script);
+}
+
+/* A merged TAU profile, up to its definitions of regions. */
+static FILE *begin_merged_profile(const char *folder)
+{
+    FILE *file = fopen(text_format("%s/tauprofile.xml", folder), "w");
+    cr_assert(file);
+    fprintf(file, "<profile_xml><definitions thread=\"*\"><metric id=\"0\"><name>TIME</name></metric>\n");
+    return file;
+}
+
+static void begin_rank(FILE *file, int rank)
+{
+    fprintf(file, "<thread id=\"%d\" node=\"%d\" context=\"0\" thread=\"0\"></thread>", rank, rank);
+    fprintf(file, "<profile thread=\"%d\"><interval_data metrics=\"0\">\n", rank);
+}
+
+static void end_merged_profile(FILE *file)
+{
+    fprintf(file, "</profile_xml>\n");
+    cr_assert(fclose(file) == 0);
+}
+
+const char *write_profile_by_rank(int ranks, int usual, int odd_rank, int odd)
+{
+    const char *folder = scratch_folder();
+    FILE *file = begin_merged_profile(folder);
+    fprintf(file, "<event id=\"0\"><name>work</name></event></definitions>\n");
+    for (int rank = 0; rank < ranks; rank++) {
+        const int time = rank == odd_rank ? odd : usual + rank % 2;
+        begin_rank(file, rank);
+        fprintf(file, "0 1 0 %d %d\n</interval_data></profile>\n", time, time);
+    }
+    end_merged_profile(file);
     return folder;
 }
 
 const char *write_profile_of(const char *const names[])
 {
     const char *rows = "";
-    int count = 0;
-    for (; names[count]; count++) rows = text_format("%s\"%s\" 1 0 %d 100 0\n", rows, names[count], 100 - count);
-    const char *folder = scratch_folder();
-    file_write_text(text_format("%s/profile.0.0.0", folder),
-                    text_format("%d templated_functions\n# Name\n%s0 aggregates\n", count, rows));
-    return folder;
+    for (int i = 0; names[i]; i++) rows = text_format("%s\"%s\" 1 0 %d 100 0\n", rows, names[i], 100 - i);
+    return tau_profiles(LIST(rows));
 }
 
 enum { COMMON_REGIONS = 25, RARE_REGIONS = 6000, PEERS_OF_RANK = 6 };
 
 static void write_huge_rank(FILE *file, int rank, int ranks, rng *random)
 {
-    fprintf(file, "<thread id=\"%d\" node=\"%d\" context=\"0\" thread=\"0\"></thread>", rank, rank);
-    fprintf(file, "<profile thread=\"%d\"><interval_data metrics=\"0\">\n", rank);
+    begin_rank(file, rank);
     for (int i = 0; i < COMMON_REGIONS + 2; i++) {
         const int region = i < COMMON_REGIONS ? i : COMMON_REGIONS + (2 * rank + i) % RARE_REGIONS;
         const double value = 1e11 * (1 + rng_fraction(random));
-        fprintf(file, "%d 123456789 0 %.0f %.0f\n", region, value, value);
+        fprintf(file, "%d 123456789 0 %.17g %.17g\n", region, value, value);
     }
     fprintf(file, "</interval_data><atomic_data>\n");
     for (int i = 0; i < PEERS_OF_RANK; i++)
@@ -63,9 +82,7 @@ static void write_huge_rank(FILE *file, int rank, int ranks, rng *random)
 const char *write_huge_profile(int ranks)
 {
     const char *folder = scratch_folder();
-    FILE *file = fopen(text_format("%s/tauprofile.xml", folder), "w");
-    cr_assert(file);
-    fprintf(file, "<profile_xml><definitions thread=\"*\"><metric id=\"0\"><name>TIME</name></metric>\n");
+    FILE *file = begin_merged_profile(folder);
     const char *markup = "";
     for (int i = 0; i < 100; i++) markup = text_format("%s<a>", markup);
     for (int i = 0; i < COMMON_REGIONS + RARE_REGIONS; i++)
@@ -75,14 +92,13 @@ const char *write_huge_profile(int ranks)
     fprintf(file, "</definitions>\n");
     rng random = {1};
     for (int rank = 0; rank < ranks; rank++) write_huge_rank(file, rank, ranks, &random);
-    fprintf(file, "</profile_xml>\n");
-    cr_assert(fclose(file) == 0);
+    end_merged_profile(file);
     return folder;
 }
 
 const char *make_report(const char *input, const char *const options[], int status)
 {
     const char *page = text_format("%s/report.html", scratch_folder());
-    assert_status(run(list_join(LIST(build_path("tools/cti"), "report", input, "-o", page), options)), status);
+    assert_status(run(list_join(LIST(cti_path(), "report", input, "-o", page), options)), status);
     return page;
 }

@@ -3,7 +3,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <yajl/yajl_tree.h>
 
 #define DATA_OPENING "<script id=\"data\" type=\"application/json\">"
 
@@ -15,36 +14,83 @@ static const char *data_of(const char *page)
     return text_format("%.*s", (int)strcspn(data, "<"), data);
 }
 
-static double number_at(yajl_val array, size_t index)
+static yajl_val report_of(const char *input, const char *const options[])
 {
-    return YAJL_GET_DOUBLE(array->u.array.values[index]);
+    return json_parse(data_of(make_report(input, options, 0)));
 }
 
-/* Checks each class's area under the time line against its ticks, and that intervals are neither few nor many. */
-static void assert_timeline(const char *page, double start, double end, double computation, double collective)
+static double timeline_number(yajl_val report, const char *column, size_t row)
 {
-    yajl_val root = yajl_tree_parse(data_of(page), NULL, 0);
-    yajl_val edges = yajl_tree_get(root, (const char *[]){"timeline", "edges", NULL}, yajl_t_array);
-    yajl_val classes = yajl_tree_get(root, (const char *[]){"timeline", "classes", NULL}, yajl_t_array);
-    cr_assert(edges && classes);
-    const size_t count = edges->u.array.len - 1;
-    cr_assert(count >= 255 && count <= 512 && number_at(edges, 0) == start && number_at(edges, count) == end);
-    const double expected[] = {computation, 0, collective, 0, 0};
-    for (size_t time_class = 0; time_class < 5; time_class++) {
-        double area = 0;
-        for (size_t i = 0; i < count; i++)
-            area += number_at(classes->u.array.values[time_class], i) * (number_at(edges, i + 1) - number_at(edges, i));
-        cr_assert(fabs(area - expected[time_class]) < 0.5, "class %zu has %f", time_class, area);
-    }
-    yajl_tree_free(root);
+    return YAJL_GET_DOUBLE(json_at(report, text_format("tables/timeline/columns/%s/numbers/%zu", column, row)));
 }
 
-Test(report, has_a_time_line_that_adds_up_to_the_profile)
+static const char *timeline_name(yajl_val report, const char *column, size_t row)
+{
+    const char *index = json_text_at(report, text_format("tables/timeline/columns/%s/names/%zu", column, row));
+    return json_text_at(report, text_format("names/%s", index));
+}
+
+/* The area under the timeline of one class on one kind of location, in ticks. */
+static long long area_of(yajl_val report, const char *kind, const char *time_class)
+{
+    double area = 0;
+    for (size_t row = 0; row < json_count(report, "tables/timeline/rows"); row++)
+        if (strcmp(timeline_name(report, "kind", row), kind) == 0 &&
+            strcmp(timeline_name(report, "class", row), time_class) == 0)
+            area += timeline_number(report, "occupancy", row) *
+                    (timeline_number(report, "end", row) - timeline_number(report, "start", row));
+    return llround(area);
+}
+
+static void assert_timeline(yajl_val report, double start, double end, long long computation, long long collective)
+{
+    const size_t rows = json_count(report, "tables/timeline/rows");
+    const double zero = (double)json_count(report, "input/start");
+    cr_assert(rows >= 256 && rows <= 1024, "%zu rows", rows);
+    cr_assert(timeline_number(report, "start", 0) - zero == start &&
+              timeline_number(report, "end", rows - 1) - zero == end);
+    cr_assert_eq(area_of(report, "cpu", "computation"), computation);
+    cr_assert_eq(area_of(report, "cpu", "collective"), collective);
+}
+
+Test(report, has_a_timeline_that_adds_up_to_the_profile)
 {
     const char *trace = write_skewed_trace();
-    assert_timeline(make_report(trace, NULL, 0), 0, 100000, 360000, 440000);
-    assert_timeline(make_report(trace, LIST("--from", "10ms", "--to", "50ms"), 0), 10000, 50000, 110000, 210000);
-    assert_timeline(make_report(trace, LIST("--exclude", "solve", "--locations", "5"), 0), 0, 100000, 20000, 20000);
+    assert_timeline(report_of(trace, NULL), 0, 100000, 360000, 440000);
+    assert_timeline(report_of(trace, LIST("--from", "10us", "--to", "50us")), 10000, 50000, 110000, 210000);
+    assert_timeline(report_of(trace, LIST("--exclude", "solve", "--locations", "5")), 0, 100000, 80000, 20000);
+}
+
+Test(report, has_a_timeline_with_the_classes_of_classify)
+{
+    const char *const *traces =
+        LIST(generated((trace_shape){.locations = 4, .events = 400, .irregular = true, .with_gpus = true}),
+             scripted_run(
+                 2, LIST("0 . send 0; 100-200 work; 700-800 MPI_Recv; 999 . recv 0", "100-200 work; 700-800 work")));
+    for (; *traces; traces++) {
+        yajl_val report = report_of(*traces, NULL);
+        yajl_val classes = json_at(JSON("classify", *traces), "classes");
+        cr_assert_gt(classes->u.array.len, 0);
+        for (size_t i = 0; i < classes->u.array.len; i++) {
+            yajl_val row = classes->u.array.values[i];
+            cr_assert_eq(area_of(report, json_text_at(row, "kind"), json_text_at(row, "class")),
+                         (long long)json_count(row, "exclusive"));
+        }
+    }
+}
+
+/* Rank 1's clock is 5,000 ticks behind, so it seems to leave the barrier before rank 0 enters it. */
+Test(report, aligns_the_timeline_unless_told_not_to)
+{
+    const char *trace =
+        RUN("5000-6000 work; 6000-6000 MPI_Barrier barrier", "0-1000 work; 1000-1000 MPI_Barrier barrier");
+    yajl_val aligned = report_of(trace, NULL);
+    cr_assert_eq(timeline_number(aligned, "start", 0), 5000);
+    cr_assert_eq(timeline_number(aligned, "occupancy", 0), 2);
+    assert_contains(json_text_at(aligned, "notes/0/texts/0"), "aligned");
+    yajl_val recorded = report_of(trace, LIST("--no-align"));
+    cr_assert_eq(timeline_number(recorded, "start", 0), 0);
+    cr_assert_eq(timeline_number(recorded, "occupancy", 0), 1);
 }
 
 Test(report, is_the_same_on_any_number_of_threads)
@@ -75,6 +121,6 @@ Test(report, leaves_an_earlier_page_alone_when_it_fails)
 {
     const char *page = scratch_path("report.html");
     file_write_text(page, "earlier");
-    assert_status(run(LIST(build_path("tools/cti"), "report", scratch_folder(), "-o", page)), 1);
+    assert_status(run(LIST(cti_path(), "report", scratch_folder(), "-o", page)), 1);
     cr_assert(strcmp(file_read(page, NULL), "earlier") == 0);
 }

@@ -1,14 +1,16 @@
 #include "tools/report/data.h"
 
+#include "analysis/base/units.h"
 #include "tools/print/text.h"
 
-#include <inttypes.h>
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define ELLIPSIS "\xE2\x80\xA6"
 
-enum { NAMES_BYTES = 1200 * 1000, LONGEST_NAME = 64 * 1024, ESCAPE_BYTES = sizeof "\\u003c" - 1 };
+enum { DATA_VERSION = 2 };
+enum { NAMES_BYTES = 1000 * 1000, LONGEST_NAME = 64 * 1024, LONGEST_TEXT = 2048, ESCAPE_BYTES = sizeof "\\u003c" - 1 };
 
 /* Only a '<' can end a script element or open a comment in it, and JSON has one only inside a string. */
 static void write_escaped(void *out, const char *text, size_t size)
@@ -37,7 +39,7 @@ int data_open(FILE *out, Data *data)
     if (!data->json) return CTI_OUT_OF_MEMORY();
     yajl_gen_config(data->json, yajl_gen_print_callback, write_escaped, out);
     data_object(data, NULL);
-    data_count(data, "format_version", JSON_FORMAT_VERSION);
+    data_number(data, "format_version", cell_integer(DATA_VERSION));
     return CTI_SUCCESS;
 }
 
@@ -63,41 +65,27 @@ void data_array_end(Data *data)
     yajl_gen_array_close(data->json);
 }
 
-void data_null(Data *data, const char *key)
+void data_number(Data *data, const char *key, Cell number)
 {
+    const cti_int128 exact_in_double = (cti_int128)1 << DBL_MANT_DIG;
+    const Number digits = number_exact(number, AS_NUMBER, (Scale){0});
     write_key(data, key);
-    yajl_gen_null(data->json);
-}
-
-void data_text(Data *data, const char *key, const char *text)
-{
-    write_key(data, key);
-    data_check(data, json_text(data->json, text));
-}
-
-void data_count(Data *data, const char *key, uint64_t count)
-{
-    char text[32];
-    write_key(data, key);
-    yajl_gen_number(data->json, text, (size_t)snprintf(text, sizeof text, "%" PRIu64, count));
-}
-
-void data_real(Data *data, const char *key, double value, Digits digits)
-{
-    char text[32];
-    write_key(data, key);
-    yajl_gen_number(data->json, text, (size_t)snprintf(text, sizeof text, "%.*g", (int)digits, value));
+    if (number.kind == CELL_NONE)
+        yajl_gen_null(data->json);
+    else if (number.kind == CELL_INTEGER && (number.integer >= exact_in_double || number.integer <= -exact_in_double))
+        data_check(data, json_text(data->json, digits.text));
+    else
+        yajl_gen_number(data->json, digits.text, strlen(digits.text));
 }
 
 void data_name(Data *data, const char *key, const char *name)
 {
     size_t index = 0;
     data_check(data, cti_names_intern(&data->names, name, &index));
-    data_count(data, key, index);
+    data_number(data, key, cell_integer(index));
 }
 
-/* The length of the longest start of a name that surely fits in `room` bytes of JSON, and the bytes that it may take.
- */
+/* How much of a name surely fits in `room` bytes of JSON. *bytes gets the most that this part can take there. */
 static size_t fitting_length(const char *name, size_t room, size_t *bytes)
 {
     size_t length = 0;
@@ -124,7 +112,7 @@ static size_t room_for_each(const cti_names *names)
     }
 }
 
-static void write_name(Data *data, const char *name, size_t room)
+static void write_shortened(Data *data, const char *name, size_t room)
 {
     size_t bytes = 0;
     const size_t length = fitting_length(name, room, &bytes);
@@ -133,15 +121,21 @@ static void write_name(Data *data, const char *name, size_t room)
         data_check(data, CTI_OUT_OF_MEMORY());
         return;
     }
-    data_text(data, NULL, shown);
+    data_check(data, json_text(data->json, shown));
     free(shown);
+}
+
+void data_text(Data *data, const char *key, const char *text)
+{
+    write_key(data, key);
+    write_shortened(data, text, LONGEST_TEXT);
 }
 
 int data_close(Data *data)
 {
     const size_t room = room_for_each(&data->names);
     data_array(data, "names");
-    for (size_t i = 0; i < data->names.texts.count; i++) write_name(data, data->names.texts.items[i], room);
+    for (size_t i = 0; i < data->names.texts.count; i++) write_shortened(data, data->names.texts.items[i], room);
     data_array_end(data);
     data_object_end(data);
     yajl_gen_free(data->json);

@@ -3,6 +3,7 @@
 #ifndef TOOLS_REPORT_DATA_H
 #define TOOLS_REPORT_DATA_H
 
+#include "analysis/base/cell.h"
 #include "cti/base/names.h"
 #include "tools/print/json.h"
 
@@ -25,17 +26,14 @@ void data_object_end(Data *data);
 void data_array(Data *data, const char *key);
 void data_array_end(Data *data);
 
-void data_null(Data *data, const char *key);
+/* Exactly, or null for an empty cell. A whole number that a double cannot hold is written as a string of digits. */
+void data_number(Data *data, const char *key, Cell number);
+
+/* In place, and shortened to a few kilobytes. */
 void data_text(Data *data, const char *key, const char *text);
-void data_count(Data *data, const char *key, uint64_t count);
 
-/* Digits are most of a large report, so each number has only as many as its use needs. */
-typedef enum { DIGITS_FOR_COLOUR = 4, DIGITS_FOR_TEXT = 7, DIGITS_FOR_AXIS = 15 } Digits;
-
-void data_real(Data *data, const char *key, double value, Digits digits);
-
-/* Text from the input, as an index into the names. Each is stored once, and the longest are shortened as far as it
- * takes for all to fit a fixed size. */
+/* As an index into the names. Each is stored once, and the longest are shortened as far as it takes for all to fit a
+ * fixed size. */
 void data_name(Data *data, const char *key, const char *name);
 
 #endif

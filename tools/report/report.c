@@ -1,7 +1,8 @@
 #include "cti/collective.h"
+#include "tools/report/contents.h"
 #include "tools/report/page.h"
-#include "tools/report/write.h"
 #include "tools/verbs/list.h"
+#include "tools/verbs/waits_common.h"
 
 #include <unistd.h>
 
@@ -11,19 +12,17 @@ static int write_page(const Input *input)
     (void)fputs((const char *)page_before_data, out);
     Data data;
     CTI_TRY(data_open(out, &data));
-    write_tables(&data, input);
+    contents_write(&data, input);
     CTI_TRY(data_close(&data));
     (void)fputs((const char *)page_after_data, out);
     return CTI_SUCCESS;
 }
 
-/* Each part is bounded, so that the page stays under 5 MB. */
 static int make_report(Input *input)
 {
-    return input_analyse(
-        input, 1, write_page,
-        "profile findings heatmap timeline cluster classify hist hist.bins=16 hist.keep=0 "
-        "tree tree.top=5000 tree.threshold=1e-300 comm comm.top=5 matrix matrix.side=256 matrix.all-ranks=true");
+    if (!input->about->has_records) return input_analyse(input, 1, write_page, "%s", contents_request);
+    CTI_TRY(CTI_Reader_span(input->reader, &input->start, NULL));
+    return input_analyse(input, 1, write_page, "%s %s %s", contents_request, contents_trace_request, clocks_option());
 }
 
 static int run(Command *command)
@@ -40,10 +39,11 @@ const Verb verb_report = {
     .name = "report",
     .operands = "PATH",
     .summary = "one self-contained HTML page with findings and charts",
-    .description = "Reads the input once, and writes a web page that needs no network. It opens with findings in plain "
-                   "words. Then come the profile, a heat map of regions by location, a flame graph, time by class over "
-                   "the run, the communication matrix, histograms and clusters.",
+    .description = "Writes a web page that needs no network. It opens with at most five findings in plain words. Then "
+                   "come efficiency, wait states, their causes and the critical path, the run over time, the profile, "
+                   "a heat map of regions by location, a flame graph, communication, histograms and clusters.",
     .takes = TAKES_ALL & ~(TAKES_FORMAT | TAKES_TOP),
+    .options = (const Option[]){OPTION_NO_ALIGN, {0}},
     .examples = (const Example[]){{"-o report.html trace/", "Report on the whole run."},
                                   {"--from 2s --to 3s -o second.html trace/", "Report on one second of it."},
                                   {"--kind gpu -o gpu.html trace/", "Report on the GPU streams alone."},

@@ -6,7 +6,10 @@
 #include "tools/cli/notice.h"
 #include "tools/cli/output.h"
 #include "tools/cli/shared.h"
+#include "tools/print/table.h"
+#include "tools/verbs/export_flows.h"
 #include "tools/verbs/list.h"
+#include "tools/verbs/waits_common.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,6 +19,7 @@
 typedef struct {
     Input *input;
     Relay relay;
+    Flows flows;
     CTI_ARRAY(char *) names; /* by region: as a JSON string, or NULL if it is filtered out */
     char *metric;            /* likewise, if --metric was given */
     bool begun;
@@ -47,12 +51,12 @@ static void put_number(cti_writer *out, const char *prefix, cti_int128 number)
 }
 
 /* Microseconds since the start of the trace, to the nanosecond. */
-static void put_time(cti_writer *out, const CTI_Input *about, uint64_t time)
+static void put_time(cti_writer *out, const Input *input, uint64_t time)
 {
-    const uint64_t ticks = time < about->start ? about->start - time : time - about->start;
-    const cti_int128 nanoseconds = (cti_int128)ticks * 1000000000 / about->ticks_per_second;
+    const uint64_t ticks = time < input->start ? input->start - time : time - input->start;
+    const cti_int128 nanoseconds = (cti_int128)ticks * 1000000000 / input->about->ticks_per_second;
     const int rest = (int)(nanoseconds % 1000);
-    put_number(out, time < about->start ? "-" : "", nanoseconds / 1000);
+    put_number(out, time < input->start ? "-" : "", nanoseconds / 1000);
     cti_write(out, (char[]){'.', (char)('0' + rest / 100), (char)('0' + rest / 10 % 10), (char)('0' + rest % 10)}, 4);
 }
 
@@ -84,6 +88,19 @@ static void put_message(cti_writer *out, const CTI_Record *record)
     put_text(out, "}");
 }
 
+/* "bp":"e" ties an arrow's head to the slice that holds it, and not to the next one. */
+static void put_flow(Export *export, const char *opening, size_t location, const CTI_Record *record)
+{
+    const uint64_t flow = flows_take(&export->flows, location, record);
+    if (!flow) return;
+    cti_writer *out = &export->relay.held;
+    put_text(out, opening);
+    put_time(out, export->input, record->time);
+    put_text(out, record->kind == CTI_RECORD_SEND ? ",\"ph\":\"s\"" : ",\"ph\":\"f\",\"bp\":\"e\"");
+    put_number(out, ",\"cat\":\"flow\",\"name\":\"message\",\"id\":", flow);
+    put_text(out, "},\n");
+}
+
 /* Viewers take id 0 for the system's idle task, so ids count from 1. */
 static uint64_t process_id(const CTI_Location *location)
 {
@@ -103,12 +120,14 @@ static int feed(size_t location, const CTI_Record *records, size_t count, void *
         const bool is_call = record->kind == CTI_RECORD_ENTER || record->kind == CTI_RECORD_LEAVE;
         if (is_call && !export->names.items[record->region]) continue;
         put_text(out, opening);
-        put_time(out, export->input->about, record->time);
+        put_time(out, export->input, record->time);
         if (is_call)
             put_call(export, record);
         else
             put_message(out, record);
         put_text(out, "},\n");
+        if (record->kind == CTI_RECORD_SEND || record->kind == CTI_RECORD_RECEIVE)
+            put_flow(export, opening, location, record);
     }
     return relay_offer(&export->relay);
 }
@@ -141,50 +160,63 @@ static int write_name(FILE *out, const char *subject, const CTI_Location *locati
     return CTI_SUCCESS;
 }
 
-static int write_location_names(FILE *out, const CTI_Location *location, size_t index)
+static int write_location_names(FILE *out, const CTI_Location *location, size_t index, const char *label)
 {
     char name[512];
     (void)snprintf(name, sizeof name, "Rank %d", location->rank);
     CTI_TRY(write_name(out, "process", location, index, name));
     fputs(",\n", out);
-    (void)snprintf(name, sizeof name, "Location %s%s%s", location->name, *location->label ? ": " : "", location->label);
+    (void)snprintf(name, sizeof name, "%s (location %s%s%s)", label, location->name, *location->label ? ": " : "",
+                   location->label);
     return write_name(out, "thread", location, index, name);
 }
 
 static int write_ending(Export *export)
 {
     FILE *out = begin(export);
-    const char *separator = "";
-    for (size_t i = 0; i < export->input->about->location_count; i++) {
-        const CTI_Location *location = input_location(export->input, i);
-        if (!location->selected) continue;
-        fputs(separator, out);
-        CTI_TRY(write_location_names(out, location, i));
-        separator = ",\n";
+    CTI_Table locations = input_table(export->input, "definitions");
+    for (size_t row = 0; row < CTI_Table_row_count(locations); row++) {
+        const size_t index = (size_t)table_number(locations, row, "location");
+        fputs(row ? ",\n" : "", out);
+        CTI_TRY(write_location_names(out, input_location(export->input, index), index,
+                                     table_cell(locations, row, "location_label").text));
     }
     fputs("\n]}\n", out);
     return CTI_SUCCESS;
 }
 
-static int export_input(Input *input)
+static int write_events(Export *export)
 {
-    CTI_TRY(input_require_trace(input, "export"));
-    Export export = {.input = input,
-                     .relay = {CTI_GROUP_WORLD, input->command->rank, input->command->ranks, copy_out, .arg = &export}};
+    Input *input = export->input;
     const unsigned what = CTI_READ_CALLS | CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_COLLECTIVES;
     const size_t *share = NULL;
     size_t count = 0;
     CTI_TRY(CTI_Reader_share(input->reader, &share, &count));
-    int result = shared->metric ? json_quote(input->metric->name, &export.metric) : CTI_SUCCESS;
+    int result = flows_scatter(&export->flows, share, count);
+    if (result == CTI_SUCCESS && shared->metric) result = json_quote(input->metric->name, &export->metric);
     for (size_t i = 0; i < count && result == CTI_SUCCESS; i++)
-        result = CTI_Reader_read(input->reader, share[i], what, feed, &export, NULL);
-    result = CTI_Agree(CTI_GROUP_WORLD, relay_finish(&export.relay, result));
-    if (result == CTI_SUCCESS) result = input_analyse(input, 1, NULL, NULL);
+        result = CTI_Reader_read(input->reader, share[i], what, feed, export, NULL);
+    return CTI_Agree(CTI_GROUP_WORLD, relay_finish(&export->relay, result));
+}
+
+/* The analysis leaves the reader's clocks aligned. "info" reads every location, so that all damage is warned of. */
+static int export_input(Input *input)
+{
+    CTI_TRY(input_require_trace(input, "export"));
+    CTI_TRY(CTI_Reader_span(input->reader, &input->start, NULL));
+    Export export = {.input = input,
+                     .relay = {CTI_GROUP_WORLD, input->command->rank, input->command->ranks, copy_out, .arg = &export}};
+    input->stream = flows_collect;
+    input->stream_arg = &export.flows;
+    int result =
+        CTI_Agree(CTI_GROUP_WORLD, input_analyse(input, 1, NULL, "messages info definitions %s", clocks_option()));
+    if (result == CTI_SUCCESS) result = write_events(&export);
     if (result == CTI_SUCCESS && input->command->rank == 0) result = write_ending(&export);
 
     for (size_t i = 0; i < export.names.count; i++) free(export.names.items[i]);
     free(export.names.items);
     free(export.metric);
+    free(export.flows.ends.items);
     return result;
 }
 
@@ -198,12 +230,14 @@ const Verb verb_export = {
     .operands = "PATH",
     .summary = "a trace as Chrome trace JSON, for Perfetto",
     .description = "Writes a trace in Chrome's trace event format, which Perfetto opens as a timeline: a process for "
-                   "each rank, a thread for each location, a slice for each call and a mark for each message. With "
+                   "each rank, a thread for each location, a slice for each call and an arrow for each message. Clocks "
+                   "that disagree are aligned, as in cti waits. With "
                    "--metric, each slice also carries that counter. The result is several times the size of the trace, "
                    "so select what you want to see.",
     .takes = TAKES_ALL & ~(TAKES_FORMAT | TAKES_TOP),
     .options = (const Option[]){{"format", .help = "the only format", option_choice, &format_choice,
                                  (const char *const[]){"json", NULL}},
+                                OPTION_NO_ALIGN,
                                 {0}},
     .examples = (const Example[]){{"-o trace.json run/", "Convert all of a trace."},
                                   {"--locations 0-7 --from 2s --to 2.5s -o part.json run/",

@@ -1,26 +1,31 @@
-// Point-to-point messages as a matrix and by size, and collectives apart.
+// Point-to-point messages as a matrix and by size, and other traffic apart.
 
-/** @typedef {{title: string, of: (pair: Pair) => number, format: (value: number) => string}} Traffic */
+/**
+ * @typedef {object} Weight
+ * @property {string} title
+ * @property {"bytes"|"messages"} column
+ * @property {(value: Exact) => string} format
+ */
 
-/** @type {Traffic[]} */
-const TRAFFIC = [
-  { title: "Bytes", of: (pair) => pair[3], format: formatBytes },
-  { title: "Messages", of: (pair) => pair[2], format: formatCount },
+/** @type {Weight[]} */
+const WEIGHTS = [
+  { title: "Bytes", column: "bytes", format: formatBytes },
+  { title: "Messages", column: "messages", format: formatCount },
 ];
 
-/** @type {(cell: number) => string} */
-function formatRanks(cell) {
-  const { group, ranks } = report.communication;
-  return group > 1 ? `ranks ${cell * group}–${Math.min((cell + 1) * group, ranks) - 1}` : `rank ${cell}`;
+/** @type {(block: number) => string} */
+function formatRanks(block) {
+  const [{ group, ranks }] = tables["matrix.axis"];
+  const [low, high] = [block * group, Math.min((block + 1) * group, ranks) - 1];
+  return high > low ? `ranks ${low}–${high}` : `rank ${low}`;
 }
 
-/** @type {(width: number, traffic: Traffic) => HTMLElement} */
-function drawMatrix(width, traffic) {
-  const { ranks, group, cells } = report.communication;
-  const side = Math.ceil(ranks / group);
-  const room = Math.min(width - AXIS_MARGIN - PLOT_MARGIN, Math.max(320, side * 48));
-  const size = side * 8 <= room ? Math.floor(room / side) * side : room;
-  const ticks = cellTicks(side, size / 44, (index) => String(index * group));
+/** @type {(width: number, weight: Weight) => HTMLElement} */
+function drawMatrix(width, weight) {
+  const [{ group, blocks }] = tables["matrix.axis"];
+  const room = Math.min(width - AXIS_MARGIN - PLOT_MARGIN, Math.max(320, blocks * 48));
+  const size = blocks * 8 <= room ? Math.floor(room / blocks) * blocks : room;
+  const ticks = cellTicks(blocks, size / 44, (index) => String(index * group));
   const plot = makePlot(
     { left: AXIS_MARGIN, width: size, height: size },
     { title: "Receiver (rank)", ticks },
@@ -28,109 +33,125 @@ function drawMatrix(width, traffic) {
   );
   plot.root.classList.add("matrix");
 
-  const most = largest(cells.map(traffic.of)) || 1;
-  const { canvas, paint } = cellGrid(plot, side, side);
-  for (const cell of cells) paint(cell[1], cell[0], rampColour(SEQUENTIAL, traffic.of(cell) / most));
-  withTooltip(canvas, (x, y) => {
-    const [sender, receiver] = [Math.floor(y * side), Math.floor(x * side)];
-    const cell = cells.find((each) => each[0] === sender && each[1] === receiver);
-    const amount = cell ? phrase`${strong(formatBytes(cell[3]))} in ${counted(cell[2], "message")}` : "No messages";
-    return [`From ${formatRanks(sender)} to ${formatRanks(receiver)}`, amount];
-  });
-  return plot.root;
+  const ramp = sequentialRamp();
+  const most = largest(tables.matrix.map((cell) => cell[weight.column])) || 1;
+  const { canvas, paint } = cellGrid(plot, blocks, blocks);
+  for (const cell of tables.matrix) paint(cell.column, cell.row, rampColour(ramp, Number(cell[weight.column]) / most));
+
+  /** @type {Chart["describe"]} */
+  const describe = (part) => {
+    const [sender, receiver] = [Math.floor(part / blocks), part % blocks];
+    const cell = tables.matrix.find(({ row, column }) => row === sender && column === receiver);
+    return [
+      `From ${formatRanks(sender)} to ${formatRanks(receiver)}`,
+      cell ? phrase`${strong(formatBytes(cell.bytes))} in ${counted(cell.messages, "message")}` : "No messages",
+    ];
+  };
+  return finishPlot(plot, { title: "Senders by receivers", layout: gridLayout(blocks, blocks), describe }, canvas);
 }
 
-/** @returns {HTMLElement} */
-function matrixPanel() {
-  let traffic = TRAFFIC[0];
-  const legend = element("div");
+/** @type {(title: string, pairs: Pair[]) => Content[]} */
+function pairsPanel(title, pairs) {
+  const rows = pairs.map(({ sender, receiver, messages, bytes }) => [
+    `${sender} → ${receiver}`,
+    formatCount(messages),
+    formatBytes(bytes),
+  ]);
+  return rows.length > 0 ? [heading(title), simpleTable(["Sender → receiver", "Messages", "Bytes"], rows)] : [];
+}
+
+/** @returns {{matrix: HTMLElement, heaviest: HTMLElement}} Both follow one choice of bytes or messages. */
+function matrixPanels() {
+  let [weight] = WEIGHTS;
+  const key = element("div");
+  const heaviest = element("div", "heaviest");
   const chart = fitted((width) => {
-    legend.replaceChildren(
-      rampLegend(SEQUENTIAL, "0", traffic.format(largest(report.communication.cells.map(traffic.of)))),
-    );
-    return drawMatrix(width, traffic);
+    const { column, format } = weight;
+    key.replaceChildren(rampLegend(sequentialRamp(), "0", format(exactLargest(tables.matrix.map((c) => c[column])))));
+    heaviest.replaceChildren(...pairsPanel(`Heaviest pairs, by ${column}`, tables[`matrix.by_${column}`]));
+    return drawMatrix(width, weight);
   });
-  const trafficChoice = choice(TRAFFIC, (chosen) => {
-    traffic = chosen;
+  const weightButtons = choice(WEIGHTS, (chosen) => {
+    weight = chosen;
     chart.redraw();
   });
-  return element(
-    "div",
-    "",
-    element("h3", "", "Point-to-point matrix"),
-    element("div", "controls", trafficChoice, legend),
-    chart.holder,
-  );
+  const controls = element("div", "controls", weightButtons, key);
+  return { matrix: element("div", "", heading("Point-to-point matrix"), controls, chart.holder), heaviest };
 }
 
-/** @type {(bin: number) => string} */
+/**
+ * Bin 0 is for empty messages, and each later one starts at a power of two.
+ * @type {(bin: number) => string}
+ */
 const sizeBinStart = (bin) => formatBytes(Math.floor(2 ** (bin - 1))).replace(/\.0+(?=\s)/, "");
 
 /** @returns {Content[]} */
 function sizesPanel() {
-  const { sizes, first_size: firstUsed } = report.communication;
+  const sizes = tables["comm.sizes"];
   if (sizes.length === 0) return [];
+  const bins = sizes.map(({ low }) => (low > 0 ? Math.round(Math.log2(Number(low))) + 1 : 0));
 
   // A lone bar gets empty neighbours, to show the scale.
-  const padding = sizes.length < 4 ? 2 : 0;
-  const first = Math.max(firstUsed - padding, 0);
-  const counts = [...Array(firstUsed - first).fill(0), ...sizes, ...Array(padding).fill(0)];
+  const padding = largest(bins) - bins[0] < 3 ? 2 : 0;
+  const start = Math.max(bins[0] - padding, 0);
+  const counts = Array.from({ length: largest(bins) + padding + 1 - start }, (_, at) =>
+    Number(sizes[bins.indexOf(start + at)]?.messages ?? 0),
+  );
   const chart = fitted((width) => {
     const step = Math.ceil((counts.length * 72) / width);
-    const ticks = [...counts, 0].map((_, edge) => ({ at: edge / counts.length, label: sizeBinStart(first + edge) }));
+    const ticks = [...counts, 0].map((_, edge) => ({ at: edge / counts.length, label: sizeBinStart(start + edge) }));
     return barChart({
       width,
       counts,
       x: { title: "Size", ticks: ticks.filter((_, edge) => edge % step === 0) },
       yTitle: "Messages",
       describe: (at) => [
-        `From ${sizeBinStart(first + at)} to under ${sizeBinStart(first + at + 1)}`,
+        `From ${sizeBinStart(start + at)} to under ${sizeBinStart(start + at + 1)}`,
         strong(counted(counts[at], "message")),
       ],
     });
   });
-  chart.holder.className = "class-1";
-  return [element("h3", "", "Message sizes"), chart.holder];
-}
-
-/** @returns {Content[]} */
-function heaviestPanel() {
-  const rows = report.communication.heaviest.map(([sender, receiver, messages, bytes]) => [
-    `${sender} → ${receiver}`,
-    formatCount(messages),
-    formatBytes(bytes),
-  ]);
-  return [element("h3", "", "Heaviest pairs"), simpleTable(["Sender → receiver", "Messages", "Bytes"], rows)];
+  chart.holder.className = toneOf("point-to-point");
+  return [heading("Message sizes"), chart.holder];
 }
 
 /** @returns {Content[]} */
 function collectivesPanel() {
-  const rows = report.communication.collectives.map(({ name, calls, sent, received }) => [
-    name,
-    formatCount(calls),
-    formatBytes(sent),
-    formatBytes(received),
+  const rows = tables["comm.collectives"].map((row) => [
+    row.collective,
+    formatCount(row.calls),
+    formatBytes(row.bytes_sent),
+    formatBytes(row.bytes_received),
   ]);
   if (rows.length === 0) return [];
-  return [
-    element("h3", "", "Collectives, summed over ranks"),
-    simpleTable(["Operation", "Calls", "Sent", "Received"], rows),
-  ];
+  return [heading("Collectives, summed over ranks"), simpleTable(["Operation", "Calls", "Sent", "Received"], rows)];
+}
+
+/** @returns {Content[]} */
+function copiesPanel() {
+  const rows = tables["comm.copies"].map((row) => [row.direction, formatCount(row.copies), formatBytes(row.bytes)]);
+  if (rows.length === 0) return [];
+  return [heading("Copies between host and device"), simpleTable(["Direction", "Copies", "Bytes"], rows)];
 }
 
 /** @returns {Content[]} */
 function communicationView() {
-  const { messages, group } = report.communication;
-  if (messages === 0) {
+  const [{ pairs }] = tables["comm.summary"];
+  const others = [...collectivesPanel(), ...pairsPanel("One-sided traffic", tables["comm.rma"]), ...copiesPanel()];
+  const warnings = notesOn(["incomplete"]);
+  if (pairs === 0) {
     const absent = isTrace
       ? "No point-to-point message was recorded in what was read."
       : "This profile does not say who sent to whom. TAU records that with TAU_COMM_MATRIX=1.";
-    return [element("div", "halves", element("div", "", lack(absent), ...collectivesPanel()))];
+    return [...warnings, element("div", "halves", element("div", "", lack(absent), ...others))];
   }
-  const cell = group > 1 ? ` Each cell adds up ${group} senders and ${group} receivers.` : "";
-  const details = element("div", "", ...sizesPanel(), ...heaviestPanel(), ...collectivesPanel());
-  return [
-    note(`Ranks are world ranks. A blank cell had no messages.${cell}`),
-    element("div", "halves", matrixPanel(), details),
+  const [{ group }] = tables["matrix.axis"];
+  const about = [
+    "Ranks are world ranks. A blank cell had no messages.",
+    group > 1 ? `Each cell adds up ${group} senders and ${group} receivers.` : "",
   ];
+  const { matrix, heaviest } = matrixPanels();
+  const details = element("div", "", ...sizesPanel(), heaviest, ...others);
+  const panels = element("div", "halves", matrix, details);
+  return [...descriptionsOn(["messages"]), note(about.join(" ")), ...warnings, panels];
 }

@@ -1,138 +1,187 @@
-// What the command wrote into the page. Amounts are in the metric's own units, and a Name is an index into `names`.
+// What the command wrote into the page: parts of the library's tables, under the library's names for their columns.
+// Amounts are in the metric's own units, and times in ticks.
 
-/** @typedef {number} Name */
+/** @typedef {number|bigint} Exact A bigint only where a number would round it. */
 
 /**
  * @typedef {object} Input
- * @property {Name} path
- * @property {Name} summary
- * @property {Name} producer
- * @property {Name} metric
+ * @property {string} title
+ * @property {string} path
+ * @property {string} summary
+ * @property {string} producer
+ * @property {string} metric
  * @property {number} ticks_per_second Of the metric; 0 if it is not a time.
  * @property {number} clock Ticks per second of a trace; 0 for a profile.
+ * @property {boolean} is_trace
+ * @property {number|string} start Of a trace, on its clock.
  * @property {string} unit The one that the user chose, or "".
- * @property {string[]} selection The ways in which the user narrowed the input.
- * @property {Record<string, number>} kinds How many locations there are of each.
- * @property {string} repairs
- * @property {Name[]} damage
- * @property {number} damaged_files
+ * @property {boolean} filtered By --include or --exclude.
+ * @property {string[]} selection The other ways in which the user narrowed the input.
  */
+
+/** @typedef {{topic: string, texts: string[], count: number}} Notes The first few on one topic. */
+
+/** @typedef {{topic: string, kind: string|null, text: string, amount: Exact|null}} Finding */
+/** @typedef {{kind: string, locations: number, total: Exact|null, outside: Exact}} Total */
+/** @typedef {{kind: string, class: string, share: number|null}} ClassShare */
 
 /**
  * @typedef {object} Region
- * @property {Name} name
- * @property {number} class
- * @property {number} locations
- * @property {number} calls
- * @property {number} inclusive
- * @property {number} exclusive
- * @property {number} min
- * @property {number} mean
- * @property {number} max
- * @property {Place} slowest
- */
-
-/** @typedef {[name: Name, rank: number, label: Name]} Place */
-
-/**
- * The computation of the locations of one kind.
- * @typedef {object} Balance
+ * @property {string} region
  * @property {string} kind
+ * @property {string} class
  * @property {number} locations
- * @property {number} mean
- * @property {number} overloaded How many lie well above the mean.
- * @property {{place: Place, amount: number}[]} busiest
+ * @property {Exact} calls
+ * @property {Exact} inclusive
+ * @property {Exact} exclusive
+ * @property {number|null} share
+ * @property {Exact} min
+ * @property {Exact} mean
+ * @property {Exact} max
+ * @property {number|null} imbalance
+ * @property {boolean} uneven
+ * @property {string|null} estimate Why its numbers are estimates, if they are.
+ * @property {string} max_location_label
  */
 
 /**
- * The locations that ran any region, in order, as columns of `group` each.
- * @typedef {object} Locations
- * @property {number} count With those that ran none.
- * @property {number} group
- * @property {Place[]} columns The first location of each.
- * @property {(number|null)[][]} rows For each of the first regions, the largest exclusive amount in each column.
+ * @typedef {object} Call
+ * @property {string} kind
+ * @property {number} depth
+ * @property {string} region
+ * @property {string} class
+ * @property {Exact} calls
+ * @property {Exact} inclusive
+ * @property {Exact} exclusive
+ * @property {number|null} share
+ * @property {Exact} hidden The inclusive amount of its children that have no row.
  */
 
-/** @typedef {[depth: number, name: Name, timeClass: number, calls: number, inclusive: number, exclusive: number]} Call */
+/** @typedef {{exclusive: Exact|null, location_label: string|null}} HeatCell Only a shared column's has a label. */
+/** @typedef {{kind: string, region: string, share: number, mean: Exact, max: Exact}} HeatRegion */
+/** @typedef {{kind: string, locations: number, first_label: string, last_label: string}} HeatColumn */
+
+/** @typedef {{low: Exact, high: Exact, count: number}} Bin */
 
 /**
- * @typedef {object} Timeline
- * @property {number[]} edges In ticks after the start of the trace.
- * @property {number[][]} classes For each class and interval, the mean number of locations in it.
- */
-
-/** @typedef {[sender: number, receiver: number, messages: number, bytes: number]} Pair */
-
-/**
- * @typedef {object} Communication
- * @property {number} ranks
- * @property {number} group Ranks on each side of a cell.
- * @property {number} pairs
- * @property {number} messages
- * @property {number} bytes
- * @property {Pair[]} cells
- * @property {Pair[]} heaviest
- * @property {number} first_size Bin 0 is for empty messages, and bin b starts at 2^(b-1) bytes.
- * @property {number[]} sizes The messages in each bin from that one on.
- * @property {{name: string, calls: number, sent: number, received: number}[]} collectives
- */
-
-/** @typedef {{name: Name, class: number, low: number, high: number, counts: number[]}} Histogram */
-
-/**
- * @typedef {object} Cluster
+ * @typedef {object} Histogram
+ * @property {string} region
+ * @property {string} kind
+ * @property {string} class
+ * @property {number} bins
  * @property {number} locations
- * @property {[first: Name, last: Name][]} ranges The first few.
- * @property {number} range_count
- * @property {Place} representative
- * @property {number[]} classes Summed over the members.
- * @property {{name: Name, mean: number, others: number}[]} traits
+ * @property {Exact} min
+ * @property {Exact} max
+ */
+
+/** @typedef {{cluster: number, locations: number, members_label: string, representative_label: string}} Cluster */
+/** @typedef {{messages: Exact, bytes: Exact}} Traffic */
+/** @typedef {Traffic & {sender: number, receiver: number}} Pair */
+/** @typedef {{start: Exact, end: Exact}} Span On the trace's clock. */
+/** @typedef {{region: string, time: Exact, share: number}} RegionTime */
+/** @typedef {"parallel"|"load_balance"|"communication"|"serialisation"|"transfer"} Factor */
+
+/**
+ * @typedef {{
+ *   runs: {duration: Exact|null}[],
+ *   "profile.totals": Total[],
+ *   findings: Finding[],
+ *   "classify.classes": (ClassShare & {title: string})[],
+ *   profile: Region[],
+ *   heatmap: HeatCell[],
+ *   "heatmap.regions": HeatRegion[],
+ *   "heatmap.columns": HeatColumn[],
+ *   tree: Call[],
+ *   "tree.totals": {kind: string, total: Exact, hidden: Exact}[],
+ *   "tree.summary": {has_paths: boolean}[],
+ *   hist: Bin[],
+ *   "hist.regions": Histogram[],
+ *   "cluster.clusters": Cluster[],
+ *   "cluster.traits": {cluster: number, region: string, mean: number, others_mean: number}[],
+ *   "cluster.classes": (ClassShare & {cluster: number})[],
+ *   "cluster.summary": {explained: number}[],
+ *   "comm.summary": (Traffic & {pairs: number})[],
+ *   "comm.sizes": {low: Exact, messages: Exact}[],
+ *   "comm.collectives": {collective: string, calls: Exact, bytes_sent: Exact, bytes_received: Exact}[],
+ *   "comm.rma": Pair[],
+ *   "comm.copies": {direction: string, copies: Exact, bytes: Exact}[],
+ *   matrix: (Traffic & {row: number, column: number})[],
+ *   "matrix.axis": {ranks: number, group: number, blocks: number}[],
+ *   "matrix.by_bytes": Pair[],
+ *   "matrix.by_messages": Pair[],
+ *   timeline: (Span & {kind: string, class: string, occupancy: number})[],
+ *   efficiency: Record<Factor, number|null>[],
+ *   waits: (RegionTime & {pattern: string, late_label: string|null})[],
+ *   "waits.findings": {text: string, time: Exact}[],
+ *   "waits.summary": {time: Exact, share: number|null}[],
+ *   "waits.timeline": (Span & {pattern: string, share: number})[],
+ *   causes: (RegionTime & {location_label: string|null})[],
+ *   path: (RegionTime & {location_label: string})[],
+ *   "path.regions": (RegionTime & {imbalance: Exact})[],
+ *   "path.summary": {span: Exact}[],
+ *   "path.timeline": (Span & {location_label: string, share: number})[],
+ * }} Tables
  */
 
 /**
- * @typedef {object} ReportData
- * @property {number} format_version
- * @property {Input} input
- * @property {number} region_count
- * @property {number} calls
- * @property {Region[]} regions By descending exclusive amount; perhaps not all.
- * @property {number[]} classes The total of each.
- * @property {number} longest The largest total of one location, which stands for the length of the run.
- * @property {Balance[]} balance
- * @property {Locations} locations
- * @property {Call[]} tree In preorder.
- * @property {number} tree_total
- * @property {Timeline|null} timeline
- * @property {Communication} communication
- * @property {Histogram[]} histograms
- * @property {Cluster[]} clusters
- * @property {number} explained The share of the variance that lies between clusters.
- * @property {string[]} names
+ * A column has one of these, without its empty cells at the end.
+ * @typedef {object} StoredColumn
+ * @property {(number|null)[]} [names] Indices into the report's names.
+ * @property {(string|null)[]} [sentences]
+ * @property {(number|string|boolean|null)[]} [numbers] A string holds the digits of a bigint.
  */
 
-/** @type {ReportData} */
+/** @typedef {{rows: number, omitted: number, columns: Record<string, StoredColumn>}} StoredTable */
+
+/** @type {{input: Input, notes: Notes[], tables: Record<keyof Tables, StoredTable>, names: string[]}} */
 const report = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
-const CLASS_NAMES = ["computation", "point-to-point", "collective and synchronisation", "I/O", "other"];
-
-/** @type {(values: number[]) => number} */
-const sum = (values) => values.reduce((total, value) => total + value, 0);
-
-/** @type {(values: number[]) => number} */
-const largest = (values) => values.reduce((most, value) => Math.max(most, value), 0);
-
-const grandTotal = sum(report.classes);
-const isTime = report.input.ticks_per_second > 0;
-const isTrace = report.input.clock > 0;
-
-/** Control characters, and those that reorder text, are shown as escapes. */
-const visibleNames = report.names.map((name) =>
-  name.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) => {
+/**
+ * Shows control characters, and those that reorder text, as escapes.
+ * @type {(text: string) => string}
+ */
+const visible = (text) =>
+  text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) => {
     const code = character.charCodeAt(0).toString(16).toUpperCase();
     const short = { "\n": "\\n", "\r": "\\r", "\t": "\\t" }[character];
     return short ?? (code.length > 2 ? `\\u${code}` : `\\x${code.padStart(2, "0")}`);
-  }),
+  });
+
+/**
+ * For a title, in which a line end is just space.
+ * @type {(text: string) => string}
+ */
+const oneLine = (text) => visible(text.replace(/\s+/g, " ").trim());
+
+const visibleNames = report.names.map(visible);
+
+/** @type {(column: StoredColumn) => unknown[]} */
+function cellsOf({ names, sentences, numbers = [] }) {
+  if (names) return names.map((index) => (index === null ? null : visibleNames[index]));
+  if (sentences) return sentences.map((text) => text && visible(text));
+  return numbers.map((value) => (typeof value === "string" ? BigInt(value) : value));
+}
+
+/** @type {(table: StoredTable) => Record<string, unknown>[]} */
+function rowsOf({ rows, columns }) {
+  const named = Object.entries(columns).map(([name, column]) => ({ name, cells: cellsOf(column) }));
+  return Array.from({ length: rows }, (_, row) =>
+    Object.fromEntries(named.map(({ name, cells }) => [name, cells[row] ?? null])),
+  );
+}
+
+const { input } = report;
+const tables = /** @type {Tables} */ (
+  Object.fromEntries(Object.entries(report.tables).map(([name, table]) => [name, rowsOf(table)]))
 );
 
+/** The kinds of location that ran regions, such as "cpu" and "gpu". Their amounts are never added up. */
+const kinds = tables["profile.totals"].map(({ kind }) => kind);
+const hasPeers = tables["profile.totals"].some(({ locations }) => locations > 1);
+const isTrace = input.is_trace;
+
 /** What amounts measure, in a sentence. */
-const measure = isTime ? "time" : visibleNames[report.input.metric];
+const measure = input.ticks_per_second > 0 ? "time" : oneLine(input.metric);
+
+/** Why the profile has no rows, if it has none. */
+const NO_REGIONS = input.filtered ? "No region that ran passes --include and --exclude." : "No region ran here.";

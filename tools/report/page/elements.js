@@ -37,16 +37,6 @@ function phrase(texts, ...parts) {
   return made;
 }
 
-/**
- * "a, b and c".
- * @type {(items: Content[]) => DocumentFragment}
- */
-function listed(items) {
-  const made = document.createDocumentFragment();
-  items.forEach((item, index) => made.append(index === 0 ? "" : index === items.length - 1 ? " and " : ", ", item));
-  return made;
-}
-
 /** @type {(content: Content) => HTMLElement} */
 const note = (content) => element("p", "note", content);
 
@@ -56,41 +46,65 @@ const lack = (content) => element("p", "lack", content);
 /** @type {(content: Content) => HTMLElement} */
 const strong = (content) => element("b", "", content);
 
-/** @type {(name: Name, most?: number) => HTMLElement} */
-function regionName(name, most = Infinity) {
-  const text = visibleNames[name];
-  const made = element("code", "", shortened(text, most) || "(no name)");
-  made.title = shortened(text, 1000);
-  return made;
-}
+/** @type {(title: string) => HTMLElement} */
+const heading = (title) => element("h3", "", title);
 
-/** @type {(timeClass: number) => HTMLElement} */
-function swatch(timeClass) {
-  const made = element("span", `swatch class-${timeClass}`);
-  made.title = CLASS_NAMES[timeClass];
+/** @type {(name: string, most?: number) => HTMLElement} */
+const regionName = (name, most = Infinity) => element("code", "", shortened(name, most) || "(no name)");
+
+/**
+ * A name in a table, which shows its first lines until it is clicked.
+ * @type {(name: string, ...before: Content[]) => HTMLElement}
+ */
+function foldedName(name, ...before) {
+  const made = element("div", "name", ...before, regionName(name));
+  const toggle = () => made.classList.toggle("whole");
+  made.addEventListener("click", toggle);
+  made.addEventListener("keydown", (event) => event.key === "Enter" && toggle());
+  if (name.length > 32) made.tabIndex = 0;
   return made;
 }
 
 /**
- * Names the classes that have any amount.
- * @type {(amounts: number[], withShares?: boolean) => HTMLElement}
+ * The style gives each class of time and each pattern of waiting a colour, by its name.
+ * @type {(name: string) => string}
  */
-function classLegend(amounts, withShares = false) {
-  const entries = amounts.flatMap((amount, index) => {
-    const share = withShares ? ` ${formatShare(amount, sum(amounts))}` : "";
-    return amount > 0 ? [element("span", "", swatch(index), CLASS_NAMES[index] + share)] : [];
-  });
-  return element("div", "legend", ...entries);
+const toneOf = (name) => `tone-${name}`;
+
+/** @type {(name: string) => HTMLElement} */
+const swatch = (name) => element("span", `swatch ${toneOf(name)}`);
+
+/** @type {(names: string[], title: (name: string) => string) => HTMLElement} */
+const legend = (names, title) =>
+  element("div", "legend", ...[...new Set(names)].map((name) => element("span", "", swatch(name), title(name))));
+
+/** @type {(names: string[]) => HTMLElement} In the library's order. */
+const classLegend = (names) =>
+  legend(
+    [...classTitles.keys()].filter((name) => names.includes(name)),
+    formatClass,
+  );
+
+/**
+ * A bar that is split by class, over a legend with the shares.
+ * @type {(classes: ClassShare[]) => HTMLElement}
+ */
+function classSplit(classes) {
+  const used = classes.filter(({ share }) => share);
+  const parts = used.map((part) => styled(element("span", toneOf(part.class)), { flexGrow: String(part.share) }));
+  const entries = used.map((part) =>
+    element("span", "", swatch(part.class), `${formatClass(part.class)} ${formatShare(part.share)}`),
+  );
+  return element("div", "", element("div", "split", ...parts), element("div", "legend", ...entries));
 }
 
-/** @type {(amounts: number[]) => HTMLElement} */
-function classSplit(amounts) {
-  const parts = amounts.map((amount, index) => {
-    const part = styled(element("span", `class-${index}`), { width: `${(100 * amount) / sum(amounts)}%` });
-    part.title = `${CLASS_NAMES[index]} ${formatShare(amount, sum(amounts))}`;
-    return part;
-  });
-  return element("div", "split", ...parts);
+/**
+ * A share, beside a bar that it fills at `full`.
+ * @type {(share: number|null, tone?: string, full?: number) => Content}
+ */
+function shareBar(share, tone = "", full = 1) {
+  const fill = styled(element("span"), { width: `${share ? (100 * share) / full : 0}%` });
+  return phrase`${formatShare(share)}${element("span", `bar ${tone}`, fill)}`;
 }
 
 /** @type {(label: string, onClick: () => void) => HTMLButtonElement} */
@@ -101,7 +115,7 @@ function button(label, onClick) {
 }
 
 /**
- * A row of buttons, of which the first is pressed.
+ * A row of buttons, of which the first is pressed. It is hidden if there is nothing to choose.
  * @template {{title: string}} Option
  * @param {Option[]} options
  * @param {(option: Option) => void} onChoose
@@ -109,7 +123,8 @@ function button(label, onClick) {
  */
 function choice(options, onChoose) {
   /** @type {(chosen: number) => void} */
-  const press = (chosen) => buttons.forEach((each, index) => (each.ariaPressed = String(index === chosen)));
+  const press = (chosen) =>
+    buttons.forEach((each, index) => each.setAttribute("aria-pressed", String(index === chosen)));
   const buttons = options.map((option, index) =>
     button(option.title, () => {
       press(index);
@@ -117,39 +132,29 @@ function choice(options, onChoose) {
     }),
   );
   press(0);
-  return element("div", "choice", ...buttons);
+  return Object.assign(element("div", "choice", ...buttons), { hidden: options.length < 2 });
 }
 
-/** @type {(titles: string[], rows: Content[][]) => HTMLElement} */
-function simpleTable(titles, rows) {
-  const head = element("thead", "", element("tr", "", ...titles.map((title) => element("th", "", title))));
-  const body = rows.map((row) => element("tr", "", ...row.map((cell) => element("td", "", cell))));
-  return element("table", "", head, element("tbody", "", ...body));
-}
+/** @type {(among: string[], onChoose: (kind: string) => void) => HTMLElement} */
+const kindChoice = (among, onChoose) =>
+  choice(
+    among.map((kind) => ({ title: formatKind(kind), kind })),
+    ({ kind }) => onChoose(kind),
+  );
 
 /**
- * Shows the lines that `describe` gives for the point under the pointer. x and y run from 0 to 1 over the target.
- * @type {(target: Element, describe: (x: number, y: number) => Content[]) => void}
+ * A table that scrolls sideways where it does not fit.
+ * @type {(heads: HTMLElement[], body: HTMLElement) => HTMLElement}
  */
-function withTooltip(target, describe) {
-  const tooltip = /** @type {HTMLElement} */ (document.getElementById("tooltip"));
-  target.addEventListener("pointerleave", () => (tooltip.hidden = true));
-  target.addEventListener("click", () => (tooltip.hidden = true));
-  target.addEventListener("pointermove", (event) => {
-    const pointer = /** @type {PointerEvent} */ (event);
-    tooltip.replaceChildren(...describe(...pointIn(target, pointer)).map((line) => element("div", "", line)));
-    tooltip.hidden = false;
-    const { offsetWidth: width, offsetHeight: height } = styled(tooltip, { left: "0" });
-    const left = Math.max(0, Math.min(pointer.clientX + 14, document.documentElement.clientWidth - width - 8));
-    const top = pointer.clientY + height + 24 > innerHeight ? pointer.clientY - height - 10 : pointer.clientY + 16;
-    styled(tooltip, { left: `${left}px`, top: `${top}px` });
-  });
-}
+const scrollingTable = (heads, body) =>
+  element("div", "scroll", element("table", "", element("thead", "", element("tr", "", ...heads)), body));
 
-/** @type {(target: Element, event: MouseEvent) => [x: number, y: number]} */
-function pointIn(target, event) {
-  const box = target.getBoundingClientRect();
-  /** @type {(share: number) => number} */
-  const inside = (share) => Math.min(Math.max(share, 0), 1 - 1e-9);
-  return [inside((event.clientX - box.left) / box.width), inside((event.clientY - box.top) / box.height)];
-}
+/** @type {(cells: Content[]) => HTMLElement} */
+const tableRow = (cells) => element("tr", "", ...cells.map((cell) => element("td", "", cell)));
+
+/** @type {(titles: string[], rows: Content[][]) => HTMLElement} */
+const simpleTable = (titles, rows) =>
+  scrollingTable(
+    titles.map((title) => element("th", "", title)),
+    element("tbody", "", ...rows.map(tableRow)),
+  );

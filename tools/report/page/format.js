@@ -1,63 +1,98 @@
-// Numbers and names as text.
+// Numbers and names as text. Numbers get the digits that the command's tables give them.
 
 /** @typedef {{name: string, size: number}} Unit */
 
-/** @type {Unit[]} */
-const TIME_UNITS = [
-  { name: "ns", size: 1e-9 },
-  { name: "µs", size: 1e-6 },
-  { name: "ms", size: 1e-3 },
-  { name: "s", size: 1 },
-];
-const COUNT_UNITS = ["", "k", "M", "G", "T", "P", "E"].map((name, power) => ({ name, size: 1000 ** power }));
-const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"].map((name, power) => ({ name, size: 1024 ** power }));
+/** @type {(ratio: number, names: string[]) => Unit[]} */
+const unitLadder = (ratio, names) => names.map((name, power) => ({ name, size: ratio ** power }));
 
-const wholeNumbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
-const threeDigits = new Intl.NumberFormat("en-US", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
-const plainNumbers = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 7 });
+const TIME_UNITS = unitLadder(1000, ["ns", "µs", "ms", "s"]);
+const COUNT_UNITS = unitLadder(1000, ["", "k", "M", "G", "T", "P", "E"]);
+const BYTE_UNITS = unitLadder(1024, ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"]);
 
-/** @type {(value: number) => string} */
-const formatCount = (value) => wholeNumbers.format(value);
+/** The time unit of --unit, if it names one. */
+const chosenUnit = TIME_UNITS.find((unit) => unit.name === input.unit.replace("u", "µ"));
 
-/** @type {(count: number, noun: string) => string} */
+/** @type {Record<string, number>} */
+const CHOSEN_DECIMALS = { s: 6, ms: 3, us: 3, ns: 0 };
+
+const classTitles = new Map(tables["classify.classes"].map((row) => [row.class, row.title]));
+
+const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 });
+
+/**
+ * As printf rounds. toFixed alone takes an exact half upward, and not to the even digit.
+ * @type {(value: number, decimals: number) => string}
+ */
+function fixed(value, decimals) {
+  if ((value * 2 ** (decimals + 1)) % 2 !== 1) return value.toFixed(decimals);
+  return ((2 * Math.round((value * 10 ** decimals) / 2)) / 10 ** decimals).toFixed(decimals);
+}
+
+/** @type {(value: Exact) => string} */
+const formatCount = (value) =>
+  grouped.format(typeof value === "bigint" || Number.isInteger(value) ? value : Number(fixed(value, 1)));
+
+/** @type {(count: Exact, noun: string) => string} */
 const counted = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {(units: Unit[], value: number) => Unit} */
-const fittingUnit = (units, value) => units.findLast((unit) => value >= unit.size * 0.9995) ?? units[0];
+const fittingUnit = (units, value) => units.find(({ size }) => Math.abs(value) / size < 999.5) ?? units[units.length - 1];
 
-/** @type {(value: number, unit: Unit) => string} */
-function formatIn(value, unit) {
+/** @type {(number: string, unit: string) => string} */
+const withUnit = (number, unit) => (unit ? `${number}\u00a0${unit}` : number);
+
+/**
+ * Three digits, in the unit that fits.
+ * @type {(value: number, units: Unit[]) => string}
+ */
+function formatShort(value, units) {
+  if (value === 0) return "0";
+  const unit = fittingUnit(units, value);
   const scaled = value / unit.size;
-  const whole = scaled >= 100 || scaled === 0 || (unit.size === 1 && Number.isInteger(scaled));
-  return `${(whole ? wholeNumbers : threeDigits).format(scaled)}\u00a0${unit.name}`.trim();
+  const whole = Math.abs(scaled) >= 99.95 || (unit.size === 1 && Number.isInteger(scaled));
+  return withUnit(fixed(scaled, whole ? 0 : Math.abs(scaled) < 9.995 ? 2 : 1), unit.name);
+}
+
+/** @type {(ticks: Exact, ticksPerSecond: number) => string} */
+function formatTicks(ticks, ticksPerSecond) {
+  if (input.unit === "ticks") return withUnit(formatCount(ticks), ticksPerSecond > 0 ? "ticks" : "");
+  if (ticksPerSecond === 0) return formatShort(Number(ticks), COUNT_UNITS);
+  if (!chosenUnit) return formatShort((Number(ticks) * 1e9) / ticksPerSecond, TIME_UNITS);
+  const scaled = (Number(ticks) * (1e9 / chosenUnit.size)) / ticksPerSecond;
+  return withUnit(fixed(scaled, CHOSEN_DECIMALS[input.unit]), chosenUnit.name);
+}
+
+/** @type {(amount: Exact) => string} */
+const formatAmount = (amount) => formatTicks(amount, input.ticks_per_second);
+
+/** @type {(time: Exact) => string} */
+const formatTime = (time) => formatTicks(time, input.clock);
+
+/** @type {(bytes: Exact) => string} */
+const formatBytes = (bytes) => formatShort(Number(bytes), BYTE_UNITS);
+
+/** @type {(share: number|null) => string} */
+function formatShare(share) {
+  if (share === null) return "–";
+  return share > 0 && share < 0.0005 ? "<0.1%" : `${fixed(100 * share, 1)}%`;
 }
 
 /**
- * The unit for a number of ticks, with its size in ticks. A rate of 0 means a count.
+ * The unit for an axis that reaches a number of ticks, with its size in ticks.
  * @type {(ticks: number, ticksPerSecond?: number) => Unit}
  */
-function amountUnit(ticks, ticksPerSecond = report.input.ticks_per_second) {
+function axisUnit(ticks, ticksPerSecond = input.ticks_per_second) {
   if (ticksPerSecond === 0) return fittingUnit(COUNT_UNITS, ticks);
-  if (report.input.unit === "ticks") return { name: "ticks", size: 1 };
-  const chosen = TIME_UNITS.find((unit) => unit.name === report.input.unit.replace("u", "µ"));
-  const unit = chosen ?? fittingUnit(TIME_UNITS, ticks / ticksPerSecond || 1);
-  return { name: unit.name, size: unit.size * ticksPerSecond };
-}
-
-/** @type {(ticks: number, ticksPerSecond?: number) => string} */
-const formatAmount = (ticks, ticksPerSecond) => formatIn(ticks, amountUnit(ticks, ticksPerSecond));
-
-/** @type {(bytes: number) => string} */
-const formatBytes = (bytes) => formatIn(bytes, fittingUnit(BYTE_UNITS, bytes));
-
-/** @type {(part: number, whole: number) => string} */
-function formatShare(part, whole) {
-  const percent = whole > 0 ? (100 * part) / whole : 0;
-  return percent > 0 && percent < 0.05 ? "<0.1%" : `${percent.toFixed(percent >= 99.95 || percent === 0 ? 0 : 1)}%`;
+  if (input.unit === "ticks") return { name: "ticks", size: 1 };
+  const unit = chosenUnit ?? fittingUnit(TIME_UNITS, (ticks * 1e9) / ticksPerSecond);
+  return { name: unit.name, size: (unit.size * ticksPerSecond) / 1e9 };
 }
 
 /** @type {(text: string) => string} */
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @type {(text: string) => string} */
+const asSentence = (text) => capitalised(text) + (/[.…]$/.test(text) ? "" : ".");
 
 /** @type {(text: string, most: number) => string} */
 const shortened = (text, most) => (text.length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
@@ -65,12 +100,20 @@ const shortened = (text, most) => (text.length > most ? `${[...text].slice(0, mo
 /** @type {(kind: string) => string} */
 const formatKind = (kind) => (kind.endsWith("pu") ? kind.toUpperCase() : kind);
 
+/** @type {(name: string) => string} */
+const formatClass = (name) => classTitles.get(name) ?? name;
+
 /**
- * "rank 3" where that is the location's name too, and otherwise "location 3.0.1 (rank 3, thread 1)".
- * @type {(place: Place) => string}
+ * "time", or "GPU time" where there are several kinds of location.
+ * @type {(kind: string) => string}
  */
-function formatPlace([name, rank, label]) {
-  if (visibleNames[name] === String(rank)) return `rank\u00a0${rank}`;
-  const about = [rank >= 0 && `rank\u00a0${rank}`, shortened(visibleNames[label], 40)].filter(Boolean).join(", ");
-  return `location ${visibleNames[name]}${about && ` (${about})`}`;
+const measureOn = (kind) => (kinds.length > 1 ? `${formatKind(kind)} ${measure}` : measure);
+
+/**
+ * A sentence about the rows that a table lacks, or "".
+ * @type {(table: keyof Tables, noun: string) => string}
+ */
+function leftOut(table, noun) {
+  const { omitted } = report.tables[table];
+  return omitted > 0 ? `The report leaves out the ${counted(omitted, noun)}.` : "";
 }

@@ -1,166 +1,189 @@
 // The costliest regions, by location.
 
-/** @typedef {{first: number, count: number}} Columns */
+/** @typedef {{first: number, count: number}} ColumnRange */
+
+/**
+ * The part of the heat map for one kind of location.
+ * @typedef {object} HeatGrid
+ * @property {string} kind
+ * @property {HeatRegion[]} regions
+ * @property {HeatColumn[]} columns
+ * @property {HeatCell[]} cells Row by row.
+ */
 
 /**
  * @typedef {object} HeatScale
  * @property {string} title
- * @property {Ramp} ramp
- * @property {[low: string, high: string]} ends
- * @property {number} neutral The position on the ramp that is of least interest.
- * @property {(value: number, region: Region) => number} position
+ * @property {() => Ramp} ramp
+ * @property {(most: Exact) => [low: string, high: string]} ends
+ * @property {(value: number, mean: number, most: number) => number} position On the ramp.
  */
 
-const HEAT_ROW_HEIGHT = 20;
+const HEAT_CELL_HEIGHT = 20;
 const HEAT_ZOOM_COLUMNS = 64;
 
-/** @returns {HeatScale[]} The more telling first. */
-function heatScales() {
-  const regions = report.regions.slice(0, report.locations.rows.length);
-  const most = largest(regions.map((region) => region.max));
-  /** @type {HeatScale[]} */
-  const scales = [
-    {
-      title: "Against the region's mean",
-      ramp: DIVERGING,
-      ends: ["50% below", "50% above"],
-      neutral: 0.5,
-      position: (value, { mean }) => value / mean - 0.5,
-    },
-    {
-      title: `Absolute ${measure}`,
-      ramp: SEQUENTIAL,
-      ends: ["0", formatAmount(most)],
-      neutral: 0,
-      position: (value) => value / most,
-    },
-  ];
-  return regions.some((region) => region.max > 1.1 * region.min) ? scales : scales.reverse();
+/** In a narrower chart, each name stands above its row. */
+const HEAT_NAMES_BESIDE = 640;
+
+/** @type {HeatScale[]} */
+const HEAT_SCALES = [
+  {
+    title: "Against the region's mean",
+    ramp: divergingRamp,
+    ends: () => ["50% below", "50% above"],
+    position: (value, mean) => value / mean - 0.5,
+  },
+  {
+    title: `Absolute ${measure}`,
+    ramp: sequentialRamp,
+    ends: (most) => ["0", formatAmount(most)],
+    position: (value, _mean, most) => value / most,
+  },
+];
+
+/** @returns {HeatGrid[]} */
+function heatGrids() {
+  let end = 0;
+  return [...new Set(tables["heatmap.regions"].map(({ kind }) => kind))].map((kind) => {
+    const regions = tables["heatmap.regions"].filter((row) => row.kind === kind);
+    const columns = tables["heatmap.columns"].filter((row) => row.kind === kind);
+    const start = end;
+    end += regions.length * columns.length;
+    return { kind, regions, columns, cells: tables.heatmap.slice(start, end) };
+  });
 }
 
 /**
- * Where columns share a cell, the most extreme stands for them all, so that no outlier is hidden.
- * @type {(row: number, scale: HeatScale, first: number, end: number) => number}
+ * Where the screen has no room for each column, the one farthest from the mean stands for its neighbours, as it does
+ * in a column that the library made of several locations. So no outlier is hidden, whether high or low.
+ * @type {(grid: HeatGrid, row: number, range: ColumnRange) => number}
  */
-function extremeColumn(row, scale, first, end) {
-  const values = report.locations.rows[row].slice(first, end);
-  const distances = values.map((value) =>
-    value === null ? -1 : Math.abs(scale.position(value, report.regions[row]) - scale.neutral),
-  );
+function extremeColumn({ regions, columns, cells }, row, { first, count }) {
+  const start = row * columns.length + first;
+  const distances = cells
+    .slice(start, start + count)
+    .map(({ exclusive }) => (exclusive === null ? -1 : Math.abs(Number(exclusive) - Number(regions[row].mean))));
   return first + distances.indexOf(Math.max(...distances));
 }
 
-/** @type {(row: number, column: number) => Content[]} */
-function describeHeatCell(row, column) {
-  const { columns, rows, group } = report.locations;
-  const region = report.regions[row];
-  const value = rows[row][column];
-  const place = formatPlace(columns[column]);
+/** @type {(grid: HeatGrid, row: number, range: ColumnRange) => Content[]} */
+function describeHeatCell(grid, row, range) {
+  const { region, mean } = grid.regions[row];
+  const column = extremeColumn(grid, row, range);
+  const { exclusive, location_label: label } = grid.cells[row * grid.columns.length + column];
+  const from = grid.columns[range.first].first_label;
+  const to = grid.columns[range.first + range.count - 1].last_label;
+  const isShared = range.count > 1 || grid.columns[column].locations > 1;
+  if (exclusive === null) return [regionName(region, 200), `Did not run on ${isShared ? `${from} to ${to}` : from}`];
   return [
-    regionName(region.name, 200),
-    group > 1 ? `The largest of ${group} locations from ${place}` : capitalised(place),
-    value === null
-      ? "Did not run here"
-      : phrase`${strong(formatAmount(value))}, ${(value / region.mean).toFixed(2)}× the mean`,
+    regionName(region, 200),
+    phrase`${strong(formatAmount(exclusive))} on ${label ?? grid.columns[column].first_label}`,
+    `The mean is ${formatAmount(mean)}`,
+    ...(isShared ? [`The most extreme from ${from} to ${to}`] : []),
   ];
 }
 
-/** @type {(plot: Plot, regions: Region[]) => HTMLElement} */
-function heatRowNames(plot, regions) {
-  const names = regions.map((region) => {
-    const name = regionName(region.name, 200);
-    name.className = "clip";
-    const share = note(formatShare(region.exclusive, grandTotal));
-    return styled(element("div", "", name, share), { height: `${HEAT_ROW_HEIGHT}px` });
+/** @type {(plot: Plot, regions: HeatRegion[], above: boolean) => HTMLElement} */
+function heatRowNames(plot, regions, above) {
+  const names = regions.map(({ region, share }) => {
+    const name = Object.assign(regionName(region, 200), { className: "clip" });
+    return styled(element("div", "", name, note(formatShare(share))), { height: `${plot.height / regions.length}px` });
   });
-  return styled(element("div", "row-names", ...names), { top: `${plot.top}px`, width: `${plot.left}px` });
+  return styled(element("div", above ? "row-names above" : "row-names", ...names), {
+    top: `${plot.top}px`,
+    width: `${above ? plot.width : plot.left}px`,
+  });
+}
+
+/** @type {(grid: HeatGrid, shown: ColumnRange, width: number) => Plot} */
+function heatPlot({ regions, columns }, shown, width) {
+  const above = width < HEAT_NAMES_BESIDE;
+  const longestName = largest(regions.map(({ region }) => region.length));
+  const left = above ? 0 : Math.round(Math.min(width * 0.36, longestName * 7.6 + 66));
+  const area = { left, width: width - left - PLOT_MARGIN, height: regions.length * HEAT_CELL_HEIGHT * (above ? 2 : 1) };
+  const labels = columns.slice(shown.first, shown.first + shown.count).map((column) => column.first_label);
+  const labelWidth = largest(labels.map((label) => label.length)) * LETTER_WIDTH * (above ? 1.5 : 1) + 12;
+  const ticks = cellTicks(shown.count, area.width / labelWidth, (index) => labels[index]);
+  const plot = makePlot(area, { title: "Location", ticks }, NO_AXIS);
+  plot.root.append(heatRowNames(plot, regions, above));
+  return plot;
 }
 
 /**
- * OTF2 numbers threads and streams in the billions. Where there is room, their ranks and labels say what they are.
- * @type {(shown: Columns, width: number) => Tick[]}
+ * @param {{grid: HeatGrid, shown: ColumnRange, scale: HeatScale}} view
+ * @param {number} width
+ * @param {(column: number) => void} zoom
+ * @returns {HTMLElement}
  */
-function locationTicks({ first, count }, width) {
-  const places = report.locations.columns.slice(first, first + count);
-  const letters = largest(places.map(([name]) => visibleNames[name].length));
-  const ticks = cellTicks(count, width / (letters * 7.5 + 18), (index) => visibleNames[places[index][0]]);
-  if (letters < 9) return ticks;
-  return ticks.map((tick) => {
-    const [, rank, label] = places[Math.floor(tick.at * count)];
-    return { ...tick, details: [`rank ${rank}`, shortened(visibleNames[label], Math.floor(width / ticks.length / 7))] };
-  });
-}
+function drawHeatmap({ grid, shown, scale }, width, zoom) {
+  const { regions, columns, cells } = grid;
+  const plot = heatPlot(grid, shown, width);
+  const count = Math.min(shown.count, Math.floor(plot.width / 2));
+  /** @type {(cell: number) => ColumnRange} */
+  const rangeOf = (cell) => {
+    const [start, end] = [cell, cell + 1].map((edge) => Math.floor((edge * shown.count) / count));
+    return { first: shown.first + start, count: end - start };
+  };
 
-/** @type {(width: number, shown: Columns, scale: HeatScale, zoom: (column: number) => void) => HTMLElement} */
-function drawHeatmap(width, shown, scale, zoom) {
-  const { rows } = report.locations;
-  const regions = report.regions.slice(0, rows.length);
-  const longestName = largest(regions.map((region) => visibleNames[region.name].length));
-  const left = Math.round(Math.min(width * 0.36, longestName * 7.6 + 66));
-  const area = { left, width: width - left - PLOT_MARGIN, height: rows.length * HEAT_ROW_HEIGHT };
-  const plot = makePlot(area, { title: "Location", ticks: locationTicks(shown, area.width) }, NO_AXIS);
-  plot.root.append(heatRowNames(plot, regions));
-
-  const cells = Math.min(shown.count, Math.floor(plot.width / 2));
-  /** @type {(cell: number) => number} */
-  const firstOf = (cell) => shown.first + Math.floor((cell * shown.count) / cells);
-  /** @type {(row: number, cell: number) => number} */
-  const columnAt = (row, cell) => extremeColumn(row, scale, firstOf(cell), firstOf(cell + 1));
-
-  const { canvas, paint } = cellGrid(plot, cells, rows.length);
-  regions.forEach((region, row) => {
-    for (let cell = 0; cell < cells; cell++) {
-      const value = rows[row][columnAt(row, cell)];
-      if (value !== null) paint(cell, row, rampColour(scale.ramp, scale.position(value, region)));
+  const lines = plot.height / regions.length / HEAT_CELL_HEIGHT;
+  const { canvas, paint } = cellGrid(plot, count, regions.length * lines);
+  const ramp = scale.ramp();
+  const most = largest(regions.map(({ max }) => max));
+  regions.forEach(({ mean }, row) => {
+    for (let cell = 0; cell < count; cell++) {
+      const { exclusive } = cells[row * columns.length + extremeColumn(grid, row, rangeOf(cell))];
+      if (exclusive === null) continue;
+      paint(cell, (row + 1) * lines - 1, rampColour(ramp, scale.position(Number(exclusive), Number(mean), most)));
     }
   });
-  withTooltip(canvas, (x, y) => {
-    const row = Math.floor(y * rows.length);
-    return describeHeatCell(row, columnAt(row, Math.floor(x * cells)));
-  });
-  if (shown.count > 2 * HEAT_ZOOM_COLUMNS) {
-    canvas.className = "zoomable";
-    canvas.addEventListener("click", (event) => zoom(firstOf(pointIn(canvas, event)[0] * cells)));
-  }
-  return plot.root;
+
+  /** @type {Chart} */
+  const chart = {
+    title: "Regions by location",
+    layout: gridLayout(count, regions.length),
+    describe: (part) => describeHeatCell(grid, Math.floor(part / count), rangeOf(part % count)),
+  };
+  if (shown.count > 2 * HEAT_ZOOM_COLUMNS) chart.zoom = (part) => zoom(rangeOf(part % count).first);
+  return finishPlot(plot, chart, canvas);
 }
 
 /** @returns {Content[]} */
 function heatmapView() {
-  const { columns, rows } = report.locations;
-  if (rows.length === 0) return [lack(`No region has any ${measure} to show.`)];
-  const scales = heatScales();
-  const all = { first: 0, count: columns.length };
-  let scale = scales[0];
-  let shown = all;
+  const grids = heatGrids();
+  if (grids.length === 0) return [lack(tables.profile.length > 0 ? `No region has any ${measure}.` : NO_REGIONS)];
+  /** @type {(grid: HeatGrid) => {grid: HeatGrid, shown: ColumnRange}} */
+  const allOf = (grid) => ({ grid, shown: { first: 0, count: grid.columns.length } });
+  const scales = grids[0].columns.length > 1 ? HEAT_SCALES : [...HEAT_SCALES].reverse();
+  const view = { ...allOf(grids[0]), scale: scales[0] };
 
-  /** @type {(next: Columns) => void} */
-  const show = (next) => {
-    shown = next;
+  /** @type {(changes: Partial<typeof view>) => void} */
+  const change = (changes) => {
+    Object.assign(view, changes);
     chart.redraw();
   };
   /** @type {(column: number) => void} */
   const zoom = (column) => {
-    const first = Math.min(Math.max(column - HEAT_ZOOM_COLUMNS / 2, 0), all.count - HEAT_ZOOM_COLUMNS);
-    show({ first, count: HEAT_ZOOM_COLUMNS });
+    const first = clamped(column - HEAT_ZOOM_COLUMNS / 2, 0, view.grid.columns.length - HEAT_ZOOM_COLUMNS);
+    change({ shown: { first, count: HEAT_ZOOM_COLUMNS } });
   };
-  const legend = element("div");
-  const reset = button("Show all locations", () => show(all));
+  const key = element("div");
+  const reset = button("Show all locations", () => change(allOf(view.grid)));
   const chart = fitted((width) => {
-    reset.hidden = shown === all;
-    legend.replaceChildren(rampLegend(scale.ramp, ...scale.ends));
-    return drawHeatmap(width, shown, scale, zoom);
+    const { grid, shown, scale } = view;
+    reset.hidden = shown.count === grid.columns.length;
+    key.replaceChildren(rampLegend(scale.ramp(), ...scale.ends(exactLargest(grid.regions.map(({ max }) => max)))));
+    return drawHeatmap(view, width, zoom);
   });
-  const scaleChoice = choice(scales, (chosen) => {
-    scale = chosen;
-    chart.redraw();
-  });
+  const kindButtons = choice(
+    grids.map((grid) => ({ title: formatKind(grid.kind), grid })),
+    ({ grid }) => change(allOf(grid)),
+  );
+  const scaleButtons = choice(scales, (scale) => change({ scale }));
 
-  const which = rows.length < report.region_count ? `the ${rows.length} costliest regions` : "each region";
-  const crowded = all.count > 2 * HEAT_ZOOM_COLUMNS ? " A shared cell shows its most extreme. Click to zoom in." : "";
-  return [
-    note(`Exclusive ${measure} of ${which}, beside its share of the total. Blank means not run.${crowded}`),
-    element("div", "controls", scaleChoice, reset, legend),
-    chart.holder,
-  ];
+  const about = [`Exclusive ${measure} of the costliest regions, beside their shares. Blank means not run.`];
+  if (grids.some(({ columns }) => columns.length > 2 * HEAT_ZOOM_COLUMNS)) {
+    about.push("A shared cell shows its most extreme location: the farthest from the mean. Click to zoom in.");
+  }
+  const controls = element("div", "controls", kindButtons, scaleButtons, reset, key);
+  return [...descriptionsOn(["balance", "even", "region"]), note(about.join(" ")), controls, chart.holder];
 }

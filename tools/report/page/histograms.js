@@ -1,45 +1,44 @@
 // How each costly region's amount is spread over the locations that ran it.
 
-/** @type {(histogram: Histogram, width: number) => HTMLElement} */
-function drawHistogram({ low, high, counts }, width) {
-  const unit = amountUnit(high);
-  /** @type {(index: number) => string} */
-  const edge = (index) =>
-    plainNumbers.format(Number(((low + ((high - low) * index) / counts.length) / unit.size).toPrecision(5)));
+/** @type {(bins: Bin[], width: number) => HTMLElement} */
+function drawHistogram(bins, width) {
+  const [low, high] = [bins[0].low, bins[bins.length - 1].high].map(Number);
+  const unit = axisUnit(high);
   return barChart({
     width,
-    counts,
+    counts: bins.map(({ count }) => count),
     x: {
       title: `Exclusive ${measure}${unit.name && ` (${unit.name})`}`,
-      ticks: roundTicks(low / unit.size, high / unit.size, width / 52),
+      ticks: fittingTicks(low / unit.size, high / unit.size, width),
     },
     yTitle: "Locations",
-    describe: (index) => [
-      `${edge(index)} to ${edge(index + 1)} ${unit.name}`,
-      strong(counted(counts[index], "location")),
+    describe: (at) => [
+      `${formatAmount(bins[at].low)} to ${formatAmount(bins[at].high)}`,
+      strong(counted(bins[at].count, "location")),
     ],
   });
 }
 
-/** @type {(histogram: Histogram) => HTMLElement} */
-function histogramCard(histogram) {
-  const { name, low, high, counts } = histogram;
+/** @type {(histogram: Histogram, index: number) => HTMLElement} */
+function histogramCard({ region, class: timeClass, kind, locations, bins, min, max }, index) {
+  const where = counted(locations, kinds.length > 1 ? `${formatKind(kind)} location` : "location");
   return element(
     "div",
-    `card class-${histogram.class}`,
-    element("h3", "clip", regionName(name, 200)),
-    note(`${formatAmount(low)} to ${formatAmount(high)}, on ${counted(sum(counts), "location")}`),
-    fitted((width) => drawHistogram(histogram, width)).holder,
+    `card ${toneOf(timeClass)}`,
+    element("h3", "", foldedName(region)),
+    note(`${formatAmount(min)} to ${formatAmount(max)}, on ${where}`),
+    fitted((width) => drawHistogram(tables.hist.slice(index * bins, (index + 1) * bins), width)).holder,
   );
 }
 
 /** @returns {Content[]} */
 function histogramsView() {
-  if (report.locations.count < 2) return [lack("A histogram needs more than one location.")];
-  if (report.histograms.length === 0)
-    return [lack("No region differs by more than 2% between the locations that run it.")];
+  const histograms = tables["hist.regions"];
+  if (!hasPeers) return [lack("A histogram needs more than one location.")];
+  if (tables.profile.length === 0) return [lack(NO_REGIONS)];
+  if (histograms.length === 0) return [lack("No region differs by more than 2% between the locations that run it.")];
   return [
     note(`Exclusive ${measure} over the locations, for the costliest regions that vary by more than 2%.`),
-    element("div", "cards", ...report.histograms.map(histogramCard)),
+    element("div", "cards", ...histograms.map(histogramCard)),
   ];
 }

@@ -4,10 +4,11 @@
 const VIEWS = {
   overview: overviewView,
   findings: findingsView,
+  waits: waitsView,
+  timeline: timelineView,
   profile: profileView,
   heatmap: heatmapView,
   flame: flameView,
-  timeline: timelineView,
   communication: communicationView,
   histograms: histogramsView,
   clusters: clustersView,

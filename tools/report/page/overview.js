@@ -1,42 +1,36 @@
 // The title, and the run in a few figures.
 
-/** @returns {string} */
-function describeLocations() {
-  const kinds = Object.entries(report.input.kinds).map(([kind, count]) => `${formatCount(count)} ${formatKind(kind)}`);
-  if (kinds.length > 1) return `locations: ${kinds.join(", ")}`;
-  return report.locations.count === 1 ? "location" : "locations";
+/** @typedef {[value: string, label: string]} Figure */
+
+/** @type {(figures: Figure[]) => HTMLElement} */
+const figureRow = (figures) =>
+  element("div", "figures", ...figures.map(([value, label]) => element("div", "", strong(value), note(label))));
+
+/** @type {(total: Total) => Figure} */
+function totalFigure({ kind, locations, total }) {
+  const where = counted(locations, kinds.length > 1 ? `${formatKind(kind)} location` : "location");
+  if (total === null) return [formatCount(locations), where.replace(/^\S+ /, "")];
+  return [formatAmount(total), `${measureOn(kind)} ${locations === 1 ? "on" : "summed over"} ${where}`];
 }
 
 /** @returns {Content[]} */
 function overviewView() {
-  const { input, timeline, communication } = report;
-  const path = visibleNames[input.path];
-  const title = path.match(/([^/]+)\/*(?:traces\.otf2)?$/)?.[1] ?? path;
+  const [{ duration }] = tables.runs;
+  const [{ bytes, messages }] = tables["comm.summary"];
+  const title = oneLine(input.title);
   document.title = `${title} · CTI report`;
 
-  const figures = [
-    [formatCount(report.locations.count), describeLocations()],
-    [formatAmount(grandTotal), `${isTime ? "" : `${measure} `}summed over locations`],
-    [formatCount(report.region_count), report.region_count === 1 ? "region" : "regions"],
-    [formatCount(report.calls), report.calls === 1 ? "call" : "calls"],
-  ];
-  if (timeline) {
-    const duration = timeline.edges[timeline.edges.length - 1] - timeline.edges[0];
-    figures.unshift([formatAmount(duration, input.clock), "elapsed"]);
-  }
-  if (communication.messages > 0) figures.push([formatBytes(communication.bytes), "in messages"]);
+  const figures = tables["profile.totals"].map(totalFigure);
+  if (duration !== null) figures.unshift([formatTime(duration), "duration"]);
+  if (messages > 0) figures.push([formatBytes(bytes), `in ${counted(messages, "message")}`]);
 
-  const metric = visibleNames[input.metric];
   const about = [
-    path !== title && path,
-    visibleNames[input.summary],
-    visibleNames[input.producer],
-    metric.toLowerCase() !== "time" && `metric ${metric}`,
+    /^[./]*$/.test(input.path) || input.path === input.title ? "" : input.path,
+    input.summary,
+    input.producer,
+    input.metric.toLowerCase() === "time" ? "" : `metric ${input.metric}`,
     ...input.selection,
+    input.filtered ? "regions filtered by name" : "",
   ];
-  return [
-    element("h1", "", title),
-    note(about.filter(Boolean).join(" · ")),
-    element("div", "figures", ...figures.map(([value, label]) => element("div", "", strong(value), note(label)))),
-  ];
+  return [element("h1", "", title), note(about.map(oneLine).filter(Boolean).join(" · ")), figureRow(figures)];
 }

@@ -1,6 +1,6 @@
 // Axes, colour scales and grids of cells, which the charts share.
 
-/** @typedef {{at: number, label: string, details?: string[]}} Tick `at` runs from 0 to 1 along the axis. */
+/** @typedef {{at: number, label: string}} Tick `at` runs from 0 to 1 along the axis. */
 /** @typedef {{title: string, ticks: Tick[]}} Axis */
 /** @typedef {{root: HTMLElement, svg: SVGElement, left: number, top: number, width: number, height: number}} Plot */
 /** @typedef {number[][]} Ramp Red, green and blue at equal steps. */
@@ -9,13 +9,26 @@
 const AXIS_MARGIN = 64;
 const PLOT_MARGIN = 24;
 
+/** Of an axis's labels, on average. */
+const LETTER_WIDTH = 7;
+
 /** @type {Axis} */
 const NO_AXIS = { title: "", ticks: [] };
 
+const darkTheme = matchMedia("(prefers-color-scheme: dark)");
+const axisNumbers = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 7 });
+
 /** In either theme, the least telling colour is the nearest to the background. */
-const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
-const SEQUENTIAL = makeRamp(isDark ? "27405f 2a62a3 4c93d8 9bc9f0 eaf4fd" : "deebf7 8cbce2 3e83c4 1a4c94 0e2458");
-const DIVERGING = makeRamp(isDark ? "7db8f5 3c6ea5 39404b b55d3c ff8f6b" : "2666b0 89b7dd e8e6e2 f09e72 ba2c26");
+const sequentialRamp = () =>
+  makeRamp(darkTheme.matches ? "27405f 2a62a3 4c93d8 9bc9f0 eaf4fd" : "deebf7 8cbce2 3e83c4 1a4c94 0e2458");
+const divergingRamp = () =>
+  makeRamp(darkTheme.matches ? "7db8f5 3c6ea5 39404b b55d3c ff8f6b" : "2666b0 89b7dd e8e6e2 f09e72 ba2c26");
+
+/** @type {(values: Exact[]) => Exact} */
+const exactLargest = (values) => values.reduce((most, value) => (value > most ? value : most), 0);
+
+/** @type {(values: Exact[]) => number} */
+const largest = (values) => Number(exactLargest(values));
 
 /** @type {(colours: string) => Ramp} */
 function makeRamp(colours) {
@@ -35,16 +48,23 @@ function shape(tag, attributes, ...children) {
  * @type {(low: number, high: number, most: number, leastStep?: number) => Tick[]}
  */
 function roundTicks(low, high, most, leastStep = 0) {
-  if (!(high > low)) return [{ at: 0.5, label: plainNumbers.format(low) }];
+  if (!(high > low)) return [{ at: 0.5, label: axisNumbers.format(low) }];
   const rough = Math.max((high - low) / Math.max(most, 1), leastStep, high * 1e-6);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const ticks = [];
   for (let index = Math.ceil(low / step); index * step <= high + step * 1e-9; index++) {
-    ticks.push({ at: (index * step - low) / (high - low), label: plainNumbers.format(index * step || 0) });
+    ticks.push({ at: (index * step - low) / (high - low), label: axisNumbers.format(index * step || 0) });
   }
   return ticks;
 }
+
+/**
+ * As many round numbers as fit along a horizontal axis.
+ * @type {(low: number, high: number, width: number) => Tick[]}
+ */
+const fittingTicks = (low, high, width) =>
+  roundTicks(low, high, width / Math.max(64, 24 + LETTER_WIDTH * formatCount(Math.round(high)).length));
 
 /**
  * Ticks at the middles of some of `count` cells.
@@ -65,16 +85,15 @@ function cellTicks(count, most, label) {
 function makePlot({ left, width, height }, x, y) {
   const top = 8;
   const bottom = top + height;
-  const titleY = bottom + 36 + 15 * (x.ticks[0]?.details?.length ?? 0);
-  const svg = shape("svg", { width: left + width + PLOT_MARGIN, height: titleY + 4, role: "img" });
-  svg.ariaLabel = `${y.title || "Regions"} by ${x.title}`;
-  for (const { at, label, details = [] } of x.ticks) {
+  const titleY = bottom + (x.title ? 36 : 0);
+  const right = left + width + PLOT_MARGIN;
+  const svg = shape("svg", { width: right, height: titleY + 6, "aria-hidden": "true" });
+  for (const { at, label } of x.ticks) {
     const position = left + at * width;
+    const half = (label.length * LETTER_WIDTH) / 2;
     svg.append(
       shape("line", { class: "tick", x1: position, x2: position, y1: bottom, y2: bottom + 4 }),
-      ...[label, ...details].map((text, line) =>
-        shape("text", { x: position, y: bottom + 17 + 15 * line, "text-anchor": "middle" }, text),
-      ),
+      shape("text", { x: clamped(position, half, right - half), y: bottom + 17, "text-anchor": "middle" }, label),
     );
   }
   for (const { at, label } of y.ticks) {
@@ -92,21 +111,19 @@ function makePlot({ left, width, height }, x, y) {
 }
 
 /**
- * Lays an element over a plot's area.
- * @template {HTMLElement} Cover
- * @param {Plot} plot
- * @param {Cover} cover
- * @returns {Cover}
+ * Lays the contents over a plot's area, lets the user read its values, and gives the whole.
+ * @type {(plot: Plot, chart: Chart, ...contents: Content[]) => HTMLElement}
  */
-function coverPlot(plot, cover) {
-  const { left, top, width, height } = plot;
-  plot.root.append(styled(cover, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` }));
-  return cover;
+function finishPlot({ root, left, top, width, height }, chart, ...contents) {
+  const cover = element("div", "", ...contents);
+  explore(cover, chart);
+  root.append(styled(cover, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` }));
+  return root;
 }
 
 /** @type {(ramp: Ramp, share: number) => string} */
 function rampColour(ramp, share) {
-  const position = Math.min(Math.max(share, 0), 1) * (ramp.length - 1);
+  const position = clamped(share, 0, 1) * (ramp.length - 1);
   const below = Math.min(Math.floor(position), ramp.length - 2);
   const mixed = ramp[below].map((from, channel) => from + (ramp[below + 1][channel] - from) * (position - below));
   return `rgb(${mixed.map(Math.round)})`;
@@ -119,14 +136,14 @@ function rampLegend(ramp, low, high) {
 }
 
 /**
- * Covers a plot with a grid of cells, and gives the function that colours one. Rows count from the top.
+ * A grid of cells as large as a plot, and the function that colours one. Rows count from the top.
  * @param {Plot} plot
  * @param {number} columns
  * @param {number} rows
  * @returns {{canvas: HTMLCanvasElement, paint: (column: number, row: number, colour: string) => void}}
  */
 function cellGrid(plot, columns, rows) {
-  const canvas = coverPlot(plot, element("canvas"));
+  const canvas = element("canvas");
   canvas.width = Math.round(plot.width * devicePixelRatio);
   canvas.height = Math.round(plot.height * devicePixelRatio);
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -149,7 +166,7 @@ function cellGrid(plot, columns, rows) {
 
 /**
  * A bar for each count, side by side.
- * @param {{width: number, counts: number[], x: Axis, yTitle: string, describe: (index: number) => Content[]}} chart
+ * @param {{width: number, counts: number[], x: Axis, yTitle: string, describe: Chart["describe"]}} chart
  * @returns {HTMLElement}
  */
 function barChart({ width, counts, x, yTitle, describe }) {
@@ -171,22 +188,25 @@ function barChart({ width, counts, x, yTitle, describe }) {
       shape("rect", { class: "mark", x: left, y: plot.top + plot.height - height, width: step - 2, height }),
     );
   });
-  withTooltip(coverPlot(plot, element("div")), (at) => describe(Math.floor(at * counts.length)));
-  return plot.root;
+  return finishPlot(plot, { title: `${yTitle} by ${x.title}`, layout: gridLayout(counts.length), describe });
 }
 
 /**
- * Holds a drawing that is made again whenever the width changes, or `redraw` is called.
+ * Holds a drawing that is made again whenever the width or the theme changes, or `redraw` is called.
  * @type {(draw: (width: number) => Content) => {holder: HTMLElement, redraw: () => void}}
  */
 function fitted(draw) {
   const holder = element("div");
   let drawnWidth = 0;
   const redraw = () => {
+    const hadFocus = holder.contains(document.activeElement);
+    hideValues();
     drawnWidth = holder.clientWidth;
     holder.replaceChildren(draw(Math.max(drawnWidth, 240)));
+    if (hadFocus) /** @type {HTMLElement} */ (holder.querySelector(".chart")).focus({ preventScroll: true });
   };
   queueMicrotask(redraw);
   addEventListener("resize", () => holder.clientWidth !== drawnWidth && redraw());
+  darkTheme.addEventListener("change", redraw);
   return { holder, redraw };
 }

@@ -1,20 +1,18 @@
-// The flat profile, as a table that sorts and searches.
+// Time by class, and the flat profile as a table that sorts and searches.
 
 /**
  * @typedef {object} ProfileColumn
  * @property {string} title
  * @property {string} help
- * @property {(region: Region) => number|string} key
+ * @property {(region: Region) => Exact|string} key
  * @property {(region: Region) => Content} show
  */
 
 const PROFILE_PAGE = 15;
-const NOTABLE_IMBALANCE = 1.2;
 
-/** @type {(region: Region) => number} */
-const imbalanceOf = (region) => (region.mean > 0 ? region.max / region.mean : 1);
+const nameOrder = new Intl.Collator("en", { numeric: true });
 
-/** @type {(title: string, help: string, key: (region: Region) => number, format?: (value: number) => string) => ProfileColumn} */
+/** @type {(title: string, help: string, key: (row: Region) => Exact, format?: typeof formatCount) => ProfileColumn} */
 const numberColumn = (title, help, key, format = formatAmount) => ({
   title,
   help,
@@ -22,91 +20,76 @@ const numberColumn = (title, help, key, format = formatAmount) => ({
   show: (region) => format(key(region)),
 });
 
-/** @type {(region: Region) => Content} */
-function showShare(region) {
-  const fill = styled(element("span"), { width: `${(100 * region.exclusive) / (report.regions[0].exclusive || 1)}%` });
-  return phrase`${formatShare(region.exclusive, grandTotal)}${element("span", `bar class-${region.class}`, fill)}`;
+/** @type {(title: string, help: string, key: (region: Region) => string) => ProfileColumn} */
+const textColumn = (title, help, key) => ({ title, help, key, show: key });
+
+/** @returns {ProfileColumn[]} */
+function profileColumns() {
+  const most = largest(tables.profile.map(({ share }) => share ?? 0));
+  return [
+    {
+      title: "Region",
+      help: "Click a name to see all of it",
+      key: ({ region }) => region,
+      show: (row) => foldedName(row.region, Object.assign(swatch(row.class), { title: formatClass(row.class) })),
+    },
+    ...(kinds.length > 1 ? [textColumn("Kind", "Of the locations that ran it", ({ kind }) => formatKind(kind))] : []),
+    {
+      title: "Exclusive",
+      help: "In the region itself, summed over locations",
+      key: ({ exclusive }) => exclusive,
+      show: ({ exclusive, estimate }) => (estimate ? "~" : "") + formatAmount(exclusive),
+    },
+    {
+      title: "Share",
+      help: `Of all ${measure} on its kind of location`,
+      key: ({ share }) => share ?? 0,
+      show: (row) => shareBar(row.share, toneOf(row.class), most),
+    },
+    numberColumn("Inclusive", "With all that it calls, summed over locations", ({ inclusive }) => inclusive),
+    numberColumn("Calls", "Summed over locations", ({ calls }) => calls, formatCount),
+    numberColumn("Locations", "That ran the region", ({ locations }) => locations, formatCount),
+    numberColumn("Min", "Exclusive, on one location", ({ min }) => min),
+    numberColumn("Mean", "Exclusive, over the locations that ran it", ({ mean }) => mean),
+    numberColumn("Max", "Exclusive, on one location", ({ max }) => max),
+    {
+      title: "Imbalance",
+      help: "Max ÷ mean",
+      key: ({ imbalance }) => imbalance ?? 0,
+      show: ({ imbalance, locations, uneven }) =>
+        imbalance === null || locations < 2 ? "–" : element("span", uneven ? "alert" : "", `${fixed(imbalance, 2)}×`),
+    },
+    textColumn("Max at", "The location with the max", (row) => row.max_location_label),
+  ];
 }
-
-/** @type {(region: Region) => Content} */
-function showImbalance(region) {
-  if (region.locations < 2) return "–";
-  const notable = imbalanceOf(region) >= NOTABLE_IMBALANCE && region.exclusive >= NOTABLE_LOSS * grandTotal;
-  return element("span", notable ? "alert" : "", `${imbalanceOf(region).toFixed(2)}×`);
-}
-
-/** @type {(region: Region) => Content} */
-function showSlowest(region) {
-  const name = element("span", "", visibleNames[region.slowest[0]]);
-  name.title = formatPlace(region.slowest);
-  return name;
-}
-
-/** @type {ProfileColumn[]} */
-const PROFILE_COLUMNS = [
-  {
-    title: "Region",
-    help: "Click a name to see all of it",
-    key: (region) => visibleNames[region.name],
-    show: (region) => element("div", "name", swatch(region.class), regionName(region.name)),
-  },
-  numberColumn("Exclusive", "In the region itself, summed over locations", (region) => region.exclusive),
-  { title: "Share", help: "Of the exclusive total", key: (region) => region.exclusive, show: showShare },
-  numberColumn("Inclusive", "With all that it calls, summed over locations", (region) => region.inclusive),
-  numberColumn("Calls", "Summed over locations", (region) => region.calls, formatCount),
-  numberColumn("Locations", "That ran the region", (region) => region.locations, formatCount),
-  numberColumn("Min", "Exclusive, on one location", (region) => region.min),
-  numberColumn("Mean", "Exclusive, over the locations that ran it", (region) => region.mean),
-  numberColumn("Max", "Exclusive, on one location", (region) => region.max),
-  { title: "Imbalance", help: "Max ÷ mean", key: imbalanceOf, show: showImbalance },
-  {
-    title: "Max at",
-    help: "The location with the max",
-    key: (region) => visibleNames[region.slowest[0]],
-    show: showSlowest,
-  },
-];
-
-const nameOrder = new Intl.Collator("en", { numeric: true });
 
 /** @type {(column: ProfileColumn, descending: boolean, query: string) => Region[]} */
 function selectRegions({ key }, descending, query) {
   const wanted = query.trim().toLowerCase();
-  const regions = report.regions.filter((region) => visibleNames[region.name].toLowerCase().includes(wanted));
-  return regions.sort((first, second) => {
-    const [a, b] = descending ? [key(second), key(first)] : [key(first), key(second)];
-    return typeof a === "string" ? nameOrder.compare(a, String(b)) : a - Number(b);
+  const regions = tables.profile.filter(({ region }) => region.toLowerCase().includes(wanted));
+  return regions.sort((one, other) => {
+    const [a, b] = descending ? [key(other), key(one)] : [key(one), key(other)];
+    return typeof a === "string" ? nameOrder.compare(a, String(b)) : Number(a > b) - Number(a < b);
   });
 }
 
-/** @type {(region: Region) => HTMLElement} */
-function profileRow(region) {
-  const cells = PROFILE_COLUMNS.map((column) => element("td", "", column.show(region)));
-  cells[0].addEventListener("click", () => cells[0].classList.toggle("whole"));
-  return element("tr", "", ...cells);
-}
-
 /** @returns {Content[]} */
-function profileView() {
-  if (report.regions.length === 0) return [lack("No region ran in what was read.")];
-  let sorted = PROFILE_COLUMNS[1];
+function profileTable() {
+  const columns = profileColumns();
+  let sorted = columns.find(({ title }) => title === "Exclusive") ?? columns[0];
   let descending = true;
   let limit = PROFILE_PAGE;
 
   const body = element("tbody");
   const status = note("");
-  const search = Object.assign(element("input"), {
-    type: "search",
-    placeholder: "Search regions",
-    ariaLabel: "Search regions",
-  });
+  const search = Object.assign(element("input"), { type: "search", placeholder: "Search regions" });
   const more = button("Show more", () => {
     limit *= 8;
     update();
   });
-  const heads = PROFILE_COLUMNS.map((column) => {
+  const heads = columns.map((column) => {
     const sort = button(column.title, () => {
-      descending = column === sorted ? !descending : typeof column.key(report.regions[0]) === "number";
+      descending = column === sorted ? !descending : typeof column.key(tables.profile[0]) !== "string";
       sorted = column;
       update();
     });
@@ -116,25 +99,40 @@ function profileView() {
 
   function update() {
     const regions = selectRegions(sorted, descending, search.value);
-    const direction = descending ? "descending" : "ascending";
-    heads.forEach((head, index) => (head.ariaSort = PROFILE_COLUMNS[index] === sorted ? direction : null));
-    body.replaceChildren(...regions.slice(0, limit).map(profileRow));
+    heads.forEach((head) => head.removeAttribute("aria-sort"));
+    heads[columns.indexOf(sorted)].setAttribute("aria-sort", descending ? "descending" : "ascending");
+    body.replaceChildren(...regions.slice(0, limit).map((region) => tableRow(columns.map(({ show }) => show(region)))));
     more.hidden = regions.length <= limit;
-    const shown = more.hidden ? "" : `${formatCount(limit)} of `;
-    const share = formatShare(sum(regions.map((region) => region.exclusive)), grandTotal);
-    status.textContent =
-      shown + counted(regions.length, "region") + (search.value ? `, with ${share} of all ${measure}` : "");
+    status.textContent = (more.hidden ? "" : `${formatCount(limit)} of `) + counted(regions.length, "region");
   }
   search.addEventListener("input", update);
-  status.ariaLive = "polite";
+  search.setAttribute("aria-label", search.placeholder);
+  status.setAttribute("aria-live", "polite");
   update();
+  return [element("div", "controls", search), scrollingTable(heads, body), element("div", "controls", status, more)];
+}
 
-  const cut = report.region_count > report.regions.length;
-  const scope = cut ? ` The report holds the ${formatCount(report.regions.length)} costliest regions.` : "";
-  return [
-    note(`Min, mean and max are of exclusive ${measure} on one location. Click a heading to sort.${scope}`),
-    element("div", "controls", search, classLegend(report.classes)),
-    element("div", "scroll", element("table", "", element("thead", "", element("tr", "", ...heads)), body)),
-    element("div", "controls", status, more),
+/** @type {(total: Total) => Content[]} */
+function classesOn({ kind, outside }) {
+  const classes = tables["classify.classes"].filter((row) => row.kind === kind && row.share);
+  if (classes.length === 0) return [];
+  const rest = outside > 0 ? note(`Computation includes ${formatAmount(outside)} outside any region.`) : "";
+  return [heading(`${capitalised(measureOn(kind))} by class`), classSplit(classes), rest];
+}
+
+/** @returns {Content[]} */
+function profileView() {
+  const panels = tables["profile.totals"].map((total) => element("div", "", ...classesOn(total)));
+  const splits = element("div", "halves", ...panels);
+  if (tables.profile.length === 0) return [splits, lack(NO_REGIONS)];
+  const hasEstimates = tables.profile.some(({ estimate }) => estimate);
+  const hasUneven = tables.profile.some(({ uneven }) => uneven);
+  const about = [
+    `Min, mean and max are of exclusive ${measure} on one location.`,
+    kinds.length > 1 ? `A share is of its own kind's total: ${kinds.map(measureOn).join(" or ")}.` : "",
+    hasEstimates ? "A ~ marks a region whose numbers are estimates." : "",
+    hasUneven ? "An imbalance is coloured if it matters to the run, counting locations that skip the region." : "",
+    leftOut("profile", "cheapest region"),
   ];
+  return [...descriptionsOn(["cost", "serial"]), note(about.join(" ")), splits, ...profileTable()];
 }

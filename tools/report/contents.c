@@ -1,0 +1,193 @@
+#include "tools/report/contents.h"
+
+#include "tools/cli/shared.h"
+#include "tools/print/table.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* These options and the limits below keep the page under 5 MB. */
+const char contents_request[] = "findings efficiency profile classify heatmap cluster "
+                                "tree tree.top=5000 tree.threshold=1e-300 "
+                                "hist hist.bins=16 hist.keep=0 hist.top=6 hist.spread=1.02 "
+                                "comm comm.top=5 matrix matrix.side=256 matrix.all-ranks=true";
+const char contents_trace_request[] = "timeline waits waits.intervals=256 causes path path.intervals=256";
+
+enum { MOST_NOTES_ON_TOPIC = 10 };
+
+/* A table that the page draws. page/data.js has the same columns. */
+typedef struct {
+    const char *name;
+    const char *const *columns; /* ends with NULL */
+    size_t most_rows;           /* 0 if the library bounds them */
+} Part;
+
+#define COLUMNS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define PAIR_COLUMNS COLUMNS("sender", "receiver", "messages", "bytes")
+
+static const Part parts[] = {
+    {"runs", COLUMNS("duration"), 0},
+    {"profile.totals", COLUMNS("kind", "locations", "total", "outside"), 0},
+    {"findings", COLUMNS("topic", "kind", "text", "amount"), 0},
+    {"classify.classes", COLUMNS("kind", "class", "title", "share"), 0},
+    {"profile",
+     COLUMNS("region", "kind", "class", "locations", "calls", "inclusive", "exclusive", "share", "min", "mean", "max",
+             "imbalance", "uneven", "estimate", "max_location_label"),
+     5000},
+    {"heatmap", COLUMNS("exclusive", "location_label"), 0},
+    {"heatmap.regions", COLUMNS("kind", "region", "share", "mean", "max"), 0},
+    {"heatmap.columns", COLUMNS("kind", "locations", "first_label", "last_label"), 0},
+    {"tree", COLUMNS("kind", "depth", "region", "class", "calls", "inclusive", "exclusive", "share", "hidden"), 0},
+    {"tree.totals", COLUMNS("kind", "total", "hidden"), 0},
+    {"tree.summary", COLUMNS("has_paths"), 0},
+    {"hist", COLUMNS("low", "high", "count"), 0},
+    {"hist.regions", COLUMNS("region", "kind", "class", "bins", "locations", "min", "max"), 0},
+    {"cluster.clusters", COLUMNS("cluster", "locations", "members_label", "representative_label"), 0},
+    {"cluster.traits", COLUMNS("cluster", "region", "mean", "others_mean"), 0},
+    {"cluster.classes", COLUMNS("cluster", "kind", "class", "share"), 0},
+    {"cluster.summary", COLUMNS("explained"), 0},
+    {"comm.summary", COLUMNS("pairs", "messages", "bytes"), 0},
+    {"comm.sizes", COLUMNS("low", "messages"), 0},
+    {"comm.collectives", COLUMNS("collective", "calls", "bytes_sent", "bytes_received"), 0},
+    {"comm.rma", PAIR_COLUMNS, 5},
+    {"comm.copies", COLUMNS("direction", "copies", "bytes"), 5},
+    {"matrix", COLUMNS("row", "column", "messages", "bytes"), 0},
+    {"matrix.axis", COLUMNS("ranks", "group", "blocks"), 0},
+    {"matrix.by_bytes", PAIR_COLUMNS, 0},
+    {"matrix.by_messages", PAIR_COLUMNS, 0},
+    {"timeline", COLUMNS("kind", "start", "end", "class", "occupancy"), 0},
+    {"efficiency", COLUMNS("parallel", "load_balance", "communication", "serialisation", "transfer"), 0},
+    {"waits", COLUMNS("pattern", "region", "time", "share", "late_label"), 6},
+    {"waits.findings", COLUMNS("text", "time"), 0},
+    {"waits.summary", COLUMNS("time", "share"), 0},
+    {"waits.timeline", COLUMNS("start", "end", "pattern", "share"), 0},
+    {"causes", COLUMNS("region", "location_label", "time", "share"), 8},
+    {"path", COLUMNS("region", "location_label", "time", "share"), 8},
+    {"path.regions", COLUMNS("region", "time", "share", "imbalance"), 8},
+    {"path.summary", COLUMNS("span"), 0},
+    {"path.timeline", COLUMNS("start", "end", "location_label", "share"), 0},
+};
+
+/* Empty cells at the end are left out, so an empty column takes no room. */
+static void write_column(Data *data, CTI_Table table, const char *name, size_t rows)
+{
+    const CTI_Column *column = CTI_Table_column(table, CTI_Table_find(table, name));
+    if (!column) {
+        data_check(data, CTI_FAIL(CTI_ERR_NOT_FOUND, "libcti-analysis gives no column '%s' for the report", name));
+        return;
+    }
+    const bool is_sentence = strcmp(name, "text") == 0;
+    const bool is_name = column->type <= CTI_COLUMN_CLASS && !is_sentence;
+    while (rows > 0 && table_cell(table, rows - 1, name).kind == CELL_NONE) rows--;
+    data_object(data, name);
+    data_array(data, is_sentence ? "sentences" : is_name ? "names" : "numbers");
+    for (size_t row = 0; row < rows; row++) {
+        const Cell cell = table_cell(table, row, name);
+        if (cell.kind != CELL_TEXT)
+            data_number(data, NULL, cell);
+        else
+            (is_name ? data_name : data_text)(data, NULL, cell.text);
+    }
+    data_array_end(data);
+    data_object_end(data);
+}
+
+/* A table that the input cannot give has no rows. */
+static void write_part(Data *data, const Input *input, const Part *part)
+{
+    CTI_Table table = input_table(input, part->name);
+    const size_t count = CTI_Table_row_count(table);
+    const size_t rows = part->most_rows ? cti_size_min(count, part->most_rows) : count;
+    data_object(data, part->name);
+    data_number(data, "rows", cell_integer(rows));
+    data_number(data, "omitted", cell_integer(CTI_Table_omitted_count(table) + count - rows));
+    data_object(data, "columns");
+    for (const char *const *column = part->columns; table && *column; column++)
+        write_column(data, table, *column, rows);
+    data_object_end(data);
+    data_object_end(data);
+}
+
+/* There can be one for each file of the input, so each topic lists its first few and counts them all. */
+static void write_topic(Data *data, CTI_Table notes, const char *topic)
+{
+    size_t count = 0;
+    data_object(data, NULL);
+    data_text(data, "topic", topic);
+    data_array(data, "texts");
+    for (size_t row = 0; row < CTI_Table_row_count(notes); row++)
+        if (strcmp(table_cell(notes, row, "topic").text, topic) == 0 && count++ < MOST_NOTES_ON_TOPIC)
+            data_text(data, NULL, table_cell(notes, row, "text").text);
+    data_array_end(data);
+    data_number(data, "count", cell_integer(count));
+    data_object_end(data);
+}
+
+static void write_notes(Data *data, CTI_Table notes)
+{
+    cti_names topics = {0};
+    for (size_t row = 0, index; row < CTI_Table_row_count(notes); row++)
+        data_check(data, cti_names_intern(&topics, table_cell(notes, row, "topic").text, &index));
+    data_array(data, "notes");
+    for (size_t i = 0; i < topics.texts.count; i++) write_topic(data, notes, topics.texts.items[i]);
+    data_array_end(data);
+    cti_names_free(&topics);
+}
+
+/* The name of the input's folder, or of its file if the user named one that its producer did not. */
+static void write_title(Data *data, const char *given)
+{
+    static const char usual_files[] = "@(traces|eztrace_log|profile|tauprofile|tau|tautrace|events).*";
+    char path[PATH_MAX];
+    struct stat about;
+    if (!realpath(given, path)) (void)snprintf(path, sizeof path, "%s", given);
+    char *slash = strrchr(path, '/');
+    if (slash && stat(path, &about) == 0 && !S_ISDIR(about.st_mode) &&
+        fnmatch(usual_files, slash + 1, FNM_EXTMATCH) == 0)
+        *slash = '\0';
+    data_text(data, "title", *basename(path) ? basename(path) : given);
+}
+
+static void write_choice(Data *data, const char *option, const char *value)
+{
+    char text[160];
+    if (!value) return;
+    (void)snprintf(text, sizeof text, "%s %s", option, value);
+    data_text(data, NULL, text);
+}
+
+static void write_input(Data *data, const Input *input)
+{
+    data_object(data, "input");
+    write_title(data, input->path);
+    data_text(data, "path", input->path);
+    data_text(data, "summary", input->about->summary);
+    data_text(data, "producer", input->about->producer);
+    data_text(data, "metric", input->metric->name);
+    data_number(data, "ticks_per_second", cell_real((double)input->scale.ticks_per_second));
+    data_number(data, "clock", cell_real((double)input->clock.ticks_per_second));
+    data_number(data, "is_trace", cell_bool(input->about->has_records));
+    data_number(data, "start", cell_integer(input->start));
+    data_text(data, "unit", shared->unit == UNIT_DEFAULT ? "" : unit_names[shared->unit]);
+    data_number(data, "filtered", cell_bool(shared->filter_options.count > 0));
+    data_array(data, "selection");
+    write_choice(data, "locations", shared->locations);
+    for (unsigned kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
+        if (shared->kinds >> kind & 1) write_choice(data, "kind", kind_names[kind]);
+    write_choice(data, "from", shared->from.text);
+    write_choice(data, "to", shared->to.text);
+    data_array_end(data);
+    data_object_end(data);
+}
+
+void contents_write(Data *data, const Input *input)
+{
+    write_input(data, input);
+    write_notes(data, input_table(input, "notes"));
+    data_object(data, "tables");
+    for (size_t i = 0; i < CTI_LENGTH(parts); i++) write_part(data, input, &parts[i]);
+    data_object_end(data);
+}

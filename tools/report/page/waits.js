@@ -1,0 +1,111 @@
+// Efficiency, wait states, their causes and the critical path.
+
+/** @type {Record<string, string|undefined>} */
+const PATTERN_TITLES = { wait_at_nxn: "wait at N × N", wait_at_omp_barrier: "wait at OpenMP barrier" };
+
+/** @type {(pattern: string) => string} */
+const formatPattern = (pattern) => PATTERN_TITLES[pattern] ?? pattern.replace(/_/g, " ");
+
+/**
+ * A table of the library's under its title, which says how many rows the report leaves out.
+ * @type {(title: string, about: string, table: keyof Tables, heads: string[], rows: Content[][]) => HTMLElement}
+ */
+function waitsPanel(title, about, table, heads, rows) {
+  const { omitted } = report.tables[table];
+  const rest = omitted > 0 ? note(`…and ${formatCount(omitted)} more.`) : "";
+  return element("div", "", heading(title), note(about), rows.length > 0 ? simpleTable(heads, rows) : "", rest);
+}
+
+/** @returns {Content[]} */
+function efficiencyPanel() {
+  const [factors] = tables.efficiency;
+  if (!factors || factors.parallel === null) return [];
+  /** @type {[share: number|null, label: string][]} */
+  const shares = [
+    [factors.parallel, "parallel efficiency"],
+    [factors.load_balance, "load balance"],
+    [factors.communication, "communication"],
+    [factors.serialisation, "serialisation"],
+    [factors.transfer, "transfer"],
+  ];
+  const parts = factors.transfer === null ? "" : ", and communication = serialisation × transfer";
+  return [
+    note(`The POP factors, of which 100% is best: parallel efficiency = load balance × communication${parts}.`),
+    figureRow(shares.filter(([share]) => share !== null).map(([share, label]) => [formatShare(share), label])),
+  ];
+}
+
+/** @returns {HTMLElement} */
+function waitStatesPanel() {
+  const [{ time, share }] = tables["waits.summary"];
+  const rows = tables.waits.map((row) => [
+    phrase`${foldedName(row.region)}${note(phrase`${swatch(row.pattern)}${formatPattern(row.pattern)}`)}`,
+    formatTime(row.time),
+    formatShare(row.share),
+    row.late_label ?? "–",
+  ]);
+  const about = rows.length > 0 ? `${formatTime(time)} is waiting: ${formatShare(share)} of all locations' time.` : "";
+  const heads = ["Waits in", "Time", "Share", "Mostly for"];
+  return waitsPanel("Wait states", about || "No waiting was found.", "waits", heads, rows);
+}
+
+/** @returns {Content} */
+function causesPanel() {
+  const rows = tables.causes.map(({ region, location_label: label, time, share }) => [
+    foldedName(region),
+    label ?? "–",
+    formatTime(time),
+    shareBar(share),
+  ]);
+  const about = "The extra work that made others wait, followed back along chains of waiting.";
+  const heads = ["Delay in", "On", "Waiting caused", "Share of waiting"];
+  return rows.length > 0 ? waitsPanel("Causes", about, "causes", heads, rows) : "";
+}
+
+/** @returns {Content[]} */
+function pathPanels() {
+  if (tables.path.length === 0) return [];
+  const [{ span }] = tables["path.summary"];
+  const regions = tables["path.regions"].map(({ region, time, share, imbalance }) => [
+    foldedName(region),
+    formatTime(time),
+    shareBar(share),
+    formatTime(imbalance),
+  ]);
+  const parts = tables.path.map(({ region, location_label: label, time, share }) => [
+    foldedName(region),
+    label,
+    formatTime(time),
+    shareBar(share),
+  ]);
+  return [
+    waitsPanel(
+      "Critical path, by region",
+      `The chain of work, ${formatTime(span)} long, that decides when the run ends.`,
+      "path.regions",
+      ["Region", "On the path", "Share", "Gain if balanced"],
+      regions,
+    ),
+    waitsPanel(
+      "Critical path, by location",
+      "Speeding up anything else does not shorten the run.",
+      "path",
+      ["Region", "On", "On the path", "Share"],
+      parts,
+    ),
+  ];
+}
+
+/** @returns {Content[]} */
+function waitsView() {
+  if (!isTrace) {
+    const absent = lack("A profile holds no events. Record a trace to see who waits for whom.");
+    return [...descriptionsOn(["waiting"]), ...efficiencyPanel(), absent];
+  }
+  return [
+    ...descriptionsOn(["waiting"]),
+    ...efficiencyPanel(),
+    ...notesOn(["coverage", "matching", "selection"]),
+    element("div", "halves", waitStatesPanel(), causesPanel(), ...pathPanels()),
+  ];
+}
