@@ -24,7 +24,7 @@ typedef struct {
     cti_map moved;
     CTI_ARRAY(task_run) runs;
     CTI_ARRAY(call_step) steps; /* without the calls that begin and end in one run */
-    bool in_run;                /* the last one goes on */
+    task_run *running;          /* the last run, while it goes on */
 } search;
 
 static int note_unfinished(void *arg, size_t location, const CTI_Record *record, const CTI_Record_details *details)
@@ -45,8 +45,8 @@ static int note_unfinished(void *arg, size_t location, const CTI_Record *record,
 static int add_step(search *self, task_run *run, const CTI_Record *record)
 {
     const call_step step = {record->region, record->kind == CTI_RECORD_ENTER};
-    const call_step *last = run->end_step > run->first_step ? &self->steps.items[run->end_step - 1] : NULL;
-    if (last && last->enters && !step.enters && last->region == step.region)
+    const call_step last = run->end_step > run->first_step ? self->steps.items[run->end_step - 1] : (call_step){0};
+    if (last.enters && !step.enters && last.region == step.region)
         self->steps.count--;
     else
         CTI_TRY(CTI_ARRAY_PUSH(&self->steps, step));
@@ -57,18 +57,20 @@ static int add_step(search *self, task_run *run, const CTI_Record *record)
 static int note_run(void *arg, size_t location, const CTI_Record *record, const CTI_Record_details *details)
 {
     search *self = arg;
-    task_run *run = self->in_run ? &self->runs.items[self->runs.count - 1] : NULL;
+    task_run *run = self->running;
     if (run && record) run->end = record->time;
     if (record && record->kind <= CTI_RECORD_LEAVE) return run ? add_step(self, run, record) : CTI_SUCCESS;
     if (record && record->kind == CTI_RECORD_TASK_COMPLETE) {
-        if (run && run->task == details->request) self->in_run = false;
+        if (run && run->task == details->request) self->running = NULL;
         return CTI_SUCCESS;
     }
-    self->in_run = record && cti_map_get(&self->moved, details->request) != CTI_ABSENT;
-    if (!self->in_run) return CTI_SUCCESS;
+    self->running = NULL;
+    if (!record || cti_map_get(&self->moved, details->request) == CTI_ABSENT) return CTI_SUCCESS;
     const size_t step = self->steps.count;
     const task_run begun = {details->request, record->time, record->time, location, record->message.bytes, step, step};
-    return CTI_ARRAY_PUSH(&self->runs, begun);
+    CTI_TRY(CTI_ARRAY_PUSH(&self->runs, begun));
+    self->running = &self->runs.items[self->runs.count - 1];
+    return CTI_SUCCESS;
 }
 
 static int by_task_and_time(const void *left, const void *right)

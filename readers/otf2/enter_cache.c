@@ -33,8 +33,9 @@ static int grow(cti_otf2_enter_cache *cache)
     for (size_t i = 0; status == CTI_SUCCESS && cache->keys && i <= cache->mask; i++)
         if (cache->keys[i])
             status = store(&grown, cache->keys[i], cache->tallies[i], cache->callers ? cache->callers[i] : 0);
-    cti_otf2_enter_cache_free(status == CTI_SUCCESS ? cache : &grown);
+    cti_otf2_enter_cache unused = status == CTI_SUCCESS ? *cache : grown;
     if (status == CTI_SUCCESS) *cache = grown;
+    cti_otf2_enter_cache_free(&unused);
     return status;
 }
 
