@@ -148,7 +148,8 @@ static bool uses_named_memory(const cti_ofi *ofi)
 
 int cti_ofi_start(cti_ofi *ofi)
 {
-    if (uses_named_memory(ofi) || is_psm(ofi)) {
+    ofi->connects_at_start = uses_named_memory(ofi) || is_psm(ofi);
+    if (ofi->connects_at_start) {
         pthread_mutex_lock(&ofi->lock);
         cti_ofi_connect_all(ofi);
         pthread_mutex_unlock(&ofi->lock);

@@ -43,7 +43,7 @@ typedef enum {
     CTI_OFI_CONNECTING,
     CTI_OFI_CONNECTED,
     CTI_OFI_LOST, /* data for it or from it has failed, and nobody knows why yet */
-    CTI_OFI_GONE, /* it has finalised or died */
+    CTI_OFI_GONE, /* it is finalising, has finalised or has died */
 } cti_ofi_connection;
 
 typedef struct {
@@ -68,6 +68,7 @@ struct cti_ofi {
     struct fi_info *info;
     cti_ofi_contact contact;
     char route[3 * CTI_OFI_NAME_SIZE];
+    bool connects_at_start; /* to all peers, and not on first use */
 
     pthread_mutex_t lock; /* of all below, since the progress thread shares it */
     struct fid_fabric *fabric;

@@ -64,6 +64,8 @@ static bool post_send(cti_ofi *ofi, int rank, cti_ofi_kind kind, size_t size)
     }
     SLIST_REMOVE_HEAD(&ofi->free_slots, link);
     peer->credit_owed = 0;
+    /* Only a rank that is leaving asks for an ACK, and psm3 crashes on a send to an endpoint that has closed. */
+    if (CTI_UNLIKELY(kind == CTI_OFI_ACK)) peer->connection = CTI_OFI_GONE;
     return true;
 }
 

@@ -39,11 +39,15 @@ void cti_ofi_peer_lost(cti_ofi *ofi, int rank, int error)
     expect_by(ofi, peer, CTI_OFI_LOST, EXPLAIN_SECONDS);
 }
 
+static bool is_alive(const cti_ofi *ofi, int rank)
+{
+    return ofi->job.peer_state(ofi->job.arg, rank) == CTI_PEER_ALIVE;
+}
+
 static bool is_gone(cti_ofi *ofi, int rank)
 {
     cti_ofi_peer *peer = &ofi->peers[rank];
-    if (peer->connection != CTI_OFI_GONE && ofi->job.peer_state(ofi->job.arg, rank) != CTI_PEER_ALIVE)
-        peer->connection = CTI_OFI_GONE;
+    if (peer->connection != CTI_OFI_GONE && !is_alive(ofi, rank)) peer->connection = CTI_OFI_GONE;
     return peer->connection == CTI_OFI_GONE;
 }
 
@@ -86,13 +90,14 @@ void cti_ofi_flush(cti_ofi *ofi)
     pthread_mutex_lock(&ofi->lock);
     for (int rank = 0; rank < ofi->job.size && ofi->status == CTI_SUCCESS; rank++) {
         cti_ofi_peer *peer = &ofi->peers[rank];
-        peer->awaits_ack = peer->sent > 0 && peer->connection < CTI_OFI_LOST;
+        peer->awaits_ack =
+            (peer->sent > 0 || (ofi->connects_at_start && peer->added)) && peer->connection < CTI_OFI_LOST;
         if (peer->awaits_ack) cti_ofi_send_control(ofi, rank, CTI_OFI_FLUSH);
     }
     const uint64_t deadline = cti_clock_deadline(FLUSH_SECONDS * CTI_SECOND);
     for (int rank = 0; rank < ofi->job.size; rank++) {
         for (cti_ofi_poll(ofi); ofi->peers[rank].awaits_ack; cti_ofi_poll(ofi)) {
-            if (ofi->status != CTI_SUCCESS || cti_clock_now() > deadline || is_gone(ofi, rank)) break;
+            if (ofi->status != CTI_SUCCESS || cti_clock_now() > deadline || !is_alive(ofi, rank)) break;
             cti_ofi_idle(ofi, 2 * CTI_MILLISECOND);
         }
     }

@@ -195,15 +195,23 @@ static struct fi_info *best_offer(const cti_ofi *ofi, const char *name, const ch
     return copy;
 }
 
+/* Providers read these at the process's first fi_getinfo. The user's own values stay. */
+static int set_defaults(const cti_ofi *ofi, const char *provider)
+{
+    char ranks[16];
+    (void)snprintf(ranks, sizeof ranks, "%d", ofi->job.size);
+    bool set = setenv("FI_UNIVERSE_SIZE", ranks, false) == 0;
+    /* Over TCP, psm3 would look at its sockets in only one poll of twenty, and an idle rank polls seldom. */
+    if (provider && strstr(provider, "psm3")) set &= setenv("PSM3_TCP_SKIPPOLL_COUNT", "0:0", false) == 0;
+    return set ? CTI_SUCCESS : ofi->host->fail(CTI_ERR_MEMORY, "out of memory");
+}
+
 int cti_ofi_choose_provider(cti_ofi *ofi)
 {
     const CTI_Backend_host *host = ofi->host;
     const char *asked = variable("FI_PROVIDER"), *interface = wanted_interface();
     const char *refusal = NULL;
-    /* Providers size their tables by it, and read it at the process's first fi_getinfo. The user's own value stays. */
-    char ranks[16];
-    (void)snprintf(ranks, sizeof ranks, "%d", ofi->job.size);
-    if (setenv("FI_UNIVERSE_SIZE", ranks, false) != 0) return host->fail(CTI_ERR_MEMORY, "out of memory");
+    CTI_TRY(set_defaults(ofi, asked));
 
     /* In libfabric 1.16 and 1.17, net is the faster TCP provider. Later it took tcp's place. */
     ofi->info = best_offer(ofi, asked ? NULL : "net", &refusal);

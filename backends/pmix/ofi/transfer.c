@@ -66,6 +66,10 @@ static void post_chunk(cti_ofi *ofi, cti_ofi_transfer *move)
 {
     char *bytes = move->owner ? move->buffer + move->offset : ofi->sink;
     const size_t size = chunk_size(ofi, move);
+    if (move->sending && ofi->peers[move->peer].connection == CTI_OFI_GONE) {
+        move->phase = FAILED;
+        return;
+    }
     if (!move->region) {
         const int code = cti_ofi_register(ofi, bytes, size, move->sending ? FI_SEND : FI_RECV, &move->region);
         if (code != 0) {
