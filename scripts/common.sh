@@ -33,10 +33,9 @@ configure() {
     fi
 }
 
-# Sanitizers would report on MPI, PMIx and libfabric themselves, so those backends are left out.
 configure_sanitized() {
     CC=clang CFLAGS='-fno-sanitize-recover=all -gline-tables-only' configure "$1" -Db_sanitize="$2" \
-        -Db_lundef=false -Doptimization=1 -Ddebug=false -Dmpi=disabled -Dpmix=disabled "${@:3}"
+        -Db_lundef=false -Doptimization=1 -Ddebug=false "${@:3}"
 }
 
 configure_fuzzers() { configure_sanitized "$build-fuzz" address,undefined -Dfuzzers=true -Dmpi=disabled -Dpmix=disabled; }

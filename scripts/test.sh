@@ -22,14 +22,14 @@ case ${1-} in
     run_suites "$build" --suite={unit,program,launch,source}
     ;;
 asan)
-    need "${clang_packages[@]}"
+    need "${clang_packages[@]}" "${build_packages[@]}" iproute2
     configure_sanitized "$build-asan" address,undefined
-    run_suites "$build-asan" --suite={unit,program}
+    run_suites "$build-asan" --suite={unit,program,backends}
     ;;
 tsan)
-    need "${clang_packages[@]}"
+    need "${clang_packages[@]}" "${build_packages[@]}" iproute2
     configure_sanitized "$build-tsan" thread
-    run_suites "$build-tsan" --suite=unit
+    run_suites "$build-tsan" --suite={unit,backends}
     ;;
 fuzz)
     need "${clang_packages[@]}"
@@ -55,6 +55,12 @@ launchers)
     configure "$build"
     compile "$build" command meson-test-prereq
     run_suites "$build" --suite=launchers
+    ;;
+mpi-suite)
+    need "${mpi_suite_packages[@]}"
+    configure "$build"
+    compile "$build" command mpi-layer
+    exec "$root/tests/mpi/mpich_suite.py" "$build" "${@:2}"
     ;;
 *) fail "there are no tests of kind '$1': see ./dev help" ;;
 esac

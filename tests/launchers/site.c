@@ -15,7 +15,8 @@ static void require(launch_kind kind)
 
 static run_result run_script(job spec, const char *const command[], const char *const env[], const char *const argv[])
 {
-    const run_options options = {.env = list_join(list_join(as_root, env), spec.env), .seconds = spec.seconds};
+    env = list_join(list_join(as_root, launch_sanitizer_settings()), env);
+    const run_options options = {.env = list_join(env, spec.env), .seconds = spec.seconds};
     const run_result result = run_with(list_join(command, argv), options);
     if (result.status == UNAVAILABLE) skip_on_this_machine("%s cannot run: %s", command[0], result.err);
     return result;

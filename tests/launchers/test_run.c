@@ -9,6 +9,7 @@
 
 static const char *const *cti_run(const char *const arguments[])
 {
+    if (!launch_available(LAUNCH_LOCAL)) cr_skip_test("the command is not built");
     return list_join(LIST(build_path("tools/cti"), "run"), arguments);
 }
 

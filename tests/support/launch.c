@@ -17,7 +17,8 @@ static const struct {
     [LAUNCH_SERIAL] = {"serial", NULL, NULL, {NULL}},
     [LAUNCH_PMIX] = {"pmix", "pmix", openmpi, {"CTI_BACKEND=pmix"}},
     [LAUNCH_PMIX_OFI] = {"pmix-ofi", "pmix", openmpi, {"CTI_BACKEND=pmix", "CTI_TRANSPORT=ofi"}},
-    [LAUNCH_OPENMPI] = {"openmpi", "mpi-openmpi", openmpi, {"CTI_BACKEND=mpi"}},
+    /* Open MPI unloads its components, so only a whole stack shows that a leak is theirs. */
+    [LAUNCH_OPENMPI] = {"openmpi", "mpi-openmpi", openmpi, {"CTI_BACKEND=mpi", "ASAN_OPTIONS=fast_unwind_on_malloc=0"}},
     [LAUNCH_MPICH] = {"mpich", "mpi-mpich", mpich, {"CTI_BACKEND=mpi"}},
     [LAUNCH_LOCAL] = {"local", NULL, NULL, {"CTI_BACKEND"}},
 };
@@ -50,6 +51,13 @@ bool launch_available(launch_kind kind)
     return paths_matching(module)[0] && program_installed(launches[kind].launcher[0]);
 }
 
+const char *const *launch_sanitizer_settings(void)
+{
+    const char *leaks = source_path("tests/support/leaks.supp");
+    return list_join(LIST(text_format("LSAN_OPTIONS=print_suppressions=0:suppressions='%s'", leaks)),
+                     LIST("TSAN_OPTIONS=ignore_noninstrumented_modules=1"));
+}
+
 run_process launch_start(launch_kind kind, int ranks, const char *const argv[], run_options options)
 {
     if (!launch_available(kind)) cr_skip_test("%s is not built, or its launcher is not installed", launch_name(kind));
@@ -59,7 +67,8 @@ run_process launch_start(launch_kind kind, int ranks, const char *const argv[], 
     }
     /* Open MPI's launchers race to make and remove a shared session folder, so each job gets its own. */
     const char *const *session = LIST(text_format("OMPI_MCA_orte_tmpdir_base=%s", scratch_folder()));
-    options.env = list_join(list_join(local_job, session), list_join(launches[kind].env, options.env));
+    const char *const *common = list_join(list_join(local_job, session), launch_sanitizer_settings());
+    options.env = list_join(common, list_join(launches[kind].env, options.env));
     const char *const *launcher = kind == LAUNCH_LOCAL ? LIST(build_path("tools/cti"), "run") : launches[kind].launcher;
     return run_start(list_join(list_join(launcher, LIST("-n", text_format("%d", ranks))), argv), options);
 }

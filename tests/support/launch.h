@@ -19,6 +19,9 @@ const char *launch_name(launch_kind kind);
 /* Whether its module is built and its launcher installed. */
 bool launch_available(launch_kind kind);
 
+/* Settings that keep the sanitizers from reporting on what happens inside MPI, PMIx and libfabric. */
+const char *const *launch_sanitizer_settings(void);
+
 /* All three skip the test where the launch is not available. argv may begin with options for the launcher.
  * options.env comes last, so "CTI_BACKEND" there leaves the choice to CTI. */
 run_result launch(launch_kind kind, int ranks, const char *const argv[]);
