@@ -56,7 +56,7 @@ int cti_module_open(const char *file, const char *stem, void **module)
     if (host.abi != CTI_MPI_NONE)
         CTI_TRY(bind_to_host(&host, abi));
     else if (abi == CTI_MPI_STANDARD) /* this module links no MPI */
-        return CTI_FAIL(CTI_ERR_BACKEND, "it serves only a program that uses the standard ABI of MPI 5");
+        return CTI_FAIL(CTI_ERR_BACKEND, "cti-%s.so serves only a program that uses the standard ABI of MPI 5", stem);
     else
         module_loaded_mpi = true;
     CTI_TRY(open_file(file, module));

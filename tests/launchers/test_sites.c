@@ -69,6 +69,11 @@ Test(promises, a_flood_arrives_in_order)
     assert_all_finish((job){OPENMPI, 3}, "flood");
 }
 
+Test(promises, a_router_keeps_nothing_for_a_thread_that_has_ended)
+{
+    assert_all_finish((job){LOCAL, 2}, "flood_across");
+}
+
 Test(promises, idle_ranks_sleep)
 {
     assert_all_finish((job){OFI_TCP, 2}, "rest");

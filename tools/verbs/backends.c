@@ -24,7 +24,7 @@ static void print_backend(const CTI_Backend_info *info, void *arg)
 {
     Listing *listing = arg;
     document_row(&listing->document, (Cell[]){cell_text(info->name), cell_bool(info->available),
-                                              cell_bool(strcmp(info->name, listing->chosen) == 0),
+                                              cell_bool(info->available && strcmp(info->name, listing->chosen) == 0),
                                               cell_text(info->detail), cell_text(info->module)});
 }
 

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -133,6 +134,24 @@ static long private_kib(void)
         if (strncmp(line, "RssAnon:", strlen("RssAnon:")) == 0) kib = strtol(line + strlen("RssAnon:"), NULL, 10);
     fclose(status);
     return kib;
+}
+
+static int send_to_ended_thread(void *unused)
+{
+    (void)unused;
+    static const char message[CTI_EAGER_LIMIT];
+    for (int i = 0; rank == 0 && i < 10000; i++)
+        if (CTI_Send(WORLD, message, sizeof message, CTI_BYTE, 1, 0) != CTI_SUCCESS) break;
+    return CTI_SUCCESS;
+}
+
+/* 80 MB go to a thread that has ended. Its router must neither keep them nor stop receiving. */
+int flood_across(void)
+{
+    must(CTI_Run_across(WORLD, 1, send_to_ended_thread, NULL));
+    struct rusage usage;
+    expect(getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss < 50000, "the messages were kept");
+    return CTI_SUCCESS;
 }
 
 enum { SOAK_BYTES = 1 << 20 };

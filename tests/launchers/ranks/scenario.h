@@ -47,6 +47,7 @@ int checked_sum(CTI_Group group, size_t count);
     X(rest)                 \
     X(wake)                 \
     X(flood)                \
+    X(flood_across)         \
     X(rejoin)               \
     X(count_pmix_calls)     \
     X(describe)             \
