@@ -23,7 +23,7 @@ typedef struct {
     size_t metric;
     uint32_t rank;
     bool has_clock_offsets; /* a decoder sets it when it opens */
-    bool switched_off;      /* measurement is */
+    bool switched_off;      /* the tracer has turned measurement off */
     uint64_t switched_off_at;
     unsigned warned; /* a bit for each cti_otf2_warning */
 } cti_otf2_events;
