@@ -14,6 +14,66 @@ static const char *sample_in(const char *folder)
     return path;
 }
 
+static size_t find_row(sheet table, const char *location, const char *region)
+{
+    for (size_t row = 0; row < table.rows; row++)
+        if (!strcmp(sheet_at(table, row, "location"), location) && !strcmp(sheet_at(table, row, "region"), region))
+            return row;
+    cr_assert_fail("no row for %s on %s", region, location);
+    return 0;
+}
+
+static void assert_close(sheet found, sheet wanted, const char *folder)
+{
+    cr_assert_eq(found.rows, wanted.rows, "%s: %zu rows for %zu", folder, found.rows, wanted.rows);
+    for (size_t row = 0; row < wanted.rows; row++) {
+        const char *region = sheet_at(wanted, row, "region");
+        const size_t match = find_row(found, sheet_at(wanted, row, "location"), region);
+        for (const char *const *column = LIST("calls", "inclusive", "exclusive"); *column; column++) {
+            const double error =
+                strtod(sheet_at(found, match, *column), NULL) - strtod(sheet_at(wanted, row, *column), NULL);
+            if (!(fabs(error) <= 1e-9)) cr_assert_fail("%s: %s of %s is off by %g", folder, *column, region, error);
+        }
+    }
+}
+
+Test(cube_command, public_files_match_their_expected_profiles_at_any_number_of_ranks)
+{
+    const char *const *answers = paths_matching(shared_path("data/cube/*/expected-profile.csv"));
+    cr_assert(*answers);
+    for (; *answers; answers++) {
+        const char *folder = dirname(text_format("%s", *answers));
+        const char *alone = CSV("profile", "--per-location", "-j1", folder);
+        assert_close(sheet_parse(alone), sheet_parse(file_read(*answers, NULL)), folder);
+        assert_same_text(CSV("profile", "--per-location", "-j3", folder), alone);
+        assert_same_text(CSV("profile", "--per-location", "-j7", folder), alone);
+    }
+}
+
+Test(cube_command, verbs_show_fractions_of_a_second)
+{
+    const char *path = sample_in(scratch_folder());
+    assert_same_text(sheet_lines(sheet_parse(CSV("profile", path)), LIST("region", "exclusive")),
+                     "MPI_Allreduce,0.25\nidle,0.5\nmain,1\noutput,1\nsolve<T>,12.75\nwrite,2\n");
+    assert_same_text(sheet_lines(sheet_parse(CSV("tree", path)), LIST("region", "inclusive")),
+                     "MPI_Allreduce,0.25\nidle,0.5\nmain,17\noutput,3\nsolve<T>,13\nsolve<T>,4.5\nwrite,2\n");
+    assert_contains(OUTPUT("profile", path), "250 ms");
+    assert_contains(OUTPUT("info", path), "Cube 4.4 profile");
+    assert_contains(OUTPUT("hist", path), "solve<T>");
+    assert_contains(CSV("classify", path), "0.25");
+    assert_contains(OUTPUT("cluster", "-k2", path), "solve<T>");
+    assert_status(CTI("report", "-o", scratch_path("page.html"), path), 0);
+    assert_contains(file_read(scratch_path("page.html"), NULL), "MPI_Allreduce");
+}
+
+Test(cube_command, a_maximum_is_not_added_up)
+{
+    const char *path = sample_in(scratch_folder());
+    assert_contains(sheet_lines(sheet_parse(CSV("profile", "--metric=max_time", path)), LIST("region", "exclusive")),
+                    "solve<T>,7\n");
+    assert_refused(CTI("tree", "--metric=max_time", path), 1, "max_time");
+}
+
 static long double one_second(size_t node, size_t location, size_t field)
 {
     (void)node, (void)location, (void)field;
@@ -21,6 +81,23 @@ static long double one_second(size_t node, size_t location, size_t field)
 }
 
 static const cube_metric exclusive_time = {"time", "EXCLUSIVE", "DOUBLE", "sec", one_second};
+
+Test(cube_command, a_deep_tree_is_whole)
+{
+    enum { DEPTH = 50000 };
+    cube_node *nodes = lasting_memory(DEPTH * sizeof *nodes);
+    for (size_t i = 0; i < DEPTH; i++) nodes[i] = (cube_node){i, i % 2 ? "odd" : "even", NULL};
+    const char *path = scratch_path("deep.cubex");
+    cube_write(&(cube_file){nodes, DEPTH, &exclusive_time, 1, .location_count = 2}, path);
+    assert_same_text(sheet_lines(sheet_parse(CSV("profile", path)), LIST("region", "inclusive", "exclusive")),
+                     "even,100000,50000\nodd,99998,50000\n");
+    assert_status(CTI("report", "-o", scratch_path("page.html"), path), 0);
+
+    cube_write(&(cube_file){nodes, 1000, &exclusive_time, 1, .location_count = 2}, path);
+    const sheet tree = sheet_parse(CSV("tree", path));
+    cr_assert_eq(tree.rows, 1000);
+    assert_same_text(sheet_at(tree, 999, "inclusive"), "2");
+}
 
 Test(cube_command, diff_compares_seconds_with_the_ticks_of_a_trace)
 {
