@@ -18,6 +18,7 @@ OPENMPI = ["mpirun.openmpi", "--oversubscribe", "--mca", "plm_rsh_agent", "false
 OPENMPI_SHM = [*OPENMPI, "--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
 OPENMPI_TCP = [*OPENMPI, "--mca", "pml", "ob1", "--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"]
 MPICH = ["mpiexec.mpich", "-hosts", "127.0.0.1", "-iface", "lo", "-bind-to", "core", "-genv", "UCX_TLS", "self,sm"]
+CTI_RUN = ["cti", "run"]  # main puts the build's own first in PATH
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,11 @@ ON_OPENMPI = Contender("mpi on Open MPI", OPENMPI_SHM, "measure-cti", {"CTI_BACK
 ON_MPICH = Contender("mpi on MPICH", MPICH, "measure-cti", {"CTI_BACKEND": "mpi"})
 MPIS = [Contender("Open MPI", OPENMPI_SHM, "measure-openmpi", {}), Contender("MPICH", MPICH, "measure-mpich", {})]
 TCP = Contender("Open MPI over TCP", OPENMPI_TCP, "measure-openmpi", {})
+LAYER = Contender("mpi.h on CTI", CTI_RUN, "measure-layer", {})
+LOCAL = Contender("local", CTI_RUN, "measure-cti", {})
 
+SMALL = ["pingpong:8", "barrier:0", "bcast:8", "allreduce:8"]
+SWEEP = [f"{case}:{size}" for case in ("pingpong", "bcast", "allreduce") for size in (8, 1024, 65536, MIB, 16 * MIB)]
 LARGE = [f"{case}:{size}" for case in ("pingpong", "bcast", "allreduce") for size in (MIB, 16 * MIB)]
 COLLECTIVES = ["barrier:0", "bcast:8", f"bcast:{MIB}", "allreduce:8", f"allreduce:{MIB}"]
 ROWS = {
@@ -59,15 +64,16 @@ ROWS = {
     "tcp": Row(2, ["pingpong:8", f"pingpong:{MIB}"], 1.3, OFI, [TCP]),
     "openmpi": Row(2, COLLECTIVES, 1.2, ON_OPENMPI, MPIS[:1]),
     "mpich": Row(2, COLLECTIVES, 1.2, ON_MPICH, MPIS[1:]),
+    "layer": Row(2, ["barrier:0", *SWEEP], 1.0, LAYER, MPIS),
+    "layer-cost": Row(2, SMALL, 1.1, LAYER, [LOCAL], repeats=2, turns=15),
 }
 
 
 def baseline_rows(build: Path) -> dict[str, Row]:
     """The loader prefers LD_LIBRARY_PATH to the program's own path, and a libcti finds the backends beside it."""
     other = [replace(PMIX, name="the other build", settings={**PMIX.settings, "LD_LIBRARY_PATH": str(build)})]
-    small = ["pingpong:8", "barrier:0", "bcast:8", "allreduce:8"]
     return {
-        "baseline": Row(2, small, 1.05, PMIX, other, repeats=2, turns=15),
+        "baseline": Row(2, SMALL, 1.05, PMIX, other, repeats=2, turns=15),
         "baseline-large": Row(2, LARGE, 1.05, PMIX, other, turns=7),
         "baseline-crowded": Row(8, ["barrier:0", "allreduce:8"], 1.05, PMIX, other, turns=15),
     }
@@ -149,8 +155,8 @@ def verdict(met: bool) -> str:
 
 def compare(folder: Path, name: str, row: Row, rounds: int) -> None:
     contenders = [each for each in (row.cti, *row.peers) if (folder / each.program).exists()]
-    if len(contenders) < 2:
-        print(f"\n{name}: skipped, since its MPI is not installed")
+    if row.cti not in contenders or len(contenders) < 2:
+        print(f"\n{name}: skipped, since its programs are not built")
         return
     rounds *= row.repeats
     if row.turns:
@@ -169,14 +175,32 @@ def compare(folder: Path, name: str, row: Row, rounds: int) -> None:
         print(f"{case:<31}", *figures, f"{ratio:7.2f} {row.target:7.2f}", verdict(ratio <= row.target))
 
 
-def start_to_exit(folder: Path, rounds: int) -> None:
-    def milliseconds(program: str) -> float:
+def best_milliseconds(jobs: list[tuple[Contender, str]], rounds: int) -> list[float]:
+    """From start to exit, for each pair of a launcher and a program."""
+
+    def milliseconds(contender: Contender, program: str) -> float:
         began = time.perf_counter()
-        launch(PMIX, 2, [program])
+        launch(contender, 2, [program])
         return (time.perf_counter() - began) * 1e3
 
-    times = [(milliseconds(str(folder / PMIX.program)), milliseconds("true")) for _ in range(3 * rounds)]
-    cti, empty = (min(column) for column in zip(*times, strict=True))
+    times = [[milliseconds(*job) for job in jobs] for _ in range(3 * rounds)]
+    return [min(column) for column in zip(*times, strict=True)]
+
+
+def run_to_exit(folder: Path, rounds: int) -> None:
+    contenders = [each for each in (LAYER, *MPIS) if (folder / each.program).exists()]
+    if LAYER not in contenders:
+        print("\nrun: skipped, since its programs are not built")
+        return
+    times = best_milliseconds([(each, str(folder / each.program)) for each in contenders], rounds)
+    print("\nan empty MPI program from start to exit, 2 ranks, target 20 ms and a tenth of the better MPI:", end=" ")
+    print(verdict(times[0] <= min(20, min(times[1:]) / 10)))
+    for contender, milliseconds in zip(contenders, times, strict=True):
+        print(f"{contender.name:<26} {milliseconds:6.1f} ms")
+
+
+def start_to_exit(folder: Path, rounds: int) -> None:
+    cti, empty = best_milliseconds([(PMIX, str(folder / PMIX.program)), (PMIX, "true")], rounds)
     print(f"\nstart to exit, 2 ranks: pmix {cti:.1f} ms, an empty program {empty:.1f} ms, target 25 ms more:", end=" ")
     print(verdict(cti - empty <= 25))
 
@@ -191,7 +215,7 @@ def idle(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where the measure programs were built")
-    known = ", ".join([*ROWS, *baseline_rows(Path()), "start", "idle"])
+    known = ", ".join([*ROWS, *baseline_rows(Path()), "start", "run", "idle"])
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {known}; all by default")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument(
@@ -200,10 +224,13 @@ def main() -> None:
         help="another build folder of CTI, or a git revision (default: $CTI_BENCH_AGAINST)",
     )
     options = parser.parse_intermixed_args()
+    os.environ["PATH"] = f"{options.folder.resolve().parents[2] / 'tools'}:{os.environ['PATH']}"
     rows = ROWS | (baseline_rows(find_or_build(options.folder, options.against)) if options.against else {})
-    for name in options.rows or [*rows, "start", "idle"]:
+    for name in options.rows or [*rows, "start", "run", "idle"]:
         if name == "start":
             start_to_exit(options.folder, options.rounds)
+        elif name == "run":
+            run_to_exit(options.folder, options.rounds)
         elif name == "idle":
             idle(options.folder)
         elif name in rows:

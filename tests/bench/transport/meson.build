@@ -3,7 +3,12 @@ if not have_pmix or 'openmpi' not in mpi_flavours
 endif
 
 measure_programs = [executable('measure-cti', 'measure.c', 'over_cti.c', dependencies: cti_dep, build_by_default: false)]
-foreach flavour, mpi : mpi_flavours
+mpis = mpi_flavours
+if is_variable('cti_command')
+  mpis += {'layer': mpi_layer_dep}
+  measure_programs += cti_command
+endif
+foreach flavour, mpi : mpis
   measure_programs += executable(
     'measure-' + flavour,
     'measure.c', 'over_mpi.c',

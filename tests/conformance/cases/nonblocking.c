@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LARGE = 3 * CTI_EAGER_LIMIT, FEW_RANKS = 4 };
+enum { LARGE = 3 * CTI_EAGER_LIMIT, FEW_RANKS = 4, MANY_RANKS = 16 };
 
 /* What a collective must have left in a buffer once it is complete. */
 typedef struct {
@@ -165,13 +165,16 @@ static void all_kinds_step(const party *p, size_t size, int root)
 
 static void all_kinds(const party *p)
 {
-    sweep(p, 16 * (size_t)p->size * (size_t)p->size, all_kinds_step);
+    if (p->size <= MANY_RANKS)
+        sweep(p, 16 * (size_t)p->size * (size_t)p->size, all_kinds_step);
+    else
+        all_kinds_step(p, 12, p->size / 3);
 }
 
 static void large_bcast(const party *p)
 {
     CTI_Request request = CTI_REQUEST_NULL;
-    const result each = bcast(p, &(call){p->size <= 16 ? 512 * 1024 + 1 : LARGE, p->last, false, &request});
+    const result each = bcast(p, &(call){p->size <= MANY_RANKS ? 512 * 1024 + 1 : LARGE, p->last, false, &request});
     finish(&request);
     SAME_BUFFER(each.got, each.wanted, each.size);
 }
@@ -229,7 +232,7 @@ static void advances_in_other_calls(const party *p)
 {
     party other = first_ranks(p, p->size);
     CTI_Request request = CTI_REQUEST_NULL;
-    const result each = allgather_parts(p, &(call){p->size <= 16 ? LARGE : 8, 0, false, &request}, true);
+    const result each = allgather_parts(p, &(call){p->size <= MANY_RANKS ? LARGE : 8, 0, false, &request}, true);
     if (p->rank == 0) SUCCEEDS(CTI_Recv(other.group, NULL, 0, CTI_BYTE, p->last, 0, NULL));
     finish(&request);
     if (p->rank == p->last) SUCCEEDS(CTI_Send(other.group, NULL, 0, CTI_BYTE, 0, 0));

@@ -53,7 +53,7 @@ static void same_bits(const party *p)
     sweep_sizes(p, 64 * (size_t)p->size, same_bits_step);
 }
 
-/* On the words of the SPACED layout. It is associative, and does not commute. */
+/* Composes two linear maps, each a factor and a term of 16 bits. That is associative, and does not commute. */
 static uint32_t compose(uint32_t lower, uint32_t upper)
 {
     const uint32_t factor = (lower >> 16) * (upper >> 16);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SMALL = 12, FEW_RANKS = 4 };
+enum { SMALL = 12, FEW_RANKS = 4, MANY_RANKS = 16 };
 
 typedef struct {
     size_t size; /* of a part, or of the largest */
@@ -173,7 +173,7 @@ static void in_forms(const party *p, size_t size, int root, bool can_vary, trial
     enum { NONBLOCKING = 1, IN_PLACE = 2, VARYING = 4, FORMS = 8 };
     const size_t forms = can_vary ? FORMS : NONBLOCKING + 1;
     const size_t picked = scramble(p->seed + size + (size_t)root) % forms;
-    const bool every = p->size <= FEW_RANKS ? size <= 2 * SMALL : size == 2 * SMALL && p->size <= 16;
+    const bool every = p->size <= FEW_RANKS ? size <= 2 * SMALL : size == 2 * SMALL && p->size <= MANY_RANKS;
     for (size_t form = 0; form < forms; form++) {
         CTI_Request request = CTI_REQUEST_NULL;
         if (every || form == picked)
