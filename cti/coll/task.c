@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-int cti_task_end_generally(cti_task *task, int status)
+int cti_task_end_slow_path(cti_task *task, int status)
 {
     if (CTI_UNLIKELY(status != CTI_SUCCESS)) cti_task_fail(task, status);
     if (task->request != CTI_BLOCKING) return cti_schedule_start(task);

@@ -59,7 +59,7 @@ static inline void cti_task_fail(cti_task *task, int status)
     task->runs_steps = false;
 }
 
-/* Member by member, since clearing the arrays would cost more than a small collective does. */
+/* Field by field, since clearing the arrays would cost more than a small collective does. */
 CTI_SPECIALISED void cti_task_init(cti_task *task, CTI_Group group, CTI_Request *request)
 {
     task->group = group;
@@ -88,14 +88,14 @@ CTI_SPECIALISED int cti_task_begin(cti_task *task, CTI_Group group, cti_signatur
     return CTI_SUCCESS;
 }
 
-int cti_task_end_generally(cti_task *task, int status);
+int cti_task_end_slow_path(cti_task *task, int status);
 
 /* Waits for a blocking task's last steps, or starts a non-blocking task. `status` is the algorithm's own. */
 static inline int cti_task_end(cti_task *task, int status)
 {
     const bool is_done = status == CTI_SUCCESS && task->runs_steps && task->operation.count == 0;
     if (CTI_LIKELY(is_done && !task->scratch.newest)) return cti_operation_end(&task->operation, CTI_SUCCESS);
-    return cti_task_end_generally(task, status);
+    return cti_task_end_slow_path(task, status);
 }
 
 /* Ends an _alloc call: hands the memory over, or frees it after an error. */

@@ -59,7 +59,8 @@ static int divide(CTI_Group group, cti_call call, uint64_t checksum, int color, 
     CTI_TRY(cti_task_begin(&task, group, cti_signature_of(call, CTI_NO_ROOT, checksum), CTI_BLOCKING));
     const split_entry own = {color, key, group->rank, group->endpoint->next_context};
     split_entry *entries = cti_task_scratch(&task, (size_t)group->size * sizeof *entries);
-    if (entries) cti_allgather_bytes(&task, &own, entries, sizeof own);
+    if (!entries) return cti_task_end(&task, CTI_ERR_MEMORY);
+    cti_allgather_bytes(&task, &own, entries, sizeof own);
     CTI_Group made = CTI_GROUP_NULL;
     int status = task.status;
     if (status == CTI_SUCCESS && color != CTI_NO_COLOR) status = form_part(group, entries, &made);

@@ -1,4 +1,4 @@
-#include "cti/coll/reduction.h"
+#include "cti/coll/algorithms/reduction.h"
 
 /* Each step doubles the run of ranks, ending with its own, that a rank has combined in `run`. If there is a `before`,
  * it gets the same run without this rank. */

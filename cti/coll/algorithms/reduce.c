@@ -1,4 +1,4 @@
-#include "cti/coll/reduction.h"
+#include "cti/coll/algorithms/reduction.h"
 
 /* Combines the ranks' values, which follow each other, in the tree's order and into the first one's place. */
 static void fold(cti_task *task, const cti_segment *segment, char *values, cti_range ranks)

@@ -1,7 +1,7 @@
 /* What all reductions share. They run a segment at a time, on packed bytes, so that their memory is bounded and their
  * data stays in the cache. */
-#ifndef CTI_COLL_REDUCTION_H
-#define CTI_COLL_REDUCTION_H
+#ifndef CTI_COLL_ALGORITHMS_REDUCTION_H
+#define CTI_COLL_ALGORITHMS_REDUCTION_H
 
 #include "cti/coll/step.h"
 

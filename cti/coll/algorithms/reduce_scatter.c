@@ -1,7 +1,7 @@
 /* An allreduce of which each rank keeps its own part, so the results have an allreduce's bits. In place, a segment's
  * results land on input that has already been used. */
+#include "cti/coll/algorithms/reduction.h"
 #include "cti/coll/parts.h"
-#include "cti/coll/reduction.h"
 
 /* This rank's part is `own` items, after `before` others. */
 static int run(CTI_Group group, cti_reduction_call *call, void *out, size_t before, size_t own, CTI_Request *request)

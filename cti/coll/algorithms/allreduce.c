@@ -1,6 +1,6 @@
 /* Both algorithms pair the tree's slots, nearest first, and so combine in the tree's own order. */
 #include "cti/coll/algorithms.h"
-#include "cti/coll/reduction.h"
+#include "cti/coll/algorithms/reduction.h"
 
 typedef struct {
     size_t offset, size;

@@ -1,4 +1,4 @@
-#include "cti/coll/reduction.h"
+#include "cti/coll/algorithms/reduction.h"
 
 /* A segment grows with the ranks, so that the pieces that they divide it into stay worth a message. */
 enum { SEGMENT_PER_RANK = 256 * 1024, LONGEST_SEGMENT = 4 << 20 };
