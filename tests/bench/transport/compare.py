@@ -84,7 +84,9 @@ def find_or_build(folder: Path, wanted: str) -> Path:
     if (Path(wanted) / "libcti.so.0").exists():
         return Path(wanted).resolve()
     git = ["git", "-C", str(Path(__file__).resolve().parents[3])]
-    found = subprocess.run([*git, "rev-parse", "-q", "--verify", f"{wanted}^{{commit}}"], text=True, capture_output=True)
+    found = subprocess.run(
+        [*git, "rev-parse", "-q", "--verify", f"{wanted}^{{commit}}"], text=True, capture_output=True
+    )
     if found.returncode != 0:
         sys.exit(f"'{wanted}' is neither a folder with libcti.so.0 nor a git revision")
     commit = found.stdout.strip()
