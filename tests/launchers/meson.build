@@ -9,6 +9,7 @@ backend_programs = [scenario, backend_modules, get_variable('conformance', [])]
 launched_programs = [
   backend_programs,
   executable('interpreter', 'interpreter.c', dependencies: system_deps),
+  executable('guest-layer', 'guest.c', dependencies: [cti_dep, mpi_layer_dep]),
   get_variable('cti_command', []),
   get_variable('demo_trace', []),
   get_variable('mpi_host_examples', []),

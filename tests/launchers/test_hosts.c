@@ -61,6 +61,14 @@ Test(host, the_module_of_another_mpi_is_refused)
                     "needs cti-mpi-mpich.so");
 }
 
+Test(host, the_mpi_layer_is_not_taken_for_one)
+{
+    const char *const *argv = LIST(built("tests/launchers/guest-layer"));
+    assert_guest_prints((job){LOCAL, 2}, argv, "local, 2 ranks\n");
+    assert_guest_prints((job){RINGS, 2}, argv, "pmix, 2 ranks\n");
+    assert_contains(run_with(argv, (run_options){.env = LIST("CTI_BACKEND=mpi")}).err, "needs a real MPI");
+}
+
 /* The suite below downloads other MPIs, so only `./dev test launchers` runs it. */
 
 static const char *compile(const char *source, const char *prefix, const char *const options[])
