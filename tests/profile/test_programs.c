@@ -35,9 +35,9 @@ Test(verbs, hist_bins_the_regions_that_it_keeps)
 {
     const char *input = planted_run();
     cr_assert_str_eq(output_of(LIST("hist", "--bins", "2", "--format", "csv", "--unit", "us", input)),
-                     "region,bin,low,high,count\n"
-                     "MPI_Barrier(),0,94,497,3\nMPI_Barrier(),1,497,900,9\n"
-                     "'=work\033[2J,0,100,503,9\n'=work\033[2J,1,503,906,3\n");
+                     "region,bin,low,high,count,kind\n"
+                     "MPI_Barrier(),0,94,497,3,cpu\nMPI_Barrier(),1,497,900,9,cpu\n"
+                     "'=work\033[2J,0,100,503,9,cpu\n'=work\033[2J,1,503,906,3,cpu\n");
     const char *table = output_of(LIST("hist", "--keep", "0", input));
     assert_contains(table, "on each of 12 locations");
     CHECK(!strchr(table, '\033'));
@@ -49,8 +49,8 @@ Test(verbs, cluster_finds_and_explains_the_planted_ranks)
 {
     const char *input = planted_run();
     const char *csv = output_of(LIST("cluster", "--format", "csv", input));
-    assert_contains(csv, "location,cluster\n0.0.0,0\n");
-    assert_contains(csv, "3.0.0,0\n4.0.0,1\n5.0.0,1\n6.0.0,1\n7.0.0,0\n");
+    assert_contains(csv, "location,cluster,location_label\n0.0.0,0,rank 0\n");
+    assert_contains(csv, "3.0.0,0,rank 3\n4.0.0,1,rank 4\n5.0.0,1,rank 5\n6.0.0,1,rank 6\n7.0.0,0,rank 7\n");
     assert_contains(output_of(LIST("cluster", "--format", "json", input)), "\"0.0.0-3.0.0,7.0.0-11.0.0\"");
     assert_contains(output_of(LIST("cluster", "--locations", "7-", input)), "One cluster");
     assert_contains(output_of(LIST("cluster", "-k", "500", input)), "only 12 distinct profiles");
@@ -60,9 +60,11 @@ Test(verbs, classify_sorts_each_locations_time)
 {
     const char *input = planted_run();
     cr_assert_str_eq(output_of(LIST("classify", "--locations", "3-4", "--format", "csv", "--unit", "us", input)),
-                     "location,class,computation,point_to_point,collective,io,other\n"
-                     "3.0.0,collective,105.5,0,897,0,0\n4.0.0,computation,906.5,0,96,0,0\n");
-    assert_contains(output_of(LIST("classify", input)), "4.0.0-6.0.0");
+                     "location,class,computation,point_to_point,collective,io,other,idle,device_wait,outside,kind,"
+                     "location_label\n"
+                     "3.0.0,collective,105.5,0,897,0,0,0,0,0,cpu,rank 3\n"
+                     "4.0.0,computation,906.5,0,96,0,0,0,0,0,cpu,rank 4\n");
+    assert_contains(output_of(LIST("classify", input)), "rank 4-6");
 }
 
 Test(verbs, huge_ticks_stay_exact)
@@ -73,8 +75,8 @@ Test(verbs, huge_ticks_stay_exact)
     assert_contains(profile.out, "main,3,3,55340232221128654839,55340232221128654839,18446744073709551612,"
                                  "18446744073709551613,18446744073709551614,0.816496580927726,2,0,");
     assert_contains(output_of(LIST("hist", "--bins", "2", "--format", "csv", "--unit", "ticks", input)),
-                    "main,0,18446744073709551612,18446744073709551613,1\n"
-                    "main,1,18446744073709551613,18446744073709551614,2\n");
+                    "main,0,18446744073709551612,18446744073709551613,1,cpu\n"
+                    "main,1,18446744073709551613,18446744073709551614,2,cpu\n");
 }
 
 static void check_same_output(launch_kind kind)
