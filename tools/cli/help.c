@@ -3,11 +3,12 @@
 #include "tools/cli/arguments.h"
 #include "tools/print/text.h"
 
-enum { HELP_WIDTH = 80, VERB_INDENT = 12, OPTION_INDENT = 26 };
+enum { HELP_WIDTH = 80, VERB_INDENT = 14, OPTION_INDENT = 26 };
 
 const char help_introduction[] =
-    "cti shows where the time went in a parallel run, and which rank is slow. PATH is an OTF2 anchor file, or a "
-    "folder with an OTF2 archive, TAU profiles or TAU traces. Alone, cti reads it on every core; under mpirun or "
+    "cti shows where the time went in a parallel run, and which rank is slow. PATH is an OTF2 or Cube file, or a "
+    "folder with an OTF2 archive, TAU profiles, TAU traces or a Cube profile. Alone, cti reads it on every core; under "
+    "mpirun or "
     "srun, on every rank. The result is the same.";
 
 /* Ends a line that already holds `used` columns with text at an indent. */
