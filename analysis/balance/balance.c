@@ -86,8 +86,10 @@ static int merge(Run *run, void *state)
         const Load *load = &balance->loads.items[i];
         const CTI_Location *location = run_location(run, load->location);
         add_load(&balance->kinds[location->kind], load);
-        if (location->kind == CTI_LOCATION_CPU) add_load(is_main_thread(location) ? &balance->main_threads : &balance->workers, load);
-        if (location->kind != CTI_LOCATION_METRIC) balance->run_length = fmax(balance->run_length, load_total(load->time));
+        if (location->kind == CTI_LOCATION_CPU)
+            add_load(is_main_thread(location) ? &balance->main_threads : &balance->workers, load);
+        if (location->kind != CTI_LOCATION_METRIC)
+            balance->run_length = fmax(balance->run_length, load_total(load->time));
     }
     if (run->measures_clock) balance->run_length = (double)run_duration(run).integer;
     return run->threaded_ranks.count ? gather_worker_regions(run, balance) : CTI_SUCCESS;
@@ -109,13 +111,22 @@ bool class_is_work(CTI_Class time_class)
     return time_class == CTI_CLASS_COMPUTATION || time_class == CTI_CLASS_IO || time_class == CTI_CLASS_DEVICE_WAIT;
 }
 
+double load_work(const double time[CLASS_SLOTS])
+{
+    double work = 0;
+    for (int each = 0; each < CLASS_SLOTS; each++)
+        if (class_is_work((CTI_Class)each)) work += time[each];
+    return work;
+}
+
 /* Any rank could have shared a region that only main threads run. Teams and GPUs differ in size and purpose, so there
  * only those that ran it are compared. The region around threads mixes work with idle time if there are workers. */
 RegionBalance balance_of_region(const Run *run, const CTI_Region_statistics *region)
 {
     const Balance *balance = run_state(run, &balance_module);
     const CTI_Location_kind kind = flat_kind(run, region);
-    const bool on_main_threads = kind == CTI_LOCATION_CPU && cti_names_find(&balance->worker_regions, region->name) == CTI_ABSENT;
+    const bool on_main_threads =
+        kind == CTI_LOCATION_CPU && cti_names_find(&balance->worker_regions, region->name) == CTI_ABSENT;
     RegionBalance result = {.peers = on_main_threads ? balance->main_threads.locations : region->locations};
     if (!run->scale.ticks_per_second || kind == CTI_LOCATION_METRIC || result.peers < region->locations ||
         !class_is_work(run_class_of(run, region)) || run->metric->combination != CTI_COMBINE_SUM)

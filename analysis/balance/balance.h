@@ -47,6 +47,9 @@ double load_total(const double time[CLASS_SLOTS]);
 /* Whether others may have to wait for time in this class. Calls that set up and tear down hold waiting themselves. */
 bool class_is_work(CTI_Class time_class);
 
+/* The sum of those classes. */
+double load_work(const double time[CLASS_SLOTS]);
+
 /* A region's maximum against the locations that could have shared its work. */
 typedef struct {
     size_t peers;

@@ -121,9 +121,9 @@ static int find_serial(Evidence *evidence)
     const Balance *balance = evidence->balance;
     const LoadSum *workers = &balance->workers;
     if (!workers->locations || !balance->main_threads.locations) return CTI_SUCCESS;
+    /* The regions that workers run hold all of their time, and the rest of these regions' is the main threads'. */
     double shared = workers->time[CTI_CLASS_IDLE] - workers->total;
-    double shared_work =
-        -workers->time[CTI_CLASS_COMPUTATION] - workers->time[CTI_CLASS_IO] - workers->time[CTI_CLASS_DEVICE_WAIT];
+    evidence->serial_work = load_work(balance->main_threads.time) + load_work(workers->time);
     const char *costliest = NULL;
     for (size_t i = 0; i < evidence->regions.count; i++) {
         const CTI_Region_statistics *region = evidence->regions.items[i];
@@ -131,14 +131,11 @@ static int find_serial(Evidence *evidence)
         const CTI_Class time_class = run_class_of(evidence->run, region);
         if (cti_names_find(&balance->worker_regions, region->name) != CTI_ABSENT) {
             shared += CTI_Amount_to_double(region->exclusive.sum);
-            if (class_is_work(time_class)) shared_work += CTI_Amount_to_double(region->exclusive.sum);
+            if (class_is_work(time_class)) evidence->serial_work -= CTI_Amount_to_double(region->exclusive.sum);
         } else if (!costliest && region->locations <= balance->main_threads.locations && time_class != CTI_CLASS_IDLE) {
             costliest = region->name;
         }
     }
-    evidence->serial_work = -shared_work;
-    for (CTI_Class each = 0; CTI_Class_name(each); each = CTI_Class_next(each))
-        if (class_is_work(each)) evidence->serial_work += balance->main_threads.time[each];
 
     double in_teams = 0;
     CTI_TRY(sum_team_times(evidence, &in_teams));

@@ -49,13 +49,11 @@ static int list_peers(const Evidence *evidence, Group group, Peers *peers)
         const CTI_Location *location = run_location(evidence->run, load->location);
         if (!belongs(location, group)) continue;
         Peer peer = {load->location, location->rank, is_main_thread(location),
-                     group == AMONG_RANKS ? load->time[CTI_CLASS_IDLE] : 0,
+                     load_work(load->time) + (group == AMONG_RANKS ? load->time[CTI_CLASS_IDLE] : 0),
                      load->time[CTI_CLASS_POINT_TO_POINT] + load->time[CTI_CLASS_COLLECTIVE]};
-        for (CTI_Class each = 0; CTI_Class_name(each); each = CTI_Class_next(each))
-            if (class_is_work(each)) peer.work += load->time[each];
         CTI_TRY(CTI_ARRAY_PUSH(peers, peer));
     }
-    if (peers->count) qsort(peers->items, peers->count, sizeof(Peer), compare_by_rank);
+    if (peers->count && group != AMONG_RANKS) qsort(peers->items, peers->count, sizeof(Peer), compare_by_rank);
     return CTI_SUCCESS;
 }
 

@@ -60,8 +60,8 @@ static int compare_descending(const void *left, const void *right)
     return a->value != b->value ? ORDER(b->value, a->value) : ORDER(a->location, b->location);
 }
 
-/* By their start, with the latest first, or else by their total, with the shortest first. */
-static void rank_main_threads(const Evidence *evidence, bool by_start, Ranked ranked[])
+/* By their start, with the latest first, or else by their total, with the shortest first. False if all tie. */
+static bool rank_main_threads(const Evidence *evidence, bool by_start, Ranked ranked[])
 {
     const Run *run = evidence->run;
     size_t count = 0;
@@ -71,7 +71,11 @@ static void rank_main_threads(const Evidence *evidence, bool by_start, Ranked ra
             ranked[count++] = (Ranked){load->location, by_start ? (double)(load->first_time - run->first_time)
                                                                 : -load_total(load->time)};
     }
-    qsort(ranked, count, sizeof *ranked, compare_descending);
+    bool differ = false;
+    for (size_t i = 1; i < count; i++)
+        differ |= fabs(ranked[i].value - ranked[0].value) > NOTICEABLE * evidence->balance->run_length;
+    if (differ) qsort(ranked, count, sizeof *ranked, compare_descending);
+    return differ;
 }
 
 static void say_late(const Evidence *evidence, const char *deed, double delay, Cell location)
@@ -87,7 +91,7 @@ static void say_late(const Evidence *evidence, const char *deed, double delay, C
 static bool find_late_start(const Evidence *evidence, Ranked ranked[], size_t count)
 {
     Run *run = evidence->run;
-    rank_main_threads(evidence, true, ranked);
+    if (!rank_main_threads(evidence, true, ranked)) return false;
     const double delay = ranked[0].value - ranked[count / 2].value;
     if (delay < late_share * evidence->balance->run_length) return false;
     const bool tied = ranked[0].value - ranked[1].value <= NOTICEABLE * evidence->balance->run_length;
@@ -104,8 +108,8 @@ static int find_late_arrival(const Evidence *evidence, Ranked ranked[], size_t c
 {
     Run *run = evidence->run;
     const double noticeable = NOTICEABLE * evidence->balance->run_length;
-    rank_main_threads(evidence, false, ranked);
-    if (ranked[0].value - ranked[1].value <= noticeable) return CTI_SUCCESS;
+    if (!rank_main_threads(evidence, false, ranked) || ranked[0].value - ranked[1].value <= noticeable)
+        return CTI_SUCCESS;
     Call own = {0};
     Call other = {0};
     CTI_TRY(find_first_call(run, ranked[0].location, NULL, &own));

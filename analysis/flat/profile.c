@@ -22,18 +22,21 @@ static void make_row(CTI_Table table, const void *state, size_t row)
     const CTI_Distribution *own = &region->exclusive;
     const CTI_Location_kind kind = flat_kind(run, region);
     TABLE_ROW(table, cell_text(region->name), cell_integer(region->locations), cell_amount(region->calls.sum),
-              cell_amount(flat_combined(run, &region->inclusive)), cell_amount(flat_combined(run, own)), cell_amount(own->min), cell_amount(own->mean),
-              cell_amount(own->max), cell_real(own->stddev), cell_location(run, own->min_location), cell_location(run, own->max_location),
-              cell_real(region->imbalance), cell_kind(kind), cell_class(run_class_of(run, region)), cell_integer(region->all_locations),
-              cell_amount(own->mean_all), cell_real(own->stddev_all), cell_real(CTI_Amount_to_double(own->sum) / profile->totals[kind]),
-              cell_label(run, own->min_location), cell_label(run, own->max_location), cell_estimate(run, region->name),
-              cell_bool(!run->round && balance_of_region(run, region).excess > 0));
+              cell_amount(flat_combined(run, &region->inclusive)), cell_amount(flat_combined(run, own)),
+              cell_amount(own->min), cell_amount(own->mean), cell_amount(own->max), cell_real(own->stddev),
+              cell_location(run, own->min_location), cell_location(run, own->max_location),
+              cell_real(region->imbalance), cell_kind(kind), cell_class(run_class_of(run, region)),
+              cell_integer(region->all_locations), cell_amount(own->mean_all), cell_real(own->stddev_all),
+              cell_real(CTI_Amount_to_double(own->sum) / profile->totals[kind]), cell_label(run, own->min_location),
+              cell_label(run, own->max_location), cell_estimate(run, region->name),
+              run->round ? (Cell){0} : cell_bool(balance_of_region(run, region).excess > 0));
 }
 
 static void publish_totals(Profile *profile, const Balance *balance)
 {
     const Run *run = profile->run;
-    CTI_Table table = RUN_TABLE(run, "profile.totals", TEXT("kind"), COUNT("locations"), COUNT("regions"), COUNT("calls"), AMOUNT("total"), AMOUNT("outside"));
+    CTI_Table table = RUN_TABLE(run, "profile.totals", TEXT("kind"), COUNT("locations"), COUNT("regions"),
+                                COUNT("calls"), AMOUNT("total"), AMOUNT("outside"));
     for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) {
         size_t regions = 0;
         CTI_Amount calls = {0};
@@ -50,8 +53,9 @@ static void publish_totals(Profile *profile, const Balance *balance)
         const bool adds_up = run->round || run->metric->combination == CTI_COMBINE_SUM;
         profile->totals[kind] = adds_up ? CTI_Amount_to_double(total) : NAN;
         if (regions)
-            TABLE_ROW(table, cell_kind(kind), cell_integer(CTI_Statistics_location_count(flat_statistics(run, kind))), cell_integer(regions),
-                      cell_amount(calls), adds_up ? cell_amount(total) : (Cell){0}, cell_amount(outside));
+            TABLE_ROW(table, cell_kind(kind), cell_integer(CTI_Statistics_location_count(flat_statistics(run, kind))),
+                      cell_integer(regions), cell_amount(calls), adds_up ? cell_amount(total) : (Cell){0},
+                      cell_amount(outside));
     }
 }
 
@@ -93,15 +97,18 @@ static int publish(Run *run, void *state)
     const Balance *balance = run_state(run, &balance_module);
     profile->run = run;
     CTI_TRY(flat_sort(run, profile->key, &profile->regions));
-    CTI_Table table = RUN_TABLE(run, "profile", TEXT("region"), COUNT("locations"), COUNT("calls"), AMOUNT("inclusive"), AMOUNT("exclusive"),
-        AMOUNT("min"), AMOUNT("mean"), AMOUNT("max"), AMOUNT("stddev"), LOCATION("min_location"), LOCATION("max_location"), NUMBER("imbalance"),
-        TEXT("kind"), CLASS("class"), COUNT("all_locations"), AMOUNT("mean_all"), AMOUNT("stddev_all"), SHARE("share"),
-        TEXT("min_location_label"), TEXT("max_location_label"), TEXT("estimate"), FLAG("uneven"));
+    CTI_Table table =
+        RUN_TABLE(run, "profile", TEXT("region"), COUNT("locations"), COUNT("calls"), AMOUNT("inclusive"),
+                  AMOUNT("exclusive"), AMOUNT("min"), AMOUNT("mean"), AMOUNT("max"), AMOUNT("stddev"),
+                  LOCATION("min_location"), LOCATION("max_location"), NUMBER("imbalance"), TEXT("kind"), CLASS("class"),
+                  COUNT("all_locations"), AMOUNT("mean_all"), AMOUNT("stddev_all"), SHARE("share"),
+                  TEXT("min_location_label"), TEXT("max_location_label"), TEXT("estimate"), FLAG("uneven"));
     if (!table) return CTI_OUT_OF_MEMORY();
     publish_totals(profile, balance);
     size_t shown = 0;
     for (size_t i = 0; i < profile->regions.count; i++)
-        if (run_shows(run, profile->regions.items[i]->name)) profile->regions.items[shown++] = profile->regions.items[i];
+        if (run_shows(run, profile->regions.items[i]->name))
+            profile->regions.items[shown++] = profile->regions.items[i];
     profile->regions.count = shown;
     CTI_TRY(choose_rows(profile, balance->run_length));
     table_compute(table, profile->regions.count, make_row, profile);
@@ -120,5 +127,5 @@ static const Setting settings[] = {{"sort", SETTING_CHOICE, offsetof(Profile, ke
                                    {"always", SETTING_NUMBER, offsetof(Profile, always), .initial = "inf"},
                                    {0}};
 
-MODULE(profile_module, "profile", .state_size = sizeof(Profile), .settings = settings, .needs = {&flat_module, &balance_module},
-       .takes_any_metric = true, .publish = publish, .free = free_profile);
+MODULE(profile_module, "profile", .state_size = sizeof(Profile), .settings = settings,
+       .needs = {&flat_module, &balance_module}, .takes_any_metric = true, .publish = publish, .free = free_profile);

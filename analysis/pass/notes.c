@@ -66,10 +66,19 @@ static const char *describe_touched(const Run *run)
                       counted(faults->repaired_region_count - MOST_REGIONS_NAMED, "more region").text);
 }
 
+/* With no pass, the length that the trace declares is good enough to choose a word. */
+static bool are_repairs_slight(const Run *run)
+{
+    if (run->faults->invalid_values) return false;
+    if (run->measured) return !is_estimated(run);
+    const long double declared = (long double)(run->input->end - run->input->start) * run->selected_count;
+    return run->measures_clock && run->faults->repaired_time < estimate_share * declared;
+}
+
 static void note_repairs(const Run *run)
 {
     const CTI_Faults *faults = run->faults;
-    const bool is_slight = run->measured && !is_estimated(run) && !faults->invalid_values;
+    const bool is_slight = are_repairs_slight(run);
     const char *text = run_format(run, "%s: %s %s on %s", run->input->path, is_slight ? "made" : "repaired",
                                   counted(run_repair_count(run), is_slight ? "small repair" : "fault").text,
                                   counted(faults->repaired_locations, "location").text);

@@ -28,6 +28,7 @@ static int describe(Run *run, CTI_Group group)
 
 static int begin_tasks(Run *run)
 {
+    bool reads_by_itself = false;
     for (size_t i = run->tasks.count; i-- > 0;) {
         const Task *task = &run->tasks.items[i];
         if (task->named && !task->module->takes_any_metric && run->metric->combination != CTI_COMBINE_SUM)
@@ -35,13 +36,15 @@ static int begin_tasks(Run *run)
                             run->metric->name, run->metric->combination == CTI_COMBINE_MIN ? "minimum" : "maximum",
                             task->module->name);
         run->reads |= task->module->reads;
+        reads_by_itself |= task->module->prepare != NULL;
         if (task->module->begin) CTI_TRY(task->module->begin(run, task->state));
     }
     if (!run->input->has_records || !run->reads) return CTI_SUCCESS;
 
     /* Only a profile shows the sending calls that hold no message, and the counts that repairs are weighed against. */
-    run->ignores_repairs = !(run->reads & (CTI_READ_CALLS | CTI_READ_PROFILE));
-    if (run->ignores_repairs || !run->measures_clock) run->reads |= CTI_READ_PROFILE;
+    const bool reads_calls = run->reads & (CTI_READ_CALLS | CTI_READ_PROFILE);
+    run->ignores_repairs = !reads_calls && !reads_by_itself;
+    if (!reads_calls || !run->measures_clock) run->reads |= CTI_READ_PROFILE;
     return CTI_SUCCESS;
 }
 

@@ -141,9 +141,11 @@ Test(notes, small_repairs_name_their_regions_and_time)
     assert_contains(result.err, " us in finalize");
     assert_same_text(json_text_at(json_parse(result.out), "estimated"), "false");
 
-    const char *warning = assert_status(CTI("profile", shared_path("data/eztrace/balanced")), 0).err;
-    assert_contains(warning, " us in EZTrace finalize");
-    cr_assert_null(strstr(warning, "fault"));
+    for (const char *const *verb = LIST("profile", "waits", "export"); *verb; verb++) {
+        const char *warning = assert_status(CTI(*verb, shared_path("data/eztrace/balanced")), 0).err;
+        assert_contains(warning, " us in EZTrace finalize");
+        cr_assert_null(strstr(warning, "fault"));
+    }
 }
 
 Test(notes, large_repairs_make_the_result_an_estimate)
