@@ -56,12 +56,13 @@ Test(launches, open_mpi_agrees)
 
 Test(bounds, sends_that_never_match_are_given_up_alike_on_any_number_of_ranks)
 {
-    const simulated_run run = simulated((simulation){4, .steps = 45000, .lacks_completions = true});
+    enum { STEPS = 50000 };
+    const simulated_run run = simulated((simulation){4, .steps = STEPS, .lacks_completions = true});
     const run_result alone = assert_status(CTI("waits", "--format=json", "-j1", run.folder), 0);
     cr_assert_lt(alone.peak_kib, 256 * 1000);
     assert_contains(alone.err, "gave up");
-    cr_assert_eq(json_count(json_parse(alone.out), "unmatched_sends"), 2 * 4 * 45000);
-    cr_assert_eq(json_count(json_parse(alone.out), "messages"), 4 * 45000);
+    cr_assert_eq(json_count(json_parse(alone.out), "unmatched_sends"), 2 * 4 * STEPS);
+    cr_assert_eq(json_count(json_parse(alone.out), "messages"), 4 * STEPS);
     assert_same_text(OUTPUT("waits", "--format=json", "-j3", run.folder), alone.out);
 }
 

@@ -7,15 +7,15 @@
 
 /* Paths are keys. In a waiting path the spare bits hold the pattern, and in a delaying path the mark KEY_SAMPLED. */
 typedef enum {
-    /*                     key                                 time                      extra */
-    TALLY_WAITS,     /* waiting path, location              waited                    calls */
+    /*                  key                                 time                    extra */
+    TALLY_WAITS,     /* waiting path, location              waited                  calls */
     TALLY_LATE,      /* waiting path, late location         waited */
-    TALLY_COSTS,     /* delaying path, location             all waiting caused        that caused directly */
-    TALLY_TURNS,     /* delaying path, location             it made others wait       it waited for others */
+    TALLY_COSTS,     /* delaying path, location             all waiting caused      that caused directly */
+    TALLY_TURNS,     /* delaying path, location             it made others wait     it waited for others */
     TALLY_SITES,     /* delaying path, waiting path         waiting caused directly */
-    TALLY_THREADS,   /* location, 0                         first to last event       in MPI calls */
+    TALLY_THREADS,   /* location, 0                         first to last event     in MPI calls */
     TALLY_MPI,       /* location, CALL_FILE or CALL_PROBE   in such calls */
-    TALLY_PATH,      /* region as a path, location         on the critical path */
+    TALLY_PATH,      /* region as a path, location          on the critical path */
     TALLY_PATH_BINS, /* bin, location                       on the critical path */
     TALLY_REGIONS,   /* region as a path, 0                 exclusive time */
     TALLY_COUNT,

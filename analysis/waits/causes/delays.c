@@ -26,8 +26,9 @@ typedef struct {
 typedef struct {
     const HeldWait *held;
     uint64_t length;
+    uint32_t location;
     uint32_t entry, late_entry; /* indices in the two threads, or NONE for what has been dropped */
-    uint32_t previous;          /* the latest earlier wait between the same two threads, or NONE */
+    uint32_t met, late_met;     /* likewise, of the latest earlier wait between the two */
     double passed;              /* the costs that later waits have passed to it */
 } Node;
 
@@ -49,10 +50,13 @@ typedef struct {
     KeyMap positions;
 } Sums;
 
-typedef struct {
+/* Its large arrays are kept from one epoch to the next, since fresh memory is slow to touch. */
+struct Search {
     Processes *processes;
     uint64_t mark;
     Thread *threads; /* by location */
+    CTI_ARRAY(Detail) details;
+    CTI_ARRAY(uint32_t) after_meetings;
     CTI_ARRAY(const HeldWait *) waits;
     CTI_ARRAY(Node) nodes;
     CTI_ARRAY(uint64_t) keys; /* by path */
@@ -67,7 +71,7 @@ typedef struct {
     CTI_ARRAY(Cost) costs;
     CTI_ARRAY(uint32_t) latest_cost; /* by path, from 1 */
     Sums suffered, sites;
-} Search;
+};
 
 /* Reading the epoch */
 
@@ -110,9 +114,9 @@ static int read_track(Search *search, char **next)
     thread->first = header->first;
     thread->count = (uint32_t)header->entry_count;
     thread->entries = take(next, thread->count * sizeof(Entry));
-    thread->details = reallocarray(NULL, thread->count + 1, sizeof(Detail));
-    thread->after_meeting = reallocarray(NULL, thread->count + 1, sizeof(uint32_t));
-    if (!thread->details || !thread->after_meeting) return CTI_OUT_OF_MEMORY();
+    thread->details = search->details.items + search->details.count;
+    thread->after_meeting = search->after_meetings.items + search->details.count;
+    search->details.count += thread->count;
     CTI_TRY(find_cost(search, header->location, search->renumbered.items[PATH_UNEXPLAINED], &thread->unexplained));
 
     uint64_t time = header->start;
@@ -172,10 +176,16 @@ static int link_nodes(Search *search, cti_map *latest_of_pair)
     for (uint32_t i = 0; i < search->waits.count; i++) {
         const Wait *wait = &search->waits.items[i]->wait;
         Node *node = &search->nodes.items[search->nodes.count++];
-        *node = (Node){search->waits.items[i], .length = wait->late.time - wait->from};
+        *node =
+            (Node){search->waits.items[i], .length = wait->late.time - wait->from, wait->location, .met = NONE, NONE};
         const uint64_t pair = wait->location < wait->late.location ? word_of(wait->location, wait->late.location)
                                                                    : word_of(wait->late.location, wait->location);
-        node->previous = (uint32_t)cti_map_get(latest_of_pair, pair);
+        const size_t latest = cti_map_get(latest_of_pair, pair);
+        if (latest != CTI_ABSENT) {
+            const Node *previous = &search->nodes.items[latest];
+            node->met = previous->location == wait->location ? previous->entry : previous->late_entry;
+            node->late_met = previous->location == wait->location ? previous->late_entry : previous->entry;
+        }
         CTI_TRY(cti_map_put(latest_of_pair, pair, i));
 
         const Thread *thread = &search->threads[wait->location];
@@ -197,17 +207,12 @@ typedef struct {
     uint64_t carried;
 } Interval;
 
-/* From the location's previous meeting with the partner up to the entry `end`. */
-static int find_interval(Search *search, const Node *node, uint32_t location, uint32_t partner, uint32_t end,
-                         Interval *interval)
+/* From the location's previous meeting with the partner, which is the entry `met` or later, up to the entry `end`. */
+static inline int find_interval(Search *search, uint32_t location, uint32_t partner, uint32_t met, uint32_t end,
+                                Interval *interval)
 {
     const Thread *thread = &search->threads[location];
-    uint32_t least = 0;
-    if (node->previous != NONE) {
-        const Node *previous = &search->nodes.items[node->previous];
-        const uint32_t met = previous->held->wait.location == location ? previous->entry : previous->late_entry;
-        if (met != NONE) least = met + 1;
-    }
+    const uint32_t least = met == NONE ? 0 : met + 1;
     if (end == NONE) end = 0;
     uint32_t begin = end ? thread->after_meeting[end] : 0;
     for (; begin > least; begin = thread->after_meeting[begin - 1]) {
@@ -323,8 +328,8 @@ static int explain(Search *search, uint32_t index)
     if (!node->held->counted && node->passed == 0) return CTI_SUCCESS;
     Interval late;
     Interval waiting;
-    CTI_TRY(find_interval(search, node, wait->late.location, wait->location, node->late_entry, &late));
-    CTI_TRY(find_interval(search, node, wait->location, wait->late.location, node->entry, &waiting));
+    CTI_TRY(find_interval(search, wait->late.location, wait->location, node->late_met, node->late_entry, &late));
+    CTI_TRY(find_interval(search, wait->location, wait->late.location, node->met, node->entry, &waiting));
     carry_over(&late, &waiting);
     carry_over(&waiting, &late);
     return share_out(search, node, compare_intervals(search, index, &late, &waiting));
@@ -373,6 +378,8 @@ static int add_results(const Search *search, Tally tallies[])
 
 static int search_epoch(Search *search, char *epoch, size_t size, Results *results)
 {
+    CTI_TRY(CTI_ARRAY_RESERVE(&search->details, size / sizeof(Entry)));
+    CTI_TRY(CTI_ARRAY_RESERVE(&search->after_meetings, size / sizeof(Entry)));
     for (char *next = epoch; next < epoch + size;) CTI_TRY(read_part(search, &next));
     cti_map latest_of_pair = {0};
     const int result = link_nodes(search, &latest_of_pair);
@@ -390,30 +397,46 @@ static void sums_free(Sums *sums)
 {
     free(sums->rows.items);
     free(sums->positions.slots);
+    *sums = (Sums){0};
 }
 
-int delays_find(void *epoch, size_t size, uint64_t mark, Processes *processes, Results *results)
+int search_create(Processes *processes, Search **made)
 {
-    const size_t locations = processes->run->input->location_count;
-    Search search = {processes, mark, .threads = calloc(locations, sizeof(Thread))};
-    if (!search.threads) return CTI_OUT_OF_MEMORY();
-    const int result = search_epoch(&search, epoch, size, results);
-    for (size_t i = 0; i < locations; i++) {
-        free(search.threads[i].details);
-        free(search.threads[i].after_meeting);
-    }
-    free(search.threads);
-    free((void *)search.waits.items);
-    free(search.nodes.items);
-    free(search.keys.items);
-    cti_map_free(&search.path_by_key);
-    free(search.renumbered.items);
-    free(search.delays.items);
-    free(search.delayed_entries.items);
-    free(search.earlier_waits.items);
-    free(search.costs.items);
-    free(search.latest_cost.items);
-    sums_free(&search.suffered);
-    sums_free(&search.sites);
-    return result;
+    *made = calloc(1, sizeof **made);
+    if (!*made) return CTI_OUT_OF_MEMORY();
+    (*made)->processes = processes;
+    (*made)->threads = calloc(processes->run->input->location_count + 1, sizeof(Thread));
+    return (*made)->threads ? CTI_SUCCESS : CTI_OUT_OF_MEMORY();
+}
+
+int search_run(Search *search, void *epoch, size_t size, uint64_t mark, Results *results)
+{
+    for (size_t i = 0; i < search->costs.count; i++) search->latest_cost.items[search->costs.items[i].path] = 0;
+    search->details.count = search->waits.count = search->nodes.count = search->costs.count = 0;
+    search->counted = 0;
+    search->mark = mark;
+    sums_free(&search->suffered);
+    sums_free(&search->sites);
+    return search_epoch(search, epoch, size, results);
+}
+
+void search_free(Search *search)
+{
+    if (!search) return;
+    free(search->threads);
+    free(search->details.items);
+    free(search->after_meetings.items);
+    free((void *)search->waits.items);
+    free(search->nodes.items);
+    free(search->keys.items);
+    cti_map_free(&search->path_by_key);
+    free(search->renumbered.items);
+    free(search->delays.items);
+    free(search->delayed_entries.items);
+    free(search->earlier_waits.items);
+    free(search->costs.items);
+    free(search->latest_cost.items);
+    sums_free(&search->suffered);
+    sums_free(&search->sites);
+    free(search);
 }

@@ -15,8 +15,12 @@ typedef struct {
     uint64_t start, entry_count;
 } TrackHeader;
 
+/* search_free ends it, whatever the result. */
+int search_create(Processes *processes, Search **made);
+void search_free(Search *search);
+
 /* Adds to TALLY_COSTS, TALLY_TURNS and TALLY_SITES. The costs add up to exactly the counted part of the waits.
  * `mark` goes into the keys of delaying paths. The epoch's bytes are overwritten. */
-int delays_find(void *epoch, size_t size, uint64_t mark, Processes *processes, Results *results);
+int search_run(Search *search, void *epoch, size_t size, uint64_t mark, Results *results);
 
 #endif

@@ -1,7 +1,6 @@
 #include "analysis/waits/causes/history.h"
 
 #include "analysis/waits/causes/delays.h"
-#include "cti/base/bytes.h"
 #include "cti/collective.h"
 #include "cti/reduce.h"
 
@@ -26,13 +25,13 @@ int history_init(History *history)
 {
     const Processes *processes = history->processes;
     history->epoch_size = cti_size_max(LEAST_EPOCH, EPOCH_PER_THREAD * processes->threads.count);
-    if (history->search == CAUSES_ALL) history->epoch_size *= FULL_SEARCH_FACTOR;
+    if (history->scope == CAUSES_ALL) history->epoch_size *= FULL_SEARCH_FACTOR;
     for (size_t i = 0; i < processes->threads.count; i++) {
         const uint32_t location = processes->threads.items[i];
         if (owner_of_location(processes, location) == processes->run->rank)
             CTI_TRY(CTI_ARRAY_PUSH(&history->tracks, (Track){.location = location}));
     }
-    return CTI_SUCCESS;
+    return search_create(history->processes, &history->search);
 }
 
 void history_free(History *history)
@@ -40,7 +39,9 @@ void history_free(History *history)
     for (size_t i = 0; i < history->tracks.count; i++) free(history->tracks.items[i].entries.items);
     free(history->tracks.items);
     free(history->waits.items);
-    free(history->work);
+    free(history->part.bytes.items);
+    free(history->work.items);
+    search_free(history->search);
 }
 
 size_t history_size(const History *history)
@@ -69,7 +70,7 @@ static EpochUse choose_use(History *history, cti_uint128 waiting, bool is_last)
     if (!waiting) return EPOCH_SKIPPED;
     const bool unusual = waiting * history->epochs++ >= UNUSUAL_FACTOR * history->waiting;
     history->waiting += waiting;
-    if (history->search == CAUSES_ALL || unusual || is_last) return EPOCH_EXACT;
+    if (history->scope == CAUSES_ALL || unusual || is_last) return EPOCH_EXACT;
     history->results->sampled_from += waiting;
     if (history->ordinary_epochs++ % SAMPLE_STEP != 0) return EPOCH_SKIPPED;
     history->results->sampled += waiting;
@@ -99,18 +100,17 @@ static int hand_out(History *history, EpochUse use)
 {
     const Run *run = history->processes->run;
     const int worker = (int)history->handed_out++;
-    cti_writer part = {0};
-    void *epoch = NULL;
-    size_t size = 0;
-    int result = CTI_Agree(run->group, write_part(history, &part));
-    if (result == CTI_SUCCESS)
-        result = CTI_Gatherv_alloc(run->group, part.bytes.items, part.bytes.count, worker, &epoch, &size);
-    free(part.bytes.items);
-    if (run->rank != worker) return result;
-    history->work = epoch;
-    history->work_size = size;
-    history->work_is_sampled = use == EPOCH_SAMPLED;
-    return result;
+    history->part.bytes.count = 0;
+    int result = write_part(history, &history->part);
+    uint64_t size = history->part.bytes.count;
+    CTI_TRY(CTI_Allreduce(run->group, &size, &size, 1, CTI_UINT64, CTI_SUM));
+    if (run->rank == worker && result == CTI_SUCCESS) {
+        result = CTI_ARRAY_RESERVE(&history->work, size);
+        history->work.count = size;
+        history->work_is_sampled = use == EPOCH_SAMPLED;
+    }
+    CTI_TRY(CTI_Agree(run->group, result));
+    return CTI_Gatherv(run->group, history->part.bytes.items, history->work.items, history->part.bytes.count, worker);
 }
 
 /* Collective. */
@@ -118,11 +118,9 @@ static int work(History *history)
 {
     const uint64_t mark = history->work_is_sampled ? KEY_SAMPLED : 0;
     int result = CTI_SUCCESS;
-    if (history->work)
-        result = delays_find(history->work, history->work_size, mark, history->processes, history->results);
-    free(history->work);
-    history->work = NULL;
-    history->handed_out = 0;
+    if (history->work.count)
+        result = search_run(history->search, history->work.items, history->work.count, mark, history->results);
+    history->work.count = history->handed_out = 0;
     return CTI_Agree(history->processes->run->group, result);
 }
 

@@ -12,6 +12,7 @@
 #include "analysis/waits/base/paths.h"
 #include "analysis/waits/base/processes.h"
 #include "analysis/waits/base/results.h"
+#include "cti/base/bytes.h"
 
 /* Who met in a call: nobody, everybody, or the members of communicator (meeting - FIRST_COMMUNICATOR_MEETING). */
 enum { NO_MEETING, MEETING_OF_ALL, FIRST_COMMUNICATOR_MEETING };
@@ -36,13 +37,15 @@ typedef struct {
     uint64_t counted; /* how much of it is to be explained in this epoch */
 } HeldWait;
 
-typedef enum { CAUSES_NONE, CAUSES_SAMPLED, CAUSES_ALL } CauseSearch;
+typedef enum { CAUSES_NONE, CAUSES_SAMPLED, CAUSES_ALL } CauseScope;
+
+typedef struct Search Search;
 
 typedef struct {
     Processes *processes;
     const Paths *paths;
     Results *results;
-    CauseSearch search;
+    CauseScope scope;
 
     CTI_ARRAY(Track) tracks; /* of this rank's threads */
     CTI_ARRAY(HeldWait) waits;
@@ -51,9 +54,10 @@ typedef struct {
     size_t end_size;
 
     size_t epochs, ordinary_epochs, handed_out;
-    cti_uint128 waiting; /* in all epochs so far */
-    void *work;          /* the epoch that this rank has been handed and not yet worked on */
-    size_t work_size;
+    cti_uint128 waiting;  /* in all epochs so far */
+    cti_writer part;      /* this rank's, of the epoch that is being handed out */
+    CTI_ARRAY(char) work; /* an epoch that this rank has been handed and is yet to search */
+    Search *search;
     bool work_is_sampled;
 } History;
 

@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-enum { WALK_TAG = 1 };
-
 typedef struct {
     Span span;
     uint32_t location;
@@ -101,14 +99,14 @@ static int follow(Walk *walk)
     walk->results->path.to = at.time;
     while (!at.is_done) {
         if (owner_of_location(processes, at.location) != run->rank) {
-            CTI_TRY(CTI_Recv(run->group, &at, sizeof at, CTI_BYTE, CTI_ANY_SOURCE, WALK_TAG, NULL));
+            CTI_TRY(CTI_Recv(run->group, &at, sizeof at, CTI_BYTE, CTI_ANY_SOURCE, TAG_PATH, NULL));
             continue;
         }
         at = step(walk, at);
         const int next = owner_of_location(processes, at.location);
-        if (next != run->rank) CTI_TRY(CTI_Send(run->group, &at, sizeof at, CTI_BYTE, next, WALK_TAG));
+        if (next != run->rank) CTI_TRY(CTI_Send(run->group, &at, sizeof at, CTI_BYTE, next, TAG_PATH));
         for (int rank = 0; at.is_done && rank < run->ranks; rank++)
-            if (rank != run->rank) CTI_TRY(CTI_Send(run->group, &at, sizeof at, CTI_BYTE, rank, WALK_TAG));
+            if (rank != run->rank) CTI_TRY(CTI_Send(run->group, &at, sizeof at, CTI_BYTE, rank, TAG_PATH));
     }
     walk->results->path.from = at.time;
     return CTI_SUCCESS;

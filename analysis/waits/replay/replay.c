@@ -11,7 +11,7 @@
 enum {
     /* A round reads between this many records and twice as many, which keeps its work in the processor's caches. */
     LEAST_ROUND = 1 << 15,
-    ROUND_PER_THREAD = 128,
+    ROUND_PER_THREAD = 512,
 
     /* Past this many items in the pools and maps, of about 100 bytes each, the oldest operations are given up. */
     LEAST_PENDING_LIMIT = 1200000,
@@ -62,10 +62,15 @@ static int read_process(Replay *replay, OwnProcess *process, uint64_t horizon, s
     return CTI_SUCCESS;
 }
 
+static size_t round_size(const Replay *replay)
+{
+    return cti_size_max(LEAST_ROUND, ROUND_PER_THREAD * replay->processes->threads.count);
+}
+
 /* Each process may read an equal part of a round, and as much again in proportion to what it read last time. */
 static int read_round(Replay *replay, const Progress *progress, Totals *totals)
 {
-    const size_t size = cti_size_max(LEAST_ROUND, ROUND_PER_THREAD * replay->processes->threads.count);
+    const size_t size = round_size(replay);
     const uint64_t horizon = progress->time + earlier_of(progress->step, UINT64_MAX - progress->time);
     for (size_t i = 0; i < replay->own.count; i++) {
         OwnProcess *process = &replay->own.items[i];
@@ -111,6 +116,18 @@ static int abandon(Replay *replay)
     return collectives_abandon(replay);
 }
 
+/* A horizon that is too far lets some processes run ahead, and one that is too near wastes rounds. */
+static void adapt_step(Progress *progress, uint64_t start, size_t size)
+{
+    if (progress->totals.held_back) {
+        progress->step = later_of(excess_of(progress->time, start), progress->step / 4);
+        return;
+    }
+    const cti_uint128 step = (cti_uint128)progress->step + 1;
+    const cti_uint128 longer = progress->totals.records < size / 8 ? 8 * step : step + step / 4;
+    progress->step = longer < UINT64_MAX ? (uint64_t)longer : UINT64_MAX;
+}
+
 /* Collective. */
 static int run_round(Replay *replay, Progress *progress)
 {
@@ -125,12 +142,7 @@ static int run_round(Replay *replay, Progress *progress)
     if (result == CTI_SUCCESS && (replay->is_over || is_full)) result = abandon(replay);
     CTI_TRY(take_stock(replay, mail_exchange(replay, result), totals, progress));
 
-    /* A horizon that is too far lets some processes run ahead, and one that is too near wastes rounds. */
-    if (progress->totals.held_back)
-        progress->step = later_of(excess_of(progress->time, start), progress->step / 4);
-    else
-        progress->step += earlier_of(progress->step / 2 + 1, UINT64_MAX - progress->step);
-
+    adapt_step(progress, start, round_size(replay));
     if (replay->wanted->on_messages) CTI_TRY(messages_deliver(replay));
     return history_advance(&replay->history, progress->totals.entries, replay->is_over);
 }
@@ -164,10 +176,8 @@ static int set_up(Replay *replay)
     bins->bins = calloc(bins->count + 1, sizeof *bins->bins);
     replay->selected = calloc(run->input->location_count + 1, sizeof *replay->selected);
     replay->ended = calloc(replay->processes->list.count + 1, sizeof *replay->ended);
-    replay->outboxes = calloc((size_t)run->ranks, sizeof *replay->outboxes);
-    replay->sizes = calloc(2 * (size_t)run->ranks, sizeof *replay->sizes);
-    if (!bins->bins || !replay->selected || !replay->ended || !replay->outboxes || !replay->sizes)
-        return CTI_OUT_OF_MEMORY();
+    if (!bins->bins || !replay->selected || !replay->ended) return CTI_OUT_OF_MEMORY();
+    CTI_TRY(mail_init(replay));
     for (size_t i = 0; i < run->input->location_count; i++) replay->selected[i] = run_location(run, i)->selected;
     for (unsigned i = 0; i < CTI_COLLECTIVE_LIMIT; i++)
         replay->patterns[i] = (uint8_t)pattern_of_operation(CTI_Collective_name(i));
@@ -218,34 +228,30 @@ static void tear_down(Replay *replay)
         free(replay->threads.items[i].frames.items);
         free(replay->threads.items[i].teams.items);
     }
-    for (int rank = 0; replay->outboxes && rank < replay->run->ranks; rank++) free(replay->outboxes[rank].items);
+    mail_free(replay);
     history_free(&replay->history);
     POOL_FREE(&replay->calls);
     POOL_FREE(&replay->requests);
     POOL_FREE(&replay->ends);
     for (size_t i = 0; i < replay->instances.capacity; i++) free(replay->instances.items[i].members.items);
     POOL_FREE(&replay->instances);
-    void *const owned[] = {replay->selected,
-                           replay->threads.items,
-                           replay->own.items,
-                           replay->ended,
-                           replay->outboxes,
-                           replay->packed.items,
-                           replay->sizes,
-                           replay->channels.slots,
-                           replay->request_by_id.slots,
-                           replay->messages.items,
-                           replay->instance_by_number.slots,
-                           replay->collective_counts.slots,
-                           replay->absences.items};
-    for (size_t i = 0; i < CTI_LENGTH(owned); i++) free(owned[i]);
+    free(replay->selected);
+    free(replay->threads.items);
+    free(replay->own.items);
+    free(replay->ended);
+    free(replay->request_by_id.slots);
+    free(replay->channels.slots);
+    free(replay->messages.items);
+    free(replay->instance_by_number.slots);
+    free(replay->collective_counts.slots);
+    free(replay->absences.items);
 }
 
 int replay_trace(Trace *trace, const Wanted *wanted, Results *results)
 {
     Replay replay = {
         trace,  trace->run, &trace->processes,
-        wanted, results,    .history = {&trace->processes, &trace->paths, results, .search = wanted->causes}};
+        wanted, results,    .history = {&trace->processes, &trace->paths, results, .scope = wanted->causes}};
     int result = CTI_Agree(trace->run->group, set_up(&replay));
     if (result == CTI_SUCCESS) result = run_rounds(&replay);
     tear_down(&replay);

@@ -7,6 +7,9 @@
 #include "analysis/waits/causes/history.h"
 #include "analysis/waits/replay/clocks.h"
 
+/* Of messages between the ranks of the analysis. */
+enum { TAG_MAIL = 1, TAG_PATH };
+
 typedef struct {
     uint64_t send_time, receive_time, bytes;
     uint32_t sender, receiver; /* locations */
@@ -19,7 +22,7 @@ typedef int MessageCallback(const Message messages[], size_t count, void *arg);
 typedef struct {
     bool matching; /* without it, the trace is read only if its clocks may have to be aligned */
     bool waits;    /* the results hold them in any case; this asks for notes on those that the trace cannot show */
-    CauseSearch causes;
+    CauseScope causes;
     bool path;
     size_t bins;
     MessageCallback *on_messages;

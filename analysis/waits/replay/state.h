@@ -8,6 +8,7 @@
 
 #include "analysis/waits/base/pool.h"
 #include "analysis/waits/replay/replay.h"
+#include "cti/message.h"
 
 /* Mail */
 
@@ -56,7 +57,14 @@ typedef struct {
     };
 } Mail;
 
-typedef CTI_ARRAY(Mail) Outbox;
+typedef CTI_ARRAY(Mail) Mailbox;
+
+typedef struct {
+    Mailbox *outboxes; /* by rank */
+    Mailbox inbox;
+    size_t *counts; /* of the mail for each rank, and then of that from each */
+    CTI_Request *transfers;
+} Post;
 
 /* What is pending */
 
@@ -152,9 +160,7 @@ typedef struct {
     uint8_t *ended;            /* by process: it had no records left after an earlier round */
     size_t ended_count;
 
-    Outbox *outboxes; /* by rank */
-    Outbox packed;
-    size_t *sizes; /* for each rank, of what is sent and then of what is received */
+    Post post;
 
     POOL(Call) calls;
     POOL(Request) requests;
@@ -188,11 +194,14 @@ int thread_read(Replay *replay, Thread *thread, uint64_t horizon, uint64_t turn_
 
 /* mail.c */
 
+int mail_init(Replay *replay);
+void mail_free(Replay *replay);
+
 /* To another rank. What is for this one is handled at once, which is as good: only the order within a channel matters.
  */
 static inline int mail_send(Replay *replay, int rank, Mail mail)
 {
-    return CTI_ARRAY_PUSH(&replay->outboxes[rank], mail);
+    return CTI_ARRAY_PUSH(&replay->post.outboxes[rank], mail);
 }
 
 /* Collective. Handles the mail that others have sent, unless `result` is a failure. Returns the first failure. */
