@@ -10,7 +10,7 @@ static const char *const *view(size_t index, const char *trace)
     return list_join(views[index], LIST("--format=json", trace));
 }
 
-/* Its clocks need aligning, and it is long enough for plain `waits` to sample its causes. */
+/* Its clocks need aligning. With 330 steps it has several epochs, and plain `waits` samples them. */
 static const char *wide_trace(uint64_t steps)
 {
     return simulated((simulation){TRACED_RANKS, steps, .seed = 9, .skew = 3000}).folder;
@@ -25,10 +25,11 @@ static void assert_agrees(run_result result, const char *const arguments[])
 
 Test(launches, threads_agree)
 {
-    const char *trace = wide_trace(330);
+    const char *const traces[] = {wide_trace(330), wide_trace(30)};
+    const char *const jobs[] = {"-j3", "-j100"};
     for (size_t i = 0; i < VIEW_COUNT; i++)
-        for (const char *const *jobs = LIST("-j3", "-j100"); *jobs; jobs++)
-            assert_agrees(cti_with(list_join(view(i, trace), LIST(*jobs)), NULL), view(i, trace));
+        for (size_t size = 0; size < 2; size++)
+            assert_agrees(cti_with(list_join(view(i, traces[size]), LIST(jobs[size])), NULL), view(i, traces[size]));
 }
 
 /* A launch is slow, so the backends share the views out. The last job has 100 ranks in 4 processes. */
@@ -56,7 +57,7 @@ Test(launches, open_mpi_agrees)
 
 Test(bounds, sends_that_never_match_are_given_up_alike_on_any_number_of_ranks)
 {
-    enum { STEPS = 50000 };
+    enum { STEPS = 55000 };
     const simulated_run run = simulated((simulation){4, .steps = STEPS, .lacks_completions = true});
     const run_result alone = assert_status(CTI("waits", "--format=json", "-j1", run.folder), 0);
     cr_assert_lt(alone.peak_kib, 256 * 1000);
@@ -64,6 +65,15 @@ Test(bounds, sends_that_never_match_are_given_up_alike_on_any_number_of_ranks)
     cr_assert_eq(json_count(json_parse(alone.out), "unmatched_sends"), 2 * 4 * STEPS);
     cr_assert_eq(json_count(json_parse(alone.out), "messages"), 4 * STEPS);
     assert_same_text(OUTPUT("waits", "--format=json", "-j3", run.folder), alone.out);
+}
+
+Test(bounds, clocks_too_far_apart_to_hold_what_is_pending_are_aligned)
+{
+    const simulated_run run = simulated((simulation){16, .steps = 8000, .seed = 1, .skew = 3600000000000});
+    const run_result result =
+        assert_status(CTI("waits", "--format=csv", "--unit=ticks", "--per-location", run.folder), 0);
+    assert_contains(CTI("waits", "--no-align", run.folder).err, "gave up");
+    assert_same_text(wait_lines(result.out), run.waits);
 }
 
 Test(bounds, many_locations_need_few_descriptors)

@@ -42,6 +42,17 @@ Test(real, a_moving_hot_spot_is_nearly_all_waiting)
     assert_contains(json_text_at(result, "findings/0/text"), "moves");
 }
 
+Test(real, the_duration_is_that_of_info)
+{
+    for (const char *const *name =
+             LIST("eztrace/balanced", "public/otf2/casita-cuda-simple", "public/otf2/pipit-pingpong");
+         *name; name++) {
+        const char *folder = shared_path(text_format("data/%s", *name));
+        cr_assert_eq(json_count(JSON("waits", folder), "duration"), json_count(JSON("info", folder), "duration"), "%s",
+                     *name);
+    }
+}
+
 Test(real, a_balanced_run_has_no_finding)
 {
     cr_assert_eq(json_count(JSON("waits", shared_path("data/eztrace/balanced")), "findings"), 0);

@@ -10,6 +10,7 @@ void results_free(Results *results)
     free(results->bins.bins);
     free(results->hops.items);
     free(results->init_times.items);
+    free(results->start_times.items);
     *results = (Results){0};
 }
 

@@ -72,6 +72,8 @@ typedef struct {
     /* Where costs come from a sample: the waiting that it stands for, and that in it. */
     cti_uint128 sampled_from, sampled;
 
+    CTI_ARRAY(uint64_t) start_times; /* by process, on all ranks: of its first record, or UINT64_MAX */
+
     /* For the critical path; these stay on each rank. */
     CTI_ARRAY(Hop) hops;
     CTI_ARRAY(uint64_t) init_times; /* by own process: when it entered MPI_Init, or UINT64_MAX */

@@ -311,7 +311,7 @@ static int next_batch(Thread *thread)
 {
     thread->next = 0;
     CTI_TRY(CTI_Location_reader_next(thread->source, &thread->batch));
-    thread->span = (Span){thread->first_time, thread->now};
+    thread->span = (Span){thread->batch->first_time, thread->batch->last_time};
     return thread->batch->count ? CTI_SUCCESS : CTI_Location_reader_close(&thread->source);
 }
 

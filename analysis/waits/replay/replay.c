@@ -150,6 +150,9 @@ static int run_round(Replay *replay, Progress *progress)
 static int open_threads(Replay *replay)
 {
     const Processes *processes = replay->processes;
+    for (size_t i = 0; i < processes->list.count; i++)
+        CTI_TRY(CTI_ARRAY_PUSH(&replay->results->start_times, UINT64_MAX));
+    uint64_t *starts = replay->results->start_times.items;
     CTI_TRY(history_init(&replay->history));
     CTI_TRY(CTI_ARRAY_RESERVE(&replay->threads, replay->history.tracks.count));
     for (uint32_t process = processes->first_own; process < processes->own_end; process++) {
@@ -162,6 +165,7 @@ static int open_threads(Replay *replay)
             Thread *thread = &replay->threads.items[replay->threads.count++];
             *thread = (Thread){track->location, process, .track = track};
             CTI_TRY(thread_open(replay, thread));
+            if (thread->source) starts[process] = earlier_of(starts[process], thread->first_time);
         }
     }
     return CTI_SUCCESS;
@@ -205,6 +209,8 @@ static int run_rounds(Replay *replay)
     uint64_t with_offsets = 0;
     CTI_TRY(take_stock(replay, CTI_SUCCESS, (Totals){0}, &progress));
     CTI_TRY(CTI_Allreduce(group, &results->counts.locations_with_offsets, &with_offsets, 1, CTI_UINT64, CTI_SUM));
+    CTI_TRY(CTI_Allreduce(group, results->start_times.items, results->start_times.items, results->start_times.count,
+                          CTI_UINT64, CTI_MIN));
     replay->watches_clocks = replay->trace->clocks.may_shift && !with_offsets;
     if (!replay->wanted->matching && !replay->watches_clocks) return CTI_SUCCESS;
     results->events.from = progress.time;

@@ -9,6 +9,11 @@
 /* An alignment can bring to light orders that only the next one restores. */
 enum { MOST_ALIGNMENTS = 3 };
 
+typedef struct {
+    size_t alignments;
+    bool is_guessed; /* the latest of them */
+} Corrections;
+
 static int select_offsets(WaitSource *source)
 {
     const Trace *trace = &source->trace;
@@ -22,15 +27,39 @@ static int select_offsets(WaitSource *source)
     return CTI_Reader_select_offsets(run->reader, source->offsets);
 }
 
+/* If clocks are far apart, operations are given up before their partners are read, and so show nothing of the clocks.
+ * Starting all processes at one time brings them close enough. False if they started close together as it is. */
+static bool start_together(WaitSource *source)
+{
+    const Results *results = &source->results;
+    const uint64_t *starts = results->start_times.items;
+    uint64_t latest = 0;
+    for (size_t i = 0; i < results->start_times.count; i++)
+        if (starts[i] != UINT64_MAX) latest = later_of(latest, starts[i]);
+    const uint64_t spread = excess_of(latest, results->events.from);
+    if (spread <= (results->events.to - results->events.from) / 4 || spread > UINT64_MAX - results->events.to)
+        return false;
+    for (size_t i = 0; i < results->start_times.count; i++)
+        source->trace.clocks.offsets.items[i] = excess_of(latest, starts[i]);
+    return true;
+}
+
 /* Collective. Says whether the results are outdated by what the replay has shown. */
-static int correct_trace(WaitSource *source, size_t *alignments, bool *again)
+static int correct_trace(WaitSource *source, Corrections *corrections, bool *again)
 {
     Trace *trace = &source->trace;
     const Counts *counts = &source->results.counts;
-    *again = counts->cancelled_sends > 0;
-    if (*again) clocks_forget(&trace->clocks);
-    if (*again || !counts->violations || !source->align || counts->locations_with_offsets) return CTI_SUCCESS;
-    if (++*alignments > MOST_ALIGNMENTS) return CTI_SUCCESS;
+    const bool may_shift = source->align && !counts->locations_with_offsets;
+    const bool was_guessed = corrections->is_guessed;
+    corrections->is_guessed = may_shift && counts->abandoned && !corrections->alignments && start_together(source);
+    corrections->alignments += corrections->is_guessed;
+    *again = counts->cancelled_sends || corrections->is_guessed;
+    if (*again) {
+        clocks_forget(&trace->clocks);
+        return corrections->is_guessed ? CTI_Agree(trace->run->group, select_offsets(source)) : CTI_SUCCESS;
+    }
+    if (!may_shift || !(counts->violations || was_guessed) || ++corrections->alignments > MOST_ALIGNMENTS)
+        return CTI_SUCCESS;
     const bool all_matched = !counts->incomplete_collectives && !counts->mismatched_collectives;
     CTI_TRY(
         clocks_align(&trace->clocks, trace->run->group, all_matched, UINT64_MAX - source->results.events.to, again));
@@ -43,11 +72,11 @@ static int replay_until_right(WaitSource *source)
     /* Messages are passed on as they are matched, so they get a replay of their own once all else is settled. */
     Wanted wanted = source->wanted;
     wanted.on_messages = NULL;
-    size_t alignments = 0;
+    Corrections corrections = {0};
     for (bool again = true; again;) {
         results_free(&source->results);
         CTI_TRY(replay_trace(&source->trace, &wanted, &source->results));
-        CTI_TRY(correct_trace(source, &alignments, &again));
+        CTI_TRY(correct_trace(source, &corrections, &again));
     }
     if (!source->wanted.on_messages) return CTI_SUCCESS;
     results_free(&source->results);

@@ -87,17 +87,18 @@ static void note_matching(const WaitSource *source)
     const Counts *counts = &source->results.counts;
     if (counts->unmatched_sends || counts->unmatched_receives)
         note(run, "matching",
-             run_format(run, "%s and %s could not be matched, so any waiting for them is left out",
-                        counted(counts->unmatched_sends, "send").text,
-                        counted(counts->unmatched_receives, "receive").text));
+             run_format(run, "%s and %s could not be matched%s", counted(counts->unmatched_sends, "send").text,
+                        counted(counts->unmatched_receives, "receive").text,
+                        source->wanted.waits ? ", so any waiting for them is left out" : ""));
+    note_count(run, counts->abandoned, "operation",
+               "stayed pending for so long that matching gave up, to bound its memory");
+    if (!source->wanted.waits) return;
     note_count(run, counts->incomplete_collectives, "collective",
                "could not be matched on every member, so the waits in them may be too short");
     note_count(run, counts->mismatched_collectives, "collective",
                "could not be matched, as members differ in operation or root, and any waiting in them is left out");
     note_count(run, counts->skipped_collectives, "collective call",
                "on inter-communicators or undefined ones could not be matched, and any waiting in them is left out");
-    note_count(run, counts->abandoned, "operation",
-               "stayed pending for so long that matching gave up, to bound its memory");
 }
 
 static void note_clocks(const WaitSource *source)
