@@ -4,7 +4,7 @@ endif
 
 test(
   'report',
-  executable('test-report', 'test_data.c', 'inputs.c', dependencies: waits_test_deps),
+  executable('test-report', 'inputs.c', 'test_data.c', 'test_flows.c', dependencies: waits_test_deps),
   suite: 'program',
   depends: cti_command,
   timeout: 120,

@@ -50,6 +50,9 @@ function hideValues() {
   outline.remove();
 }
 
+// A finger does not hover, so its values stay until it touches something else.
+addEventListener("pointerdown", ({ target }) => target instanceof Element && !target.closest(".chart") && hideValues());
+
 /**
  * Puts the tooltip below a point of the window, or above it where it would not fit.
  * @type {(lines: Content[], x: number, y: number) => void}
@@ -70,7 +73,7 @@ function showTooltip(lines, x, y) {
  */
 function explore(cover, { title, layout, describe, zoom }) {
   let current = 0;
-  let clickZooms = true;
+  let releaseZooms = false;
   cover.classList.add("chart");
   cover.classList.toggle("zoomable", Boolean(zoom));
   cover.tabIndex = 0;
@@ -107,14 +110,16 @@ function explore(cover, { title, layout, describe, zoom }) {
   cover.addEventListener("pointermove", (event) => event.pointerType !== "touch" && showUnder(event));
   cover.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && hideValues());
   cover.addEventListener("pointerdown", (event) => {
-    clickZooms = event.pointerType !== "touch" || (outline.parentNode === cover && partUnder(event) === current);
+    const isMarked = cover.contains(outline) && partUnder(event) === current;
+    releaseZooms = event.button === 0 && (event.pointerType !== "touch" || isMarked);
   });
-  cover.addEventListener("click", (event) => {
+  cover.addEventListener("pointerup", (event) => {
     showUnder(event);
-    if (zoom && clickZooms && partUnder(event) >= 0) zoom(current);
+    if (zoom && releaseZooms && partUnder(event) >= 0) zoom(current);
+    releaseZooms = false;
   });
-  cover.addEventListener("focus", () => cover.matches(":focus-visible") && goTo(current));
-  cover.addEventListener("blur", hideValues);
+  cover.addEventListener("focus", () => cover.matches(":focus-visible") && !cover.contains(outline) && goTo(current));
+  cover.addEventListener("blur", () => cover.contains(outline) && hideValues());
   cover.addEventListener("keydown", (event) => {
     const step = KEY_STEPS[event.key];
     if (event.altKey || event.ctrlKey || event.metaKey) return;
