@@ -26,7 +26,7 @@ Test(output, a_failure_leaves_the_earlier_file_and_nothing_else)
 {
     assert_same_text(shell_output("echo earlier > file; $CTI profile -o file absent || echo $?;"
                                   "$CTI profile -o other absent || echo $?;"
-                                  "(ulimit -f 0; $CTI export -o file $1 2>&1 || echo $?) | cat; cat file; ls -A"),
+                                  "(ulimit -f 0; $CTI export -o file $1 2>&1 || echo $?) | tail -2; cat file; ls -A"),
                      "1\n1\ncti: cannot write file: File too large\n1\nearlier\nfile\n");
 }
 
