@@ -232,7 +232,7 @@ static CTI_Peer_state chaos_peer_state(void *state, int peer)
     const bool dead = self->network->inboxes[peer].dead;
     const bool gone = self->network->inboxes[peer].closed && self->inbox->from[peer].count == 0;
     unlock(self);
-    if (dead && !one_in(self, 4)) self->knows_dead[peer] = true; /* ranks find out at different times */
+    if (dead && !(self->network->slow_verdicts && one_in(self, 4))) self->knows_dead[peer] = true;
     if (dead) return self->knows_dead[peer] ? CTI_PEER_DEAD : CTI_PEER_ALIVE;
     return gone ? CTI_PEER_CLOSED : CTI_PEER_ALIVE;
 }

@@ -36,6 +36,7 @@ typedef struct {
     bool copies, transfers; /* whether the optional ways to move large data sometimes work */
     bool corrupts;          /* fragments to the last rank, against the rules, to show that the suite notices */
     bool naps;              /* a long wait sleeps, and does not just yield */
+    bool slow_verdicts;     /* a rank may have to ask several times to learn of a death */
     pthread_mutex_t lock;
 
     chaos_inbox inboxes[CHAOS_MAX_RANKS];
