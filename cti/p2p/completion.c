@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* The first error among the requests that one call retires. */
+/* The first error among the requests that one call retires. Only the code is initialised, as the text is long. */
 typedef struct {
     int code;
     char text[CTI_ERROR_TEXT_SIZE];

@@ -18,8 +18,8 @@ typedef struct {
     cti_link link; /* in the endpoint's busy_backlogs, while there are any */
 } cti_backlog;
 
-/* One rank's connection to one backend, and all that its groups share. A "member" is a rank as the backend numbers it.
- */
+/* One rank's connection to one backend, and all that its groups share.
+ * A "member" is a rank as the backend numbers it. */
 typedef struct {
     CTI_Backend backend; /* a copy, so slots that an older table lacks are NULL */
     void *state;
@@ -58,7 +58,7 @@ typedef struct {
     cti_list ready_requests; /* those among them whose on_ready is due */
     cti_list operations;     /* the non-blocking collectives whose requests the caller still has */
 
-    cti_list spare_messages;
+    cti_list spare_messages; /* small ones, kept to save allocations */
     size_t spare_message_count;
 
     void *scratch; /* kept by cti/coll between collectives, as one block from malloc */

@@ -33,8 +33,7 @@ static void relax(void)
 
 static void rest(const cti_waiter *waiter, cti_endpoint *endpoint, uint64_t now)
 {
-    /* Nothing wakes a rank when a peer makes room for its frames, or when another endpoint or the host's MPI has work.
-     */
+    /* Nothing wakes a rank when a peer makes room for its frames, or for another endpoint or the host's MPI. */
     const bool naps = endpoint->has_deferred_work || waiter->several_endpoints || endpoint->host.poll_host;
     const uint64_t nap = cti_size_min((now - waiter->idle_since) / 16, LONGEST_NAP);
     if (endpoint->backend.sleep)
@@ -148,8 +147,8 @@ static void give_up_polled(size_t count, const CTI_Request requests[], bool need
     for (size_t i = 0; i < count; i++) {
         if (!requests[i]) continue;
         if ((needs_all || none_can) && can_never_complete(requests[i])) cti_liveness_give_up(requests[i]);
-        cti_do_deferred_work(
-            requests[i]->group->endpoint); /* now, since later calls in a failed group return at once */
+        /* A failure is settled now, since later calls in a failed group return at once. */
+        cti_do_deferred_work(requests[i]->group->endpoint);
     }
 }
 
