@@ -1,6 +1,7 @@
 core_sources += files(
   'channel.c',
   'completion.c',
+  'control.c',
   'endpoint.c',
   'group.c',
   'handle.c',
