@@ -67,8 +67,10 @@ static int finish_opening(cti_endpoint *endpoint, CTI_Group *everyone)
     endpoint->crowded = is_crowded(endpoint);
     endpoint->backlogs = calloc((size_t)job->size, sizeof *endpoint->backlogs);
     endpoint->has_failed = calloc((size_t)job->size, sizeof *endpoint->has_failed);
+    endpoint->seen_alive = calloc((size_t)job->size, sizeof *endpoint->seen_alive);
     endpoint->staging = malloc(job->frame_limit);
-    if (!endpoint->backlogs || !endpoint->has_failed || !endpoint->staging) return CTI_OUT_OF_MEMORY();
+    if (!endpoint->backlogs || !endpoint->has_failed || !endpoint->seen_alive || !endpoint->staging)
+        return CTI_OUT_OF_MEMORY();
     return cti_group_establish(endpoint, 0, job->rank, job->size, NULL, everyone);
 }
 
@@ -152,6 +154,7 @@ int cti_endpoint_close(cti_endpoint *endpoint)
     free(endpoint->groups.items);
     free(endpoint->backlogs);
     free(endpoint->has_failed);
+    free(endpoint->seen_alive);
     free(endpoint->staging);
     cti_list_free(&endpoint->spare_messages);
     free(endpoint->scratch);

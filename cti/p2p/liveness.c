@@ -1,5 +1,6 @@
 #include "cti/p2p/liveness.h"
 
+#include "cti/base/clock.h"
 #include "cti/p2p/mismatch.h"
 #include "cti/p2p/outbox.h"
 #include "cti/p2p/progress.h"
@@ -52,9 +53,20 @@ static bool is_still_awaited(CTI_Request request)
     return request->state != CTI_REQUEST_COMPLETE && !request->group->failure;
 }
 
+/* Asking the backend may take a system call, and thousands of requests may have the same peer. */
+static CTI_Peer_state recent_state(CTI_Group group, int rank)
+{
+    uint64_t *seen_alive = &group->endpoint->seen_alive[cti_group_member(group, rank)];
+    const uint64_t now = cti_clock_now();
+    if (now - *seen_alive < 10 * CTI_MILLISECOND) return CTI_PEER_ALIVE;
+    const CTI_Peer_state state = cti_member_state(group, rank);
+    if (state == CTI_PEER_ALIVE) *seen_alive = now;
+    return state;
+}
+
 static CTI_Peer_state check_member(CTI_Request request, int rank)
 {
-    const CTI_Peer_state state = cti_member_state(request->group, rank);
+    const CTI_Peer_state state = recent_state(request->group, rank);
     if (state == CTI_PEER_DEAD && is_still_awaited(request)) cti_group_lose_rank(request->group, rank);
     return state;
 }
@@ -81,8 +93,7 @@ void cti_liveness_check_peers(CTI_Request request)
 {
     CTI_Request message = NULL;
     for (int position = 0; !request->group->failure && (message = next_awaited(request, &position));) {
-        if (message->operation && !message->announced &&
-            cti_member_state(message->group, message->peer) == CTI_PEER_ALIVE)
+        if (message->operation && !message->announced && recent_state(message->group, message->peer) == CTI_PEER_ALIVE)
             announce(message);
         if (have_peers_finalised(message) && message->checks_without_peer < CHECKS_BEFORE_GIVING_UP)
             message->checks_without_peer++;

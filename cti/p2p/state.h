@@ -33,8 +33,9 @@ typedef struct {
     uint64_t moves;         /* grows whenever a frame comes or goes */
     uint64_t last_id;       /* of a request or message */
 
-    int failure;      /* the latest error that concerned every group */
-    bool *has_failed; /* by member: it is known to have died, or to have finalised while it was awaited */
+    int failure;          /* the latest error that concerned every group */
+    bool *has_failed;     /* by member: it is known to have died, or to have finalised while it was awaited */
+    uint64_t *seen_alive; /* by member: when a liveness check last found it so */
 
     size_t queued_bytes, queue_limit; /* of other ranks' messages that wait for a receive */
 
