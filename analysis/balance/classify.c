@@ -7,7 +7,8 @@
 
 static int add_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
 {
-    Classified own = {location, run_location(run, location)->kind, CTI_CLASS_OTHER, balance_classes(run, location, summary)};
+    Classified own = {location, run_location(run, location)->kind, CTI_CLASS_OTHER,
+                      balance_classes(run, location, summary)};
     if (own.kind == CTI_LOCATION_METRIC) return CTI_SUCCESS;
     long double most = 0;
     for (CTI_Class each = 0; CTI_Class_name(each); each = CTI_Class_next(each)) {
@@ -23,7 +24,8 @@ static int merge(Run *run, void *state)
     Classes *classes = state;
     void *all = NULL;
     size_t size = 0;
-    CTI_TRY(CTI_Gatherv_alloc(run->group, classes->locations.items, classes->locations.count * sizeof(Classified), 0, &all, &size));
+    CTI_TRY(CTI_Gatherv_alloc(run->group, classes->locations.items, classes->locations.count * sizeof(Classified), 0,
+                              &all, &size));
     free(classes->locations.items);
     classes->locations.items = all;
     classes->locations.count = classes->locations.capacity = all ? size / sizeof(Classified) : 0;
@@ -67,9 +69,10 @@ static void make_row(CTI_Table table, const void *state, size_t row)
     const Classified *own = &classes->locations.items[row];
     const long double *time = own->times.time;
     TABLE_ROW(table, cell_location(classes->run, own->location), cell_class(own->largest),
-              cell_value(time[CTI_CLASS_COMPUTATION]), cell_value(time[CTI_CLASS_POINT_TO_POINT]), cell_value(time[CTI_CLASS_COLLECTIVE]),
-              cell_value(time[CTI_CLASS_IO]), cell_value(time[CTI_CLASS_OTHER]), cell_value(time[CTI_CLASS_IDLE]),
-              cell_value(time[CTI_CLASS_DEVICE_WAIT]), cell_value(own->times.outside), cell_kind(own->kind), cell_label(classes->run, own->location),
+              cell_value(time[CTI_CLASS_COMPUTATION]), cell_value(time[CTI_CLASS_POINT_TO_POINT]),
+              cell_value(time[CTI_CLASS_COLLECTIVE]), cell_value(time[CTI_CLASS_IO]), cell_value(time[CTI_CLASS_OTHER]),
+              cell_value(time[CTI_CLASS_IDLE]), cell_value(time[CTI_CLASS_DEVICE_WAIT]), cell_value(own->times.outside),
+              cell_kind(own->kind), cell_label(classes->run, own->location),
               cell_real(own->times.total > 0 ? (double)(time[CTI_CLASS_COMPUTATION] / own->times.total) : 0));
 }
 
@@ -87,11 +90,13 @@ static void add_classes(const Classes *classes, CTI_Location_kind kind, CTI_Tabl
         size_t count = 0;
         for (size_t i = 0; i < classes->locations.count; i++) {
             if (locations[i].kind != kind || locations[i].largest != each) continue;
-            if (!members++ || ranges[count - 1].last + 1 != locations[i].location) ranges[count++].first = locations[i].location;
+            if (!members++ || ranges[count - 1].last + 1 != locations[i].location)
+                ranges[count++].first = locations[i].location;
             ranges[count - 1].last = locations[i].location;
         }
-        TABLE_ROW(table, cell_class(each), cell_amount(sum.time[each]), cell_real(class_sum_share(&sum, each)), cell_integer(members),
-                  cell_members(run, ranges, count), cell_kind(kind), cell_member_labels(run, ranges, count), cell_text(class_title(each)));
+        TABLE_ROW(table, cell_class(each), cell_amount(sum.time[each]), cell_real(class_sum_share(&sum, each)),
+                  cell_integer(members), cell_members(run, ranges, count), cell_kind(kind),
+                  cell_member_labels(run, ranges, count), cell_text(class_title(each)));
     }
 }
 
@@ -100,7 +105,8 @@ static void add_regions(const Run *run, CTI_Location_kind kind, CTI_Table table)
     CTI_Statistics statistics = flat_statistics(run, kind);
     for (size_t i = 0; !run->round && i < CTI_Statistics_region_count(statistics); i++) {
         const CTI_Region_statistics *region = CTI_Statistics_region(statistics, i, 0);
-        if (run_shows(run, region->name)) TABLE_ROW(table, cell_text(region->name), cell_class(run_class_of(run, region)), cell_kind(kind));
+        if (run_shows(run, region->name))
+            TABLE_ROW(table, cell_text(region->name), cell_class(run_class_of(run, region)), cell_kind(kind));
     }
 }
 
@@ -109,12 +115,14 @@ static int publish(Run *run, void *state)
     Classes *classes = state;
     classes->run = run;
     if (run->round) CTI_TRY(adopt_round(classes, run->round->classes));
-    table_compute(RUN_TABLE(run, "classify", LOCATION("location"), CLASS("class"), AMOUNT("computation"), AMOUNT("point_to_point"),
-                            AMOUNT("collective"), AMOUNT("io"), AMOUNT("other"), AMOUNT("idle"), AMOUNT("device_wait"), AMOUNT("outside"),
-                            TEXT("kind"), TEXT("location_label"), DISPLAY("computation_share", CTI_COLUMN_SHARE)),
+    table_compute(RUN_TABLE(run, "classify", LOCATION("location"), CLASS("class"), AMOUNT("computation"),
+                            AMOUNT("point_to_point"), AMOUNT("collective"), AMOUNT("io"), AMOUNT("other"),
+                            AMOUNT("idle"), AMOUNT("device_wait"), AMOUNT("outside"), TEXT("kind"),
+                            TEXT("location_label"), DISPLAY("computation_share", CTI_COLUMN_SHARE)),
                   classes->locations.count, make_row, classes);
-    CTI_Table totals = RUN_TABLE(run, "classify.classes", CLASS("class"), AMOUNT("exclusive"), SHARE("share"), COUNT("locations"),
-                                 TEXT("members"), TEXT("kind"), TEXT("members_label"), DISPLAY("title", CTI_COLUMN_TEXT));
+    CTI_Table totals =
+        RUN_TABLE(run, "classify.classes", CLASS("class"), AMOUNT("exclusive"), SHARE("share"), COUNT("locations"),
+                  TEXT("members"), TEXT("kind"), TEXT("members_label"), DISPLAY("title", CTI_COLUMN_TEXT));
     CTI_Table regions = RUN_TABLE(run, "classify.regions", TEXT("region"), CLASS("class"), TEXT("kind"));
     CTI_Id_range *ranges = calloc(classes->locations.count + 1, sizeof *ranges);
     if (!ranges) return CTI_OUT_OF_MEMORY();
@@ -131,5 +139,5 @@ static void free_classes(void *state)
     free(((Classes *)state)->locations.items);
 }
 
-MODULE(classify_module, "classify", .state_size = sizeof(Classes), .needs = {&flat_module}, .end_location = add_location,
-       .merge = merge, .publish = publish, .free = free_classes);
+MODULE(classify_module, "classify", .state_size = sizeof(Classes), .needs = {&flat_module},
+       .end_location = add_location, .merge = merge, .publish = publish, .free = free_classes);

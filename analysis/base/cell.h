@@ -71,7 +71,8 @@ static inline Cell cell_amount(CTI_Amount amount)
 /* The same for a value of one location, as the reader gives it. */
 static inline Cell cell_value(long double value)
 {
-    return value >= 0 && value < 0x1p64L && value == (uint64_t)value ? cell_integer((uint64_t)value) : cell_real((double)value);
+    return value >= 0 && value < 0x1p64L && value == (uint64_t)value ? cell_integer((uint64_t)value)
+                                                                     : cell_real((double)value);
 }
 
 static inline Cell cell_kind(CTI_Location_kind kind)

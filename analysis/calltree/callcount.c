@@ -7,7 +7,8 @@
 
 int callcount_add_roots(Trie *trie)
 {
-    for (uint32_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) CTI_TRY(trie_descend(trie, &(size_t){TRIE_ROOT}, kind));
+    for (uint32_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
+        CTI_TRY(trie_descend(trie, &(size_t){TRIE_ROOT}, kind));
     return CTI_SUCCESS;
 }
 
@@ -78,7 +79,8 @@ static const CTI_Record *follow_visited_paths(CallCounter *counter, const CTI_Re
 static int add_records(Run *run, void *state, size_t location, const CTI_Record *records, size_t count)
 {
     CallCounter *counter = state;
-    if (counter->root == TRIE_ROOT) counter->root = counter->current = FIRST_KIND_ROOT + run_location(run, location)->kind;
+    if (counter->root == TRIE_ROOT)
+        counter->root = counter->current = FIRST_KIND_ROOT + run_location(run, location)->kind;
     const CTI_Record *const end = records + count;
     for (const CTI_Record *next = records; (next = follow_visited_paths(counter, next, end)) < end;) {
         size_t node = counter->current;
@@ -116,7 +118,8 @@ static void settle_node(CallCounter *counter, size_t node, size_t location, CTI_
     CallVisit *visit = &counter->visits.items[node];
     CallSums *sums = &counter->sums.items[node];
     const CTI_Amount inclusive = CTI_Amount_add(sums->inclusive, sums->exclusive);
-    call_totals_add(&sums->totals, &(CallTotals){1, visit->calls, inclusive, sums->exclusive, inclusive, location, (uint64_t)time_class});
+    call_totals_add(&sums->totals, &(CallTotals){1, visit->calls, inclusive, sums->exclusive, inclusive, location,
+                                                 (uint64_t)time_class});
     if (visit->parent >= FIRST_PATH) {
         CallSums *parent = &counter->sums.items[visit->parent];
         parent->inclusive = CTI_Amount_add(parent->inclusive, inclusive);
@@ -174,10 +177,14 @@ static int end_location(Run *run, void *state, size_t index, const CTI_Location_
         const size_t node = counter->visited.items[--counter->visited.count];
         const uint32_t label = counter->trie.nodes.items[node].label;
         total = CTI_Amount_add(total, counter->sums.items[node].exclusive);
-        settle_node(counter, node, index, label == LABEL_UNKNOWN_CALLERS ? CTI_CLASS_COMPUTATION : region_class(&run->regions.items[label], is_main_thread(location)));
+        settle_node(counter, node, index,
+                    label == LABEL_UNKNOWN_CALLERS
+                        ? CTI_CLASS_COMPUTATION
+                        : region_class(&run->regions.items[label], is_main_thread(location)));
     }
     counter->sums.items[counter->root].inclusive = total;
-    if (is_main_thread(location)) counter->sums.items[counter->root].exclusive = amount_from_reader(run_outside(run, summary, total.whole));
+    if (is_main_thread(location))
+        counter->sums.items[counter->root].exclusive = amount_from_reader(run_outside(run, summary, total.whole));
     settle_node(counter, counter->root, index, CTI_CLASS_COMPUTATION);
     counter->root = TRIE_ROOT;
     return CTI_SUCCESS;

@@ -8,7 +8,8 @@
 /* The label of "...". All others are the reader's regions. */
 #define LABEL_UNKNOWN_CALLERS UINT32_MAX
 
-/* Each kind of location has its own tree. Their roots are the first nodes of a trie, and their totals are the kind's. */
+/* Each kind of location has its own tree. Their roots are the first nodes of a trie, and their totals are the kind's.
+ */
 enum { FIRST_KIND_ROOT = 1, FIRST_PATH = FIRST_KIND_ROOT + CTI_LOCATION_KIND_COUNT };
 
 /* Over the locations that ran a call path. */

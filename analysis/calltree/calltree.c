@@ -10,8 +10,8 @@
 typedef struct {
     uint32_t descendants, position, next_child_position, depth;
     CTI_Location_kind kind;
-    bool passes;       /* "include" and "exclude" */
-    bool is_wanted;    /* it passes, or calls a path that does */
+    bool passes;    /* "include" and "exclude" */
+    bool is_wanted; /* it passes, or calls a path that does */
     bool is_shown;
     CTI_Amount weight; /* the exclusive amounts of the paths that pass, from here down */
     CTI_Amount hidden; /* the weight of the children that are not shown */
@@ -110,14 +110,16 @@ static int compare_by_max(const void *left, const void *right, void *arg)
 
 static double share_of(const CallTree *tree, size_t node, CTI_Amount amount)
 {
-    return CTI_Amount_to_double(amount) / CTI_Amount_to_double(tree->totals[FIRST_KIND_ROOT + tree->places[node].kind].inclusive);
+    return CTI_Amount_to_double(amount) /
+           CTI_Amount_to_double(tree->totals[FIRST_KIND_ROOT + tree->places[node].kind].inclusive);
 }
 
 static double run_length(const CallTree *tree)
 {
     if (tree->run->measures_clock) return (double)run_duration(tree->run).integer;
     double longest = 0;
-    for (size_t root = FIRST_KIND_ROOT; root < FIRST_PATH; root++) longest = fmax(longest, CTI_Amount_to_double(tree->totals[root].max));
+    for (size_t root = FIRST_KIND_ROOT; root < FIRST_PATH; root++)
+        longest = fmax(longest, CTI_Amount_to_double(tree->totals[root].max));
     return longest;
 }
 
@@ -150,7 +152,8 @@ static void choose_rows(CallTree *tree, CTI_Table table, RowMaker *make_row)
     for (size_t node = FIRST_PATH; node < tree->node_count; node++) {
         const Place *place = &tree->places[node];
         wanted += place->is_wanted;
-        if (place->is_wanted && (!tree->depth || place->depth < tree->depth) && !(share_of(tree, node, tree->totals[node].inclusive) < tree->threshold))
+        if (place->is_wanted && (!tree->depth || place->depth < tree->depth) &&
+            !(share_of(tree, node, tree->totals[node].inclusive) < tree->threshold))
             tree->rows[kept++] = node;
     }
     if (tree->top && kept > tree->top) kept = keep_top(tree, kept);
@@ -173,21 +176,27 @@ static void make_row(CTI_Table table, const void *state, size_t row)
     const CallTotals *totals = &tree->totals[node];
     const char *name = merged_name(tree->merged, node);
     const double sum = CTI_Amount_to_double(totals->inclusive);
-    TABLE_ROW(table, cell_integer(place->position), place->depth ? cell_integer(tree->places[tree->nodes[node].parent].position) : (Cell){0},
-              cell_integer(place->depth), cell_text(name), cell_integer(totals->locations), cell_integer(totals->calls), cell_amount(totals->inclusive),
-              cell_amount(totals->exclusive), cell_real(sum / (double)totals->locations), cell_amount(totals->max), cell_location(run, totals->max_location),
-              cell_real(sum > 0 ? CTI_Amount_to_double(totals->max) * (double)totals->locations / sum : 1), cell_kind(place->kind),
-              cell_class((CTI_Class)totals->time_class), cell_real(share_of(tree, node, totals->inclusive)), cell_label(run, totals->max_location),
-              cell_estimate(run, name), cell_amount(place->hidden), cell_amount(place->passes ? CTI_Amount_add(totals->exclusive, place->hidden) : place->hidden));
+    TABLE_ROW(table, cell_integer(place->position),
+              place->depth ? cell_integer(tree->places[tree->nodes[node].parent].position) : (Cell){0},
+              cell_integer(place->depth), cell_text(name), cell_integer(totals->locations), cell_integer(totals->calls),
+              cell_amount(totals->inclusive), cell_amount(totals->exclusive),
+              cell_real(sum / (double)totals->locations), cell_amount(totals->max),
+              cell_location(run, totals->max_location),
+              cell_real(sum > 0 ? CTI_Amount_to_double(totals->max) * (double)totals->locations / sum : 1),
+              cell_kind(place->kind), cell_class((CTI_Class)totals->time_class),
+              cell_real(share_of(tree, node, totals->inclusive)), cell_label(run, totals->max_location),
+              cell_estimate(run, name), cell_amount(place->hidden),
+              cell_amount(place->passes ? CTI_Amount_add(totals->exclusive, place->hidden) : place->hidden));
 }
 
 static void publish_totals(const CallTree *tree, bool has_paths)
 {
-    CTI_Table table = RUN_TABLE(tree->run, "tree.totals", TEXT("kind"), AMOUNT("total"), AMOUNT("outside"), DISPLAY("hidden", CTI_COLUMN_AMOUNT));
+    CTI_Table table = RUN_TABLE(tree->run, "tree.totals", TEXT("kind"), AMOUNT("total"), AMOUNT("outside"),
+                                DISPLAY("hidden", CTI_COLUMN_AMOUNT));
     for (size_t root = FIRST_KIND_ROOT; root < FIRST_PATH; root++)
         if (tree->places[root].descendants)
-            TABLE_ROW(table, cell_kind(tree->places[root].kind), cell_amount(tree->totals[root].inclusive), cell_amount(tree->totals[root].exclusive),
-                      cell_amount(tree->places[root].hidden));
+            TABLE_ROW(table, cell_kind(tree->places[root].kind), cell_amount(tree->totals[root].inclusive),
+                      cell_amount(tree->totals[root].exclusive), cell_amount(tree->places[root].hidden));
     TABLE_ROW(RUN_TABLE(tree->run, "tree.summary", FLAG("has_paths")), cell_bool(has_paths));
 }
 
@@ -201,15 +210,20 @@ static int publish(Run *run, void *state)
     tree->node_count = tree->merged->trie.nodes.count;
     tree->places = calloc(tree->node_count, sizeof *tree->places);
     tree->rows = calloc(tree->node_count, sizeof *tree->rows);
-    CTI_Table table = RUN_TABLE(run, "tree", INDEX("id"), INDEX("parent"), INDEX("depth"), TEXT("region"), COUNT("locations"), COUNT("calls"),
-        AMOUNT("inclusive"), AMOUNT("exclusive"), AMOUNT("mean"), AMOUNT("max"), LOCATION("max_location"), NUMBER("imbalance"), TEXT("kind"),
-        CLASS("class"), SHARE("share"), TEXT("max_location_label"), TEXT("estimate"), DISPLAY("hidden", CTI_COLUMN_AMOUNT), DISPLAY("folded", CTI_COLUMN_AMOUNT));
+    CTI_Table table = RUN_TABLE(
+        run, "tree", INDEX("id"), INDEX("parent"), INDEX("depth"), TEXT("region"), COUNT("locations"), COUNT("calls"),
+        AMOUNT("inclusive"), AMOUNT("exclusive"), AMOUNT("mean"), AMOUNT("max"), LOCATION("max_location"),
+        NUMBER("imbalance"), TEXT("kind"), CLASS("class"), SHARE("share"), TEXT("max_location_label"), TEXT("estimate"),
+        DISPLAY("hidden", CTI_COLUMN_AMOUNT), DISPLAY("folded", CTI_COLUMN_AMOUNT));
     if (!tree->places || !tree->rows || !table) return CTI_OUT_OF_MEMORY();
     CTI_TRY(weigh(tree));
     const bool has_paths = place_depth_first(tree) > 0 || run->input->has_records;
     choose_rows(tree, table, make_row);
     publish_totals(tree, has_paths);
-    if (!has_paths) run_note(run, "flat", "This profile has no call paths, so its regions form a list and not a tree; their inclusive amounts overlap");
+    if (!has_paths)
+        run_note(run, "flat",
+                 "This profile has no call paths, so its regions form a list and not a tree; their inclusive amounts "
+                 "overlap");
     return CTI_SUCCESS;
 }
 

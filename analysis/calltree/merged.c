@@ -13,10 +13,12 @@ static void write_node(Blob *blob, const TrieNode *node, const char *name, const
     cti_write(&blob->out, totals, sizeof *totals);
     if (!name) return;
     const size_t known = cti_map_get(&blob->written, node->label);
-    cti_write(&blob->out, &(TrieNode){node->parent, (uint32_t)(known == CTI_ABSENT ? blob->written.count : known)}, sizeof *node);
+    cti_write(&blob->out, &(TrieNode){node->parent, (uint32_t)(known == CTI_ABSENT ? blob->written.count : known)},
+              sizeof *node);
     if (known != CTI_ABSENT) return;
     cti_write_string(&blob->out, name);
-    if (blob->out.status == CTI_SUCCESS) blob->out.status = cti_map_put(&blob->written, node->label, blob->written.count);
+    if (blob->out.status == CTI_SUCCESS)
+        blob->out.status = cti_map_put(&blob->written, node->label, blob->written.count);
 }
 
 typedef CTI_ARRAY(size_t) Indices;
@@ -50,7 +52,8 @@ static int add_blob(MergedTree *tree, const void *blob, size_t size)
     int result = callcount_add_roots(&tree->trie);
     if (result == CTI_SUCCESS) result = CTI_ARRAY_PUSH(&nodes, TRIE_ROOT);
     if (result == CTI_SUCCESS) result = CTI_ARRAY_RESERVE(&labels, 1);
-    for (cti_cursor cursor = {blob, size, false}; cursor.left && result == CTI_SUCCESS;) result = add_node(tree, &cursor, &nodes, &labels);
+    for (cti_cursor cursor = {blob, size, false}; cursor.left && result == CTI_SUCCESS;)
+        result = add_node(tree, &cursor, &nodes, &labels);
     free(nodes.items);
     free(labels.items);
     return result;
@@ -64,14 +67,16 @@ static void free_tree(void *state)
     free(tree->totals.items);
 }
 
-static int merge_blobs(const void *lower, size_t lower_size, const void *upper, size_t upper_size, void *arg, void **merged, size_t *merged_size)
+static int merge_blobs(const void *lower, size_t lower_size, const void *upper, size_t upper_size, void *arg,
+                       void **merged, size_t *merged_size)
 {
     (void)arg;
     MergedTree tree = {0};
     Blob blob = {.out.status = add_blob(&tree, lower, lower_size)};
     if (blob.out.status == CTI_SUCCESS) blob.out.status = add_blob(&tree, upper, upper_size);
     for (size_t node = FIRST_KIND_ROOT; node < tree.trie.nodes.count && blob.out.status == CTI_SUCCESS; node++)
-        write_node(&blob, &tree.trie.nodes.items[node], node < FIRST_PATH ? NULL : merged_name(&tree, node), &tree.totals.items[node]);
+        write_node(&blob, &tree.trie.nodes.items[node], node < FIRST_PATH ? NULL : merged_name(&tree, node),
+                   &tree.totals.items[node]);
     free_tree(&tree);
     cti_map_free(&blob.written);
     if (blob.out.status != CTI_SUCCESS) {
@@ -89,7 +94,8 @@ static int merge(Run *run, void *state)
     Blob own = {0};
     for (size_t node = FIRST_KIND_ROOT; node < counter->sums.count; node++) {
         const TrieNode *path = &counter->trie.nodes.items[node];
-        write_node(&own, path, node < FIRST_PATH ? NULL : callcount_name(counter, path->label), &counter->sums.items[node].totals);
+        write_node(&own, path, node < FIRST_PATH ? NULL : callcount_name(counter, path->label),
+                   &counter->sums.items[node].totals);
     }
     cti_map_free(&own.written);
     callcount_module.free(counter);
@@ -102,4 +108,5 @@ static int merge(Run *run, void *state)
     return result;
 }
 
-MODULE(merged_tree_module, "merged-tree", .state_size = sizeof(MergedTree), .needs = {&callcount_module}, .merge = merge, .free = free_tree);
+MODULE(merged_tree_module, "merged-tree", .state_size = sizeof(MergedTree), .needs = {&callcount_module},
+       .merge = merge, .free = free_tree);

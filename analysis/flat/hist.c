@@ -24,7 +24,8 @@ static int merge(Run *run, void *state)
     const FlatPart *parts = ((Flat *)run_state(run, &flat_module))->kinds;
     for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
         if (parts[kind].profile)
-            CTI_TRY(CTI_Histograms_reduce(parts[kind].profile, parts[kind].statistics, &hist->options, run->group, 0, &hist->kinds[kind]));
+            CTI_TRY(CTI_Histograms_reduce(parts[kind].profile, parts[kind].statistics, &hist->options, run->group, 0,
+                                          &hist->kinds[kind]));
     return CTI_SUCCESS;
 }
 
@@ -43,8 +44,8 @@ static void make_bin(CTI_Table table, const void *state, size_t row)
     const CTI_Histogram *histogram = all[row / bins].histogram;
     const size_t bin = row % bins;
     TABLE_ROW(table, cell_text(histogram->region), cell_integer(bin), cell_amount(histogram->edges[bin]),
-              cell_amount(histogram->edges[bin + 1]), cell_integer(histogram->counts[bin]), cell_kind(all[row / bins].kind),
-              above_minimum(histogram, bin), above_minimum(histogram, bin + 1));
+              cell_amount(histogram->edges[bin + 1]), cell_integer(histogram->counts[bin]),
+              cell_kind(all[row / bins].kind), above_minimum(histogram, bin), above_minimum(histogram, bin + 1));
 }
 
 /* Statistics are in the order of names. */
@@ -73,10 +74,13 @@ static int add_kind(const Run *run, Hist *hist, CTI_Location_kind kind, CTI_Tabl
         const CTI_Histogram *histogram = CTI_Histograms_get(histograms, i);
         const CTI_Amount min = histogram->edges[0];
         const CTI_Amount max = histogram->edges[histogram->bins];
-        if (!run_shows(run, histogram->region) || (hist->spread > 0 && CTI_Amount_to_double(max) <= hist->spread * CTI_Amount_to_double(min))) continue;
+        if (!run_shows(run, histogram->region) ||
+            (hist->spread > 0 && CTI_Amount_to_double(max) <= hist->spread * CTI_Amount_to_double(min)))
+            continue;
         CTI_TRY(CTI_ARRAY_PUSH(&hist->shown, (Shown){histogram, kind}));
-        TABLE_ROW(table, cell_text(histogram->region), cell_integer(histogram->bins), cell_integer(histogram->locations), cell_amount(min),
-                  cell_amount(max), cell_real(histogram->share), class_of(run, kind, histogram->region), cell_kind(kind));
+        TABLE_ROW(table, cell_text(histogram->region), cell_integer(histogram->bins),
+                  cell_integer(histogram->locations), cell_amount(min), cell_amount(max), cell_real(histogram->share),
+                  class_of(run, kind, histogram->region), cell_kind(kind));
     }
     return CTI_SUCCESS;
 }
@@ -84,14 +88,16 @@ static int add_kind(const Run *run, Hist *hist, CTI_Location_kind kind, CTI_Tabl
 static int publish(Run *run, void *state)
 {
     Hist *hist = state;
-    CTI_Table bins = RUN_TABLE(run, "hist", TEXT("region"), INDEX("bin"), AMOUNT("low"), AMOUNT("high"), COUNT("count"), TEXT("kind"),
-                               DISPLAY("low_above_min", CTI_COLUMN_AMOUNT), DISPLAY("high_above_min", CTI_COLUMN_AMOUNT));
-    CTI_Table regions = RUN_TABLE(run, "hist.regions", TEXT("region"), COUNT("bins"), COUNT("locations"), AMOUNT("min"), AMOUNT("max"),
-                                  SHARE("share"), CLASS("class"), TEXT("kind"));
+    CTI_Table bins = RUN_TABLE(run, "hist", TEXT("region"), INDEX("bin"), AMOUNT("low"), AMOUNT("high"), COUNT("count"),
+                               TEXT("kind"), DISPLAY("low_above_min", CTI_COLUMN_AMOUNT),
+                               DISPLAY("high_above_min", CTI_COLUMN_AMOUNT));
+    CTI_Table regions = RUN_TABLE(run, "hist.regions", TEXT("region"), COUNT("bins"), COUNT("locations"), AMOUNT("min"),
+                                  AMOUNT("max"), SHARE("share"), CLASS("class"), TEXT("kind"));
     if (!regions) return CTI_OUT_OF_MEMORY();
     for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) CTI_TRY(add_kind(run, hist, kind, regions));
     regions->omitted_count -= cti_size_min(regions->omitted_count, regions->row_count);
-    if (hist->shown.count) table_compute(bins, hist->shown.count * hist->shown.items[0].histogram->bins, make_bin, hist->shown.items);
+    if (hist->shown.count)
+        table_compute(bins, hist->shown.count * hist->shown.items[0].histogram->bins, make_bin, hist->shown.items);
     return CTI_SUCCESS;
 }
 

@@ -64,8 +64,7 @@ static int publish(Run *run, void *state)
     const CTI_Input *input = run->input;
     CTI_Table table = RUN_TABLE(run, "info.locations", TEXT("kind"), COUNT("count"));
     for (unsigned kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
-        if (run->selected[kind])
-            TABLE_ROW(table, cell_kind(kind), cell_integer(run->selected[kind]));
+        if (run->selected[kind]) TABLE_ROW(table, cell_kind(kind), cell_integer(run->selected[kind]));
     table = RUN_TABLE(run, "info.events", TEXT("kind"), COUNT("count"));
     CTI_Amount events = {0};
     for (size_t i = 0; i < CTI_Statistics_region_count(info->events); i++) {
@@ -78,14 +77,14 @@ static int publish(Run *run, void *state)
 
     for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++)
         for (size_t i = 0; i < CTI_Statistics_region_count(flat_statistics(run, kind)); i++)
-            CTI_TRY(cti_names_intern(&info->regions, CTI_Statistics_region(flat_statistics(run, kind), i, 0)->name, &(size_t){0}));
+            CTI_TRY(cti_names_intern(&info->regions, CTI_Statistics_region(flat_statistics(run, kind), i, 0)->name,
+                                     &(size_t){0}));
     const Cell none = {0};
     TABLE_ROW(RUN_TABLE(run, "info", TEXT("input"), TEXT("input_format"), TEXT("description"), TEXT("producer"),
                         TIME("duration"), COUNT("ticks_per_second"), COUNT("ranks"), COUNT("locations"),
                         COUNT("regions"), COUNT("events")),
               cell_text(input->path), cell_text(input->format), cell_text(input->summary),
-              cell_nonempty(input->producer),
-              run_duration(run),
+              cell_nonempty(input->producer), run_duration(run),
               input->has_records ? cell_integer(input->ticks_per_second) : none, cell_integer(info->ranks.count),
               cell_integer(run->selected_count), cell_integer(info->regions.texts.count),
               input->has_records ? cell_amount(events) : none);
@@ -102,8 +101,9 @@ static void free_info(void *state)
     cti_names_free(&info->regions);
 }
 
-MODULE(info_module, "info", .state_size = sizeof(Info), .needs = {&flat_module}, .reads = CTI_READ_COUNTS, .takes_any_metric = true,
-       .begin = begin, .end_location = count_events, .merge = merge, .publish = publish, .free = free_info);
+MODULE(info_module, "info", .state_size = sizeof(Info), .needs = {&flat_module}, .reads = CTI_READ_COUNTS,
+       .takes_any_metric = true, .begin = begin, .end_location = count_events, .merge = merge, .publish = publish,
+       .free = free_info);
 
 static int publish_definitions(Run *run, void *state)
 {
@@ -113,9 +113,8 @@ static int publish_definitions(Run *run, void *state)
     for (size_t i = 0; i < run->input->location_count; i++) {
         const CTI_Location *location = run_location(run, i);
         if (location->selected)
-            TABLE_ROW(table, cell_location(run, i), cell_integer(location->rank),
-                      cell_kind(location->kind), cell_nonempty(location->process),
-                      cell_nonempty(location->label), cell_label(run, i));
+            TABLE_ROW(table, cell_location(run, i), cell_integer(location->rank), cell_kind(location->kind),
+                      cell_nonempty(location->process), cell_nonempty(location->label), cell_label(run, i));
     }
     table = RUN_TABLE(run, "definitions.metadata", TEXT("key"), TEXT("value"));
     for (size_t i = 0; i < run->input->metadata_count; i++)

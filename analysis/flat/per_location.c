@@ -62,7 +62,8 @@ static int send_location(Run *run, void *state, size_t location, const CTI_Locat
     }
     qsort(entries, heading.kept, sizeof *entries, compare_entries);
     heading.shown = listing->top ? cti_size_min(heading.kept, listing->top) : heading.kept;
-    heading.total = run->metric->combination == CTI_COMBINE_SUM ? (double)balance_classes(run, location, summary).total : 0;
+    heading.total =
+        run->metric->combination == CTI_COMBINE_SUM ? (double)balance_classes(run, location, summary).total : 0;
 
     cti_writer *out = &listing->relay.held;
     cti_write(out, &heading, sizeof heading);
@@ -89,8 +90,8 @@ static int add_piece(cti_cursor piece, void *arg)
             Values values;
             cti_read(&piece, &values, sizeof values);
             TABLE_ROW(listing->table, location, cell_text(run_keep(run, cti_read_string(&piece))),
-                      cell_integer(values.calls), cell_value(values.inclusive), cell_value(values.exclusive), kind, label,
-                      cell_real((double)values.exclusive / heading.total));
+                      cell_integer(values.calls), cell_value(values.inclusive), cell_value(values.exclusive), kind,
+                      label, cell_real((double)values.exclusive / heading.total));
         }
         CTI_TRY(run_flush(run, listing->table));
     }
@@ -104,8 +105,9 @@ static int begin(Run *run, void *state)
     if (run->tasks.count == 1) run->reads |= CTI_READ_NEGATIVE; /* which sums and statistics cannot take */
     listing->relay = (Relay){run->group, run->rank, run->ranks, add_piece, .arg = listing};
     if (run->rank == 0)
-        listing->table = RUN_TABLE(run, "per-location", LOCATION("location"), TEXT("region"), COUNT("calls"),
-                                   AMOUNT("inclusive"), AMOUNT("exclusive"), TEXT("kind"), TEXT("location_label"), DISPLAY("share", CTI_COLUMN_SHARE));
+        listing->table =
+            RUN_TABLE(run, "per-location", LOCATION("location"), TEXT("region"), COUNT("calls"), AMOUNT("inclusive"),
+                      AMOUNT("exclusive"), TEXT("kind"), TEXT("location_label"), DISPLAY("share", CTI_COLUMN_SHARE));
     return run->rank == 0 && !listing->table ? CTI_OUT_OF_MEMORY() : CTI_SUCCESS;
 }
 
@@ -123,4 +125,5 @@ static const Setting settings[] = {{"sort", SETTING_CHOICE, offsetof(Listing, ke
                                    {0}};
 
 MODULE(per_location_module, "per-location", .state_size = sizeof(Listing), .settings = settings,
-       .reads = CTI_READ_PROFILE, .takes_any_metric = true, .begin = begin, .end_location = send_location, .end_pass = end_pass);
+       .reads = CTI_READ_PROFILE, .takes_any_metric = true, .begin = begin, .end_location = send_location,
+       .end_pass = end_pass);

@@ -45,12 +45,14 @@ static int publish(Run *run, void *state)
     CTI_Statistics statistics = run->round ? run->round->statistics : ((UserEvents *)state)->statistics;
     CTI_Table table =
         RUN_TABLE(run, "user-events", TEXT("user_event"), COUNT("locations"), COUNT("count"), NUMBER("min"),
-                  NUMBER("mean"), NUMBER("max"), NUMBER("stddev"), LOCATION("min_location"), LOCATION("max_location"), TEXT("min_location_label"), TEXT("max_location_label"));
+                  NUMBER("mean"), NUMBER("max"), NUMBER("stddev"), LOCATION("min_location"), LOCATION("max_location"),
+                  TEXT("min_location_label"), TEXT("max_location_label"));
     for (size_t i = 0; i < CTI_Statistics_user_event_count(statistics); i++) {
         const CTI_User_event_statistics *event = CTI_Statistics_user_event(statistics, i);
         TABLE_ROW(table, cell_text(event->name), cell_integer(event->locations), cell_amount(event->count),
                   cell_real(event->min), cell_real(event->mean), cell_real(event->max), cell_real(event->stddev),
-                  cell_location(run, event->min_location), cell_location(run, event->max_location), cell_label(run, event->min_location), cell_label(run, event->max_location));
+                  cell_location(run, event->min_location), cell_location(run, event->max_location),
+                  cell_label(run, event->min_location), cell_label(run, event->max_location));
     }
     return CTI_SUCCESS;
 }

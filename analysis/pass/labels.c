@@ -14,9 +14,12 @@ typedef struct {
 static Place place_of(const Run *run, uint64_t index)
 {
     static const char *const nouns[CTI_LOCATION_KIND_COUNT] = {"thread", "GPU", "metric", "other"};
-    if (run->round) return (Place){CTI_LOCATION_RANK(index), CTI_LOCATION_THREAD(index), CTI_LOCATION_THREAD(index) ? nouns[0] : NULL};
+    if (run->round)
+        return (Place){CTI_LOCATION_RANK(index), CTI_LOCATION_THREAD(index),
+                       CTI_LOCATION_THREAD(index) ? nouns[0] : NULL};
     const CTI_Location *location = run_location(run, index);
-    const bool alone = is_main_thread(location) && cti_map_get(&run->threaded_ranks, (uint64_t)location->rank) == CTI_ABSENT;
+    const bool alone =
+        is_main_thread(location) && cti_map_get(&run->threaded_ranks, (uint64_t)location->rank) == CTI_ABSENT;
     return (Place){location->rank, location->number_in_process, alone ? NULL : nouns[location->kind]};
 }
 
@@ -24,7 +27,9 @@ Cell cell_location(const Run *run, uint64_t location)
 {
     if (!run->round) return cell_named(run_location(run, location)->name, location);
     const Place place = place_of(run, location);
-    return cell_named(place.noun ? run_format(run, "%" PRId64 ".%" PRId64, place.rank, place.number) : run_format(run, "%" PRId64, place.rank), location);
+    return cell_named(place.noun ? run_format(run, "%" PRId64 ".%" PRId64, place.rank, place.number)
+                                 : run_format(run, "%" PRId64, place.rank),
+                      location);
 }
 
 /* The places differ in rank or in number, or not at all. */
