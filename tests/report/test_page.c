@@ -267,7 +267,7 @@ static void see_warnings(browser *page)
     show(page, make_report(RUN("0 +a; 10 +b; 20 -a; 90 -b"), LIST("--include", "nothing"), 0));
     assert_shows(page, "#findings .warning", "Estimates");
     assert_shows(page, "#profile", "No region that ran passes");
-    assert_shows(page, "#overview b", "20 ns|");
+    assert_shows(page, "#overview b", "90 ns|90 ns|");
 }
 
 static void zoom_into_thousands(browser *page)
@@ -288,8 +288,9 @@ static void zoom_into_thousands(browser *page)
 static void see_a_request_refused(browser *page)
 {
     assert_same_text(browser_complaints(page), "");
-    browser_evaluate(page, "new Promise((done) => { document.addEventListener('securitypolicyviolation', done);"
-                           "document.body.appendChild(new Image()).src = 'absent.png'; }).then(nextFrame)");
+    const char *report = make_report(write_profile_of(LIST("main")), NULL, 0);
+    file_write_text(report, text_format("%s<img src=absent.png>", file_read(report, NULL)));
+    browser_load(page, report);
     assert_contains(browser_complaints(page), "img-src");
 }
 
@@ -341,7 +342,7 @@ Test(page, shows_real_and_awkward_inputs)
     for (; *inputs; inputs++) show(&page, make_report(text_format("%s/%s", data, *inputs), NULL, 0));
 
     show(&page, make_report(text_format("%s/public/otf2/casita-cuda-simple", data), NULL, 0));
-    assert_shows(&page, "#profile td:last-child", "rank 0 GPU");
+    assert_shows(&page, "#profile td:last-child", "rank 1 GPU 0");
     assert_shows(&page, "#communication h3", "Copies between host and device");
     show(&page, make_report(text_format("%s/records/samples-lo2s", data), NULL, 0));
     assert_shows(&page, "#findings .warning b", "Sampled");

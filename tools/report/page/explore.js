@@ -74,6 +74,7 @@ function showTooltip(lines, x, y) {
 function explore(cover, { title, layout, describe, zoom }) {
   let current = 0;
   let releaseZooms = false;
+  let followsMouse = false;
   cover.classList.add("chart");
   cover.classList.toggle("zoomable", Boolean(zoom));
   cover.tabIndex = 0;
@@ -92,8 +93,9 @@ function explore(cover, { title, layout, describe, zoom }) {
     const [left, top, width, height] = layout.boxOf(part).map((share) => `${100 * share}%`);
     cover.append(styled(outline, { left, top, width, height }));
   };
-  /** @type {(event: MouseEvent) => void} */
+  /** @type {(event: PointerEvent) => void} */
   const showUnder = (event) => {
+    followsMouse = event.pointerType !== "touch";
     const part = partUnder(event);
     if (part < 0) return hideValues();
     mark(part);
@@ -101,6 +103,7 @@ function explore(cover, { title, layout, describe, zoom }) {
   };
   /** @type {(part: number) => void} */
   const goTo = (part) => {
+    followsMouse = false;
     mark(part);
     outline.scrollIntoView({ block: "nearest" });
     const { left, bottom } = outline.getBoundingClientRect();
@@ -108,7 +111,7 @@ function explore(cover, { title, layout, describe, zoom }) {
   };
 
   cover.addEventListener("pointermove", (event) => event.pointerType !== "touch" && showUnder(event));
-  cover.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && hideValues());
+  cover.addEventListener("pointerleave", () => followsMouse && cover.contains(outline) && hideValues());
   cover.addEventListener("pointerdown", (event) => {
     const isMarked = cover.contains(outline) && partUnder(event) === current;
     releaseZooms = event.button === 0 && (event.pointerType !== "touch" || isMarked);
