@@ -40,7 +40,7 @@ static void read_findings_and_waits(browser *page)
     assert_shows(page, ".finding:first-child", "rank 5");
     assert_shows(page, ".finding:first-child", "solve");
     assert_shows(page, "#waits tr", "MPI_Barrierwait at barrier280 µs35.0%rank 5|");
-    assert_shows(page, "#waits tr", "solverank 5280 µs100.0%|");
+    assert_shows(page, "#waits tr", "solveon rank 5280 µs100.0%|");
     assert_shows(page, "#waits tr", "solve60.0 µs60.0%35.0 µs|");
     assert_shows(page, "#waits .figures > div", "45.0%parallel efficiency|56.2%load balance|80.0%communication|");
 }

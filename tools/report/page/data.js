@@ -110,7 +110,7 @@
  *   "matrix.by_bytes": Pair[],
  *   "matrix.by_messages": Pair[],
  *   timeline: (Span & {kind: string, class: string, occupancy: number})[],
- *   efficiency: Record<Factor, number|null>[],
+ *   efficiency: (Record<Factor, number|null> & {ranks: number})[],
  *   waits: (RegionTime & {pattern: string, late_label: string|null})[],
  *   "waits.findings": {text: string, time: Exact}[],
  *   "waits.summary": {time: Exact, share: number|null}[],
@@ -178,6 +178,7 @@ const tables = /** @type {Tables} */ (
 /** The kinds of location that ran regions, such as "cpu" and "gpu". Their amounts are never added up. */
 const kinds = tables["profile.totals"].map(({ kind }) => kind);
 const hasPeers = tables["profile.totals"].some(({ locations }) => locations > 1);
+const hasCpuPeers = tables["profile.totals"].some(({ kind, locations }) => kind === "cpu" && locations > 1);
 const isTrace = input.is_trace;
 
 /** What amounts measure, in a sentence. */

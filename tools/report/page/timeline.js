@@ -122,7 +122,7 @@ function waitingLane(axis) {
 /** @type {(axis: TimeAxis) => Content[]} */
 function pathLane(axis) {
   const rows = tables["path.timeline"];
-  if (rows.length === 0) return [];
+  if (rows.length === 0 || !hasCpuPeers) return [];
   const labels = [...new Set(rows.map((row) => row.location_label))].sort(nameOrder.compare);
   const lanes = clamped(labels.length, 2, MOST_PATH_LANES);
   const height = lanes * PATH_LANE_HEIGHT;

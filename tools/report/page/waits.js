@@ -19,7 +19,7 @@ function waitsPanel(title, about, table, heads, rows) {
 /** @returns {Content[]} */
 function efficiencyPanel() {
   const [factors] = tables.efficiency;
-  if (!factors || factors.parallel === null) return [];
+  if (!factors || factors.ranks < 2 || factors.parallel === null) return [];
   /** @type {[share: number|null, label: string][]} */
   const shares = [
     [factors.parallel, "parallel efficiency"],
@@ -30,41 +30,48 @@ function efficiencyPanel() {
   ];
   const parts = factors.transfer === null ? "" : ", and communication = serialisation × transfer";
   return [
-    note(`The POP factors, of which 100% is best: parallel efficiency = load balance × communication${parts}.`),
+    note(`The POP factors among ranks, where 100% is best: parallel efficiency = load balance × communication${parts}.`),
     figureRow(shares.filter(([share]) => share !== null).map(([share, label]) => [formatShare(share), label])),
   ];
 }
+
+/** @type {(region: string, detail: Content) => Content} */
+const regionWith = (region, detail) => phrase`${foldedName(region)}${note(detail)}`;
 
 /** @returns {HTMLElement} */
 function waitStatesPanel() {
   const [{ time, share }] = tables["waits.summary"];
   const rows = tables.waits.map((row) => [
-    phrase`${foldedName(row.region)}${note(phrase`${swatch(row.pattern)}${formatPattern(row.pattern)}`)}`,
+    regionWith(row.region, phrase`${swatch(row.pattern)}${formatPattern(row.pattern)}`),
     formatTime(row.time),
     formatShare(row.share),
-    row.late_label ?? "–",
+    element("span", "wraps", row.late_label ?? "–"),
   ]);
-  const about = rows.length > 0 ? `${formatTime(time)} is waiting: ${formatShare(share)} of all locations' time.` : "";
-  const heads = ["Waits in", "Time", "Share", "Mostly for"];
-  return waitsPanel("Wait states", about || "No waiting was found.", "waits", heads, rows);
+  const about =
+    time > 0
+      ? `${formatTime(time)} is waiting: ${formatShare(share)} of all CPU locations' time.`
+      : "The trace shows no waiting in MPI or at OpenMP barriers.";
+  return waitsPanel("Wait states", about, "waits", ["Waits in", "Time", "Share", "Most for"], rows);
 }
+
+/** @type {(row: RegionTime & {location_label: string|null}) => Content[]} */
+const placeRow = ({ region, location_label: label, time, share }) => [
+  regionWith(region, label ? `on ${label}` : ""),
+  formatTime(time),
+  shareBar(share),
+];
 
 /** @returns {Content} */
 function causesPanel() {
-  const rows = tables.causes.map(({ region, location_label: label, time, share }) => [
-    foldedName(region),
-    label ?? "–",
-    formatTime(time),
-    shareBar(share),
-  ]);
+  if (tables.causes.length === 0) return "";
   const about = "The extra work that made others wait, followed back along chains of waiting.";
-  const heads = ["Delay in", "On", "Waiting caused", "Share of waiting"];
-  return rows.length > 0 ? waitsPanel("Causes", about, "causes", heads, rows) : "";
+  const heads = ["Delay in", "Waiting caused", "Share of waiting"];
+  return waitsPanel("Causes", about, "causes", heads, tables.causes.map(placeRow));
 }
 
 /** @returns {Content[]} */
 function pathPanels() {
-  if (tables.path.length === 0) return [];
+  if (tables.path.length === 0 || !hasCpuPeers) return [];
   const [{ span }] = tables["path.summary"];
   const regions = tables["path.regions"].map(({ region, time, share, imbalance }) => [
     foldedName(region),
@@ -72,26 +79,20 @@ function pathPanels() {
     shareBar(share),
     formatTime(imbalance),
   ]);
-  const parts = tables.path.map(({ region, location_label: label, time, share }) => [
-    foldedName(region),
-    label,
-    formatTime(time),
-    shareBar(share),
-  ]);
   return [
     waitsPanel(
       "Critical path, by region",
       `The chain of work, ${formatTime(span)} long, that decides when the run ends.`,
       "path.regions",
-      ["Region", "On the path", "Share", "Gain if balanced"],
+      ["Region", "Time", "Share", "Gain if balanced"],
       regions,
     ),
     waitsPanel(
       "Critical path, by location",
-      "Speeding up anything else does not shorten the run.",
+      "Its largest parts, and where each ran.",
       "path",
-      ["Region", "On", "On the path", "Share"],
-      parts,
+      ["Region", "Time", "Share"],
+      tables.path.map(placeRow),
     ),
   ];
 }
@@ -106,6 +107,7 @@ function waitsView() {
     ...descriptionsOn(["waiting"]),
     ...efficiencyPanel(),
     ...notesOn(["coverage", "matching", "selection"]),
-    element("div", "halves", waitStatesPanel(), causesPanel(), ...pathPanels()),
+    element("div", "halves", waitStatesPanel(), causesPanel()),
+    element("div", "halves", ...pathPanels()),
   ];
 }
