@@ -280,7 +280,7 @@ static void zoom_into_thousands(browser *page)
     assert_shows(page, "#overview", "summed over 4,096 locations");
     browser_click(page, "#heatmap canvas");
     assert_shows(page, "#heatmap button:not([hidden])", "Show all locations");
-    hover(page, "#heatmap canvas", 0.5, 0.5);
+    hover(page, "#heatmap canvas", 0.5, 0.4);
     assert_shows(page, TOOLTIP, " on rank 204");
 }
 
