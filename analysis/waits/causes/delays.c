@@ -6,6 +6,8 @@
 
 #define NONE UINT32_MAX
 
+enum { LOOK_AHEAD = 8 };
+
 /* What is known of an entry beyond what it holds. */
 typedef struct {
     uint64_t end;
@@ -169,11 +171,23 @@ static uint32_t index_of(const Thread *thread, uint32_t number)
     return number - thread->first < thread->count ? number - thread->first : NONE;
 }
 
+/* An epoch is larger than the processor's caches, and its waits jump from thread to thread. */
+static inline void prefetch_entry(const Search *search, uint32_t location, uint32_t number)
+{
+    const Thread *thread = &search->threads[location];
+    const uint32_t index = index_of(thread, number);
+    if (index == NONE) return;
+    __builtin_prefetch(&thread->entries[index]);
+    __builtin_prefetch(&thread->details[index]);
+}
+
 static int link_nodes(Search *search, cti_map *latest_of_pair)
 {
     qsort(search->waits.items, search->waits.count, sizeof(HeldWait *), compare_waits);
     CTI_TRY(CTI_ARRAY_RESERVE(&search->nodes, search->waits.count));
     for (uint32_t i = 0; i < search->waits.count; i++) {
+        const Wait *ahead = &search->waits.items[cti_size_min(i + LOOK_AHEAD, search->waits.count - 1)]->wait;
+        prefetch_entry(search, ahead->location, ahead->entry);
         const Wait *wait = &search->waits.items[i]->wait;
         Node *node = &search->nodes.items[search->nodes.count++];
         *node =
@@ -227,7 +241,7 @@ static inline int find_interval(Search *search, uint32_t location, uint32_t part
 }
 
 /* Of the call in which the two last met, only what came after the other had left it belongs to an interval. */
-static void carry_over(Interval *interval, const Interval *other)
+static inline void carry_over(Interval *interval, const Interval *other)
 {
     if (!interval->begin || !other->begin) return;
     const uint64_t stayed =

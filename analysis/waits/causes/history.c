@@ -8,11 +8,11 @@
 #include <string.h>
 
 enum {
-    LEAST_EPOCH = 1 << 17, /* entries */
+    LEAST_EPOCH = 1 << 15, /* entries; so few stay in the processor's caches */
     EPOCH_PER_THREAD = 512,
-    FULL_SEARCH_FACTOR = 4, /* by which a search for all causes has longer epochs */
-    KEPT_PARTS = 5,         /* one part in so many of an epoch is kept for the next */
-    LEAST_KEPT = 128,       /* entries of each thread, since one that waits for long adds none meanwhile */
+    LONG_EPOCH_FACTOR = 4, /* for the first, which is all of a small trace, and for all in a search of all causes */
+    KEPT_PARTS = 5,        /* one part in so many of an epoch is kept for the next */
+    LEAST_KEPT = 128,      /* entries of each thread, since one that waits for long adds none meanwhile */
 
     /* A sample takes one in so many epochs, and any with this many times the usual waiting. */
     SAMPLE_STEP = 16,
@@ -21,11 +21,15 @@ enum {
 
 typedef enum { EPOCH_SKIPPED, EPOCH_SAMPLED, EPOCH_EXACT } EpochUse;
 
+static size_t short_epoch(const History *history)
+{
+    return cti_size_max(LEAST_EPOCH, EPOCH_PER_THREAD * history->processes->threads.count);
+}
+
 int history_init(History *history)
 {
     const Processes *processes = history->processes;
-    history->epoch_size = cti_size_max(LEAST_EPOCH, EPOCH_PER_THREAD * processes->threads.count);
-    if (history->scope == CAUSES_ALL) history->epoch_size *= FULL_SEARCH_FACTOR;
+    history->epoch_size = LONG_EPOCH_FACTOR * short_epoch(history);
     for (size_t i = 0; i < processes->threads.count; i++) {
         const uint32_t location = processes->threads.items[i];
         if (owner_of_location(processes, location) == processes->run->rank)
@@ -65,10 +69,11 @@ static int sum_waiting(const History *history, cti_uint128 *sum)
 }
 
 /* The first and last epochs hold start-up and shutdown, so they stand only for themselves, as unusual ones do. */
-static EpochUse choose_use(History *history, cti_uint128 waiting, bool is_last)
+static EpochUse choose_use(History *history, cti_uint128 waiting, size_t size, bool is_last)
 {
     if (!waiting) return EPOCH_SKIPPED;
-    const bool unusual = waiting * history->epochs++ >= UNUSUAL_FACTOR * history->waiting;
+    const bool unusual = waiting * history->entries >= UNUSUAL_FACTOR * history->waiting * size;
+    history->entries += size;
     history->waiting += waiting;
     if (history->scope == CAUSES_ALL || unusual || is_last) return EPOCH_EXACT;
     history->results->sampled_from += waiting;
@@ -153,6 +158,7 @@ static void start_next_epoch(History *history)
     }
     history->waits.count = kept;
     history->near_end = false;
+    if (history->scope != CAUSES_ALL) history->epoch_size = short_epoch(history);
 }
 
 int history_advance(History *history, size_t size, bool is_last)
@@ -168,7 +174,7 @@ int history_advance(History *history, size_t size, bool is_last)
 
     cti_uint128 waiting = 0;
     CTI_TRY(sum_waiting(history, &waiting));
-    const EpochUse use = choose_use(history, waiting, is_last);
+    const EpochUse use = choose_use(history, waiting, size, is_last);
     if (use != EPOCH_SKIPPED) CTI_TRY(hand_out(history, use));
     if (is_last || history->handed_out == (size_t)history->processes->run->ranks) CTI_TRY(work(history));
     if (!is_last) start_next_epoch(history);

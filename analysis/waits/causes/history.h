@@ -53,10 +53,10 @@ typedef struct {
     bool near_end; /* of the epoch, so that each track's `kept` is set, and end_size */
     size_t end_size;
 
-    size_t epochs, ordinary_epochs, handed_out;
-    cti_uint128 waiting;  /* in all epochs so far */
-    cti_writer part;      /* this rank's, of the epoch that is being handed out */
-    CTI_ARRAY(char) work; /* an epoch that this rank has been handed and is yet to search */
+    size_t ordinary_epochs, handed_out;
+    cti_uint128 waiting, entries; /* in all epochs so far */
+    cti_writer part;              /* this rank's, of the epoch that is being handed out */
+    CTI_ARRAY(char) work;         /* an epoch that this rank has been handed and is yet to search */
     Search *search;
     bool work_is_sampled;
 } History;

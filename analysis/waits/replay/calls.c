@@ -1,5 +1,4 @@
-/* Deciding how long a call waited for its messages, and recording waits of all kinds. */
-#include "analysis/waits/replay/state.h"
+#include "analysis/waits/replay/calls.h"
 
 static int count_wait(Replay *replay, const Wait *wait, uint64_t time)
 {
@@ -23,18 +22,8 @@ int wait_record(Replay *replay, const Wait *wait)
     return CTI_ARRAY_PUSH(&replay->history.waits, (HeldWait){*wait, counted});
 }
 
-int call_open(Replay *replay, const Thread *thread, Frame *frame)
-{
-    if (frame->call) return CTI_SUCCESS;
-    const Wait none = {frame->enter, thread->location, frame->entry, .path = frame->path, .pattern = LATE_SENDER};
-    frame->call = POOL_TAKE(&replay->calls);
-    if (!frame->call) return CTI_ERR_MEMORY;
-    replay->calls.items[frame->call] = (Call){none, .unanswered = 1};
-    return CTI_SUCCESS;
-}
-
 /* A call waits once: for its latest sender or, if none was late, for its latest receiver. */
-static int settle(Replay *replay, uint32_t index)
+int call_settle(Replay *replay, uint32_t index)
 {
     const Call *call = &replay->calls.items[index];
     Wait wait = call->wait;
@@ -50,45 +39,6 @@ static int settle(Replay *replay, uint32_t index)
     }
     POOL_RELEASE(&replay->calls, index);
     return wait.late.time > wait.from ? wait_record(replay, &wait) : CTI_SUCCESS;
-}
-
-int call_answer(Replay *replay, uint32_t call, const Arrival *sender)
-{
-    Call *answered = &replay->calls.items[call];
-    if (sender && arrives_later(*sender, answered->wait.late, replay->processes->by_location))
-        answered->wait.late = *sender;
-    return --answered->unanswered ? CTI_SUCCESS : settle(replay, call);
-}
-
-int call_leave(Replay *replay, uint32_t call, uint64_t time)
-{
-    replay->calls.items[call].leave = time;
-    return call_answer(replay, call, NULL);
-}
-
-void request_close(Replay *replay, uint32_t request, uint32_t call)
-{
-    Request *closed = &replay->requests.items[request];
-    closed->is_closed = true;
-    closed->call = call;
-    if (call) {
-        Call *completing = &replay->calls.items[call];
-        closed->next = completing->sends;
-        completing->sends = request;
-        completing->unanswered += !closed->is_answered;
-    } else if (closed->is_answered) {
-        POOL_RELEASE(&replay->requests, request);
-    }
-}
-
-int request_answer(Replay *replay, uint32_t request, const Arrival *posted)
-{
-    Request *answered = &replay->requests.items[request];
-    answered->posted = *posted;
-    answered->is_answered = true;
-    if (answered->call) return call_answer(replay, answered->call, NULL);
-    if (answered->is_closed) POOL_RELEASE(&replay->requests, request);
-    return CTI_SUCCESS;
 }
 
 static int abandon_request(KeySlot *slot, void *arg)

@@ -1,5 +1,5 @@
 /* Matching the n-th collective of a communicator, or the n-th barrier of a team, on all its members. */
-#include "analysis/waits/replay/state.h"
+#include "analysis/waits/replay/calls.h"
 
 /* An instance starts with room for at most this many members, in case the others never come. */
 enum { FIRST_ROOM = 64 };

@@ -1,4 +1,4 @@
-#include "analysis/waits/replay/state.h"
+#include "analysis/waits/replay/calls.h"
 
 #include "cti/collective.h"
 

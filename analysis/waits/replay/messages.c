@@ -1,5 +1,5 @@
 /* Matching the n-th send of each channel with its n-th receive. */
-#include "analysis/waits/replay/state.h"
+#include "analysis/waits/replay/calls.h"
 
 #include "analysis/pass/module.h"
 #include "cti/collective.h"

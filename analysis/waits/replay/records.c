@@ -1,5 +1,5 @@
 /* Following one thread's records. */
-#include "analysis/waits/replay/state.h"
+#include "analysis/waits/replay/calls.h"
 
 static const unsigned records_read = CTI_READ_CALLS | CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_COLLECTIVES |
                                      CTI_READ_REQUESTS | CTI_READ_COLLECTIVE_BEGINS | CTI_READ_THREADS;
@@ -237,8 +237,8 @@ static int take_team_begin(Replay *replay, Thread *thread, const Frame *frame, u
     return CTI_ARRAY_PUSH(&replay->results->hops, (Hop){time, thread->location, team->master});
 }
 
-static int communicate(Replay *replay, Thread *thread, Frame *frame, const CTI_Record *record,
-                       const CTI_Record_details *details)
+static inline int communicate(Replay *replay, Thread *thread, Frame *frame, const CTI_Record *record,
+                              const CTI_Record_details *details)
 {
     give_entry(replay, thread, frame);
     switch (record->kind) {

@@ -1,7 +1,7 @@
 /* The rounds of a replay. In each, every process is read up to one time, the horizon, and then mail is exchanged.
  * Nothing ever blocks on a partner, so no trace can make a replay hang. Rounds depend on the trace alone, and not on
  * the number of ranks. */
-#include "analysis/waits/replay/state.h"
+#include "analysis/waits/replay/calls.h"
 
 #include "cti/collective.h"
 #include "cti/reduce.h"

@@ -207,22 +207,6 @@ static inline int mail_send(Replay *replay, int rank, Mail mail)
 /* Collective. Handles the mail that others have sent, unless `result` is a failure. Returns the first failure. */
 int mail_exchange(Replay *replay, int result);
 
-/* calls.c */
-
-int wait_record(Replay *replay, const Wait *wait);
-
-/* Gives the frame its call, if it has none. */
-int call_open(Replay *replay, const Thread *thread, Frame *frame);
-int call_leave(Replay *replay, uint32_t call, uint64_t time);
-
-/* Answers one of the call's receives. `sender` is NULL for one that has no send. */
-int call_answer(Replay *replay, uint32_t call, const Arrival *sender);
-
-/* The request now ends in this call, or with 0 in none that can wait for it. */
-void request_close(Replay *replay, uint32_t request, uint32_t call);
-int request_answer(Replay *replay, uint32_t request, const Arrival *posted);
-int requests_abandon(Replay *replay);
-
 /* messages.c */
 
 int message_add_end(Replay *replay, const Channel *channel, const End *end, bool is_send);

@@ -12,7 +12,7 @@
 
 #define COMMAND(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-enum { PROFILE, WAITS, CAUSES, PATH, VERB_COUNT };
+enum { PROFILE, WAITS, CAUSES, PATH, VERB_COUNT, TWO_AT_ONCE = 2 * VERB_COUNT, CONTENDER_COUNT };
 
 typedef struct {
     const char *name, *about;
@@ -23,7 +23,7 @@ typedef struct {
 
 enum { SHORT, LONG };
 static const trace traces[] = {
-    {"short", "10 million events", {16, 12000, .seed = 1}, VERB_COUNT, true},
+    {"short", "a ring with halos, and four collectives a step", {16, 12000, .seed = 1}, VERB_COUNT, true},
     {"long", "ten times as many", {16, 120000, .seed = 1}, VERB_COUNT, false},
     {"wide", "as many as short", {1024, 190, .seed = 1}, VERB_COUNT, false},
     {"unmatched",
@@ -63,7 +63,9 @@ static void generate(const trace *self)
 static void race(const trace *self, const char *cti, double seconds[VERB_COUNT])
 {
     generate(self);
-    contender all[2 * VERB_COUNT] = {
+    /* Two commands that share nothing show what a second core can give here: little, if it is the first one's twin. */
+    const char *twice = "\"$0\" waits -j1 \"$1\" & \"$0\" waits -j1 \"$1\"; wait";
+    contender all[CONTENDER_COUNT] = {
         {"profile", COMMAND(cti, "profile", "-j1", folder), .cores = 1},
         {"waits", COMMAND(cti, "waits", "-j1", folder), .cores = 1},
         {"waits --causes", COMMAND(cti, "waits", "--causes", "-j1", folder), .cores = 1},
@@ -72,8 +74,9 @@ static void race(const trace *self, const char *cti, double seconds[VERB_COUNT])
         {"waits -j 2", COMMAND(cti, "waits", "-j2", folder), .cores = 2},
         {"waits --causes -j 2", COMMAND(cti, "waits", "--causes", "-j2", folder), .cores = 2},
         {"path -j 2", COMMAND(cti, "path", "-j2", folder), .cores = 2},
+        [TWO_AT_ONCE] = {"two at once", COMMAND("sh", "-c", twice, cti, folder), .cores = 2},
     };
-    measure(all, self->on_two_cores ? 2 * VERB_COUNT : self->verbs);
+    measure(all, self->on_two_cores ? CONTENDER_COUNT : self->verbs);
     printf("  %-16s %9s %9s %15s%s\n", "", "seconds", "peak MB", "time / profile",
            self->on_two_cores ? "   -j 2 gains" : "");
     for (size_t verb = 0; verb < self->verbs; verb++) {
@@ -83,6 +86,8 @@ static void race(const trace *self, const char *cti, double seconds[VERB_COUNT])
         if (self->on_two_cores) printf(" %12.2f", seconds[verb] / all[VERB_COUNT + verb].seconds);
         printf("\n");
     }
+    if (self->on_two_cores)
+        printf("  two separate runs of waits at once gain %.2f\n", 2 * seconds[WAITS] / all[TWO_AT_ONCE].seconds);
     remove_folder();
 }
 
