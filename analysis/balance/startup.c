@@ -60,22 +60,22 @@ static int compare_descending(const void *left, const void *right)
     return a->value != b->value ? ORDER(b->value, a->value) : ORDER(a->location, b->location);
 }
 
-/* By their start, with the latest first, or else by their total, with the shortest first. False if all tie. */
-static bool rank_main_threads(const Evidence *evidence, bool by_start, Ranked ranked[])
+/* Measures their start, or else how short their total is. Returns how many tie for the highest value. */
+static size_t measure_main_threads(const Evidence *evidence, bool by_start, Ranked ranked[])
 {
     const Run *run = evidence->run;
     size_t count = 0;
+    double highest = -INFINITY;
     for (size_t i = 0; i < evidence->balance->loads.count; i++) {
         const Load *load = &evidence->balance->loads.items[i];
-        if (is_main_thread(run_location(run, load->location)))
-            ranked[count++] = (Ranked){load->location, by_start ? (double)(load->first_time - run->first_time)
-                                                                : -load_total(load->time)};
+        if (!is_main_thread(run_location(run, load->location))) continue;
+        const double value = by_start ? (double)(load->first_time - run->first_time) : -load_total(load->time);
+        ranked[count++] = (Ranked){load->location, value};
+        if (value > highest) highest = value;
     }
-    bool differ = false;
-    for (size_t i = 1; i < count; i++)
-        differ |= fabs(ranked[i].value - ranked[0].value) > NOTICEABLE * evidence->balance->run_length;
-    if (differ) qsort(ranked, count, sizeof *ranked, compare_descending);
-    return differ;
+    size_t tied = 0;
+    for (size_t i = 0; i < count; i++) tied += highest - ranked[i].value <= NOTICEABLE * evidence->balance->run_length;
+    return tied;
 }
 
 static void say_late(const Evidence *evidence, const char *deed, double delay, Cell location)
@@ -91,10 +91,12 @@ static void say_late(const Evidence *evidence, const char *deed, double delay, C
 static bool find_late_start(const Evidence *evidence, Ranked ranked[], size_t count)
 {
     Run *run = evidence->run;
-    if (!rank_main_threads(evidence, true, ranked)) return false;
+    const size_t latest = measure_main_threads(evidence, true, ranked);
+    if (latest > count / 2) return false;
+    qsort(ranked, count, sizeof *ranked, compare_descending);
     const double delay = ranked[0].value - ranked[count / 2].value;
     if (delay < late_share * evidence->balance->run_length) return false;
-    const bool tied = ranked[0].value - ranked[1].value <= NOTICEABLE * evidence->balance->run_length;
+    const bool tied = latest > 1;
     const char *who = tied ? "several ranks start up to"
                            : run_format(run, "rank %d starts", run_location(run, ranked[0].location)->rank);
     say_late(evidence, run_format(run, "Late start: %s %s after the median rank", who, amount_text(run, delay).text),
@@ -108,8 +110,8 @@ static int find_late_arrival(const Evidence *evidence, Ranked ranked[], size_t c
 {
     Run *run = evidence->run;
     const double noticeable = NOTICEABLE * evidence->balance->run_length;
-    if (!rank_main_threads(evidence, false, ranked) || ranked[0].value - ranked[1].value <= noticeable)
-        return CTI_SUCCESS;
+    if (measure_main_threads(evidence, false, ranked) > 1) return CTI_SUCCESS;
+    qsort(ranked, count, sizeof *ranked, compare_descending);
     Call own = {0};
     Call other = {0};
     CTI_TRY(find_first_call(run, ranked[0].location, NULL, &own));
