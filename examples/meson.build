@@ -11,8 +11,5 @@ if otf2.found()
 endif
 load_balancer = executable('load_balancer', 'load_balancer.c', c_args: strict_args, dependencies: cti_dep)
 monitored_solver = executable('monitored_solver', 'monitored_solver.c', c_args: strict_args, dependencies: cti_dep)
-foreach folder : ['analysis', 'recovery']
-  if import('fs').exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('analysis')
+subdir('recovery')

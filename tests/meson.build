@@ -23,11 +23,9 @@ subdir('otf2')
 subdir('tau')
 subdir('profile')
 subdir('command')
-foreach folder : ['cube', 'analysis', 'waits']
-  if import('fs').exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('cube')
+subdir('analysis')
+subdir('waits')
 subdir('report')
 subdir('mpi')
 subdir('source')

@@ -3,8 +3,5 @@ subdir('transport')
 subdir('events')
 subdir('reader')
 subdir('aggregation')
-foreach folder : ['cube', 'waits']
-  if import('fs').exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('cube')
+subdir('waits')

@@ -8,7 +8,7 @@ builds_with_yajl_alone() {
     mkdir packages
     cp "$(pkg-config --variable pcfiledir yajl)/yajl.pc" packages/
     PKG_CONFIG_LIBDIR=$PWD/packages install_from repository -Dwerror=true
-    find prefix -name 'cti-*.so' -o -name otf2-cti.h | expect_nothing
+    find prefix '(' -name 'cti-*.so' ! -name cti-mpi-abi.so ')' -o -name otf2-cti.h | expect_nothing
     ldd prefix/bin/cti | lines 'mpi|pmix|fabric|otf2|trace-format' | lines -v libcti | expect_nothing
 }
 
