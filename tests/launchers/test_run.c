@@ -51,6 +51,7 @@ Test(run, bad_usage_is_told_once)
 {
     assert_contains(assert_status(run(cti_run(LIST("true"))), 2).err, "needs -n N");
     assert_contains(assert_status(run(cti_run(LIST("-n", "2"))), 2).err, "needs PROGRAM");
+    assert_contains(assert_status(run(cti_run(LIST("-np", "2", "true"))), 2).err, "write -n");
     static const char *const counts[] = {"0", "-1", "two", "4097"};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
         assert_contains(assert_status(run(cti_run(LIST("-n", counts[i], "true"))), 2).err, counts[i]);
@@ -87,6 +88,14 @@ Test(run, output_that_cannot_be_written)
     assert_status(run_in_shell("\"$@\" <&- >&- 2>&-", LIST("-n", "2", "echo")), 0);
 }
 
+Test(run, output_that_would_block_is_not_lost)
+{
+    /* The first dd makes the pipe non-blocking, and the second reads far more slowly than the rank writes. */
+    const char *shell = "{ dd oflag=nonblock status=none; \"$@\"; } | dd bs=16 status=none | wc -c";
+    const run_result result = run_in_shell(shell, LIST("-n", "1", "head", "-c", "300000", "/dev/zero"));
+    cr_assert_str_eq(result.out, "300000\n", "%s%s", result.out, result.err);
+}
+
 Test(run, the_first_failure_gives_the_status)
 {
     /* Rank 0 fails too, but only once it has seen rank 1 gone. */
@@ -103,6 +112,12 @@ Test(run, a_rank_that_ends_before_joining_is_named)
     const char *script = text_format("[ $CTI_LOCAL_RANK = 1 ] || exec '%s' describe '%s'", scenario_program(), folder);
     assert_status(run_script("3", script), 0);
     assert_reports(file_read(text_format("%s/reports", folder), NULL), 2, "rank 1 ended before it joined");
+}
+
+Test(run, the_command_gives_the_cause_when_rank_0_does_not_run_it)
+{
+    const char *script = text_format("[ $CTI_LOCAL_RANK = 0 ] || exec '%s' profile .", build_path("tools/cti"));
+    assert_contains(assert_status(run_script("2", script), 1).err, "rank 0 ended before it joined");
 }
 
 Test(run, abort_ends_the_job_at_once)

@@ -49,12 +49,15 @@ static void report_failure(const Verb *verb, int result)
 }
 
 /* Such a failure is nearly always everyone's, and the first process tells it. The others wait, since a launcher may
- * end the job as soon as one exits. PMIx launchers do, so there one that outlives the wait has failed alone. */
+ * end the job as soon as one exits. One that outlives the wait tells it too if the first may know nothing of it: under
+ * a PMIx launcher, which would have ended the job by then, or if the failure is about who is in the job. */
 ExitStatus launch_refuse(const Request *request, int result)
 {
     const bool first = is_first_process();
     if (!first) (void)sleep(GRACE_SECONDS);
-    if (first || (result != ERR_USAGE && getenv("PMIX_RANK"))) report_failure(request->verb, result);
+    const bool is_about_members = result == CTI_ERR_PEER || result == CTI_ERR_STATE || result == CTI_ERR_TIMEOUT;
+    if (first || is_about_members || (result != ERR_USAGE && getenv("PMIX_RANK")))
+        report_failure(request->verb, result);
     return exit_status(result, false);
 }
 

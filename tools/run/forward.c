@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,18 +16,31 @@ enum { READ_SIZE = 64 << 10, LONGEST_LINE = 16 << 20 };
 typedef CTI_ARRAY(char) Held; /* the start of a line that its pipe has not ended yet */
 
 typedef struct {
-    FILE *file;
+    int descriptor;
     const Held *unfinished; /* of the pipe whose text ends the file, if that is not a whole line */
     bool interactive;
     int error;
 } Destination;
 
-/* After an error, the text is dropped. */
+/* After an error, the text is dropped. Another process that shares the descriptor may have made it non-blocking. */
+static void write_all(Destination *to, const char *text, size_t size)
+{
+    while (size && !to->error) {
+        const ssize_t written = write(to->descriptor, text, size);
+        if (written >= 0)
+            text += written, size -= (size_t)written;
+        else if (errno == EAGAIN)
+            (void)poll(&(struct pollfd){.fd = to->descriptor, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            to->error = errno;
+    }
+}
+
 static void write_out(Destination *to, Held *held, size_t size)
 {
     if (size == 0) return;
-    if (!to->error && to->unfinished && to->unfinished != held) fputc('\n', to->file);
-    if (!to->error && (fwrite(held->items, 1, size, to->file) != size || fflush(to->file) != 0)) to->error = errno;
+    if (to->unfinished && to->unfinished != held) write_all(to, "\n", 1);
+    write_all(to, held->items, size);
     to->unfinished = held->items[size - 1] == '\n' ? NULL : held;
     held->count -= size;
     memmove(held->items, held->items + size, held->count);
@@ -72,8 +84,8 @@ static void end_pipe(struct pollfd *pipe, Held *held, Destination *to)
 static int forward(size_t count, struct pollfd pipes[], Held held[])
 {
     const bool typed = isatty(STDIN_FILENO);
-    Destination out = {.file = stdout, .interactive = typed && isatty(STDOUT_FILENO)};
-    Destination err = {.file = stderr, .interactive = typed && isatty(STDERR_FILENO)};
+    Destination out = {.descriptor = STDOUT_FILENO, .interactive = typed && isatty(STDOUT_FILENO)};
+    Destination err = {.descriptor = STDERR_FILENO, .interactive = typed && isatty(STDERR_FILENO)};
     Destination *const to[] = {&out, are_one_file(STDOUT_FILENO, STDERR_FILENO) ? &out : &err};
 
     for (int ready = 0; (ready = poll(pipes, count, pipes[count - 1].fd < 0 ? 0 : -1)) != 0;) {

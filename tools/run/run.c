@@ -94,6 +94,11 @@ static int run(Command *command)
     return forwarded;
 }
 
+static int option_ranks(const Option *option, const char *text)
+{
+    return strcmp(text, "p") == 0 ? CTI_FAIL(ERR_USAGE, "write -n, not mpirun's -np") : option_count(option, text);
+}
+
 const Verb verb_run = {
     .name = "run",
     .operands = "PROGRAM [ARGS]",
@@ -104,7 +109,7 @@ const Verb verb_run = {
     .runs_program = true,
     .options =
         (const Option[]){
-            {"ranks", 'n', "N", "how many processes to start", option_count, &ranks, .least = 1,
+            {"ranks", 'n', "N", "how many processes to start", option_ranks, &ranks, .least = 1,
              .most = CTI_LOCAL_MAX_RANKS},
             {"keep-going", 0, NULL, "let the other ranks finish when one fails", .parse = option_flag,
              .target = &keep_going},
