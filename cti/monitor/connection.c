@@ -84,7 +84,8 @@ int cti_connection_flush(cti_connection *connection, uint64_t deadline)
 static int fill(cti_connection *connection, char *buffer, size_t start, size_t size, uint64_t deadline)
 {
     while (connection->received < start + size) {
-        const ssize_t got = recv(connection->socket, buffer + (connection->received - start), start + size - connection->received, 0);
+        const ssize_t got =
+            recv(connection->socket, buffer + (connection->received - start), start + size - connection->received, 0);
         if (got == 0) return CTI_FAIL(CTI_ERR_PEER, "the connection was closed");
         if (got > 0)
             connection->received += (size_t)got;

@@ -82,7 +82,7 @@ Test(classify, every_function_of_the_mpi_standard_in_every_spelling)
         for (size_t i = 0; i < 5; i++)
             check_guesses(expected, LIST(text_format("%s%s%s", spellings[i][0], *name, spellings[i][1])));
     }
-    check_guesses(CTI_CLASS_POINT_TO_POINT, LIST("MPI_Get_accumulate", "PMPI_Send"));
+    check_guesses(CTI_CLASS_POINT_TO_POINT, LIST("MPI_Get_accumulate", "PMPI_Send", "MPI_Wait (halo)", "MPI_Recv<8>"));
     check_guesses(CTI_CLASS_OTHER, LIST("MPI_Topo_test", "MPI_Attr_put", "MPI_Reduce_local", "MPI_Test_cancelled"));
 }
 

@@ -44,92 +44,23 @@ static const rule rules[] = {
     {"", CTI_CLASS_COLLECTIVE, {"barrier enter/exit"}},
 };
 
-/* Whole names. */
-static const char *const io_calls[] = {
-    "open",   "open64", "openat",  "creat",    "close",   "read",  "write", "pread",   "pwrite", "pread64",
-    "readv",  "writev", "lseek",   "pwrite64", "lseek64", "fsync", "fopen", "fopen64", "fclose", "fread",
-    "fwrite", "fseek",  "fprintf", "fscanf",   "fflush",  "fgets", "fputs", "printf",  "stat",   "fdatasync"};
-static const char *const idle_calls[] = {"sleep", "usleep", "nanosleep", "clock_nanosleep", "sched_yield"};
+/* Whole names, with spaces between them. */
+static const char io_calls[] =
+    "open open64 openat creat close read write pread pwrite pread64 readv writev lseek pwrite64 lseek64 fsync fopen "
+    "fopen64 fclose fread fwrite fseek fprintf fscanf fflush fgets fputs printf stat fdatasync";
+static const char idle_calls[] = "sleep usleep nanosleep clock_nanosleep sched_yield";
 
 /* MPI's calls, without the I before the non-blocking ones and the _init after the persistent ones. */
-static const char *const mpi_point_to_point[] = {"send",
-                                                 "bsend",
-                                                 "rsend",
-                                                 "ssend",
-                                                 "psend",
-                                                 "recv",
-                                                 "mrecv",
-                                                 "precv",
-                                                 "sendrecv",
-                                                 "sendrecv_replace",
-                                                 "probe",
-                                                 "mprobe",
-                                                 "start",
-                                                 "startall",
-                                                 "pready",
-                                                 "pready_list",
-                                                 "pready_range",
-                                                 "parrived",
-                                                 "cancel",
-                                                 "wait",
-                                                 "waitall",
-                                                 "waitany",
-                                                 "waitsome",
-                                                 "test",
-                                                 "testall",
-                                                 "testany",
-                                                 "testsome",
-                                                 "request_get_status",
-                                                 "request_get_status_all",
-                                                 "request_get_status_any",
-                                                 "request_get_status_some",
-                                                 "put",
-                                                 "rput",
-                                                 "get",
-                                                 "rget",
-                                                 "accumulate",
-                                                 "raccumulate",
-                                                 "get_accumulate",
-                                                 "rget_accumulate",
-                                                 "fetch_and_op",
-                                                 "compare_and_swap"};
-static const char *const mpi_collectives[] = {"barrier",
-                                              "bcast",
-                                              "gather",
-                                              "gatherv",
-                                              "scatter",
-                                              "scatterv",
-                                              "allgather",
-                                              "allgatherv",
-                                              "alltoall",
-                                              "alltoallv",
-                                              "alltoallw",
-                                              "reduce",
-                                              "allreduce",
-                                              "reduce_scatter",
-                                              "reduce_scatter_block",
-                                              "scan",
-                                              "exscan",
-                                              "neighbor_allgather",
-                                              "neighbor_allgatherv",
-                                              "neighbor_alltoall",
-                                              "neighbor_alltoallv",
-                                              "neighbor_alltoallw",
-                                              "win_fence",
-                                              "win_lock",
-                                              "win_lock_all",
-                                              "win_unlock",
-                                              "win_unlock_all",
-                                              "win_flush",
-                                              "win_flush_all",
-                                              "win_flush_local",
-                                              "win_flush_local_all",
-                                              "win_sync",
-                                              "win_post",
-                                              "win_start",
-                                              "win_complete",
-                                              "win_wait",
-                                              "win_test"};
+static const char mpi_point_to_point[] =
+    "send bsend rsend ssend psend recv mrecv precv sendrecv sendrecv_replace probe mprobe start startall pready "
+    "pready_list pready_range parrived cancel wait waitall waitany waitsome test testall testany testsome "
+    "request_get_status request_get_status_all request_get_status_any request_get_status_some put rput get rget "
+    "accumulate raccumulate get_accumulate rget_accumulate fetch_and_op compare_and_swap";
+static const char mpi_collectives[] =
+    "barrier bcast gather gatherv scatter scatterv allgather allgatherv alltoall alltoallv alltoallw reduce allreduce "
+    "reduce_scatter reduce_scatter_block scan exscan neighbor_allgather neighbor_allgatherv neighbor_alltoall "
+    "neighbor_alltoallv neighbor_alltoallw win_fence win_lock win_lock_all win_unlock win_unlock_all win_flush "
+    "win_flush_all win_flush_local win_flush_local_all win_sync win_post win_start win_complete win_wait win_test";
 
 /* What the profiling interface and extensions put before a call's name, and what Fortran, large counts and persistent
  * calls put after it, last first. */
@@ -190,10 +121,12 @@ static bool matches(const rule *candidate, const char *stem)
     return !candidate->words[0];
 }
 
-static bool is_among(const char *stem, const char *const names[], size_t count)
+static bool is_among(const char *stem, const char *names)
 {
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(stem, names[i]) == 0) return true;
+    for (size_t length = 0; *names; names += length + (names[length] == ' ')) {
+        length = strcspn(names, " ");
+        if (strncmp(stem, names, length) == 0 && !stem[length]) return true;
+    }
     return false;
 }
 
@@ -216,22 +149,23 @@ static CTI_Class class_of_gpu_call(const char *stem)
 static CTI_Class class_of_mpi_call(char *call)
 {
     if (starts_with(call, "file_")) return CTI_CLASS_IO;
-    size_t length = strlen(call);
+    size_t length = strspn(call, "abcdefghijklmnopqrstuvwxyz0123456789_"); /* a tool may add a remark */
+    call[length] = '\0';
     for (size_t i = 0; i < CTI_LENGTH(mpi_suffixes); i++) {
         const size_t suffix = strlen(mpi_suffixes[i]);
         if (length > suffix && strcmp(call + length - suffix, mpi_suffixes[i]) == 0) call[length -= suffix] = '\0';
     }
     if (call[0] == 'i') call++;
-    if (is_among(call, mpi_point_to_point, CTI_LENGTH(mpi_point_to_point))) return CTI_CLASS_POINT_TO_POINT;
-    return is_among(call, mpi_collectives, CTI_LENGTH(mpi_collectives)) ? CTI_CLASS_COLLECTIVE : CTI_CLASS_OTHER;
+    if (is_among(call, mpi_point_to_point)) return CTI_CLASS_POINT_TO_POINT;
+    return is_among(call, mpi_collectives) ? CTI_CLASS_COLLECTIVE : CTI_CLASS_OTHER;
 }
 
 static CTI_Class class_of_other_name(const char *stem)
 {
     for (size_t i = 0; i < CTI_LENGTH(rules); i++)
         if (matches(&rules[i], stem)) return rules[i].time_class;
-    if (is_among(stem, io_calls, CTI_LENGTH(io_calls))) return CTI_CLASS_IO;
-    return is_among(stem, idle_calls, CTI_LENGTH(idle_calls)) ? CTI_CLASS_IDLE : CTI_CLASS_COMPUTATION;
+    if (is_among(stem, io_calls)) return CTI_CLASS_IO;
+    return is_among(stem, idle_calls) ? CTI_CLASS_IDLE : CTI_CLASS_COMPUTATION;
 }
 
 CTI_Class CTI_Class_of_region(const char *region, CTI_Class given)
