@@ -3,7 +3,7 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-need "${run_packages[@]}" abigail-tools
+need "${reader_packages[@]}" abigail-tools
 configure "$build"
 compile "$build" command
 case ${1-} in

@@ -2,18 +2,20 @@
 # The Debian packages that each job needs, and their installation.
 
 compile_packages=(gcc libc6-dev meson ninja-build pkgconf)
-run_packages=("${compile_packages[@]}" libyajl-dev libopen-trace-format2-dev zlib1g-dev libexpat1-dev)
-unit_packages=("${run_packages[@]}" libcriterion-dev)
+run_packages=("${compile_packages[@]}" libyajl-dev libopen-trace-format2-dev)
+reader_packages=("${run_packages[@]}" zlib1g-dev libexpat1-dev)
+unit_packages=("${reader_packages[@]}" libcriterion-dev)
 build_packages=("${unit_packages[@]}" libopenmpi-dev openmpi-bin libmpich-dev mpich libpmix-dev libfabric-dev)
-test_packages=("${build_packages[@]}" abigail-tools chromium chromium-sandbox eztrace g++ groff-base firefox-esr hpcc
-    iproute2 locales otf2-tools)
+program_packages=("${build_packages[@]}" groff-base iproute2 locales otf2-tools)
+test_packages=("${program_packages[@]}" abigail-tools chromium chromium-sandbox eztrace firefox-esr g++ hpcc)
 clang_packages=("${unit_packages[@]}" clang libclang-rt-dev llvm)
-install_packages=("${build_packages[@]}" cmake git)
+sanitizer_packages=("${program_packages[@]}" "${clang_packages[@]}")
+install_packages=("${build_packages[@]}" cmake g++ git)
 aarch64_packages=("${compile_packages[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 launchers_packages=("${test_packages[@]}" munge slurmctld slurmd slurm-client)
 lint_packages=("${build_packages[@]}" clang-format clang-tidy shellcheck git jq nodejs eslint node-typescript mypy)
-mpi_suite_packages=("${run_packages[@]}" make xz-utils)
-bench_packages=("${build_packages[@]}")
+mpi_suite_packages=("${reader_packages[@]}" make xz-utils)
+bench_packages=("${build_packages[@]}" git)
 
 is_installed() {
     dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null

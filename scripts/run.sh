@@ -3,7 +3,10 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-need "${run_packages[@]}"
+if ! (need "${reader_packages[@]}"); then
+    need "${run_packages[@]}"
+    echo "Going on without zlib or expat, which compressed input and Cube profiles need" >&2
+fi
 configure "$build" -D{tools,otf2}=enabled
 compile "$build" command
 (($# == 0)) || exec "$build/tools/cti" "$@"

@@ -22,12 +22,12 @@ case ${1-} in
     run_suites "$build" --suite={unit,program,launch,source}
     ;;
 asan)
-    need "${clang_packages[@]}" "${build_packages[@]}" iproute2
+    need "${sanitizer_packages[@]}"
     configure_sanitized "$build-asan" address,undefined
     run_suites "$build-asan" --suite={unit,program,backends}
     ;;
 tsan)
-    need "${clang_packages[@]}" "${build_packages[@]}" iproute2
+    need "${sanitizer_packages[@]}"
     configure_sanitized "$build-tsan" thread
     run_suites "$build-tsan" --suite={unit,backends}
     ;;
