@@ -110,13 +110,14 @@ static void set_dark(browser *page, bool dark)
         page, text_format("Services.prefs.setIntPref('layout.css.prefers-color-scheme.content-override', %d)", !dark));
 }
 
+/* Firefox ignores a move to where the mouse already is, so it starts from the corner. */
 static void point(browser *page, pointer_action action, const char *position)
 {
     const char *device = action == POINTER_TAP ? "touch" : "mouse";
     const char *press = ",{\"type\":\"pointerDown\",\"button\":0},{\"type\":\"pointerUp\",\"button\":0}";
     call(page, "WebDriver:PerformActions",
          text_format("\"actions\":[{\"type\":\"pointer\",\"id\":\"%s\",\"parameters\":{\"pointerType\":\"%s\"},"
-                     "\"actions\":[{\"type\":\"pointerMove\",%s}%s]}]",
+                     "\"actions\":[{\"type\":\"pointerMove\",\"x\":0,\"y\":0},{\"type\":\"pointerMove\",%s}%s]}]",
                      device, device, position, action == POINTER_HOVER ? "" : press));
 }
 

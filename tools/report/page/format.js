@@ -36,7 +36,8 @@ const formatCount = (value) =>
 const counted = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {(units: Unit[], value: number) => Unit} */
-const fittingUnit = (units, value) => units.find(({ size }) => Math.abs(value) / size < 999.5) ?? units[units.length - 1];
+const fittingUnit = (units, value) =>
+  units.find(({ size }) => Math.abs(value) / size < 999.5) ?? units[units.length - 1];
 
 /** @type {(number: string, unit: string) => string} */
 const withUnit = (number, unit) => (unit ? `${number}\u00a0${unit}` : number);

@@ -30,7 +30,7 @@ function efficiencyPanel() {
   ];
   const parts = factors.transfer === null ? "" : ", and communication = serialisation × transfer";
   return [
-    note(`The POP factors among ranks, where 100% is best: parallel efficiency = load balance × communication${parts}.`),
+    note(`Among ranks, by the POP model: parallel efficiency = load balance × communication${parts}.`),
     figureRow(shares.filter(([share]) => share !== null).map(([share, label]) => [formatShare(share), label])),
   ];
 }
