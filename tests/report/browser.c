@@ -72,11 +72,6 @@ void browser_load(browser *page, const char *path)
     page->engine->navigate(page);
 }
 
-const char *browser_complaints(browser *page)
-{
-    return page->engine->complaints(page);
-}
-
 const char *browser_evaluate(browser *page, const char *expression)
 {
     const char *probe = file_read(source_path("tests/report/probe.js"), NULL);

@@ -15,7 +15,7 @@ typedef struct {
     const char *session;
     const char *url;
     bool loaded;
-    const char *complaints;
+    const char *complaints; /* console messages, exceptions, dialogs and requests; only Chromium tells of them */
 } browser;
 
 enum { DESKTOP_WIDTH = 1280, PHONE_WIDTH = 390, PAGE_HEIGHT = 900 };
@@ -25,9 +25,6 @@ browser browser_open(const browser_engine *engine);
 void browser_close(browser *page);
 
 void browser_load(browser *page, const char *path);
-
-/* The console's messages so far: errors, and requests that were refused. */
-const char *browser_complaints(browser *page);
 
 /* The value of a JavaScript expression, as text. A promise is awaited, and the functions of probe.js are in scope. */
 const char *browser_evaluate(browser *page, const char *expression);

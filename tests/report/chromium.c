@@ -66,11 +66,6 @@ static void navigate(browser *page)
     while (!page->loaded) receive(page);
 }
 
-static const char *complaints(browser *page)
-{
-    return page->complaints;
-}
-
 static const char *evaluate(browser *page, const char *promise)
 {
     const char *reply =
@@ -123,5 +118,15 @@ static void type(browser *page, char character)
     call(page, "Input.insertText", text_format("\"text\":\"%c\"", character));
 }
 
-const browser_engine chromium = {"chromium", start,    stop,  navigate, complaints, evaluate,
-                                 set_width,  set_dark, point, press,    type};
+const browser_engine chromium = {
+    .program = "chromium",
+    .start = start,
+    .stop = stop,
+    .navigate = navigate,
+    .evaluate = evaluate,
+    .set_width = set_width,
+    .set_dark = set_dark,
+    .point = point,
+    .press = press,
+    .type = type,
+};

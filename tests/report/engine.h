@@ -9,7 +9,6 @@ struct browser_engine {
     void (*start)(browser *page, const char *folder);
     void (*stop)(browser *page);
     void (*navigate)(browser *page);                             /* to page->url */
-    const char *(*complaints)(browser *page);                    /* see browser_complaints */
     const char *(*evaluate)(browser *page, const char *promise); /* of a string */
     void (*set_width)(browser *page, int width);
     void (*set_dark)(browser *page, bool dark);

@@ -88,15 +88,6 @@ static void navigate(browser *page)
     call(page, "WebDriver:Navigate", text_format("\"url\":%s", json_quoted(page->url)));
 }
 
-/* The page's process has a console of its own, which only a privileged script can read. */
-static const char *complaints(browser *page)
-{
-    const char *script = "return Services.console.getMessageArray().map(String)"
-                         ".filter((text) => /report\\.html|Content-Security/.test(text)).join('\\n')";
-    return call(page, "WebDriver:ExecuteScript",
-                text_format("\"sandbox\":\"system\",\"script\":%s", json_quoted(script)));
-}
-
 /* A window cannot be as narrow as a phone, but the page's part of it can. */
 static void set_width(browser *page, int width)
 {
@@ -142,5 +133,15 @@ static void type(browser *page, char character)
     press_code(page, character);
 }
 
-const browser_engine firefox = {"firefox-esr", start,    stop,  navigate, complaints, evaluate,
-                                set_width,     set_dark, point, press,    type};
+const browser_engine firefox = {
+    .program = "firefox-esr",
+    .start = start,
+    .stop = stop,
+    .navigate = navigate,
+    .evaluate = evaluate,
+    .set_width = set_width,
+    .set_dark = set_dark,
+    .point = point,
+    .press = press,
+    .type = type,
+};

@@ -67,5 +67,6 @@ function pageFaults() {
   const attributes = all("main *").flatMap((each) => Array.from(each.attributes, ({ value }) => value));
   const stray = [textsOf("main"), ...attributes].join(" ").match(/.{0,40}(NaN|Infinity|undefined|null).{0,40}/);
   const tooWide = document.documentElement.scrollWidth > innerWidth;
-  return [stray?.[0], tooWide && "wider than the window", textsOf("section > h2:only-child")].filter(Boolean).join();
+  const undrawn = all("section > h2:only-child, .fitted:empty").map((each) => each.closest("section")?.id);
+  return [stray?.[0], tooWide && "wider than the window", ...undrawn].filter(Boolean).join();
 }

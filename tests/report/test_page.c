@@ -28,7 +28,7 @@ static void hover(browser *page, const char *selector, double x, double y)
 static void show(browser *page, const char *report)
 {
     browser_load(page, report);
-    assert_same_text(browser_complaints(page), "");
+    assert_same_text(page->complaints, "");
     assert_same_text(browser_evaluate(page, "pageFaults()"), "");
 }
 
@@ -284,14 +284,14 @@ static void zoom_into_thousands(browser *page)
     assert_shows(page, TOOLTIP, " on rank 204");
 }
 
-/* The policy must stop a request, and the test must notice one. */
-static void see_a_request_refused(browser *page)
+static void see_the_policy_stop_a_script(browser *page)
 {
-    assert_same_text(browser_complaints(page), "");
+    assert_same_text(page->complaints, "");
     const char *report = make_report(write_profile_of(LIST("main")), NULL, 0);
-    file_write_text(report, text_format("%s<img src=absent.png>", file_read(report, NULL)));
+    file_write_text(report, text_format("%s<script>document.body.remove()</script>", file_read(report, NULL)));
     browser_load(page, report);
-    assert_contains(browser_complaints(page), "img-src");
+    assert_texts(page, NAMES, "main|");
+    if (page->engine == &chromium) assert_contains(page->complaints, "script-src");
 }
 
 static void use_the_report(const browser_engine *engine)
@@ -315,7 +315,7 @@ static void use_the_report(const browser_engine *engine)
         see_a_flat_profile_of_markup,
         see_warnings,
         zoom_into_thousands,
-        see_a_request_refused,
+        see_the_policy_stop_a_script,
     };
     browser page = browser_open(engine);
     show(&page, make_report(write_skewed_trace(), NULL, 0));

@@ -111,7 +111,7 @@ function sizesPanel() {
       ],
     });
   });
-  chart.holder.className = toneOf("point-to-point");
+  chart.holder.classList.add(toneOf("point-to-point"));
   return [heading("Message sizes"), chart.holder];
 }
 

@@ -196,7 +196,7 @@ function barChart({ width, counts, x, yTitle, describe }) {
  * @type {(draw: (width: number) => Content) => {holder: HTMLElement, redraw: () => void}}
  */
 function fitted(draw) {
-  const holder = element("div");
+  const holder = element("div", "fitted");
   let drawnWidth = 0;
   const redraw = () => {
     const hadFocus = holder.contains(document.activeElement);
