@@ -7,7 +7,7 @@ const FINDING_TOPICS = {
   waits: ["Waiting", "waits"],
   waiting: ["Waiting", "waits"],
   late: ["Late start", "timeline"],
-  serial: ["Serial part", "profile"],
+  serial: ["Serial", "profile"],
   device: ["Device", "timeline"],
   balance: ["Imbalance", "heatmap"],
 };
@@ -74,7 +74,7 @@ const descriptionsOn = (topics) =>
 function findingItem({ topic, text }) {
   const [title, section] = FINDING_TOPICS[topic] ?? [capitalised(topic), "profile"];
   const link = Object.assign(element("a", "", title), { href: `#${section}` });
-  return element("li", "finding", link, element("div", "", asSentence(text)));
+  return element("li", "finding", link, element("div", "", asSentence(text.replace(`${title}: `, ""))));
 }
 
 /** @returns {Content[]} */
