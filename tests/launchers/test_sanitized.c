@@ -27,7 +27,8 @@ Test(sanitized, pmix_loses_a_remote_rank)
 
 Test(sanitized, open_mpi)
 {
-    assert_conforms((job){OPENMPI, 2}, "mpi");
+    /* Open MPI unloads its components, so only a whole stack shows that a leak is theirs. */
+    assert_conforms((job){OPENMPI, 2, .env = LIST("ASAN_OPTIONS=fast_unwind_on_malloc=0")}, "mpi");
 }
 
 Test(sanitized, mpich)

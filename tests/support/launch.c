@@ -17,8 +17,8 @@ static const struct {
     [LAUNCH_SERIAL] = {"serial", NULL, NULL, {NULL}},
     [LAUNCH_PMIX] = {"pmix", "pmix", openmpi, {"CTI_BACKEND=pmix"}},
     [LAUNCH_PMIX_OFI] = {"pmix-ofi", "pmix", openmpi, {"CTI_BACKEND=pmix", "CTI_TRANSPORT=ofi"}},
-    /* Open MPI unloads its components, so only a whole stack shows that a leak is theirs. */
-    [LAUNCH_OPENMPI] = {"openmpi", "mpi-openmpi", openmpi, {"CTI_BACKEND=mpi", "ASAN_OPTIONS=fast_unwind_on_malloc=0"}},
+    /* Telling CTI's leaks from Open MPI's makes a start six times as costly, so only sanitized/open_mpi does. */
+    [LAUNCH_OPENMPI] = {"openmpi", "mpi-openmpi", openmpi, {"CTI_BACKEND=mpi", "ASAN_OPTIONS=detect_leaks=0"}},
     [LAUNCH_MPICH] = {"mpich", "mpi-mpich", mpich, {"CTI_BACKEND=mpi"}},
     [LAUNCH_LOCAL] = {"local", NULL, NULL, {"CTI_BACKEND"}},
 };
