@@ -110,6 +110,13 @@ Test(report, keeps_names_inside_the_data_element)
     assert_contains(file_read(page, NULL), text_format("%s</script>\n<script>", data));
 }
 
+Test(report, takes_a_profile_of_counts)
+{
+    file_write_text(scratch_path("run/profile.0.0.0"),
+                    "1 templated_functions_MULTI_PAPI_TOT_INS\n#\n\"f\" 1 0 4 4 0\n0 aggregates\n");
+    assert_same_text(json_text_at(report_of(scratch_path("run"), NULL), "input/metric"), "PAPI_TOT_INS");
+}
+
 Test(report, tells_of_impossible_values_in_a_profile)
 {
     file_write_text(scratch_path("run/profile.0.0.0"), "1 templated_functions\n#\n\"f\" 1 0 -1 4 0\n0 aggregates\n");

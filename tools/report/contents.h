@@ -5,8 +5,8 @@
 #include "tools/cli/input.h"
 #include "tools/report/data.h"
 
-/* The analyses that the tables come from, as input_analyse takes them: for any input, and in addition for a trace. */
-extern const char contents_request[], contents_trace_request[];
+/* Collective. Runs the analyses that the tables come from, and then `print` on rank 0. */
+int contents_analyse(Input *input, ResultPrinter *print);
 
 void contents_write(Data *data, const Input *input);
 

@@ -20,9 +20,7 @@ static int write_page(const Input *input)
 
 static int make_report(Input *input)
 {
-    if (!input->about->has_records) return input_analyse(input, 1, write_page, "%s", contents_request);
-    CTI_TRY(CTI_Reader_span(input->reader, &input->start, NULL));
-    return input_analyse(input, 1, write_page, "%s %s %s", contents_request, contents_trace_request, clocks_option());
+    return contents_analyse(input, write_page);
 }
 
 static int run(Command *command)
