@@ -3,22 +3,29 @@
 
 #include <string.h>
 
-/* Each end of a flow as "tid ph id ts". It must come right after the mark of its own record. */
+/* Sorted lines of "tid ts > tid ts". Each end must come right after the mark of its own record. */
 static const char *flows_of(const char *text)
 {
     yajl_val events = json_at(json_parse(text), "traceEvents");
-    const char *list = "";
-    for (size_t i = 0; i < events->u.array.len; i++) {
+    const size_t count = events->u.array.len;
+    const char **ends = lasting_memory(2 * count * sizeof *ends); /* of each id, its start and its finish */
+    for (size_t i = 0; i < count; i++) {
         yajl_val event = events->u.array.values[i];
-        const char *phase = json_text_at(event, "ph");
-        if (!strchr("sf", *phase)) continue;
+        const char phase = *json_text_at(event, "ph");
+        if (phase != 's' && phase != 'f') continue;
         yajl_val mark = events->u.array.values[i - 1];
-        assert_same_text(json_text_at(mark, "name"), *phase == 's' ? "send" : "receive");
+        assert_same_text(json_text_at(mark, "name"), phase == 's' ? "send" : "receive");
         assert_same_text(json_text_at(mark, "ts"), json_text_at(event, "ts"));
-        list = text_format("%s%s %s %s %s\n", list, json_text_at(event, "tid"), phase, json_text_at(event, "id"),
-                           json_text_at(event, "ts"));
+        const size_t end = 2 * json_count(event, "id") + (phase == 'f');
+        cr_assert(end < 2 * count && !ends[end]);
+        ends[end] = text_format("%s %s", json_text_at(event, "tid"), json_text_at(event, "ts"));
     }
-    return list;
+    const char *list = "";
+    for (size_t id = 0; id < count; id++) {
+        cr_assert(!ends[2 * id] == !ends[2 * id + 1], "flow %zu has one end", id);
+        if (ends[2 * id]) list = text_format("%s%s > %s\n", list, ends[2 * id], ends[2 * id + 1]);
+    }
+    return sorted_lines(list);
 }
 
 #define FLOWS(...) flows_of(OUTPUT("export", __VA_ARGS__))
@@ -31,35 +38,35 @@ static const char *crossing_messages(void)
 
 Test(flows, join_matched_records_only)
 {
-    assert_same_text(FLOWS(crossing_messages()), "1 s 2 0.010\n1 s 1 0.020\n2 f 1 0.040\n2 f 2 0.050\n");
+    assert_same_text(FLOWS(crossing_messages()), "1 0.010 > 2 0.050\n1 0.020 > 2 0.040\n");
 }
 
 Test(flows, need_both_ends_in_the_selection)
 {
-    assert_same_text(FLOWS("--from=15ns", crossing_messages()), "1 s 1 0.020\n2 f 1 0.040\n");
+    assert_same_text(FLOWS("--from=15ns", crossing_messages()), "1 0.020 > 2 0.040\n");
     assert_same_text(FLOWS("--locations=1", crossing_messages()), "");
 }
 
 Test(flows, of_the_same_instant_stay_apart)
 {
     assert_same_text(FLOWS(RUN("0-1 MPI_Send send 1 send 1", "0-9 MPI_Waitall recv 0 recv 0")),
-                     "1 s 1 0.000\n1 s 2 0.000\n2 f 1 0.009\n2 f 2 0.009\n");
+                     "1 0.000 > 2 0.009\n1 0.000 > 2 0.009\n");
 }
 
 Test(flows, point_forwards_unless_clocks_stay_as_recorded)
 {
     const char *trace = RUN("5000-5001 MPI_Send send 1", "0-100 MPI_Recv recv 0");
     const run_result aligned = assert_status(CTI("export", trace), 0);
-    assert_same_text(flows_of(aligned.out), "1 s 1 5.000\n2 f 1 5.000\n");
+    assert_same_text(flows_of(aligned.out), "1 5.000 > 2 5.000\n");
     assert_contains(aligned.err, "aligned");
-    assert_same_text(FLOWS("--no-align", trace), "1 s 1 5.000\n2 f 1 0.100\n");
+    assert_same_text(FLOWS("--no-align", trace), "1 5.000 > 2 0.100\n");
 }
 
 Test(flows, are_the_same_on_any_number_of_ranks)
 {
     const char *trace = simulated((simulation){.ranks = 5, .steps = 6, .seed = 1, .skew = 1000000}).folder;
     const char *alone = OUTPUT("export", "-j1", trace);
-    cr_assert_eq(text_count(flows_of(alone), " f "), text_count(alone, "\"name\":\"receive\""));
+    cr_assert_eq(text_count(flows_of(alone), " > "), text_count(alone, "\"name\":\"receive\""));
     cr_assert(strcmp(alone, OUTPUT("export", "-j3", trace)) == 0);
     cr_assert(strcmp(alone, OUTPUT("export", "-j7", trace)) == 0);
 }
