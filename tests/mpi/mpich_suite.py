@@ -22,9 +22,14 @@ UNSUPPORTED = set(re.findall(r"UNSUPPORTED\(\s*(\w+)", (HEADERS / "cti-mpi/unsup
 
 # Tests that expect of MPICH what the standard does not.
 LEFT_OUT = {
+    "coll/nonblocking2": "keeps datatype handles in ints, which only MPICH's own ABI allows",
+    "coll/nonblocking3": "keeps datatype handles in ints, which only MPICH's own ABI allows",
     "datatype/large_count": "takes the count of MPI_Status_set_elements as whole items, and the standard says elements",
     "topo/cartsuball": "wants MPI_COMM_NULL from a grid of no dimensions, a check that MPICH has since dropped",
 }
+
+# Built with the suite's own switch for that. Without it, oplxor applies MPI_LXOR to floats.
+STRICT = {"coll/oplxor"}
 
 
 @dataclass(frozen=True)
@@ -92,6 +97,10 @@ def read_lists(folder: Path) -> dict[str, list[Run]]:
     return tests
 
 
+def name_of(test: Path) -> str:
+    return f"{test.parent.name}/{test.name}"
+
+
 def make_variable(test: Path, key: str) -> list[str]:
     """Makefile.am says which tests share a source, and with which definitions."""
     values = re.findall(rf"^{test.name}_{key}\s*=(.*)", (test.parent / "Makefile.am").read_text(), re.MULTILINE)
@@ -108,6 +117,8 @@ def build(test: Path, compiler: Path) -> str:
         return ""
     suite = test.parents[1]
     flags = [*make_variable(test, "CPPFLAGS"), f"-I{suite}/include", f"-I{suite}/dtpools/include"]
+    if name_of(test) in STRICT:
+        flags.append("-DUSE_STRICT_MPI")
     helpers = [suite / "util/dtypes.o", suite / "util/.libs/libmtest_single.a", *suite.glob("dtpools/src/.libs/*.a")]
     command = [compiler, "-w", "-o", test, *flags, *sources_of(test), *helpers, "-lm", "-pthread"]
     done = subprocess.run(command, text=True, capture_output=True)
@@ -148,7 +159,7 @@ def judge(test: Path, runs: list[Run], errors: str, options: argparse.Namespace)
     failures = [failure_of(test, run, options.build / "tools/cti", options.gigabytes) for run in fitting]
     refused = [re.search(r"(MPI_\w+): .*MPI_ERR_UNSUPPORTED_OPERATION", failure) for failure in failures]
     if failure := next((failure for failure, call in zip(failures, refused, strict=True) if failure and not call), ""):
-        reason = LEFT_OUT.get(f"{test.parent.name}/{test.name}")
+        reason = LEFT_OUT.get(name_of(test))
         return ("skipped", reason) if reason else ("failed", failure)
     calls = sorted({call[1] for call in refused if call})
     if all(refused):
