@@ -39,6 +39,20 @@ Test(layer, an_error_ends_the_job_with_one_line_that_names_the_call)
 Test(layer, abort_gives_the_job_its_status)
 {
     assert_status(under_cti_run(3, "abort"), 7);
+    assert_status(under_cti_run(2, "abort-256"), 1);
+}
+
+Test(layer, a_rank_that_outlives_another_can_finalize)
+{
+    const run_result result = run(LIST(build_path("tools/cti"), "run", "--keep-going", "-n", "2", cases(), "die"));
+    assert_contains(assert_status(result, 3).out, "finalized: 1");
+}
+
+Test(layer, the_wrapper_shows_words_as_a_shell_and_cmake_read_them)
+{
+    const char *wrapper = build_path("bindings/mpi/cti-mpicc-uninstalled");
+    const char *shown = assert_status(run(LIST(wrapper, "-show", "-c", "-I/my tools", "$a \"b\".c")), 0).out;
+    assert_contains(shown, " -c -I\"/my tools\" \"\\$a \\\"b\\\".c\"\n");
 }
 
 Test(launched, the_same_binary_runs_under_mpirun_through_pmix)

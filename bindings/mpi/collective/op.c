@@ -4,16 +4,6 @@
 
 #include <limits.h>
 
-typedef struct {
-    Object object;
-    CTI_Op predefined;
-    unsigned categories; /* of the datatypes that a predefined one takes */
-    MPI_User_function *function;
-    bool commutes;
-} Operator;
-
-DEFINE_FIND(find_operator, MPI_Op, Operator, KIND_OP)
-
 int operators_predefine(void)
 {
     enum {
@@ -50,19 +40,6 @@ int operators_predefine(void)
     return MPI_SUCCESS;
 }
 
-int combination_of(MPI_Op handle, const Datatype *datatype, Combination *combination)
-{
-    Operator *found = NULL;
-    CTI_TRY(find_operator(handle, &found));
-    *combination = (Combination){found->predefined, found->function, datatype->object.handle, datatype->extent};
-    if (found->function) return MPI_SUCCESS;
-    if (!(found->categories & datatype->category))
-        return FAIL(MPI_ERR_OP, "the operator does not take %s", datatype->name[0] ? datatype->name : "this datatype");
-    if (datatype->category == CATEGORY_PAIR)
-        combination->predefined = handle == MPI_MINLOC ? datatype->minloc : datatype->maxloc;
-    return MPI_SUCCESS;
-}
-
 /* The program's function takes an int for the count, and no const. */
 static void call_function(const void *lower, void *upper, size_t count, void *arg)
 {
@@ -75,23 +52,17 @@ static void call_function(const void *lower, void *upper, size_t count, void *ar
     }
 }
 
-int combination_open(Combination *combination, CTI_Op *op)
+int combination_create_op(Combination *combination, CTI_Op *op)
 {
-    *op = combination->predefined;
-    return *op ? MPI_SUCCESS : CTI_Op_create_into_upper(call_function, combination, op);
-}
-
-void combination_close(const Combination *combination, CTI_Op op)
-{
-    if (!combination->predefined) (void)CTI_Op_free(&op);
+    return CTI_Op_create_into_upper(call_function, combination, op);
 }
 
 int combination_apply(Combination *combination, const void *lower, void *upper, size_t count, CTI_Type type)
 {
-    CTI_Op op = CTI_OP_NULL;
-    CTI_TRY(combination_open(combination, &op));
+    CTI_Op op = combination->predefined;
+    if (combination->function) CTI_TRY(combination_create_op(combination, &op));
     const int status = CTI_Reduce_local(lower, upper, upper, count, type, op);
-    combination_close(combination, op);
+    if (combination->function) (void)CTI_Op_free(&op);
     return status;
 }
 

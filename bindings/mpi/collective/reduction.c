@@ -32,7 +32,7 @@ typedef struct {
     char *gathered; /* the address of the first item, whose data lies in the room after this struct */
 } Reduction;
 
-static int count_items(const Comm *comm, const Arguments *given, Reduction *reduction)
+SPECIALISED int count_items(const Comm *comm, const Arguments *given, Reduction *reduction)
 {
     if (given->form == SCATTER_VARYING) {
         CTI_TRY(NEED(given->counts));
@@ -54,7 +54,7 @@ static int count_items(const Comm *comm, const Arguments *given, Reduction *redu
     return MPI_SUCCESS;
 }
 
-static int check_buffers(const Comm *comm, const Arguments *given, const Reduction *reduction)
+SPECIALISED int check_buffers(const Comm *comm, const Arguments *given, const Reduction *reduction)
 {
     const bool in_place = given->in == MPI_IN_PLACE;
     const bool gives = !is_inter(comm) || given->form != REDUCE || given->root >= 0;
@@ -68,7 +68,7 @@ static int check_buffers(const Comm *comm, const Arguments *given, const Reducti
     return MPI_SUCCESS;
 }
 
-static int prepare(const Call *call, const Arguments *given, Reduction *reduction)
+SPECIALISED int prepare(const Call *call, const Arguments *given, Reduction *reduction)
 {
     Datatype *datatype = NULL;
     CTI_TRY(find_committed(given->datatype, &datatype));
@@ -89,7 +89,7 @@ static int run_scatter_varying(const Call *call, const Arguments *given, CTI_Typ
     return status;
 }
 
-static int run(const Call *call, const Arguments *given, CTI_Type type, CTI_Op op)
+SPECIALISED int run(const Call *call, const Arguments *given, CTI_Type type, CTI_Op op)
 {
     const void *in = given->in;
     void *out = given->out;
@@ -104,21 +104,29 @@ static int run(const Call *call, const Arguments *given, CTI_Type type, CTI_Op o
     }
 }
 
-static int reduce_within(const Call *call, const Arguments *given)
+/* The program's function needs its combination for as long as the reduction runs. */
+static int run_with_function(Call call, Arguments given, CTI_Type type, Combination combination)
+{
+    Combination *kept = &combination;
+    if (call.request) {
+        kept = call.request->extra = malloc(sizeof *kept);
+        if (!kept) return CTI_OUT_OF_MEMORY();
+        *kept = combination;
+    }
+    CTI_Op op = CTI_OP_NULL;
+    CTI_TRY(combination_create_op(kept, &op));
+    const int status = run(&call, &given, type, op);
+    (void)CTI_Op_free(&op);
+    return status;
+}
+
+SPECIALISED int reduce_within(const Call *call, const Arguments *given)
 {
     Reduction reduction;
     CTI_TRY(prepare(call, given, &reduction));
-    Combination *combination = &reduction.combination;
-    if (call->request && combination->function) {
-        combination = call->request->extra = malloc(sizeof *combination);
-        if (!combination) return CTI_OUT_OF_MEMORY();
-        *combination = reduction.combination;
-    }
-    CTI_Op op = CTI_OP_NULL;
-    CTI_TRY(combination_open(combination, &op));
-    const int status = run(call, given, reduction.datatype->type, op);
-    combination_close(combination, op);
-    return status;
+    const CTI_Type type = reduction.datatype->type;
+    if (reduction.combination.function) return run_with_function(*call, *given, type, reduction.combination);
+    return run(call, given, type, reduction.combination.predefined);
 }
 
 /* Combines this rank's part of what the peers sent, from the last peer down. */
@@ -192,10 +200,13 @@ static int reduce_across(const Call *call, const Arguments *given)
     return status;
 }
 
-static int reduce(const Call *call, const Arguments *given)
+SPECIALISED int reduce(const Call *call, const Arguments *given)
 {
     if (given->form == REDUCE) CTI_TRY(check_root(call->comm, given->root));
-    return is_inter(call->comm) ? reduce_across(call, given) : reduce_within(call, given);
+    if (CTI_LIKELY(!is_inter(call->comm))) return reduce_within(call, given);
+    const Call call_copy = *call; /* so that the originals can stay in registers */
+    const Arguments given_copy = *given;
+    return reduce_across(&call_copy, &given_copy);
 }
 
 #define REDUCTION(form, ...) reduce(&call, &(Arguments){form, sendbuf, recvbuf, .datatype = datatype, op, __VA_ARGS__})

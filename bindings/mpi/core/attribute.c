@@ -7,7 +7,6 @@
 typedef struct Keyval {
     Object object;
     Kind owners;
-    bool freed; /* by the program, while attributes still use it */
     MPI_Comm_copy_attr_function *copy_for_comm;
     MPI_Comm_delete_attr_function *delete_for_comm;
     MPI_Type_copy_attr_function *copy_for_type;
@@ -62,10 +61,7 @@ static int free_keyval(int *keyval, Kind owners)
     CTI_TRY(NEED(keyval));
     CTI_TRY(find_keyval(*keyval, owners, &key));
     *keyval = MPI_KEYVAL_INVALID;
-    if (key->freed) return MPI_SUCCESS;
-    key->freed = true;
-    object_release(key);
-    return MPI_SUCCESS;
+    return key->object.given ? object_free(key) : MPI_SUCCESS;
 }
 
 int PMPI_Comm_free_keyval(int *keyval)

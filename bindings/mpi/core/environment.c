@@ -63,17 +63,20 @@ int PMPI_Finalize(void)
     STEP(SELF, find_comm(MPI_COMM_WORLD, &world));
     STEP(SELF, attributes_delete_all(&self->attributes, &self->object));
     STEP(SELF, attributes_delete_all(&world->attributes, &world->object));
-    STEP(SELF, buffered_sends_flush());
-    /* A send whose request was freed needs this rank until its receiver, who is then here too, has it. */
-    STEP(SELF, CTI_Barrier(world->group));
+    /* A message whose request was freed needs both its ranks until it has arrived. */
+    int status = buffered_sends_flush();
+    if (status == MPI_SUCCESS) status = CTI_Barrier(world->group);
+    const int code = OUTCOME(MPI_COMM_WORLD, status); /* if the handler returns, MPI ends all the same */
     objects_end_communication();
     phase = FINALIZED;
-    return OUTCOME(SELF, CTI_Finalize());
+    status = CTI_Finalize();
+    return code != MPI_SUCCESS ? code : OUTCOME(SELF, status);
 }
 
 int PMPI_Abort(MPI_Comm comm, int errorcode)
 {
     (void)comm; /* the whole job ends, as the standard allows */
+    if (errorcode != 0 && (unsigned char)errorcode == 0) errorcode = EXIT_FAILURE; /* an exit status has 8 bits */
     (void)fflush(NULL);
     if (phase == RUNNING) (void)CTI_Abort(CTI_GROUP_WORLD, errorcode);
     _exit(errorcode);

@@ -44,10 +44,18 @@ static void call_handler(const Comm *comm, int code)
     }
 }
 
+/* CTI's texts start with the name of its own call, which the program did not make. */
+static const char *without_call(const char *text)
+{
+    int length = 0;
+    (void)sscanf(text, "CTI_%*1[A-Z]%*[a-z]%*[^:]: %n", &length);
+    return text + length;
+}
+
 int error_raise(const char *function, MPI_Comm comm, int status)
 {
     const int code = error_code_of(status);
-    error_remember(code, function + 1, CTI_Error_message());
+    error_remember(code, function + 1, without_call(CTI_Error_message()));
     call_handler(responsible_for(comm), code);
     return code;
 }
@@ -89,8 +97,7 @@ int PMPI_Comm_get_errhandler(MPI_Comm comm, MPI_Errhandler *errhandler)
     Comm *found = NULL;
     STEP(comm, find_comm(comm, &found));
     STEP(comm, NEED(errhandler));
-    if (found->errhandler) object_hold(found->errhandler);
-    *errhandler = found->errhandler ? found->errhandler->object.handle : MPI_ERRORS_ARE_FATAL;
+    *errhandler = found->errhandler ? object_give(found->errhandler) : MPI_ERRORS_ARE_FATAL;
     return MPI_SUCCESS;
 }
 
@@ -99,7 +106,7 @@ int PMPI_Errhandler_free(MPI_Errhandler *errhandler)
     Errhandler *handler = NULL;
     STEP(SELF, NEED(errhandler));
     STEP(SELF, find_errhandler(*errhandler, &handler));
-    object_release(handler);
+    if (!is_predefined(*errhandler)) STEP(SELF, object_free(handler));
     *errhandler = MPI_ERRHANDLER_NULL;
     return MPI_SUCCESS;
 }

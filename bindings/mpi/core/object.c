@@ -46,7 +46,7 @@ int object_create(Object header, size_t size, void *made)
     Object *object = calloc(1, size);
     if (!object) return CTI_OUT_OF_MEMORY();
     *object = header;
-    object->references = 1;
+    object->references = object->given = 1;
     if (!object->handle) object->handle = free_handles.items[--free_handles.count];
     objects.items[(uintptr_t)object->handle] = object;
     memcpy(made, &object, sizeof object);
@@ -65,9 +65,12 @@ void object_release(void *object)
 
 int object_free(void *object)
 {
-    const Object *freed = object;
+    Object *freed = object;
     if (is_predefined(freed->handle))
         return FAIL(kinds[freed->kind].error_class, "a predefined %s cannot be freed", kinds[freed->kind].name);
+    if (freed->given == 0)
+        return FAIL(kinds[freed->kind].error_class, "the %s was freed already", kinds[freed->kind].name);
+    freed->given--;
     object_release(object);
     return MPI_SUCCESS;
 }
@@ -84,7 +87,8 @@ void objects_end_communication(void)
 {
     for (size_t i = 0; i < objects.count; i++) {
         Object *object = objects.items[i];
-        if (object && (object->kind == KIND_COMM || object->kind == KIND_REQUEST || object->kind == KIND_MESSAGE))
+        const Kind kind = object ? object->kind : KIND_ENDED;
+        if (kind == KIND_COMM || kind == KIND_GROUP || kind == KIND_REQUEST || kind == KIND_MESSAGE)
             object->kind = KIND_ENDED;
     }
 }

@@ -6,6 +6,9 @@
 
 #include <mpi.h>
 
+/* For the paths of small messages: each public function gets its own copy, without the cases that it does not need. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
 typedef enum {
     KIND_COMM,
     KIND_GROUP,
@@ -23,6 +26,7 @@ typedef enum {
 typedef struct Object {
     Kind kind;
     size_t references;
+    size_t given; /* how many of them are the program's, to free */
     void *handle;
     void (*destroy)(struct Object *object); /* frees what it holds; may be NULL */
 } Object;
@@ -43,10 +47,18 @@ static inline void *object_hold(void *object)
     return object;
 }
 
+/* Gives the program one more reference, as a handle. */
+static inline void *object_give(void *object)
+{
+    Object *given = object_hold(object);
+    given->given++;
+    return given->handle;
+}
+
 /* Takes NULL too. */
 void object_release(void *object);
 
-/* Releases a program's own reference. A predefined object cannot be freed. */
+/* Releases a program's own reference. It fails if there is none, as with a predefined object. */
 int object_free(void *object);
 
 static inline bool is_predefined(const void *handle)
@@ -74,7 +86,7 @@ static inline void *object_at(const void *handle, Kind kind)
         return refusal;                                                                         \
     }
 
-/* At MPI_Finalize: the handles of communicators, requests and messages stop being valid. */
+/* At MPI_Finalize: the handles of communicators, groups, requests and messages stop being valid. */
 void objects_end_communication(void);
 
 #endif

@@ -2,6 +2,7 @@
 #include "bindings/mpi/message/request.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef enum {
     WAIT,
@@ -34,11 +35,30 @@ static bool is_pending(const Request *request)
     return request && request->pending != CTI_REQUEST_NULL;
 }
 
+/* The first handle from `from` on that is not null, or the count. A loop over MPI_Waitany leaves long runs of nulls.
+ * memcmp passes them fast, since a run that equals itself moved by one is all alike. */
+static int skip_nulls(const Completion *call, int from)
+{
+    enum { RUN = 128 };
+    const MPI_Request *handles = call->looked_at;
+    while (from < call->count && handles[from] == MPI_REQUEST_NULL) {
+        const bool at_run = from % RUN == 0 && call->count - from > RUN;
+        from += at_run && memcmp(handles + from, handles + from + 1, RUN * sizeof *handles) == 0 ? RUN : 1;
+    }
+    return from;
+}
+
+static int check_array(const Completion *call)
+{
+    CTI_TRY(check_count(call->count));
+    return call->count == 0 || call->handles ? MPI_SUCCESS
+                                             : FAIL(MPI_ERR_REQUEST, "the address of the request is null");
+}
+
 static int check_requests(const Completion *call)
 {
     Request *request = NULL;
-    CTI_TRY(check_count(call->count));
-    if (call->count > 0 && !call->handles) return FAIL(MPI_ERR_REQUEST, "the address of the request is null");
+    CTI_TRY(check_array(call));
     for (int i = 0; i < call->count; i++)
         if (call->handles[i] != MPI_REQUEST_NULL) CTI_TRY(find_request(call->handles[i], &request));
     return MPI_SUCCESS;
@@ -99,19 +119,25 @@ static int end(Completion *call, int status)
 /* Settles the requests that are complete, after waiting for one if `wait` says so. */
 static int settle_some(const Completion *call, bool wait)
 {
-    const size_t count = (size_t)call->count;
-    CTI_Status *statuses = malloc(count * (sizeof(CTI_Status) + sizeof(size_t) + sizeof(CTI_Request)));
+    const size_t room = (size_t)call->count;
+    CTI_Status *statuses =
+        malloc(room * (sizeof(CTI_Status) + sizeof(size_t) + sizeof(CTI_Request) + sizeof(Request *)));
     if (!statuses) return CTI_OUT_OF_MEMORY();
-    size_t *indices = (size_t *)(statuses + count);
-    CTI_Request *pending = (CTI_Request *)(indices + count);
-    for (int i = 0; i < call->count; i++) {
-        const Request *request = active_at(call, i);
-        pending[i] = request ? request->pending : CTI_REQUEST_NULL;
+    size_t *indices = (size_t *)(statuses + room);
+    CTI_Request *pending = (CTI_Request *)(indices + room);
+    Request **owners = (Request **)(pending + room);
+    size_t count = 0;
+    for (int i = 0; (i = skip_nulls(call, i)) < call->count; i++) {
+        Request *request = active_at(call, i);
+        if (!is_pending(request)) continue;
+        owners[count] = request;
+        pending[count++] = request->pending;
+        request->pending = CTI_REQUEST_NULL; /* so that CTI does not free twice one that is listed twice */
     }
     size_t complete = 0;
     const int status = (wait ? CTI_Waitsome : CTI_Testsome)(count, pending, &complete, indices, statuses);
-    for (size_t i = 0; i < complete; i++)
-        request_settle(active_at(call, (int)indices[i]), statuses[i].error, &statuses[i]);
+    for (size_t i = 0; i < count; i++) owners[i]->pending = pending[i];
+    for (size_t i = 0; i < complete; i++) request_settle(owners[indices[i]], statuses[i].error, &statuses[i]);
     free(statuses);
     return complete ? MPI_SUCCESS : status;
 }
@@ -151,27 +177,30 @@ static int complete_all(Completion call, int *flag, MPI_Status statuses[])
 }
 
 /* Lists up to `most` active requests that are not pending, and gives their number, or MPI_UNDEFINED if none is active.
- */
-static int list_settled(const Completion *call, int most, int indices[])
+ * It checks the handles as far as it looks. */
+static int list_settled(const Completion *call, int most, int indices[], int *listed)
 {
     int found = 0;
     bool any_active = false;
-    for (int i = 0; i < call->count && found < most; i++) {
-        const Request *request = active_at(call, i);
-        any_active |= request != NULL;
-        if (request && !is_pending(request)) indices[found++] = i;
+    for (int i = 0; found < most && (i = skip_nulls(call, i)) < call->count; i++) {
+        Request *request = NULL;
+        CTI_TRY(find_request(call->handles[i], &request));
+        any_active |= request->active;
+        if (request->active && !is_pending(request)) indices[found++] = i;
     }
-    return any_active ? found : MPI_UNDEFINED;
+    return give_int(any_active ? found : MPI_UNDEFINED, listed);
 }
 
 static int find_settled(const Completion *call, int most, int indices[], int *found)
 {
-    CTI_TRY(check_requests(call));
+    CTI_TRY(check_array(call));
     CTI_TRY(NEED_ARRAY(indices, most));
-    CTI_TRY(give_int(list_settled(call, most, indices), found));
-    if (*found != 0) return MPI_SUCCESS;
-    CTI_TRY(settle_some(call, call->manner == WAIT));
-    *found = list_settled(call, most, indices);
+    CTI_TRY(list_settled(call, most, indices, found));
+    while (*found == 0) {
+        CTI_TRY(settle_some(call, call->manner == WAIT));
+        CTI_TRY(list_settled(call, most, indices, found));
+        if (call->manner != WAIT) break;
+    }
     return MPI_SUCCESS;
 }
 

@@ -107,3 +107,35 @@ int PMPI_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest,
     free(sent.buffer.out);
     return OUTCOME(comm, result);
 }
+
+/* With `replace`, it sends a copy of what the receive's buffer holds now. */
+static int make_exchange(Transfer *sent, const Transfer *wanted, bool replace, MPI_Request *request)
+{
+    Request *made = NULL;
+    CTI_TRY(NEED(request));
+    CTI_TRY(request_create(wanted, &made));
+    int status = replace ? buffer_pack(&wanted->buffer, &made->extra, &sent->buffer.count) : MPI_SUCCESS;
+    if (replace) sent->buffer.in = made->extra;
+    if (status == MPI_SUCCESS) status = request_start_exchange(made, sent);
+    return request_hand_over(status, made, request);
+}
+
+int PMPI_Isendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf,
+                   int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Request *request)
+{
+    Transfer sent;
+    Transfer wanted;
+    STEP(comm, transfer_of(MODE_STANDARD, sendbuf, sendcount, sendtype, dest, sendtag, comm, &sent));
+    STEP(comm, transfer_of(MODE_RECEIVE, recvbuf, recvcount, recvtype, source, recvtag, comm, &wanted));
+    return OUTCOME(comm, make_exchange(&sent, &wanted, false, request));
+}
+
+int PMPI_Isendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag,
+                           MPI_Comm comm, MPI_Request *request)
+{
+    Transfer sent = {.buffer.type = CTI_BYTE};
+    Transfer wanted;
+    STEP(comm, transfer_address(MODE_STANDARD, dest, sendtag, comm, &sent));
+    STEP(comm, transfer_of(MODE_RECEIVE, buf, count, datatype, source, recvtag, comm, &wanted));
+    return OUTCOME(comm, make_exchange(&sent, &wanted, true, request));
+}

@@ -43,6 +43,20 @@ int request_start(Request *request)
     return MPI_SUCCESS;
 }
 
+int request_start_exchange(Request *request, const Transfer *sent)
+{
+    CTI_TRY(request_start(request));
+    if (sent->peer == MPI_PROC_NULL) return MPI_SUCCESS;
+    request->has_two_parts = true;
+    request->next = request->pending;
+    if (request->next == CTI_REQUEST_NULL) request->transfer.mode = MODE_STANDARD; /* the envelope stays nobody's */
+    const int status = start_transfer(sent, &request->pending);
+    if (status == MPI_SUCCESS || request->next == CTI_REQUEST_NULL) return status;
+    (void)CTI_Cancel(request->next);
+    (void)CTI_Wait(&request->next, NULL);
+    return status;
+}
+
 int request_hand_over(int status, Request *made, MPI_Request *handle)
 {
     if (status == MPI_SUCCESS)
@@ -54,29 +68,34 @@ int request_hand_over(int status, Request *made, MPI_Request *handle)
 
 void request_settle(Request *request, int result, const CTI_Status *status)
 {
-    request->pending = CTI_REQUEST_NULL;
-    if (request->transfer.mode == MODE_RECEIVE)
-        request->envelope = envelope_of(request->transfer.comm, status, SIZE_MAX);
-    request->result = result == MPI_SUCCESS && request->finish ? request->finish(request) : result;
-    if (request->transfer.mode == MODE_RECEIVE && request->result == CTI_ERR_TRUNCATED)
-        request->envelope.size = transfer_room(&request->transfer);
+    request->pending = request->next;
+    request->next = CTI_REQUEST_NULL;
+    if (request->result == MPI_SUCCESS) request->result = result;
+    if (request->pending != CTI_REQUEST_NULL) return;
+    const bool received = request->transfer.mode == MODE_RECEIVE;
+    if (received) request->envelope = envelope_of(request->transfer.comm, status, SIZE_MAX);
+    if (request->result == MPI_SUCCESS && request->finish) request->result = request->finish(request);
+    if (received && request->result == CTI_ERR_TRUNCATED) request->envelope.size = transfer_room(&request->transfer);
 }
 
 void request_wait(Request *request)
 {
-    if (request->pending == CTI_REQUEST_NULL) return;
-    CTI_Status status = {0};
-    const int result = CTI_Wait(&request->pending, &status);
-    request_settle(request, result, &status);
+    while (request->pending != CTI_REQUEST_NULL) {
+        CTI_Status status = {0};
+        const int result = CTI_Wait(&request->pending, &status);
+        request_settle(request, result, &status);
+    }
 }
 
 void request_test(Request *request)
 {
-    if (request->pending == CTI_REQUEST_NULL) return;
-    CTI_Status status = {0};
-    bool complete = false;
-    const int result = CTI_Test(&request->pending, &complete, &status);
-    if (request->pending == CTI_REQUEST_NULL) request_settle(request, result, &status);
+    while (request->pending != CTI_REQUEST_NULL) {
+        CTI_Status status = {0};
+        bool complete = false;
+        const int result = CTI_Test(&request->pending, &complete, &status);
+        if (request->pending != CTI_REQUEST_NULL) return;
+        request_settle(request, result, &status);
+    }
 }
 
 static int start_persistent(MPI_Request handle, MPI_Comm *comm)
@@ -110,8 +129,8 @@ static int find_message_request(const MPI_Request *handle, Request **found)
 {
     CTI_TRY(NEED(handle));
     CTI_TRY(find_request(*handle, found));
-    if ((*found)->transfer.mode != MODE_COLLECTIVE) return MPI_SUCCESS;
-    return FAIL(MPI_ERR_REQUEST, "a collective's request cannot be cancelled or freed");
+    if ((*found)->transfer.mode != MODE_COLLECTIVE && !(*found)->has_two_parts) return MPI_SUCCESS;
+    return FAIL(MPI_ERR_REQUEST, "the request of a collective or of MPI_Isendrecv cannot be cancelled or freed");
 }
 
 /* Only a receive is withdrawn. The standard has deprecated cancelling a send, and lets it fail. */

@@ -57,6 +57,11 @@ static int inherit(Datatype *made)
     }
     const Datatype *item = made->items.items[0];
     made->elements = item->size ? made->size / item->size * item->elements : 0;
+    const bool resized = made->combiner == MPI_COMBINER_RESIZED || made->combiner == MPI_COMBINER_SUBARRAY ||
+                         made->combiner == MPI_COMBINER_DARRAY;
+    const bool has_items = made->size > 0 || item->size == 0;
+    made->lower_is_set = resized || (has_items && item->lower_is_set);
+    made->upper_is_set = resized || (has_items && item->upper_is_set);
     if (item->category != CATEGORY_PAIR) made->category = item->category;
     if (made->combiner != MPI_COMBINER_DUP) return MPI_SUCCESS;
     made->committed = item->committed;

@@ -44,7 +44,7 @@ int PMPI_Type_free(MPI_Datatype *datatype)
     Datatype *found = NULL;
     STEP(SELF, NEED(datatype));
     STEP(SELF, find_datatype(*datatype, &found));
-    if (!is_predefined(*datatype) && found->object.references == 1)
+    if (!is_predefined(*datatype) && found->object.references == 1 && found->object.given == 1)
         STEP(SELF, attributes_delete_all(&found->attributes, &found->object));
     STEP(SELF, object_free(found));
     *datatype = MPI_DATATYPE_NULL;
@@ -110,10 +110,7 @@ int PMPI_Type_get_contents(MPI_Datatype datatype, int max_integers, int max_addr
     STEP(SELF, check_room(datatypes, max_datatypes, found->items.count));
     for (size_t i = 0; i < found->integers.count; i++) integers[i] = found->integers.items[i];
     for (size_t i = 0; i < found->addresses.count; i++) addresses[i] = found->addresses.items[i];
-    for (size_t i = 0; i < found->items.count; i++) {
-        object_hold(found->items.items[i]);
-        datatypes[i] = found->items.items[i]->object.handle;
-    }
+    for (size_t i = 0; i < found->items.count; i++) datatypes[i] = object_give(found->items.items[i]);
     return MPI_SUCCESS;
 }
 

@@ -22,7 +22,8 @@ typedef struct Datatype {
     CTI_Type from_bottom; /* the same data, seen from bottom_base; made when it is first needed */
     size_t size;
     ptrdiff_t extent;
-    size_t elements; /* the basic values in one item */
+    size_t elements;                 /* the basic values in one item */
+    bool lower_is_set, upper_is_set; /* that bound is the program's choice, and does not follow from the data */
     bool committed;
     Category category;
 

@@ -14,24 +14,35 @@ static int resize(CTI_Type *type, ptrdiff_t lower_bound, ptrdiff_t extent)
     return status;
 }
 
-/* MPI-1 set a struct's bounds with members of the types MPI_LB and MPI_UB. */
-static int apply_bound_markers(Datatype *datatype)
+/* Moves a bound outwards, in the direction of `sign`. A bound that is set outranks those that are not. */
+static void widen(ptrdiff_t *bound, bool *is_set, int sign, ptrdiff_t other, bool other_is_set)
+{
+    const bool further = sign < 0 ? other < *bound : other > *bound;
+    if (other_is_set == *is_set ? further : other_is_set) *bound = other;
+    *is_set |= other_is_set;
+}
+
+/* CTI's types have both bounds set or neither. MPI-1's members of the types MPI_LB and MPI_UB each set only one. */
+static int apply_set_bounds(Datatype *datatype)
 {
     ptrdiff_t lower = 0;
     ptrdiff_t extent = 0;
     CTI_TRY(CTI_Type_extent(datatype->type, &lower, &extent));
     ptrdiff_t upper = lower + extent;
-    bool lower_marked = false;
-    bool upper_marked = false;
+    bool one_sided = false;
     for (size_t i = 0; i < datatype->items.count; i++) {
-        const void *item = datatype->integers.items[1 + i] ? datatype->items.items[i]->object.handle : NULL;
-        const ptrdiff_t at = datatype->addresses.items[i];
-        if (item == MPI_LB && (!lower_marked || at < lower)) lower = at;
-        if (item == MPI_UB && (!upper_marked || at > upper)) upper = at;
-        lower_marked |= item == MPI_LB;
-        upper_marked |= item == MPI_UB;
+        const Datatype *item = datatype->items.items[i];
+        const ptrdiff_t length = datatype->integers.items[1 + i];
+        if (length == 0 || (item->size == 0 && !item->lower_is_set && !item->upper_is_set)) continue;
+        ptrdiff_t first = 0;
+        CTI_TRY(CTI_Type_extent(item->type, &first, &(ptrdiff_t){0}));
+        first += datatype->addresses.items[i];
+        const ptrdiff_t last = first + (length - 1) * item->extent;
+        widen(&lower, &datatype->lower_is_set, -1, first < last ? first : last, item->lower_is_set);
+        widen(&upper, &datatype->upper_is_set, 1, (first < last ? last : first) + item->extent, item->upper_is_set);
+        one_sided |= item->lower_is_set != item->upper_is_set;
     }
-    return lower_marked || upper_marked ? resize(&datatype->type, lower, upper - lower) : MPI_SUCCESS;
+    return one_sided ? resize(&datatype->type, lower, upper - lower) : MPI_SUCCESS;
 }
 
 typedef struct {
@@ -61,7 +72,7 @@ static int build_from_blocks(Datatype *datatype, const Blocks *blocks)
                                                                    datatype->items.items[0]->type, &datatype->type);
     for (size_t i = 0; i < count; i++) blocks->items[i] = datatype->items.items[i]->type;
     CTI_TRY(CTI_Type_struct(count, blocks->lengths, blocks->offsets, blocks->items, &datatype->type));
-    return apply_bound_markers(datatype);
+    return apply_set_bounds(datatype);
 }
 
 static int build_listed(Datatype *datatype)

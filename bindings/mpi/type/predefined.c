@@ -167,6 +167,8 @@ int datatypes_predefine(void)
         CTI_Type bytes = CTI_TYPE_NULL;
         CTI_TRY(CTI_Type_contiguous(opaque[i].size, CTI_BYTE, &bytes));
         CTI_TRY(predefine((Basic){opaque[i].handle, opaque[i].name, bytes, CATEGORY_NONE}, &made));
+        made->lower_is_set = opaque[i].handle == MPI_LB;
+        made->upper_is_set = opaque[i].handle == MPI_UB;
     }
     return MPI_SUCCESS;
 }

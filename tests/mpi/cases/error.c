@@ -73,6 +73,8 @@ static void the_layer_names_what_it_refuses(MPI_Comm comm)
     MPI_Comm freed, stale;
     MPI_Error_string(MPI_File_open(comm, "name", MPI_MODE_RDONLY, MPI_INFO_NULL, &file), text, &value);
     CHECK(strstr(text, "MPI_File_open") && strstr(text, "MPI_ERR_UNSUPPORTED_OPERATION"));
+    MPI_Error_string(MPI_Sendrecv(text, 2, MPI_CHAR, rank, 0, &value, 1, MPI_CHAR, rank, 0, comm, NULL), text, &value);
+    CHECK(strstr(text, "MPI_Sendrecv: a message of 2 bytes") == text);
     MPI_Comm_dup(comm, &freed);
     stale = freed;
     MPI_Comm_free(&freed);
@@ -81,6 +83,26 @@ static void the_layer_names_what_it_refuses(MPI_Comm comm)
     REFUSED(MPI_ERR_TYPE, MPI_Type_size((MPI_Datatype)comm, &value));
     REFUSED(MPI_ERR_ARG, MPI_Comm_size(comm, NULL));
     REFUSED(MPI_ERR_BUFFER, MPI_Bsend(&value, 1, MPI_INT, 0, 0, comm));
+}
+
+static void a_handle_used_twice_harms_nothing(MPI_Comm comm)
+{
+    MPI_Datatype item, stale, pair;
+    MPI_Type_dup(MPI_INT, &item);
+    MPI_Type_contiguous(2, item, &pair);
+    stale = item;
+    MPI_Type_free(&item);
+    REFUSED(MPI_ERR_TYPE, MPI_Type_free(&stale));
+    MPI_Type_free(&pair);
+
+    MPI_Request twice[2];
+    int value = -1, index = -1;
+    MPI_Irecv(&value, 1, MPI_INT, rank, 0, comm, &twice[0]);
+    twice[1] = twice[0];
+    MPI_Send(&rank, 1, MPI_INT, rank, 0, comm);
+    MPI_Waitany(2, twice, &index, MPI_STATUS_IGNORE);
+    CHECK(index == 0 && value == rank);
+    REFUSED(MPI_ERR_REQUEST, MPI_Waitany(2, twice, &index, MPI_STATUS_IGNORE));
 }
 #endif
 
@@ -93,6 +115,7 @@ void error_cases(void)
     a_truncated_message_is_in_its_status(comm);
 #ifdef CTI_MPI_LAYER_H
     the_layer_names_what_it_refuses(comm);
+    a_handle_used_twice_harms_nothing(comm);
 #endif
     a_program_has_its_own_handlers_and_codes(comm);
     MPI_Comm_free(&comm);

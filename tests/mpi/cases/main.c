@@ -47,8 +47,16 @@ static void end_badly(const char *how)
     if (rank == size - 1 && strcmp(how, "bad-rank") == 0) MPI_Send(&rank, 1, MPI_INT, size, 0, WORLD);
     if (rank == size - 1 && strcmp(how, "window") == 0) MPI_Win_create(&rank, 4, 1, MPI_INFO_NULL, WORLD, &window);
     if (rank == size - 1 && strcmp(how, "abort") == 0) MPI_Abort(WORLD, 7);
+    if (rank == size - 1 && strcmp(how, "abort-256") == 0) MPI_Abort(WORLD, 256);
+    if (rank == size - 1 && strcmp(how, "die") == 0) _Exit(3);
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
     MPI_Barrier(WORLD);
+    if (strcmp(how, "die") == 0) {
+        int ended = 0;
+        CHECK(MPI_Finalize() != MPI_SUCCESS);
+        MPI_Finalized(&ended);
+        printf("finalized: %d\n", ended);
+    }
     exit(0);
 }
 

@@ -76,6 +76,28 @@ static void exchanges(int count)
     check_from_left(&status, 2, count);
 }
 
+#if MPI_VERSION >= 5 /* MPICH 4.0 has these calls, but gives them a wrong status */
+static void nonblocking_exchanges(int count)
+{
+    MPI_Request request;
+    MPI_Status status;
+    int index = -1, complete = 0;
+    MPI_Isendrecv(sent, count, MPI_INT, right, 1, received, count, MPI_INT, MPI_ANY_SOURCE, 1, WORLD, &request);
+    MPI_Waitany(1, &request, &index, &status);
+    check_from_left(&status, 1, count);
+    memcpy(received, sent, sizeof sent);
+    MPI_Isendrecv_replace(received, count, MPI_INT, right, 2, left, 2, WORLD, &request);
+    while (!complete) MPI_Test(&request, &complete, &status);
+    check_from_left(&status, 2, count);
+
+    /* Along a line, whose ends have nobody on one side. */
+    const int to = rank + 1 < size ? right : MPI_PROC_NULL, from = rank > 0 ? left : MPI_PROC_NULL;
+    MPI_Isendrecv(sent, count, MPI_INT, to, 3, received, count, MPI_INT, from, 3, WORLD, &request);
+    MPI_Wait(&request, &status);
+    CHECK(status.MPI_SOURCE == from && count_of(&status, MPI_INT) == (rank > 0 ? count : 0));
+}
+#endif
+
 static void nobody_sends_and_receives_nothing(void)
 {
     MPI_Status status;
@@ -98,6 +120,9 @@ void message_cases(void)
         every_mode_delivers(count);
         a_matched_message_is_out_of_reach(count);
         exchanges(count);
+#if MPI_VERSION >= 5
+        nonblocking_exchanges(count);
+#endif
     }
     a_synchronous_send_waits_for_its_receive();
     nobody_sends_and_receives_nothing();

@@ -66,9 +66,27 @@ static void a_freed_send_still_arrives(void)
     MPI_Barrier(WORLD);
 }
 
+static void a_wait_finds_few_requests_among_many_nulls(void)
+{
+    enum { COUNT = 1025 };
+    static MPI_Request requests[COUNT];
+    const int places[] = {0, 127, 128, 384, 385, 1023, 1024};
+    int value = 0, index = 0;
+    for (int i = 0; i < COUNT; i++) requests[i] = MPI_REQUEST_NULL;
+    for (int i = 0; i < 7; i++) {
+        MPI_Irecv(&value, 1, MPI_INT, left, 0, WORLD, &requests[places[i]]);
+        MPI_Send(&i, 1, MPI_INT, right, 0, WORLD);
+        MPI_Waitany(COUNT, requests, &index, MPI_STATUS_IGNORE);
+        CHECK(index == places[i] && value == i);
+    }
+    MPI_Waitany(COUNT, requests, &index, MPI_STATUS_IGNORE);
+    CHECK(index == MPI_UNDEFINED);
+}
+
 void request_cases(void)
 {
     persistent_requests_start_again();
     tests_report_what_is_complete();
     a_freed_send_still_arrives();
+    a_wait_finds_few_requests_among_many_nulls();
 }

@@ -49,6 +49,14 @@ static void constructors_give_their_layouts(void)
 #ifndef OPEN_MPI /* which has dropped MPI-1's names */
     MPI_Type_struct(2, INTS(2, 1), BYTES(0, 20), (MPI_Datatype[]){MPI_INT, MPI_UB}, &type);
     check_layout(type, 5, INTS(0, 1, END));
+    MPI_Type_struct(2, INTS(1, 1), BYTES(0, 20), (MPI_Datatype[]){MPI_INT, MPI_UB}, &inner);
+    MPI_Type_struct(2, INTS(1, 1), BYTES(0, 8), (MPI_Datatype[]){MPI_INT, inner}, &type);
+    check_layout(type, 7, INTS(0, 2, END));
+#ifndef MPICH /* which takes the outer marker, where the standard takes the greatest */
+    MPI_Type_struct(2, INTS(1, 1), BYTES(0, 8), (MPI_Datatype[]){inner, MPI_UB}, &type);
+    check_layout(type, 5, INTS(0, END));
+#endif
+    MPI_Type_free(&inner);
 #endif
 }
 
@@ -93,9 +101,33 @@ static void absolute_addresses_and_partial_items(void)
     MPI_Type_free(&relative);
 }
 
+/* The two buffers have one address, and yet the calls are not in place. */
+static void collectives_from_bottom_to_bottom(void)
+{
+    int in[2 * MOST_RANKS], out[2 * MOST_RANKS] = {0}, twos[MOST_RANKS], places[MOST_RANKS];
+    MPI_Aint address;
+    MPI_Datatype from, to;
+    for (int i = 0; i < 2 * size; i++) in[i] = 100 * rank + i, twos[i / 2] = 2, places[i / 2] = i / 2 * 2;
+    MPI_Get_address(in, &address);
+    MPI_Type_create_hindexed_block(1, 1, &address, MPI_INT, &from);
+    MPI_Get_address(out, &address);
+    MPI_Type_create_hindexed_block(1, 1, &address, MPI_INT, &to);
+    MPI_Type_commit(&from);
+    MPI_Type_commit(&to);
+    MPI_Alltoallv(MPI_BOTTOM, twos, places, from, MPI_BOTTOM, twos, places, to, WORLD);
+    for (int i = 0; i < 2 * size; i++) CHECK(out[i] == 100 * (i / 2) + 2 * rank + i % 2);
+    MPI_Allgather(MPI_BOTTOM, 2, from, MPI_BOTTOM, 2, to, WORLD);
+    for (int i = 0; i < 2 * size; i++) CHECK(out[i] == 100 * (i / 2) + i % 2);
+    MPI_Alltoall(MPI_BOTTOM, 2, from, MPI_BOTTOM, 2, to, WORLD);
+    for (int i = 0; i < 2 * size; i++) CHECK(out[i] == 100 * (i / 2) + 2 * rank + i % 2);
+    MPI_Type_free(&from);
+    MPI_Type_free(&to);
+}
+
 void type_cases(void)
 {
     constructors_give_their_layouts();
     contents_are_the_arguments();
     absolute_addresses_and_partial_items();
+    collectives_from_bottom_to_bottom();
 }

@@ -153,6 +153,12 @@ CTI_MPI_COVERED(int, Irsend,
 CTI_MPI_COVERED(int, Isend,
                 (const void *buf, int count, MPI_Datatype datatype, int peer, int tag, MPI_Comm comm,
                  MPI_Request *request))
+CTI_MPI_COVERED(int, Isendrecv,
+                (const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf,
+                 int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Request *request))
+CTI_MPI_COVERED(int, Isendrecv_replace,
+                (void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag,
+                 MPI_Comm comm, MPI_Request *request))
 CTI_MPI_COVERED(int, Issend,
                 (const void *buf, int count, MPI_Datatype datatype, int peer, int tag, MPI_Comm comm,
                  MPI_Request *request))

@@ -908,13 +908,6 @@ CTI_MPI_UNSUPPORTED(Grequest_complete, MPI_COMM_SELF, (MPI_Request request))
 CTI_MPI_UNSUPPORTED(Grequest_start, MPI_COMM_SELF,
                     (MPI_Grequest_query_function * query_fn, MPI_Grequest_free_function *free_fn,
                      MPI_Grequest_cancel_function *cancel_fn, void *extra_state, MPI_Request *request))
-CTI_MPI_UNSUPPORTED(Isendrecv, comm,
-                    (const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf,
-                     int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm,
-                     MPI_Request *request))
-CTI_MPI_UNSUPPORTED(Isendrecv_replace, comm,
-                    (void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag,
-                     MPI_Comm comm, MPI_Request *request))
 CTI_MPI_UNSUPPORTED(Pack_external, MPI_COMM_SELF,
                     (const char *datarep, const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf,
                      MPI_Aint outsize, MPI_Aint *position))
