@@ -93,8 +93,9 @@ static int write_part(const History *history, cti_writer *out)
     cti_write(out, history->waits.items, header.wait_count * sizeof(HeldWait));
     for (size_t i = 0; i < header.track_count; i++) {
         const Track *track = &history->tracks.items[i];
-        cti_write(out, &(TrackHeader){track->location, track->first, track->start, track->entries.count},
-                  sizeof(TrackHeader));
+        uint64_t start = track->now;
+        for (size_t entry = 0; entry < track->entries.count; entry++) start -= track->entries.items[entry].time;
+        cti_write(out, &(TrackHeader){track->location, track->first, start, track->entries.count}, sizeof(TrackHeader));
         cti_write(out, track->entries.items, track->entries.count * sizeof(Entry));
     }
     return out->status;
@@ -133,7 +134,6 @@ static void drop_old_entries(Track *track)
 {
     const size_t dropped = cti_size_min(track->kept, excess_of(track->entries.count, LEAST_KEPT));
     if (!dropped) return;
-    for (size_t i = 0; i < dropped; i++) track->start += track->entries.items[i].time;
     track->first += (uint32_t)dropped;
     track->entries.count -= dropped;
     track->open = excess_of(track->open, dropped);

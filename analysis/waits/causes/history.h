@@ -27,7 +27,7 @@ typedef struct {
     CTI_ARRAY(Entry) entries;
     uint32_t location;
     uint32_t first; /* the number of entries.items[0]. Numbers count from the location's start, and wrap */
-    uint64_t start; /* when that entry began */
+    uint64_t now;   /* how far the entries reach */
     size_t open;    /* the entries from here on are since the latest call that communicated */
     size_t kept;    /* those from here on are kept for the next epoch */
 } Track;
@@ -61,7 +61,7 @@ typedef struct {
     bool work_is_sampled;
 } History;
 
-/* The caller sets the first four members, zeroes the rest, and afterwards sets each track's start. */
+/* The caller sets the first four members, and zeroes the rest. */
 int history_init(History *history);
 void history_free(History *history);
 

@@ -15,8 +15,8 @@ enum { RECORDS_AT_ONCE = 128 };
 /* Gives the time up to then to the frame. */
 static inline void spend(Path paths[], Thread *thread, const Frame *frame, uint64_t time)
 {
-    const uint64_t spent = excess_of(time, thread->now);
-    thread->now += spent;
+    const uint64_t spent = excess_of(time, thread->track->now);
+    thread->track->now += spent;
     Entry *own = frame->has_entry ? track_entry(thread->track, frame->entry) : NULL;
     if (own)
         own->time += spent;
@@ -257,10 +257,10 @@ static inline int communicate(Replay *replay, Thread *thread, Frame *frame, cons
 static int communicate_from_user(Replay *replay, Thread *thread, uint32_t path, const CTI_Record *record,
                                  const CTI_Record_details *details)
 {
-    Frame call = {.enter = thread->now, .path = path};
+    Frame call = {.enter = thread->track->now, .path = path};
     CTI_TRY(communicate(replay, thread, &call, record, details));
     spend(replay->trace->paths.paths.items, thread, &call, record->time);
-    return call.call ? call_leave(replay, call.call, thread->now) : CTI_SUCCESS;
+    return call.call ? call_leave(replay, call.call, thread->track->now) : CTI_SUCCESS;
 }
 
 static int take_other(Replay *replay, Thread *thread, Frame *frame, const CTI_Record *record,
@@ -286,11 +286,11 @@ static int take_other(Replay *replay, Thread *thread, Frame *frame, const CTI_Re
 static int end_thread(Replay *replay, Thread *thread)
 {
     Results *results = replay->results;
-    const Arrival last = {thread->now, .location = thread->location};
+    const Arrival last = {thread->track->now, .location = thread->location};
     if (!results->has_events || arrives_later(last, results->last_event, replay->processes->by_location))
         results->last_event = last;
     results->has_events = true;
-    results->read_time += thread->now - thread->first_time;
+    results->read_time += thread->track->now - thread->first_time;
     if (!replay->selected[thread->location]) return CTI_SUCCESS;
 
     const uint64_t offset = replay->trace->clocks.offsets.items[thread->process];
@@ -304,7 +304,7 @@ static int end_thread(Replay *replay, Thread *thread)
             CTI_TRY(tally_add(&results->tallies[TALLY_MPI], (Key){thread->location, kind}, thread->in_mpi[kind], 0));
     }
     return tally_add(&results->tallies[TALLY_THREADS], (Key){thread->location, 0},
-                     span_overlap(replay->trace->window, thread->first_time, thread->now), in_mpi);
+                     span_overlap(replay->trace->window, thread->first_time, thread->track->now), in_mpi);
 }
 
 static int next_batch(Thread *thread)
@@ -321,7 +321,7 @@ int thread_open(Replay *replay, Thread *thread)
     CTI_TRY(CTI_Location_reader_open(replay->run->reader, thread->location, records_read, &thread->source));
     CTI_TRY(next_batch(thread));
     if (!thread->source) return CTI_SUCCESS;
-    thread->first_time = thread->now = thread_next_time(thread);
+    thread->first_time = thread->track->now = thread_next_time(thread);
     replay->results->counts.locations_with_offsets += thread->batch->has_clock_offsets;
     return CTI_SUCCESS;
 }

@@ -10,7 +10,7 @@
 
 enum {
     /* A round reads between this many records and twice as many, which keeps its work in the processor's caches. */
-    LEAST_ROUND = 1 << 15,
+    LEAST_ROUND = 24 * 1024,
     ROUND_PER_THREAD = 512,
 
     /* Past this many items in the pools and maps, of about 100 bytes each, the oldest operations are given up. */
@@ -193,7 +193,6 @@ static int start_histories(Replay *replay, uint64_t start)
 {
     for (size_t i = 0; i < replay->threads.count; i++) {
         const Thread *thread = &replay->threads.items[i];
-        thread->track->start = start;
         CTI_TRY(CTI_ARRAY_PUSH(&thread->track->entries,
                                (Entry){PATH_NOT_STARTED, NO_MEETING, excess_of(thread->first_time, start)}));
     }

@@ -122,8 +122,8 @@ typedef struct {
 
     CTI_ARRAY(Frame) frames; /* the first stands for being in no region */
     CTI_ARRAY(uint32_t) teams;
-    uint64_t first_time, now; /* the latter is how far its history reaches */
-    Span span;                /* of its events of all kinds, once it has ended */
+    uint64_t first_time; /* of its records */
+    Span span;           /* of its events of all kinds, once it has ended */
     uint64_t collective_begin;
     bool in_collective;
     uint64_t in_mpi[CALL_KIND_COUNT]; /* the time of MPI calls, by the outermost one's kind */
