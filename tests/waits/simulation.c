@@ -41,6 +41,7 @@ typedef struct {
     rng random;
 } world;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `rank` is declared
 #define EACH_RANK(rank, self) for (process *rank = (self)->ranks; rank < (self)->ranks + (self)->plan.ranks; rank++)
 #define WRITE(kind, rank, ...) (void)OTF2_EvtWriter_##kind((rank)->out, NULL, (rank)->now + (rank)->ahead, __VA_ARGS__)
 

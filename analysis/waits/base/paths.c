@@ -62,7 +62,7 @@ static int write_paths(const Paths *paths, cti_writer *out)
         if (path >= FIRST_REGION_PATH) CTI_TRY(CTI_Reader_region(paths->run->reader, node.label, &region));
         cti_write_u64(out, paths->paths.items[path].key);
         cti_write_u64(out, paths->paths.items[node.parent].key);
-        cti_write_string(out, region ? region->name : fixed_names[path]);
+        cti_write_string(out, path < FIRST_REGION_PATH ? fixed_names[path] : region->name);
     }
     return out->status;
 }

@@ -21,12 +21,14 @@ int tally_merge(Tally *tally, CTI_Group group)
     void *all = NULL;
     size_t size = 0;
     CTI_TRY(CTI_Gatherv_alloc(group, tally->rows.items, tally->rows.count * sizeof(TallyRow), 0, &all, &size));
-    tally_free(tally);
+    Tally sum = {0};
     const TallyRow *rows = all;
     int result = CTI_SUCCESS;
     for (size_t i = 0; i < size / sizeof *rows && result == CTI_SUCCESS; i++)
-        result = tally_add(tally, rows[i].key, rows[i].time, rows[i].extra);
+        result = tally_add(&sum, rows[i].key, rows[i].time, rows[i].extra);
     free(all);
+    tally_free(tally);
+    *tally = sum;
     return result;
 }
 

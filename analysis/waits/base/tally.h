@@ -19,8 +19,10 @@ typedef struct {
     KeyMap positions; /* from 1 */
 } Tally;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `row` is declared
 #define TALLY_EACH(row, tally) \
     for (const TallyRow *row = (tally)->rows.items; row && row < (tally)->rows.items + (tally)->rows.count; row++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* With a key that is new. */
 int tally_add_row(Tally *tally, const TallyRow *row);
