@@ -9,7 +9,7 @@
 
 enum {
     LEAST_EPOCH = 1 << 15, /* entries; so few stay in the processor's caches */
-    EPOCH_PER_THREAD = 512,
+    EPOCH_PER_THREAD = 128,
     LONG_EPOCH_FACTOR = 4, /* for the first, which is all of a small trace, and for all in a search of all causes */
     KEPT_PARTS = 5,        /* one part in so many of an epoch is kept for the next */
     LEAST_KEPT = 128,      /* entries of each thread, since one that waits for long adds none meanwhile */

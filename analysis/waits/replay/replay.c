@@ -11,7 +11,7 @@
 enum {
     /* A round reads between this many records and twice as many, which keeps its work in the processor's caches. */
     LEAST_ROUND = 24 * 1024,
-    ROUND_PER_THREAD = 512,
+    ROUND_PER_THREAD = 256,
 
     /* Past this many items in the pools and maps, of about 100 bytes each, the oldest operations are given up. */
     LEAST_PENDING_LIMIT = 1200000,
