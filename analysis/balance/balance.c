@@ -6,6 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* Exclusive times that are differences of stored ones leave about this share where they should be 0. */
+static const double rounding = 1e-9;
+
 ClassTimes balance_classes(const Run *run, size_t location, const CTI_Location_summary *summary)
 {
     const bool is_main = is_main_thread(run_location(run, location));
@@ -35,7 +38,10 @@ static int add_location(Run *run, void *state, size_t index, const CTI_Location_
     const CTI_Location *location = run_location(run, index);
     const ClassTimes times = balance_classes(run, index, summary);
     Load load = {index, summary->first_time - (run->offsets ? run->offsets[index] : 0),
-                 .outside = is_main_thread(location) ? (double)times.outside : 0};
+                 .outside = is_main_thread(location) ? (double)times.outside : 0,
+                 .is_cut_short = summary->damage != NULL};
+    for (const CTI_Profile_row *row = summary->rows; row < summary->rows + summary->row_count; row++)
+        if (run->regions.items[row->region].wraps_thread) load.wrapped = (double)row->exclusive;
     for (size_t i = 0; i < CLASS_SLOTS; i++) load.time[i] = (double)times.time[i];
     CTI_TRY(CTI_ARRAY_PUSH(&balance->loads, load));
     if (location->kind != CTI_LOCATION_CPU || is_main_thread(location)) return CTI_SUCCESS;
@@ -43,7 +49,8 @@ static int add_location(Run *run, void *state, size_t index, const CTI_Location_
     CTI_TRY(CTI_ARRAY_RESERVE(&balance->ran_on_worker, run->regions.count));
     balance->ran_on_worker.count = run->regions.count;
     for (const CTI_Profile_row *row = summary->rows; row < summary->rows + summary->row_count; row++)
-        if (row->exclusive > 0 && region_class(&run->regions.items[row->region], false) != CTI_CLASS_IDLE)
+        if (row->exclusive > rounding * times.total &&
+            region_class(&run->regions.items[row->region], false) != CTI_CLASS_IDLE)
             balance->ran_on_worker.items[row->region] = true;
     return CTI_SUCCESS;
 }
@@ -67,7 +74,9 @@ static int gather_worker_regions(const Run *run, Balance *balance)
 static void add_load(LoadSum *sum, const Load *load)
 {
     sum->locations++;
+    sum->cut_short += load->is_cut_short;
     sum->outside += load->outside;
+    sum->wrapped += load->wrapped;
     sum->total += load_total(load->time);
     for (size_t i = 0; i < CLASS_SLOTS; i++) sum->time[i] += load->time[i];
 }
@@ -119,14 +128,18 @@ double load_work(const double time[CLASS_SLOTS])
     return work;
 }
 
+bool balance_runs_on_workers(const Balance *balance, const char *region)
+{
+    return cti_names_find(&balance->worker_regions, region) != CTI_ABSENT;
+}
+
 /* Any rank could have shared a region that only main threads run. Teams and GPUs differ in size and purpose, so there
  * only those that ran it are compared. The region around threads mixes work with idle time if there are workers. */
 RegionBalance balance_of_region(const Run *run, const CTI_Region_statistics *region)
 {
     const Balance *balance = run_state(run, &balance_module);
     const CTI_Location_kind kind = flat_kind(run, region);
-    const bool on_main_threads =
-        kind == CTI_LOCATION_CPU && cti_names_find(&balance->worker_regions, region->name) == CTI_ABSENT;
+    const bool on_main_threads = kind == CTI_LOCATION_CPU && !balance_runs_on_workers(balance, region->name);
     RegionBalance result = {.peers = on_main_threads ? balance->main_threads.locations : region->locations};
     if (!run->scale.ticks_per_second || kind == CTI_LOCATION_METRIC || result.peers < region->locations ||
         !class_is_work(run_class_of(run, region)) || run->metric->combination != CTI_COMBINE_SUM)

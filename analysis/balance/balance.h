@@ -18,13 +18,15 @@ typedef struct {
     size_t location;
     uint64_t first_time;
     double time[CLASS_SLOTS];
-    double outside; /* the part of its computation that is in no region */
+    double outside;    /* the part of its computation that is in no region */
+    double wrapped;    /* its own time in the region that wraps its thread */
+    bool is_cut_short; /* by damage, so that its totals compare with no other's */
 } Load;
 
 typedef struct {
-    size_t locations;
+    size_t locations, cut_short;
     double time[CLASS_SLOTS];
-    double outside, total;
+    double outside, wrapped, total;
 } LoadSum;
 
 typedef struct {
@@ -49,6 +51,8 @@ bool class_is_work(CTI_Class time_class);
 
 /* The sum of those classes. */
 double load_work(const double time[CLASS_SLOTS]);
+
+bool balance_runs_on_workers(const Balance *balance, const char *region);
 
 /* A region's maximum against the locations that could have shared its work. */
 typedef struct {

@@ -14,7 +14,8 @@ static const double agreement = 0.9;
 Number percent_text(double share)
 {
     Number number;
-    (void)snprintf(number.text, sizeof number.text, "%.*f%%", share < 0.0995, 100 * share);
+    const bool is_nearly_all = share >= 0.995 && share < 1 - least_share;
+    (void)snprintf(number.text, sizeof number.text, "%.*f%%", share < 0.0995 || is_nearly_all, 100 * share);
     return number;
 }
 
@@ -70,12 +71,15 @@ static void find_costliest(const Evidence *evidence, CTI_Location_kind kind)
     }
 }
 
-static void add_main_thread_finding(const Evidence *evidence, Finding finding, double time)
+/* `time` is a part of the total of some main threads. */
+static void add_main_thread_finding(const Evidence *evidence, Finding finding, double time, const LoadSum *threads)
 {
     Run *run = evidence->run;
-    const LoadSum *main_threads = &evidence->balance->main_threads;
-    finding.share = cell_real(time / main_threads->total);
-    finding.share_of = main_threads->locations > 1 ? "the main threads' time" : "the main thread's time";
+    finding.share = cell_real(time / threads->total);
+    finding.share_of = threads->locations > 1 ? "the main threads' time" : "the main thread's time";
+    if (threads->locations < evidence->balance->main_threads.locations)
+        finding.share_of =
+            run_format(run, "%s on the %s with workers", finding.share_of, counted(threads->locations, "rank").text);
     finding.kind = "cpu";
     finding.text = run_format(run, "%s for %s of %s%s%s", finding.text, percent_text(finding.share.real).text,
                               finding.share_of, finding.region ? ", most of all in " : "",
@@ -85,30 +89,41 @@ static void add_main_thread_finding(const Evidence *evidence, Finding finding, d
 
 static void find_device_wait(const Evidence *evidence)
 {
-    const double time = evidence->balance->main_threads.time[CTI_CLASS_DEVICE_WAIT];
-    if (time <= SUBSTANTIAL * evidence->balance->main_threads.total) return;
+    const LoadSum *main_threads = &evidence->balance->main_threads;
+    const double time = main_threads->time[CTI_CLASS_DEVICE_WAIT];
+    if (time <= SUBSTANTIAL * main_threads->total) return;
     const CTI_Region_statistics *region = costliest_region(evidence, 1U << CTI_CLASS_DEVICE_WAIT);
     add_main_thread_finding(
         evidence,
         (Finding){"device", "The host waits for a device", cell_real(time), .region = region ? region->name : NULL},
-        time);
+        time, main_threads);
 }
 
-/* The time for which each rank's busiest worker is not idle, summed over ranks. */
-static int sum_team_times(const Evidence *evidence, double *sum)
+static double busy_time(const Load *load)
+{
+    return load_total(load->time) - load->time[CTI_CLASS_IDLE];
+}
+
+/* Sums up the main threads that have workers, and the time for which even the busiest of each one's is idle. */
+static int sum_teams(const Evidence *evidence, LoadSum *main_threads, double *idle)
 {
     const Load *loads = evidence->balance->loads.items;
-    cti_map busiest = {0};
+    cti_map busiest = {0}; /* for each rank, an index of loads */
     int result = CTI_SUCCESS;
     for (size_t i = 0; i < evidence->balance->loads.count && result == CTI_SUCCESS; i++) {
         const CTI_Location *location = run_location(evidence->run, loads[i].location);
         if (location->kind != CTI_LOCATION_CPU || is_main_thread(location)) continue;
         const size_t other = cti_map_get(&busiest, (uint64_t)location->rank);
-        const double most = other == CTI_ABSENT ? 0 : load_total(loads[other].time) - loads[other].time[CTI_CLASS_IDLE];
-        const double own = load_total(loads[i].time) - loads[i].time[CTI_CLASS_IDLE];
-        if (own <= most) continue;
-        *sum += own - most;
-        result = cti_map_put(&busiest, (uint64_t)location->rank, i);
+        if (other == CTI_ABSENT || busy_time(&loads[i]) > busy_time(&loads[other]))
+            result = cti_map_put(&busiest, (uint64_t)location->rank, i);
+    }
+    for (size_t i = 0; i < evidence->balance->loads.count; i++) {
+        const CTI_Location *location = run_location(evidence->run, loads[i].location);
+        const size_t worker = cti_map_get(&busiest, (uint64_t)location->rank);
+        if (!is_main_thread(location) || worker == CTI_ABSENT) continue;
+        main_threads->locations++;
+        main_threads->total += load_total(loads[i].time);
+        *idle += load_total(loads[i].time) - busy_time(&loads[worker]);
     }
     cti_map_free(&busiest);
     return result;
@@ -120,37 +135,37 @@ static int find_serial(Evidence *evidence)
 {
     const Balance *balance = evidence->balance;
     const LoadSum *workers = &balance->workers;
-    if (!workers->locations || !balance->main_threads.locations) return CTI_SUCCESS;
+    if (!workers->locations || balance->kinds[CTI_LOCATION_CPU].cut_short) return CTI_SUCCESS;
     /* The regions that workers run hold all of their time, and the rest of these regions' is the main threads'. */
     double shared = workers->time[CTI_CLASS_IDLE] - workers->total;
-    evidence->serial_work = load_work(balance->main_threads.time) + load_work(workers->time);
+    const double in_no_region = balance->main_threads.outside + balance->main_threads.wrapped;
     const char *costliest = NULL;
     for (size_t i = 0; i < evidence->regions.count; i++) {
         const CTI_Region_statistics *region = evidence->regions.items[i];
         if (flat_kind(evidence->run, region) != CTI_LOCATION_CPU) continue;
-        const CTI_Class time_class = run_class_of(evidence->run, region);
-        if (cti_names_find(&balance->worker_regions, region->name) != CTI_ABSENT) {
-            shared += CTI_Amount_to_double(region->exclusive.sum);
-            if (class_is_work(time_class)) evidence->serial_work -= CTI_Amount_to_double(region->exclusive.sum);
-        } else if (!costliest && region->locations <= balance->main_threads.locations && time_class != CTI_CLASS_IDLE) {
+        const double time = CTI_Amount_to_double(region->exclusive.sum);
+        if (balance_runs_on_workers(balance, region->name))
+            shared += time;
+        else if (!costliest && time > in_no_region && run_class_of(evidence->run, region) != CTI_CLASS_IDLE &&
+                 !region_wraps_thread(region->name))
             costliest = region->name;
-        }
     }
 
-    double in_teams = 0;
-    CTI_TRY(sum_team_times(evidence, &in_teams));
-    const double idle = balance->main_threads.total - in_teams;
-    const double serial = balance->main_threads.total - shared;
-    const bool agree = fmin(idle, serial) >= agreement * fmax(idle, serial);
+    LoadSum main_threads = {0};
+    double idle = 0;
+    CTI_TRY(sum_teams(evidence, &main_threads, &idle));
+    const double serial = main_threads.total - shared;
+    const bool agree = main_threads.locations == balance->main_threads.locations &&
+                       fmin(idle, serial) >= agreement * fmax(idle, serial);
     const double time = agree ? serial : idle;
-    if (time <= SUBSTANTIAL * balance->main_threads.total) return CTI_SUCCESS;
+    if (!main_threads.locations || time <= SUBSTANTIAL * main_threads.total) return CTI_SUCCESS;
     evidence->has_idle_workers = true;
-    const Cell lost = cell_real(time * (double)workers->locations / (double)balance->main_threads.locations);
+    const Cell lost = cell_real(time * (double)workers->locations / (double)main_threads.locations);
     add_main_thread_finding(evidence,
                             (Finding){"serial",
                                       agree ? "Serial: worker threads are idle" : "Each worker thread is idle", lost,
                                       .region = agree ? costliest : NULL},
-                            time);
+                            time, &main_threads);
     return CTI_SUCCESS;
 }
 
@@ -162,8 +177,8 @@ static int find_all(Evidence *evidence)
         CTI_TRY(find_serial(evidence));
         find_device_wait(evidence);
         CTI_TRY(find_late_rank(evidence));
-        CTI_TRY(find_imbalance(evidence));
         CTI_TRY(find_long_startup(evidence));
+        CTI_TRY(find_imbalance(evidence));
     }
     for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) {
         if (evidence->balance->kinds[kind].total <= 0) continue;

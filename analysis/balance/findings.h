@@ -12,7 +12,6 @@ typedef struct {
     Run *run;
     const Balance *balance;
     RegionList regions; /* by descending exclusive amount */
-    double serial_work; /* the main threads' work in regions that no worker runs, summed */
     bool has_idle_workers;
 } Evidence;
 

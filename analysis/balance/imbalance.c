@@ -13,7 +13,12 @@ typedef struct {
     int rank;
     bool is_main;
     double work, waiting;
+    double known_serial; /* of a main thread: the work that is in none of the program's regions */
 } Peer;
+
+typedef struct {
+    double least, most;
+} Bounds;
 
 typedef CTI_ARRAY(Peer) Peers;
 
@@ -47,10 +52,13 @@ static int list_peers(const Evidence *evidence, Group group, Peers *peers)
     for (size_t i = 0; i < evidence->balance->loads.count; i++) {
         const Load *load = &evidence->balance->loads.items[i];
         const CTI_Location *location = run_location(evidence->run, load->location);
-        if (!belongs(location, group)) continue;
-        Peer peer = {load->location, location->rank, is_main_thread(location),
+        if (!belongs(location, group) || load->is_cut_short) continue;
+        Peer peer = {load->location,
+                     location->rank,
+                     is_main_thread(location),
                      load_work(load->time) + (group == AMONG_RANKS ? load->time[CTI_CLASS_IDLE] : 0),
-                     load->time[CTI_CLASS_POINT_TO_POINT] + load->time[CTI_CLASS_COLLECTIVE]};
+                     load->time[CTI_CLASS_POINT_TO_POINT] + load->time[CTI_CLASS_COLLECTIVE],
+                     load->outside + load->wrapped};
         CTI_TRY(CTI_ARRAY_PUSH(peers, peer));
     }
     if (peers->count && group != AMONG_RANKS) qsort(peers->items, peers->count, sizeof(Peer), compare_by_rank);
@@ -80,29 +88,56 @@ static Verdict weigh(const Peer peers[], size_t count)
     return verdict;
 }
 
-/* A main thread's serial work is no part of its team's. That is known for all main threads together, so where there
- * are several, each is taken to have no more work in its team than its busiest worker. */
-static Verdict weigh_team(const Evidence *evidence, Peer team[], size_t count)
+/* The work of any one main thread in regions that no worker runs. The statistics of those regions bound it, closely if
+ * the ranks are alike, and exactly if there is one. */
+static Bounds bound_serial_work(const Evidence *evidence)
 {
-    double busiest_worker = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!team[i].is_main) busiest_worker = fmax(busiest_worker, team[i].work);
+    const size_t ranks = evidence->balance->main_threads.locations;
+    Bounds serial = {0, 0};
+    for (size_t i = 0; i < evidence->regions.count; i++) {
+        const CTI_Region_statistics *region = evidence->regions.items[i];
+        if (flat_kind(evidence->run, region) != CTI_LOCATION_CPU || region_wraps_thread(region->name) ||
+            !class_is_work(run_class_of(evidence->run, region)) ||
+            balance_runs_on_workers(evidence->balance, region->name))
+            continue;
+        const double most = CTI_Amount_to_double(region->exclusive.max);
+        const double left_by_others = CTI_Amount_to_double(region->exclusive.sum) - ((double)ranks - 1) * most;
+        serial.least +=
+            fmax(left_by_others, region->locations < ranks ? 0 : CTI_Amount_to_double(region->exclusive.min));
+        serial.most += most;
+    }
+    return serial;
+}
+
+/* A main thread's serial work is no part of its team's, and nor is what it does while all workers are idle. Within what
+ * that allows, it is taken to work as long as the busiest worker. */
+static Verdict weigh_team(Peer team[], size_t count, Bounds serial)
+{
+    double busiest = 0;
+    double longest = 0;
+    for (const Peer *peer = team; peer < team + count; peer++) {
+        if (peer->is_main) continue;
+        busiest = fmax(busiest, peer->work);
+        longest = fmax(longest, peer->work + peer->waiting);
+    }
     for (Peer *peer = team; peer < team + count; peer++) {
         if (!peer->is_main) continue;
-        const double parallel = peer->work - evidence->serial_work;
-        const bool is_known = evidence->balance->main_threads.locations == 1 && parallel > NOTICEABLE * peer->work;
-        peer->work = is_known ? parallel : fmin(peer->work, busiest_worker);
+        const double in_regions = peer->work - peer->known_serial;
+        const Bounds parallel = {in_regions - serial.most, fmin(in_regions - serial.least, longest)};
+        const bool shares_regions = parallel.most > NOTICEABLE * peer->work;
+        peer->work = shares_regions ? fmin(fmax(busiest, parallel.least), parallel.most) : fmin(peer->work, busiest);
     }
     return weigh(team, count);
 }
 
 static Verdict weigh_worst_team(const Evidence *evidence, Peers *peers)
 {
+    const Bounds serial = bound_serial_work(evidence);
     Verdict worst = {0};
     for (size_t first = 0, end = 0; first < peers->count; first = end) {
         while (end < peers->count && peers->items[end].rank == peers->items[first].rank) end++;
         if (end - first < 2) continue;
-        const Verdict team = weigh_team(evidence, &peers->items[first], end - first);
+        const Verdict team = weigh_team(&peers->items[first], end - first, serial);
         if (!worst.count || team.most - team.mean > worst.most - worst.mean) worst = team;
     }
     return worst;
@@ -135,7 +170,8 @@ static void say_uneven(const Evidence *evidence, Group group, Verdict verdict)
                                    .location = tied == 1 ? cell_location(run, slowest->location) : (Cell){0}});
 }
 
-/* Uneven totals cannot explain the waiting of the location that waits least. */
+/* Uneven totals cannot explain the waiting of the location that waits least. A main thread that waits where workers do,
+ * as in an OpenMP barrier, waits for its team and not for another rank. */
 static bool find_waiting(const Evidence *evidence, Group group, const Peers *peers, bool uneven)
 {
     Run *run = evidence->run;
@@ -146,18 +182,26 @@ static bool find_waiting(const Evidence *evidence, Group group, const Peers *pee
         least = fmin(least, peers->items[i].waiting);
         count++;
     }
+    const char *costliest = NULL;
+    for (size_t i = 0; i < evidence->regions.count; i++) {
+        const CTI_Region_statistics *region = evidence->regions.items[i];
+        const CTI_Class time_class = run_class_of(run, region);
+        if (flat_kind(run, region) != CTI_LOCATION_CPU ||
+            (time_class != CTI_CLASS_POINT_TO_POINT && time_class != CTI_CLASS_COLLECTIVE))
+            continue;
+        const bool in_teams = balance_runs_on_workers(evidence->balance, region->name);
+        if (in_teams && group == AMONG_RANKS) least -= CTI_Amount_to_double(region->exclusive.max);
+        if (!costliest && in_teams == (group == AMONG_THREADS)) costliest = region->name;
+    }
     const double share = least / evidence->balance->run_length;
-    if (!count || share < SUBSTANTIAL) return false;
-    const CTI_Region_statistics *region =
-        group == AMONG_RANKS ? costliest_region(evidence, 1U << CTI_CLASS_POINT_TO_POINT | 1U << CTI_CLASS_COLLECTIVE)
-                             : NULL;
-    const char *text = run_format(run, "%s: every %s waits or communicates for at least %s of the run%s%s%s",
-                                  uneven ? "Waiting" : "Even in total only",
-                                  group == AMONG_RANKS ? "rank" : "worker thread", percent_text(share).text,
-                                  region ? ", most of all in " : "", region ? run_short_name(run, region->name) : "",
-                                  uneven ? "" : ", so the slow one may change from step to step");
+    if (!count || !costliest || share < SUBSTANTIAL) return false;
+    const char *text =
+        run_format(run, "%s: every %s waits or communicates for at least %s of the run, most of all in %s%s",
+                   uneven ? "Waiting" : "Even in total only", group == AMONG_RANKS ? "rank" : "worker thread",
+                   percent_text(share).text, run_short_name(run, costliest),
+                   uneven ? "" : ". Either such calls are costly, or the slow one changes from step to step");
     run_add_finding(run, (Finding){"waiting", text, cell_real(least * (double)count), cell_real(share), "the run",
-                                   "cpu", .region = region ? region->name : NULL});
+                                   "cpu", .region = costliest});
     return true;
 }
 

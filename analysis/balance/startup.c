@@ -110,7 +110,8 @@ static int find_late_arrival(const Evidence *evidence, Ranked ranked[], size_t c
 {
     Run *run = evidence->run;
     const double noticeable = NOTICEABLE * evidence->balance->run_length;
-    if (measure_main_threads(evidence, false, ranked) > 1) return CTI_SUCCESS;
+    if (evidence->balance->main_threads.cut_short || measure_main_threads(evidence, false, ranked) > 1)
+        return CTI_SUCCESS;
     qsort(ranked, count, sizeof *ranked, compare_descending);
     Call own = {0};
     Call other = {0};

@@ -14,9 +14,14 @@ void *run_state(const Run *run, const Module *module)
     return NULL;
 }
 
+bool region_wraps_thread(const char *name)
+{
+    return strcmp(name, ".TAU application") == 0;
+}
+
 static RunRegion describe_region(const char *name, CTI_Class given)
 {
-    return (RunRegion){name, CTI_Class_of_region(name, given), .wraps_thread = strcmp(name, ".TAU application") == 0};
+    return (RunRegion){name, CTI_Class_of_region(name, given), .wraps_thread = region_wraps_thread(name)};
 }
 
 int run_learn_regions(Run *run)

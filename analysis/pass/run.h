@@ -20,7 +20,7 @@ enum { CLASS_SLOTS = CTI_CLASS_DEVICE_WAIT + 1 };
 typedef struct {
     const char *name;
     CTI_Class time_class; /* on a main thread; see run_class */
-    bool wraps_thread;    /* the measurement system puts it around each thread's whole life */
+    bool wraps_thread;    /* see region_wraps_thread */
     bool shown;           /* by the options "include" and "exclude" */
 } RunRegion;
 
@@ -86,8 +86,10 @@ static inline bool is_main_thread(const CTI_Location *location)
     return location->kind == CTI_LOCATION_CPU && location->number_in_process == 0;
 }
 
-/* A region's class on a location. Own time in the region around a thread is work on a main thread, and idle elsewhere.
- */
+/* Whether the measurement system puts this region around each thread's whole life. */
+bool region_wraps_thread(const char *name);
+
+/* A region's class on a location. Own time in one that wraps a thread is work on a main thread, and idle elsewhere. */
 static inline CTI_Class region_class(const RunRegion *region, bool on_main_thread)
 {
     return region->wraps_thread && !on_main_thread ? CTI_CLASS_IDLE : region->time_class;

@@ -90,6 +90,50 @@ Test(findings, threads_compare_within_their_team)
     assert_same_text(field(real("public/otf2/casita-ompt-nested"), "balance", "location_label"), "rank 0 thread 2");
 }
 
+Test(findings, a_main_thread_compares_with_its_team_among_several_ranks_too)
+{
+    const char *early = ROW("loop", 400) ROW("pthread_barrier_wait", 600);
+    const char *slow = ROW("loop", 1000);
+    const char *slow_main = ROW("setup", 700) ROW("loop", 1000);
+    const char *early_main = ROW("setup", 700) ROW("loop", 400) ROW("pthread_barrier_wait", 600);
+    assert_contains(OUTPUT("profile", tau_threads(3, LIST(slow_main, early, early, slow_main, early, early))),
+                    "Slowest in a team: rank 0 thread 0 works 1.00 ms (mean 600 us)");
+    assert_contains(OUTPUT("profile", tau_threads(3, LIST(early_main, slow, early, early_main, slow, early))),
+                    "Slowest in a team: rank 0 thread 1 works 1.00 ms (mean 600 us)");
+}
+
+Test(findings, a_barrier_of_threads_is_no_waiting_among_ranks)
+{
+    const char *thread = ROW("loop", 400) ROW("pthread_barrier_wait", 600);
+    yajl_val findings = findings_of(tau_threads(2, LIST(thread, thread, thread, thread)));
+    assert_same_text(verdicts(findings), "waiting even ");
+    assert_contains(field(findings, "waiting", "text"), "every worker thread");
+    assert_same_text(field(findings, "waiting", "region"), "pthread_barrier_wait");
+    assert_same_text(verdicts(real("cube/pycubexr-btmz-checksum")), "waiting serial even ");
+}
+
+Test(findings, ranks_without_workers_make_no_worker_idle)
+{
+    const char *alone = "1 cpu +run@0 -run@1000";
+    assert_same_text(
+        verdicts(findings_of(written_trace(LIST("0 cpu +run@0 -run@1000", "0 cpu +run@0 -run@1000", alone)))), "even ");
+    yajl_val findings = findings_of(written_trace(LIST("0 cpu +run@0 -run@1000", "0 cpu +run@0 -run@400", alone)));
+    assert_same_text(field(findings, "serial", "text"),
+                     "Each worker thread is idle for 60% of the main thread's time on the 1 rank with workers.");
+}
+
+Test(findings, a_file_that_is_cut_short_makes_no_other_rank_slow)
+{
+    const run_result result = CTI("profile", "--format=json", shared_path("data/cases/damaged/cut-short"));
+    assert_same_text(verdicts(json_at(json_parse(assert_status(result, 3).out), "findings")), "");
+}
+
+Test(findings, nearly_all_is_not_rounded_to_all)
+{
+    assert_contains(OUTPUT("profile", tau_profiles(LIST(ROW("solve", 997) ROW("MPI_Barrier()", 3)))),
+                    "99.7% computation, 0.3% collective");
+}
+
 Test(findings, streams_of_one_rank_are_not_compared_and_the_host_waits_for_them)
 {
     yajl_val findings = findings_of(
@@ -126,6 +170,13 @@ Test(findings, a_workers_own_time_in_the_region_around_it_is_idle)
     findings = real("public/tau/tau2-taudb-parse");
     assert_same_text(verdicts(findings), "serial ");
     assert_contains(field(findings, "serial", "text"), "58% of the main thread's time");
+}
+
+Test(findings, serial_time_in_no_region_is_not_blamed_on_a_small_one)
+{
+    const char *main_thread = ROW(".TAU application", 590) ROW("setup", 10) ROW("loop", 400);
+    assert_same_text(field(findings_of(tau_threads(2, LIST(main_thread, ROW("loop", 400)))), "serial", "region"),
+                     "null");
 }
 
 Test(findings, busy_workers_with_other_regions_are_not_serial)
