@@ -19,9 +19,7 @@ analysis_sources = files(
   'timeline/timeline.c',
   'traffic/matrix.c', 'traffic/traffic.c',
 )
-if import('fs').exists('waits/meson.build')
-  subdir('waits')
-endif
+subdir('waits')
 
 analysis_archive = static_library(
   'cti-analysis-internal',
