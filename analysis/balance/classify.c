@@ -9,7 +9,6 @@ static int add_location(Run *run, void *state, size_t location, const CTI_Locati
 {
     Classified own = {location, run_location(run, location)->kind, CTI_CLASS_OTHER,
                       balance_classes(run, location, summary)};
-    if (own.kind == CTI_LOCATION_METRIC) return CTI_SUCCESS;
     long double most = 0;
     for (CTI_Class each = 0; CTI_Class_name(each); each = CTI_Class_next(each)) {
         if (own.times.time[each] <= most) continue;
@@ -100,14 +99,19 @@ static void add_classes(const Classes *classes, CTI_Location_kind kind, CTI_Tabl
     }
 }
 
-static void add_regions(const Run *run, CTI_Location_kind kind, CTI_Table table)
+static int publish_regions(const Run *run)
 {
-    CTI_Statistics statistics = flat_statistics(run, kind);
-    for (size_t i = 0; !run->round && i < CTI_Statistics_region_count(statistics); i++) {
-        const CTI_Region_statistics *region = CTI_Statistics_region(statistics, i, 0);
+    CTI_Table table = RUN_TABLE(run, "classify.regions", TEXT("region"), CLASS("class"), TEXT("kind"));
+    RegionList regions = {0};
+    const int result = run->round ? CTI_SUCCESS : flat_sort(run, SORT_REGION, &regions);
+    for (size_t i = 0; i < regions.count; i++) {
+        const CTI_Region_statistics *region = regions.items[i];
         if (run_shows(run, region->name))
-            TABLE_ROW(table, cell_text(region->name), cell_class(run_class_of(run, region)), cell_kind(kind));
+            TABLE_ROW(table, cell_text(region->name), cell_class(run_class_of(run, region)),
+                      cell_kind(flat_kind(run, region)));
     }
+    free((void *)regions.items);
+    return result;
 }
 
 static int publish(Run *run, void *state)
@@ -123,13 +127,11 @@ static int publish(Run *run, void *state)
     CTI_Table totals =
         RUN_TABLE(run, "classify.classes", CLASS("class"), AMOUNT("exclusive"), SHARE("share"), COUNT("locations"),
                   TEXT("members"), TEXT("kind"), TEXT("members_label"), DISPLAY("title", CTI_COLUMN_TEXT));
-    CTI_Table regions = RUN_TABLE(run, "classify.regions", TEXT("region"), CLASS("class"), TEXT("kind"));
+    CTI_TRY(publish_regions(run));
     CTI_Id_range *ranges = calloc(classes->locations.count + 1, sizeof *ranges);
     if (!ranges) return CTI_OUT_OF_MEMORY();
-    for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) {
-        add_classes(classes, kind, totals, ranges);
-        add_regions(run, kind, regions);
-    }
+    for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++)
+        if (kind != CTI_LOCATION_METRIC) add_classes(classes, kind, totals, ranges);
     free(ranges);
     return CTI_SUCCESS;
 }

@@ -1,4 +1,4 @@
-/* Each location's exclusive amount by class, exactly. Metric locations are left out. */
+/* Each location's exclusive amount by class, exactly. */
 #ifndef ANALYSIS_BALANCE_CLASSIFY_H
 #define ANALYSIS_BALANCE_CLASSIFY_H
 

@@ -45,8 +45,9 @@ Test(kinds, cpu_and_gpu_time_are_never_added_up)
     assert_same_text(json_text_at(json, "totals/1/total"), "40");
     json = JSON("classify", folder);
     assert_same_text(json_text_at(json, "classes/0/exclusive"), "200");
-    assert_same_text(json_text_at(json, "classes/7/kind"), "gpu");
-    assert_same_text(json_text_at(json, "classes/7/share"), "1");
+    cr_assert_eq(json_at(json, "classes")->u.array.len, 7);
+    assert_same_text(json_text_at(json, "classes_by_kind/7/kind"), "gpu");
+    assert_same_text(json_text_at(json, "classes_by_kind/7/share"), "1");
     assert_same_text(
         sheet_lines(sheet_parse(CSV("hist", "--bins=1", "--include=copy", folder)), LIST("kind", "low", "count")),
         "cpu,20,1\ngpu,30,1\n");
@@ -72,6 +73,14 @@ Test(kinds, metric_locations_stay_out_of_clusters)
     assert_same_text(sheet_lines(sheet_parse(CSV("cluster", folder)), LIST("location")), "0\n1\n3\n4\n5\n");
     assert_contains(OUTPUT("cluster", "--kind=metric", folder), "nothing to cluster");
     cr_assert_eq(sheet_parse(CSV("cluster", shared_path("data/public/otf2/fastotf2-mi300"))).rows, 3);
+}
+
+Test(kinds, classify_lists_every_location_and_its_regions_by_name)
+{
+    yajl_val json = JSON("classify", mixed_trace());
+    cr_assert_eq(json_at(json, "locations")->u.array.len, 6);
+    assert_same_text(json_text_at(json, "locations/2/class"), "other");
+    assert_same_text(json_text_at(json, "regions/2/region"), "kernel");
 }
 
 static void assert_one_duration(const char *folder, const char *window)

@@ -8,8 +8,7 @@ enum { HELP_WIDTH = 80, VERB_INDENT = 14, OPTION_INDENT = 26 };
 const char help_introduction[] =
     "cti shows where the time went in a parallel run, and which rank is slow. PATH is an OTF2 or Cube file, or a "
     "folder with an OTF2 archive, TAU profiles, TAU traces or a Cube profile. Alone, cti reads it on every core; under "
-    "mpirun or "
-    "srun, on every rank. The result is the same.";
+    "mpirun or srun, on every rank. The result is the same.";
 
 /* Ends a line that already holds `used` columns with text at an indent. */
 static void print_beside(FILE *out, int used, int indent, const char *text)

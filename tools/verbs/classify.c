@@ -27,6 +27,7 @@ static int print(const Input *input)
     print_table(&document, table, (Layout){"locations", .people = columns}, most);
     result_note_omitted(&document, table, most, "location");
     print_table(&document, input_table(input, "classify.regions"), (Layout){.key = "regions"}, SIZE_MAX);
+    print_table(&document, input_table(input, "classify.classes"), (Layout){.key = "classes_by_kind"}, SIZE_MAX);
     return result_close(input, &document);
 }
 

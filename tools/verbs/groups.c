@@ -68,6 +68,11 @@ void print_classes(Document *document, CTI_Analysis analysis, const char *kind_t
     const Column *columns = PEOPLE(SHOW_AS("kind", kind_title, AS_LABEL, 0), SHOW("class", "Class", 0),
                                    SHOW("exclusive", "Total", 0), SHOW("share", "Share", 0), BAR("share", 1),
                                    SHOW("locations", "Largest on", 0), SHOW("members", "Locations", 2));
-    print_table(document, CTI_Analysis_table(analysis, "classify.classes"),
-                (Layout){"classes", columns, omit_empty_class, .arg = &(Members){.cell = 6}}, SIZE_MAX);
+    CTI_Table table = CTI_Analysis_table(analysis, "classify.classes");
+    print_table(document, table, (Layout){NULL, columns, omit_empty_class, .arg = &(Members){.cell = 6}}, SIZE_MAX);
+
+    /* Programs look these rows up by class, so they get one for each: the first kind's. */
+    size_t rows = 1;
+    while (rows < CTI_Table_row_count(table) && table_size(table, rows, "class") != CTI_CLASS_COMPUTATION) rows++;
+    print_table(document, table, (Layout){.key = "classes"}, rows);
 }
