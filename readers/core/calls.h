@@ -14,7 +14,7 @@ void cti_sink_close_call(cti_sink *sink, bool clipped);
 /* Closes the top call without its leave. That is a repair, added to *count, unless the call was found by unwinding. */
 void cti_sink_close_unended(cti_sink *sink, uint64_t *count);
 
-/* Closes the region's innermost call and all above it. `previous` is the metric's value at the event before. */
-void cti_sink_close_region(cti_sink *sink, uint32_t region, uint64_t previous);
+/* Closes the region's innermost call and all above it. */
+void cti_sink_close_region(cti_sink *sink, uint32_t region);
 
 #endif

@@ -8,6 +8,7 @@ typedef struct {
     long double total;
     uint64_t longest;
     size_t location; /* with the longest */
+    bool matters;
 } pause_sum;
 
 typedef struct {
@@ -16,8 +17,9 @@ typedef struct {
     cti_silent_calls silent;
 } sums;
 
-static void add_pause(pause_sum *sum, uint64_t ticks, size_t location)
+static void add_pause(pause_sum *sum, uint64_t ticks, size_t location, bool matters)
 {
+    sum->matters |= matters;
     sum->total += (long double)ticks;
     if (ticks <= sum->longest) return;
     sum->longest = ticks;
@@ -34,8 +36,8 @@ static int add_location(cti_faults *faults, sums *self, const cti_location_fault
     sum->invalid_values += found->repairs.invalid_values;
     sum->repaired_locations += cti_repair_total(&found->repairs) > 0;
     sum->sampled_locations += found->sampled;
-    add_pause(&self->flushing, found->pauses.flushing, location);
-    add_pause(&self->switched_off, found->pauses.switched_off, location);
+    add_pause(&self->flushing, found->pauses.flushing, location, found->pauses.flushing > 0);
+    add_pause(&self->switched_off, found->pauses.switched_off, location, found->switching_off_matters);
     for (size_t i = 0; i < CTI_SENDING_FUNCTIONS; i++) self->silent.calls[i] += found->silent.calls[i];
 
     size_t index = 0;
@@ -65,7 +67,7 @@ static int format_ticks(cti_catalog *catalog, const char **text, long double tic
 
 static int warn_of_pause(CTI_Reader reader, const pause_sum *pause, const char *event, const char *effect)
 {
-    if (pause->longest == 0) return CTI_SUCCESS;
+    if (!pause->matters) return CTI_SUCCESS;
     cti_catalog *catalog = &reader->catalog;
     const CTI_Location *location = &catalog->locations.items[pause->location];
     const char *total = NULL;
@@ -91,10 +93,10 @@ static int list_warnings(CTI_Reader reader, const sums *self)
         CTI_TRY(CTI_ARRAY_PUSH(&faults->warnings, catalog->warnings.items[i]));
     if (faults->warnings.count > 0) qsort(faults->warnings.items, faults->warnings.count, sizeof(char *), by_text);
     CTI_TRY(warn_of_pause(reader, &self->flushing, "the tracer stopped the program to flush its buffers",
-                          "That time is not the program's, but is counted in the regions that were open, and makes "
-                          "other ranks wait"));
+                          "That time is the region " CTI_FLUSH_REGION ", and other ranks may have waited for it. "
+                          "A larger buffer avoids it"));
     CTI_TRY(warn_of_pause(reader, &self->switched_off, "measurement was switched off",
-                          "Calls and messages from that time are missing, and it is counted in the regions that were "
+                          "Calls and messages from that time are missing, and it is counted in any regions that were "
                           "open"));
     CTI_TRY(cti_describe_missing_sends(catalog, &self->silent, faults->recorded_sends, &faults->sum.missing_sends));
     return faults->sum.missing_sends ? CTI_ARRAY_PUSH(&faults->warnings, faults->sum.missing_sends) : CTI_SUCCESS;

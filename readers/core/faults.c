@@ -23,6 +23,7 @@ int cti_reader_note_faults(CTI_Reader reader, size_t location, const cti_locatio
     cti_location_faults *noted = &faults->locations.items[cti_map_get(&faults->by_location, location)];
     if (found->damage) noted->damage = found->damage;
     noted->sampled |= found->sampled;
+    noted->switching_off_matters |= found->switching_off_matters;
     keep_larger(&noted->pauses.flushing, found->pauses.flushing);
     keep_larger(&noted->pauses.switched_off, found->pauses.switched_off);
     for (size_t i = 0; i < CTI_SENDING_FUNCTIONS; i++) keep_larger(&noted->silent.calls[i], found->silent.calls[i]);
@@ -44,6 +45,7 @@ int cti_reader_note_sink(CTI_Reader reader, const cti_sink *sink)
 {
     const cti_catalog *catalog = &reader->catalog;
     cti_location_faults found = {.repairs = sink->repairs.counts, .pauses = sink->pauses, .sampled = sink->sampled};
+    found.switching_off_matters = cti_sink_switching_off_matters(sink);
     const bool silent = sink->what & CTI_READ_SENDS &&
                         cti_find_silent_calls(catalog, &sink->stack, &found.silent, &reader->faults.recorded_sends);
     if (!silent && !found.sampled && !found.pauses.flushing && !found.pauses.switched_off &&
@@ -69,6 +71,7 @@ static void pack_location(const cti_location_faults *faults, size_t location, ct
     cti_write(writer, &faults->pauses, sizeof faults->pauses);
     cti_write(writer, &faults->silent, sizeof faults->silent);
     cti_write_u64(writer, faults->sampled);
+    cti_write_u64(writer, faults->switching_off_matters);
     cti_write_u64(writer, faults->regions.count);
     for (size_t i = 0; i < faults->regions.count; i++) {
         cti_write_string(writer, faults->regions.items[i].region);
@@ -105,6 +108,7 @@ static int unpack_location(CTI_Reader reader, cti_cursor *cursor, cti_location_f
     cti_read(cursor, &found->pauses, sizeof found->pauses);
     cti_read(cursor, &found->silent, sizeof found->silent);
     found->sampled = cti_read_u64(cursor);
+    found->switching_off_matters = cti_read_u64(cursor);
     found->regions.count = 0;
     for (uint64_t left = cti_read_u64(cursor); left > 0; left--) {
         CTI_Repaired_region repaired = {0};

@@ -13,6 +13,7 @@ typedef struct {
     cti_repair_counts repairs;
     cti_repaired_regions regions;
     cti_pauses pauses;
+    bool switching_off_matters;
     cti_silent_calls silent;
     bool sampled;
 } cti_location_faults;

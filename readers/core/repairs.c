@@ -29,7 +29,6 @@ int cti_repairs_note_stray(cti_repairs *repairs, uint32_t region, uint64_t previ
 {
     cti_region_repairs *repaired = NULL;
     CTI_TRY(find_or_add(repairs, region, &repaired));
-    if (previous < repairs->since) previous = repairs->since;
     /* If timers overlapped, this is the leave of a call that was closed early, and shows how much that call lost. */
     repaired->misplaced += value - (repaired->awaits_leave ? repaired->closed_at : previous);
     if (repaired->awaits_leave) repaired->unended -= repaired->cost;
@@ -50,7 +49,6 @@ int cti_repairs_note_backward(cti_repairs *repairs, uint32_t region, uint64_t va
 
 void cti_repairs_restart(cti_repairs *repairs, uint64_t value)
 {
-    repairs->since = value;
     for (size_t i = 0; i < repairs->regions.count; i++) {
         cti_region_repairs *repaired = &repairs->regions.items[i];
         *repaired = (cti_region_repairs){repaired->region, .awaits_leave = repaired->awaits_leave, .closed_at = value};

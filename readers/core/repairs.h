@@ -23,7 +23,6 @@ typedef struct {
     cti_repair_counts counts;
     CTI_ARRAY(cti_region_repairs) regions;
     cti_map by_region;
-    uint64_t since;      /* the value at the latest restart */
     uint64_t held_value; /* at the latest backward time */
 } cti_repairs;
 

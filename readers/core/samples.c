@@ -61,12 +61,11 @@ void cti_sink_enter_path(cti_sink *sink, uint64_t time, uint32_t path, uint32_t 
 void cti_sink_leave_path(cti_sink *sink, uint64_t time, uint32_t path)
 {
     const cti_path left = cti_paths_get(sink->paths, path);
-    const uint64_t previous = sink->value;
     if (cti_sink_move_to(sink, time)) {
         /* If the region recurs, the leave belongs to the call that was entered. */
         const cti_call *entered = innermost_entered(&sink->stack);
         while (entered->tally->region == left.region && sink->stack.top > entered) cti_sink_close_call(sink, false);
-        cti_sink_close_region(sink, left.region, previous);
+        cti_sink_close_region(sink, left.region);
         unwind(sink, left.parent, 0);
     } else {
         cti_sink_leave(sink, time, left.region);

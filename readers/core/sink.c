@@ -68,13 +68,13 @@ void cti_sink_close_unended(cti_sink *sink, uint64_t *count)
     cti_sink_close_call(sink, false);
 }
 
-void cti_sink_close_region(cti_sink *sink, uint32_t region, uint64_t previous)
+void cti_sink_close_region(cti_sink *sink, uint32_t region)
 {
     if (CTI_UNLIKELY(sink->stack.top->tally->region != region)) {
         const cti_tally *tally = cti_stack_find(&sink->stack, region);
         if (!tally || !tally->open) {
             sink->repairs.counts.stray_leaves++;
-            cti_sink_check(sink, cti_repairs_note_stray(&sink->repairs, region, previous, sink->value));
+            cti_sink_check(sink, cti_repairs_note_stray(&sink->repairs, region, sink->previous_value, sink->value));
             return;
         }
         while (sink->stack.top->tally != tally) cti_sink_close_unended(sink, &sink->repairs.counts.skipped_leaves);
@@ -129,6 +129,8 @@ bool cti_sink_move_to(cti_sink *sink, uint64_t time)
         if (!cti_stack_empty(&sink->stack))
             cti_sink_check(sink, cti_repairs_note_backward(&sink->repairs, region, value, sink->value));
     }
+    sink->previous_value = sink->has_calls ? sink->value : value;
+    sink->has_calls = true;
     if (time > sink->now) sink->now = time;
     if (value > sink->value) sink->value = value;
     return true;
@@ -150,9 +152,8 @@ void cti_sink_enter(cti_sink *sink, uint64_t time, uint32_t region)
 
 void cti_sink_leave(cti_sink *sink, uint64_t time, uint32_t region)
 {
-    const uint64_t previous = sink->value;
     if (cti_sink_move_to(sink, time))
-        cti_sink_close_region(sink, region, previous);
+        cti_sink_close_region(sink, region);
     else if (sink->what & CTI_READ_RAW_CALLS)
         record_raw_call(sink, CTI_RECORD_LEAVE, time, region);
 }
@@ -173,13 +174,6 @@ bool cti_sink_prepare_message(cti_sink *sink, uint64_t time)
     const size_t count = sink->records.count + 1;
     return cti_sink_check(sink, CTI_ARRAY_RESERVE(&sink->records, count)) &&
            cti_sink_check(sink, CTI_ARRAY_RESERVE(&sink->details, sink->what & CTI_READ_DETAILS ? count : 1));
-}
-
-void cti_sink_pause(const cti_sink *sink, uint64_t *total, uint64_t from, uint64_t to)
-{
-    if (from < sink->window.first) from = sink->window.first;
-    if (to > sink->window.last && sink->window.last < UINT64_MAX) to = sink->window.last + 1;
-    if (to > from) *total += to - from;
 }
 
 void cti_sink_note_any_time(cti_sink *sink, uint64_t time)

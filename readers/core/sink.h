@@ -51,6 +51,12 @@ typedef struct {
     uint64_t flushing, switched_off;
 } cti_pauses;
 
+/* The part of a buffer flush that has not become a call yet. A zeroed one stands for none. */
+typedef struct {
+    uint64_t from, to;
+    bool begun; /* an earlier part has */
+} cti_flush;
+
 typedef struct {
     /* The format sets these. */
     bool ended;             /* after the last event */
@@ -64,8 +70,10 @@ typedef struct {
     bool by_counter;
     cti_window window;
     cti_phase phase;
-    uint64_t now;   /* of the latest enter or leave */
-    uint64_t value; /* the metric's, at that time */
+    uint64_t now;            /* of the latest enter or leave */
+    uint64_t value;          /* the metric's, at that time */
+    bool has_calls;          /* there has been an enter or leave */
+    uint64_t previous_value; /* at the one before the latest. For the first, its own */
     cti_stack stack;
     cti_repairs repairs;
     CTI_ARRAY(CTI_Record) records;
@@ -75,6 +83,8 @@ typedef struct {
     uint64_t first_time, last_time;
     bool sampled;
     cti_pauses pauses;
+    cti_flush flush;
+    bool switched_off_in_call;
 
     CTI_Reader reader; /* for looking ahead */
     size_t location;
@@ -206,8 +216,31 @@ static inline __attribute__((always_inline)) cti_message cti_sink_add_message(ct
 /* Must be asked once about each non-blocking send. If it is true, the send is to make no record. */
 bool cti_sink_send_is_cancelled(cti_sink *sink);
 
-/* Adds the part of a pause that lies in the window to one of sink->pauses. */
-void cti_sink_pause(const cti_sink *sink, uint64_t *total, uint64_t from, uint64_t to);
+/* Pauses of the tracer. */
+
+#define CTI_FLUSH_REGION "TRACE BUFFER FLUSH" /* as in Score-P's profiles */
+
+/* A flush becomes a call of that region, but only at the next later event: the event that found the buffer full has
+ * the time at which the flush began, and comes after it in the file. */
+void cti_sink_flush(cti_sink *sink, uint64_t from, uint64_t to);
+void cti_sink_call_flush(cti_sink *sink, uint64_t until);
+
+static inline bool cti_sink_has_flush(const cti_sink *sink)
+{
+    return sink->flush.to != 0;
+}
+
+/* A format that has flushes calls this before it passes on any event. */
+static inline void cti_sink_before_event(cti_sink *sink, uint64_t time)
+{
+    if (CTI_UNLIKELY(cti_sink_has_flush(sink))) cti_sink_call_flush(sink, time);
+}
+
+/* Measurement was off for that time. */
+void cti_sink_switched_off(cti_sink *sink, uint64_t from, uint64_t to);
+
+/* Whether that is worth a warning, once the sink has finished. */
+bool cti_sink_switching_off_matters(const cti_sink *sink);
 
 /* Every event comes to one of these as well. */
 

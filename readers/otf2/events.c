@@ -52,16 +52,11 @@ void cti_otf2_on_task_complete(const cti_otf2_events *events, uint64_t time, cti
     cti_sink_complete_task(events->sink, time, task_id(events, task));
 }
 
-void cti_otf2_on_flush(const cti_otf2_events *events, uint64_t time, uint64_t stop)
-{
-    cti_sink_pause(events->sink, &events->sink->pauses.flushing, time, stop);
-}
-
 /* Measurement that is never switched on again has simply ended. */
 void cti_otf2_on_measurement(cti_otf2_events *events, uint64_t time, uint8_t mode)
 {
     if (mode == OTF2_MEASUREMENT_ON && events->switched_off)
-        cti_sink_pause(events->sink, &events->sink->pauses.switched_off, events->switched_off_at, time);
+        cti_sink_switched_off(events->sink, events->switched_off_at, time);
     if (!events->switched_off) events->switched_off_at = time;
     events->switched_off = mode == OTF2_MEASUREMENT_OFF;
 }

@@ -56,7 +56,6 @@ static inline cti_otf2_task cti_otf2_old_task(uint64_t id)
 void cti_otf2_on_task_switch(const cti_otf2_events *events, uint64_t time, cti_otf2_task task);
 void cti_otf2_on_task_complete(const cti_otf2_events *events, uint64_t time, cti_otf2_task task);
 
-void cti_otf2_on_flush(const cti_otf2_events *events, uint64_t time, uint64_t stop);
 void cti_otf2_on_measurement(cti_otf2_events *events, uint64_t time, uint8_t mode);
 void cti_otf2_on_unknown(cti_otf2_events *events);
 

@@ -329,7 +329,7 @@ void cti_otf2_fast_path(cti_otf2_native *self, cti_sink *sink)
 {
     cti_otf2_chunks *chunks = &self->files.events;
     cti_file *file = &chunks->file;
-    if (self->no_fast_path || chunks->big_endian || !sink->has_events) return;
+    if (self->no_fast_path || chunks->big_endian || !sink->has_events || cti_sink_has_flush(sink)) return;
     const size_t usable = cti_size_min(cti_file_buffered(file), chunks->chunk_end - cti_file_offset(file));
     if (usable <= MARGIN) return;
 

@@ -1,5 +1,6 @@
 /* The OTF2 format's table. */
 #include "readers/otf2/events.h"
+#include "readers/otf2/library.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -30,7 +31,8 @@ static int load(cti_otf2_archive *archive, CTI_Decoder decoder)
                         archive->catalog->input.path);
     archive->decoder =
         archive->plain && decoder != CTI_DECODER_LIBOTF2 ? &cti_otf2_native_decoder : &cti_otf2_library_decoder;
-    return cti_otf2_read_definitions(archive);
+    cti_otf2_library_begin_capture();
+    return cti_otf2_library_end_capture(cti_otf2_read_definitions(archive));
 }
 
 static int open_archive(const char *path, CTI_Decoder decoder, cti_catalog *catalog, void **state)
@@ -58,7 +60,9 @@ static uint64_t location_size(void *state, size_t location)
 static void close_events(void *events)
 {
     cti_otf2_events *self = events;
+    cti_otf2_library_begin_capture();
     self->archive->decoder->close(self);
+    (void)cti_otf2_library_end_capture(CTI_SUCCESS);
     free(self);
 }
 
@@ -69,7 +73,8 @@ static int open_events(void *state, const cti_request *request, void **events)
     if (!self) return CTI_OUT_OF_MEMORY();
     const int rank = archive->catalog->locations.items[request->location].rank;
     *self = (cti_otf2_events){.archive = archive, .metric = request->metric, .rank = (uint32_t)rank};
-    const int status = archive->decoder->open(self, archive, request);
+    cti_otf2_library_begin_capture();
+    const int status = cti_otf2_library_end_capture(archive->decoder->open(self, archive, request));
     if (status == CTI_SUCCESS)
         *events = self;
     else
@@ -82,7 +87,8 @@ static int advance(void *events, cti_sink *sink)
     cti_otf2_events *self = events;
     self->sink = sink;
     sink->has_clock_offsets = self->has_clock_offsets;
-    return self->archive->decoder->advance(self, sink);
+    cti_otf2_library_begin_capture();
+    return cti_otf2_library_end_capture(self->archive->decoder->advance(self, sink));
 }
 
 const cti_format cti_otf2_format = {

@@ -6,10 +6,12 @@
 
 #include <otf2/otf2.h>
 
-/* From now on libotf2's errors are stored and not printed. Clears this thread's stored error. */
-void cti_otf2_library_capture_errors(void);
+/* Between these, this thread's first error from libotf2 is stored, and none is printed. A host that has registered a
+ * handler of its own gets them instead. The second returns its argument. */
+void cti_otf2_library_begin_capture(void);
+int cti_otf2_library_end_capture(int status);
 
-/* The first error since then, or an empty text. */
+/* The stored error, or an empty text. */
 const char *cti_otf2_library_error(void);
 
 /* Opens an archive for this thread alone. OTF2_Reader_Close ends it. */

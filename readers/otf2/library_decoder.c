@@ -35,6 +35,11 @@ static OTF2_CallbackCode counted(const cti_otf2_events *events, uint64_t time, u
     return stops(events->sink) ? OTF2_CALLBACK_INTERRUPT : OTF2_CALLBACK_SUCCESS;
 }
 
+static cti_sink *sink_of(const cti_otf2_events *events)
+{
+    return events->sink;
+}
+
 static void on_mark(const cti_otf2_events *events, CTI_Record_kind kind, uint64_t time)
 {
     (void)cti_sink_add_message(events->sink, kind, time);
@@ -99,13 +104,14 @@ static void on_metric(const cti_otf2_events *events, OTF2_MetricRef metric, uint
     X(OmpJoin, (EVENT), on_mark(data, CTI_RECORD_JOIN, time))                                                          \
     X(ThreadTeamBegin, (EVENT, OTF2_CommRef team), cti_otf2_on_team(data, CTI_RECORD_TEAM_BEGIN, time, team))          \
     X(ThreadTeamEnd, (EVENT, OTF2_CommRef team), cti_otf2_on_team(data, CTI_RECORD_TEAM_END, time, team))              \
-    X(BufferFlush, (EVENT, OTF2_TimeStamp stop), cti_otf2_on_flush(data, time, stop))                                  \
+    X(BufferFlush, (EVENT, OTF2_TimeStamp stop), cti_sink_flush(sink_of(data), time, stop))                                  \
     X(MeasurementOnOff, (EVENT, OTF2_MeasurementMode mode), cti_otf2_on_measurement(data, time, mode))
 /* clang-format on */
 
 #define DEFINE_CALLBACK(name, parameters, ...)       \
     static OTF2_CallbackCode on_##name parameters    \
     {                                                \
+        cti_sink_before_event(sink_of(data), time);  \
         (void)__VA_ARGS__;                           \
         return counted(data, time, CTI_OTF2_##name); \
     }
@@ -113,6 +119,7 @@ USED_EVENT_LIST(DEFINE_CALLBACK)
 
 static OTF2_CallbackCode on_unknown(EVENT)
 {
+    cti_sink_before_event(sink_of(data), time);
     cti_otf2_on_unknown(data);
     return counted(data, time, CTI_OTF2_UNKNOWN_EVENT);
 }
@@ -120,6 +127,7 @@ static OTF2_CallbackCode on_unknown(EVENT)
 #define DEFINE_COUNTER(name)                         \
     static OTF2_CallbackCode count_##name(EVENT)     \
     {                                                \
+        cti_sink_before_event(sink_of(data), time);  \
         return counted(data, time, CTI_OTF2_##name); \
     }
 CTI_OTF2_EVENT_LIST(DEFINE_COUNTER)

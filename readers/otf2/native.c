@@ -108,7 +108,7 @@ static void decode_one_sided(cti_otf2_native *self, uint8_t kind, uint64_t time,
 static void decode_flush(cti_otf2_native *self, uint64_t time, cti_otf2_fields *fields)
 {
     const uint64_t stop = cti_otf2_correct_time(&self->files.local, cti_otf2_fixed(fields, 8));
-    if (!fields->bad) cti_otf2_on_flush(&self->events, time, stop);
+    if (!fields->bad) cti_sink_flush(self->events.sink, time, stop);
 }
 
 static void decode_metric(cti_otf2_native *self, cti_otf2_fields *fields)
@@ -162,6 +162,7 @@ static int decode_record(cti_otf2_native *self, cti_sink *sink)
     if (record.kind <= CTI_OTF2_LAST_NON_EVENT) return CTI_SUCCESS;
 
     const uint64_t time = cti_otf2_correct_time(&self->files.local, self->time);
+    cti_sink_before_event(sink, time);
     if (cti_otf2_needed_for[record.kind] & self->wanted) decode_event(self, record.kind, time, &record.fields);
     if (record.fields.bad) return cti_otf2_chunks_malformed(&self->files.events);
     if (self->wanted & CTI_READ_COUNTS)

@@ -97,10 +97,11 @@ static int write_archive(CTI_Recorder recorder, const char *folder)
     CTI_TRY(CTI_Group_size(group, &self.size));
     CTI_TRY(CTI_Agree(group, cti_recording_check_unused(folder)));
 
-    cti_otf2_library_capture_errors();
+    cti_otf2_library_begin_capture();
     self.status = write_files(&self);
     if (self.archive) note(&self, OTF2_Archive_Close(self.archive));
-    const int result = CTI_Agree(group, self.status);
+    int result = CTI_Agree(group, cti_otf2_library_end_capture(self.status));
+    if (result == CTI_SUCCESS) result = CTI_Agree(group, cti_recording_check_whole(folder, self.rank));
     if (result != CTI_SUCCESS) cti_recording_remove(group, folder, self.rank);
     return result;
 }

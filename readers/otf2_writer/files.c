@@ -1,4 +1,4 @@
-/* What libotf2 leaves to its caller: keeping an earlier archive, making sure of room, and clearing up. */
+/* What libotf2 leaves to its caller: keeping an earlier archive, making sure that all is written, and clearing up. */
 #include "cti/base/checked.h"
 #include "cti/base/status.h"
 #include "cti/collective.h"
@@ -58,6 +58,27 @@ int cti_recording_reserve(const char *folder, int rank, size_t events)
     if (error != ENOSPC && error != EDQUOT && error != EFBIG) return CTI_SUCCESS;
     return CTI_FAIL(CTI_ERR_SYSTEM, "rank %d has no room for up to %zu bytes in %s: %s", rank, size, file.text,
                     strerror(error));
+}
+
+/* An anchor has one more byte after its end mark. */
+static int check_end_mark(path file, size_t bytes_after)
+{
+    char mark[2] = "";
+    FILE *stream = fopen(file.text, "rbe");
+    const bool whole = stream && fseek(stream, -(long)(sizeof mark + bytes_after), SEEK_END) == 0 &&
+                       fread(mark, sizeof mark, 1, stream) == 1 && memcmp(mark, "\2\1", sizeof mark) == 0;
+    if (stream) (void)fclose(stream);
+    return whole ? CTI_SUCCESS : CTI_FAIL(CTI_ERR_SYSTEM, "%s was not written to its end", file.text);
+}
+
+/* Some failed writes show only in libotf2's error handler, which may be the host's. */
+int cti_recording_check_whole(const char *folder, int rank)
+{
+    CTI_TRY(check_end_mark(rank_path(folder, rank, "evt"), 0));
+    CTI_TRY(check_end_mark(rank_path(folder, rank, "def"), 0));
+    if (rank != 0) return CTI_SUCCESS;
+    CTI_TRY(check_end_mark(shared_path(folder, ".def"), 0));
+    return check_end_mark(shared_path(folder, ".otf2"), 1);
 }
 
 void cti_recording_remove(CTI_Group group, const char *folder, int rank)

@@ -42,6 +42,9 @@ int cti_recording_check_unused(const char *folder);
 /* Fails if there is no room for this rank's events. The archive's own folder must exist. */
 int cti_recording_reserve(const char *folder, int rank, size_t events);
 
+/* Fails if one of this rank's files lacks its end mark, once the archive is closed. */
+int cti_recording_check_whole(const char *folder, int rank);
+
 /* Collective. Removes what was written of an archive. */
 void cti_recording_remove(CTI_Group group, const char *folder, int rank);
 

@@ -26,7 +26,8 @@ typedef struct {
     bool counters;     /* a metric event comes before each enter and leave */
     bool every_kind;   /* all of OTF2's events, attribute lists and long records. Needs irregular */
     bool faulty;       /* unbalanced calls, undefined regions, and with clocked a clock that runs backwards */
-    bool big_endian;   /* the locations' files. Not with every_kind */
+    bool flushes;      /* buffer flushes that take time, some with events inside. Needs irregular */
+    bool big_endian;   /* the locations' files. Not with every_kind or flushes */
     bool small_chunks; /* 256 KiB, not 1 MiB */
     bool with_gpus;    /* odd locations are accelerator streams */
 } trace_shape;

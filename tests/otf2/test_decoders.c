@@ -22,7 +22,8 @@ static const char *check(trace_shape shape)
     if (!shape.events) shape.events = 4000;
     const char *folder = generated(shape);
     CTI_Reader readers[] = {open_reader(folder, CTI_DECODER_NATIVE), open_reader(folder, CTI_DECODER_LIBOTF2)};
-    assert_same_text(profile_text(readers[0], 0), baseline_text(text_format("%s/traces.otf2", folder)));
+    const char *profile = profile_text(readers[0], 0);
+    if (!shape.flushes) assert_same_text(profile, baseline_text(text_format("%s/traces.otf2", folder)));
     assert_decoders_agree(readers[0], readers[1]);
     cr_assert_eq(faults_of(readers[0])->damage_count, 0);
     cr_assert_eq(faults_of(readers[0])->repaired_locations, shape.faulty ? 2 : 0);
@@ -40,6 +41,12 @@ Test(decoders, many_chunks)
 {
     check((trace_shape){.events = 70000});
     check((trace_shape){.events = 70000, .irregular = true, .mapped = true, .clocked = true});
+}
+
+Test(decoders, flushes)
+{
+    check((trace_shape){.irregular = true, .flushes = true, .clocked = true, .every_kind = true});
+    check((trace_shape){.irregular = true, .flushes = true, .contexts = true, .counters = true});
 }
 
 Test(decoders, every_kind)
@@ -113,7 +120,8 @@ static void add_window(CTI_Reader reader, uint64_t from, uint64_t to, int sign, 
 Test(decoders, adjoining_windows_add_up_to_the_whole)
 {
     enum { MOST_REGIONS = REGION_COUNT + 10 };
-    const trace_shape shape = {1, 3000, .irregular = true, .clocked = true, .counters = true, .faulty = true};
+    const trace_shape shape = {
+        1, 3000, .irregular = true, .clocked = true, .counters = true, .faulty = true, .flushes = true};
     CTI_Reader reader = open_reader(generated(shape), CTI_DECODER_NATIVE);
     rng random = {2};
     for (int round = 0; round < 60; round++) {

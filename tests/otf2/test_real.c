@@ -65,10 +65,7 @@ static void check_archive(const char *folder)
         assert_same_text(matrix_text(reader), expected_rows(text_format("%s/expected-comm.csv", folder)));
         everything[i] = digest(reader, READ_ALL);
         cr_assert_eq(faults_of(reader)->damage_count, 0, "%s", faults_of(reader)->damage[0]);
-        const char *const *warnings = faults_of(reader)->warnings;
-        for (size_t w = 0; w < faults_of(reader)->warning_count; w++)
-            cr_expect(strstr(warnings[w], "tracer-stencil4d-64/traces.otf2: measurement was switched off"), "%s",
-                      warnings[w]);
+        cr_assert_eq(faults_of(reader)->warning_count, 0, "%s", faults_of(reader)->warnings[0]);
         ok(CTI_Reader_close(&reader));
     }
     assert_same_text(everything[0], everything[1]);

@@ -1,4 +1,4 @@
-/* What a reader says of definitions that are missing or contradict the events, of pauses, and of its repairs. */
+/* What a reader says of definitions that are missing or contradict the events, and of its repairs. */
 #include "tests/otf2/described.h"
 #include "tests/otf2/writers.h"
 
@@ -98,14 +98,6 @@ Test(warnings, score_p_without_local_definitions_is_damaged_but_read)
                  "times may be wrong\n");
 }
 
-Test(warnings, pauses_of_the_tracer)
-{
-    check((description){LIST("0:+1@0 BufferFlush(f1400)@400 -1@2000", "1:+1@0 BufferFlush(f5400)@400 -1@6000")},
-          "flush its buffers for 6 s in all, and longest on rank 1 (5 s)");
-    check((description){LIST("0:MeasurementOnOff(b2)@10 MeasurementOnOff(b1)@30 MeasurementOnOff(b2)@50")},
-          "measurement was switched off for 20 ms in all");
-}
-
 static void check_repairs(const char *script, const char *expected)
 {
     assert_gives(described((description){LIST(script)}), faults_text, expected);
@@ -119,6 +111,11 @@ Test(warnings, repairs_name_their_regions_and_time)
     check_repairs("0:+1@0 +2@5 -2@95", "repaired 5: f1=5\n");
     check_repairs("0:+1@0 -2@7 +3@10 -1@30", "repaired 27: f3=20 f2=7\n");
     check_repairs("0:+1@50 +2@10 -2@20 -1@60", "repaired 40: f1=40\n");
+}
+
+Test(warnings, a_leave_that_comes_first_does_not_touch_the_time_before_the_trace)
+{
+    check_repairs("0:-2@900000 -3@900004 +1@900010 -1@900020", "repaired 4: f3=4 f2=0\n");
 }
 
 static const char *faults_in_window(CTI_Reader reader)

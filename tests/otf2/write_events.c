@@ -118,6 +118,8 @@ static void write_anything(walk *self)
         write_other_kinds(self->writer, self->time, any_width(self));
     else if (choice < 8 && self->shape->faulty)
         write_fault(self);
+    else if (choice < 20 && self->shape->flushes)
+        must(OTF2_EvtWriter_BufferFlush(self->writer, NULL, self->time, self->time + rng_below(&self->random, 9000)));
     else if (choice < 100)
         write_communication(self);
     else if (self->depth == 1 || (self->depth < DEEPEST - 1 && choice < 530))

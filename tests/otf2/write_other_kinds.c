@@ -59,7 +59,7 @@ static void write_parallel_kinds(OTF2_EvtWriter *writer, uint64_t time, uint64_t
 static void write_remaining_kinds(OTF2_EvtWriter *writer, uint64_t time, uint64_t value)
 {
     const uint32_t narrow = (uint32_t)value;
-    WRITE(BufferFlush, time + value % 100000);
+    WRITE(BufferFlush, time);
     WRITE(MeasurementOnOff, 0);
     WRITE(ParameterString, 0, 0);
     WRITE(ParameterInt, 0, (int64_t)value);
