@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* A persistent send's messages are recorded in the calls that start it. */
-enum { SEND_INIT = CTI_SENDING_FUNCTIONS - 1 };
+enum { FIRST_PERSISTENT = 12 };
 
 static const char *const functions[CTI_SENDING_FUNCTIONS] = {"MPI_Send",
                                                              "MPI_Bsend",
@@ -19,13 +19,17 @@ static const char *const functions[CTI_SENDING_FUNCTIONS] = {"MPI_Send",
                                                              "MPI_Sendrecv_replace",
                                                              "MPI_Isendrecv",
                                                              "MPI_Isendrecv_replace",
-                                                             [SEND_INIT] = "MPI_Send_init"};
+                                                             [FIRST_PERSISTENT] = "MPI_Send_init",
+                                                             "MPI_Bsend_init",
+                                                             "MPI_Rsend_init",
+                                                             "MPI_Ssend_init"};
 
-/* Also takes Fortran's "mpi_send_" and TAU's "MPI_Send()". */
+/* Also takes Fortran's "mpi_send_", TAU's "MPI_Send()" and "MPI_Send_c" for large counts. */
 static bool names(const char *region, const char *function)
 {
     if (strncasecmp(region, function, strlen(function)) != 0) return false;
     const char *rest = region + strlen(function);
+    if (strncasecmp(rest, "_c", 2) == 0) rest += 2;
     return !isalnum((unsigned char)rest[strspn(rest, "_")]);
 }
 
@@ -38,23 +42,31 @@ bool cti_find_silent_calls(const cti_catalog *catalog, const cti_stack *stack, c
         const char *region = catalog->regions.items[tally->region]->name;
         if (strncasecmp(region, "MPI_", 4) != 0) continue;
         if (tally->holds_sends && (names(region, "MPI_Start") || names(region, "MPI_Startall")))
-            *recorded |= 1U << SEND_INIT;
+            *recorded |= ~0U << FIRST_PERSISTENT;
         for (unsigned function = 0; function < CTI_SENDING_FUNCTIONS; function++) {
             if (!names(region, functions[function])) continue;
             *recorded |= (unsigned)tally->holds_sends << function;
-            if (!tally->holds_sends) silent->calls[function] += tally->calls;
-            found |= !tally->holds_sends;
+            if (tally->calls <= tally->sends) continue;
+            silent->calls[function] += tally->calls - tally->sends;
+            found = true;
         }
     }
     return found;
+}
+
+static bool leaves_out_null_sends(const CTI_Input *input)
+{
+    return strcmp(input->format, "tau-trace") == 0 || strstr(input->producer, "TAU") ||
+           strstr(input->producer, "Score-P");
 }
 
 int cti_describe_missing_sends(cti_catalog *catalog, const cti_silent_calls *silent, unsigned recorded,
                                const char **sentence)
 {
     const char *list = "";
+    const unsigned excused = leaves_out_null_sends(&catalog->input) ? recorded : recorded & ~0U << FIRST_PERSISTENT;
     for (unsigned function = 0; function < CTI_SENDING_FUNCTIONS; function++) {
-        const uint64_t calls = recorded >> function & 1 ? 0 : silent->calls[function];
+        const uint64_t calls = excused >> function & 1 ? 0 : silent->calls[function];
         if (calls > 0)
             CTI_TRY(cti_catalog_keep(catalog, &list, "%s%s%" PRIu64 " %s of %s", list, *list ? ", " : "", calls,
                                      calls == 1 ? "call" : "calls", functions[function]));

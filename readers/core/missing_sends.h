@@ -1,15 +1,15 @@
-/* Some tracers record the calls of a sending function but not their messages. One call without a record proves nothing,
- * since a send to MPI_PROC_NULL may have none, so a function counts only if no location has a record in it. */
+/* Some tracers record the calls of a sending function but not their messages. Score-P and TAU write no record for a
+ * send to MPI_PROC_NULL, so in their traces a function counts only if no location has a record in it. */
 #ifndef CTI_READERS_MISSING_SENDS_H
 #define CTI_READERS_MISSING_SENDS_H
 
 #include "readers/core/catalog.h"
 #include "readers/core/stack.h"
 
-enum { CTI_SENDING_FUNCTIONS = 13 };
+enum { CTI_SENDING_FUNCTIONS = 16 };
 
 typedef struct {
-    uint64_t calls[CTI_SENDING_FUNCTIONS]; /* of the functions that hold no record */
+    uint64_t calls[CTI_SENDING_FUNCTIONS]; /* that hold no record, by function */
 } cti_silent_calls;
 
 /* Fills a zeroed *silent from a location's profile, and adds a bit to *recorded for each function that holds a record.

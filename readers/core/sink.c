@@ -107,8 +107,15 @@ static void open_window(cti_sink *sink)
         record_call(sink, CTI_RECORD_ENTER, call, 0, true);
 }
 
+/* The read ends inside these calls, so their lack of a send proves nothing. */
+static void excuse_open_calls(cti_stack *stack)
+{
+    for (cti_call *call = stack->top; call > stack->calls.items; call--) call->tally->sends++;
+}
+
 static void close_window(cti_sink *sink)
 {
+    excuse_open_calls(&sink->stack);
     move_to_edge(sink, sink->window.last + 1);
     while (!cti_stack_empty(&sink->stack)) cti_sink_close_call(sink, true);
     sink->phase = CTI_AFTER_WINDOW;
@@ -194,6 +201,7 @@ void cti_sink_count(cti_sink *sink, uint64_t time, uint8_t kind, const char *nam
 
 void cti_sink_finish(cti_sink *sink)
 {
+    excuse_open_calls(&sink->stack);
     while (!cti_stack_empty(&sink->stack)) cti_sink_close_unended(sink, &sink->repairs.counts.open_at_end);
     if (sink->phase != CTI_BEFORE_WINDOW) return;
     cti_stack_restart(&sink->stack, 0);

@@ -165,8 +165,8 @@ typedef struct {
  * the mark too, since some tracers put the record in a call of PMPI_Send inside that of MPI_Send. */
 static inline void cti_sink_empty_send(cti_sink *sink)
 {
-    sink->stack.top->tally->holds_sends = true;
-    if (!cti_stack_empty(&sink->stack)) sink->stack.top[-1].tally->holds_sends = true;
+    cti_tally_add_send(sink->stack.top->tally);
+    if (!cti_stack_empty(&sink->stack)) cti_tally_add_send(sink->stack.top[-1].tally);
 }
 
 /* The rare part of the next function. False if no record is to be added. */

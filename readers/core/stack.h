@@ -15,9 +15,10 @@ typedef struct {
     uint64_t nested;   /* of those inside another of its own */
     uint64_t children; /* of the calls that it made */
     uint64_t calls, child_calls;
+    uint64_t sends; /* recorded in its calls, or perhaps still to come in those that were cut off */
     uint32_t open;
     uint32_t region;
-    bool holds_sends; /* a send was recorded in one of its calls */
+    bool holds_sends; /* a send was recorded in one of its calls, in the window or before */
 } cti_tally;
 
 typedef struct {
@@ -82,6 +83,12 @@ static inline void cti_tally_count(cti_tally *tally, cti_tally *parent)
 {
     tally->calls++;
     parent->child_calls++;
+}
+
+static inline void cti_tally_add_send(cti_tally *tally)
+{
+    tally->sends++;
+    tally->holds_sends = true;
 }
 
 /* For a call that is no longer open. */

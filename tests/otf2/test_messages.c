@@ -116,13 +116,26 @@ Test(messages, one_sided_traffic_and_copies_are_told_apart)
 
 Test(messages, sending_functions_without_records_make_the_totals_incomplete)
 {
-    /* Rank 1's MPI_Send may have gone to MPI_PROC_NULL, since rank 0's holds a record. */
-    assert_gives(described((description){
-                     LIST("0:+10@0 >1@1 -10@2 +11@3 -11@4 +12@5 -12@6 +13@7 -13@8", "1:+10@0 -10@1 +11@3 -11@4")}),
-                 faults_text,
-                 "message totals are incomplete: the trace has no message record for 2 calls of MPI_Sendrecv, 1 call "
-                 "of MPI_Send_init\n");
+    const char *const *ranks =
+        LIST("0:+10@0 >1@1 -10@2 +10@2 -10@3 +11@3 -11@4 +12@5 -12@6 +13@7 -13@8", "1:+10@0 -10@1 +11@3 -11@4");
+    const char *start = "message totals are incomplete: the trace has no message record for";
+    const char *rest = "2 calls of MPI_Sendrecv, 1 call of MPI_Send_init";
+    assert_gives(described((description){ranks}), faults_text,
+                 text_format("%s 2 calls of MPI_Send, %s\n", start, rest));
+    /* These two may have gone to MPI_PROC_NULL, since another call of MPI_Send holds a record. */
+    assert_gives(described((description){ranks, .producer = "TAU"}), faults_text, text_format("%s %s\n", start, rest));
     assert_gives(described((description){LIST("0:+12@5 -12@6 +13@7 MpiIsend(0,0,0,1,1)@7 -13@8")}), faults_text, "");
+}
+
+static const char *faults_in_window(CTI_Reader reader)
+{
+    ok(CTI_Reader_select_window(reader, 2, 5));
+    return faults_text(reader);
+}
+
+Test(messages, a_call_that_is_cut_off_before_its_send_lacks_nothing)
+{
+    assert_gives(described((description){LIST("0:+10@0 >0@1 -10@3 +11@4 +1@6 -1@6 >0@7 -11@8")}), faults_in_window, "");
 }
 
 Test(messages, ranks_follow_the_processes_if_the_list_of_locations_repeats_one)

@@ -164,6 +164,6 @@ Test(warnings_on_ranks, are_the_same_however_the_locations_are_shared)
     ok(CTI_Run(1, read_share, &alone));
     ok(CTI_Run(3, read_share, &together));
     assert_contains(alone.text[0], "such as 9");
-    assert_contains(alone.text[0], "for 2 calls of MPI_Sendrecv ");
+    assert_contains(alone.text[0], "for 1 call of MPI_Send, 2 calls of MPI_Sendrecv ");
     for (int rank = 0; rank < 3; rank++) assert_same_text(together.text[rank], alone.text[0]);
 }
