@@ -2,12 +2,15 @@
 
 #include <stdlib.h>
 
-enum { FIRST_DEPTH = 32 };
+enum { FIRST_DEPTH = 32, TALLIES_PER_BLOCK = 16 };
 
+/* They are allocated in blocks, since a trace of many short locations would spend much of its time in malloc. */
 static int add_tally(cti_stack *stack, uint32_t region, cti_tally **tally)
 {
-    CTI_TRY(CTI_ARRAY_RESERVE(&stack->tallies, stack->tallies.count + 1));
-    cti_tally *made = malloc(sizeof *made);
+    const size_t index = stack->tallies.count;
+    CTI_TRY(CTI_ARRAY_RESERVE(&stack->tallies, index + 1));
+    cti_tally *made =
+        index % TALLIES_PER_BLOCK ? stack->tallies.items[index - 1] + 1 : malloc(TALLIES_PER_BLOCK * sizeof *made);
     if (!made) return CTI_OUT_OF_MEMORY();
     *made = (cti_tally){.region = region};
     *tally = stack->tallies.items[stack->tallies.count++] = made;
@@ -23,7 +26,7 @@ int cti_stack_init(cti_stack *stack)
 
 void cti_stack_free(cti_stack *stack)
 {
-    for (size_t i = 0; i < stack->tallies.count; i++) free(stack->tallies.items[i]);
+    for (size_t i = 0; i < stack->tallies.count; i += TALLIES_PER_BLOCK) free(stack->tallies.items[i]);
     free(stack->tallies.items);
     free(stack->calls.items);
     cti_map_free(&stack->tally_by_region);

@@ -20,6 +20,14 @@ static int by_process_id(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* Most producers write their definitions in order, and checking that is much faster than qsort. */
+static void sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    size_t sorted = 1;
+    while (sorted < count && compare((char *)items + (sorted - 1) * size, (char *)items + sorted * size) <= 0) sorted++;
+    if (sorted < count) qsort(items, count, size, compare);
+}
+
 size_t cti_otf2_find_location(const cti_otf2_definitions *definitions, OTF2_LocationRef id)
 {
     const cti_otf2_location_definition *all = definitions->locations.items;
@@ -122,7 +130,7 @@ static int add_location(const cti_otf2_definitions *definitions, const cti_otf2_
 static int sort_locations(cti_otf2_definitions *definitions)
 {
     cti_otf2_location_definition *locations = definitions->locations.items;
-    qsort(locations, definitions->locations.count, sizeof *locations, by_location_id);
+    sort(locations, definitions->locations.count, sizeof *locations, by_location_id);
     size_t kept = 1;
     for (size_t i = 1; i < definitions->locations.count; i++) {
         const cti_otf2_location_definition *last = &locations[kept - 1];
@@ -157,9 +165,8 @@ int cti_otf2_resolve_locations(cti_otf2_definitions *definitions)
     if (!definitions->locations.items) return CTI_SUCCESS;
     CTI_TRY(sort_locations(definitions));
     if (!find_world(definitions)) CTI_TRY(check_event_files(definitions));
-    if (definitions->processes.count > 0)
-        qsort(definitions->processes.items, definitions->processes.count, sizeof *definitions->processes.items,
-              by_process_id);
+    sort(definitions->processes.items, definitions->processes.count, sizeof *definitions->processes.items,
+         by_process_id);
 
     cti_map rank_by_process = {0};
     int status = number_processes(definitions, &rank_by_process);
