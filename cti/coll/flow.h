@@ -1,6 +1,7 @@
 /* Flow control. A small message leaves without waiting for its receive, so in a loop of gathers the senders could run
  * ahead of the root without limit, and fill its memory. So now and then a collective is a checkpoint: its sends
- * complete only once they have matched, and the group's later collectives start only once it has finished. */
+ * complete only once their receivers have answered (cti/p2p/checkpoint.h), and the group's later collectives start only
+ * once it has finished. */
 #ifndef CTI_COLL_FLOW_H
 #define CTI_COLL_FLOW_H
 
@@ -30,7 +31,7 @@ static inline bool cti_call_is_one_way(cti_call call)
     }
 }
 
-/* Counts a collective that this rank is starting. It uses only what all ranks agree on, so they pick the same ones. */
+/* Counts a collective that this rank is starting. Ranks need not pick the same ones, since only senders act on it. */
 static inline bool cti_flow_is_checkpoint(cti_topology *topology, const cti_signature *signature, bool blocking)
 {
     const bool waits_for_all = blocking && !cti_call_is_one_way((cti_call)signature->call);

@@ -1,5 +1,6 @@
 #include "cti/p2p/match.h"
 
+#include "cti/p2p/checkpoint.h"
 #include "cti/p2p/control.h"
 #include "cti/p2p/mismatch.h"
 #include "cti/p2p/rendezvous.h"
@@ -215,11 +216,12 @@ void cti_match_own(CTI_Request send, bool synchronous)
 }
 
 /* Leaves in `payload` the data that came with it. False if it is malformed. */
-static bool read_offer(cti_message *message, cti_span *payload)
+static bool read_offer(cti_endpoint *endpoint, cti_message *message, cti_span *payload)
 {
     if (payload->size < sizeof message->offer) return false;
     memcpy(&message->offer, payload->source, sizeof message->offer);
     message->size = message->offer.size;
+    if (cti_message_is_checkpoint(message)) endpoint->may_hold_senders = true;
     *payload = cti_span_slice(payload, sizeof message->offer, payload->size - sizeof message->offer);
     return payload->size == (message->size <= CTI_EAGER_LIMIT ? message->size : 0);
 }
@@ -242,8 +244,8 @@ void cti_deliver(void *core, int peer, const void *frame, size_t size)
     if (CTI_UNLIKELY(!group || cti_group_is_outsider(group, header->source, peer))) return;
 
     message.size = data.size;
-    const bool is_message =
-        CTI_LIKELY(header->kind == CTI_FRAME_EAGER) || (header->kind == CTI_FRAME_OFFER && read_offer(&message, &data));
+    const bool is_message = CTI_LIKELY(header->kind == CTI_FRAME_EAGER) ||
+                            (header->kind == CTI_FRAME_OFFER && read_offer(endpoint, &message, &data));
     if (CTI_UNLIKELY(!is_message || group->failure)) {
         cti_control_take_frame(group, header, &data);
         return;

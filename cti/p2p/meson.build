@@ -1,5 +1,6 @@
 core_sources += files(
   'channel.c',
+  'checkpoint.c',
   'completion.c',
   'control.c',
   'endpoint.c',

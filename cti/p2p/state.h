@@ -38,6 +38,7 @@ typedef struct {
     uint64_t *seen_alive; /* by member: when a liveness check last found it so */
 
     size_t queued_bytes, queue_limit; /* of other ranks' messages that wait for a receive */
+    bool may_hold_senders;            /* some of those may be a checkpoint's, and unanswered (see checkpoint.h) */
 
     CTI_Group recent_group;      /* that the last frame was for */
     CTI_ARRAY(CTI_Group) groups; /* sorted by context */

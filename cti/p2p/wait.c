@@ -2,6 +2,7 @@
 
 #include "cti/base/checked.h"
 #include "cti/base/clock.h"
+#include "cti/p2p/checkpoint.h"
 #include "cti/p2p/liveness.h"
 #include "cti/p2p/match.h"
 #include "cti/runtime.h"
@@ -77,6 +78,7 @@ static void check(cti_waiter *waiter, const cti_endpoint *endpoint, uint64_t now
 /* Gives true if it has rested, or done something that may have completed a request. */
 static bool watch_clock(cti_waiter *waiter, cti_endpoint *endpoint, size_t count, const CTI_Request requests[])
 {
+    cti_checkpoints_answer(endpoint);
     const uint64_t now = CTI_Time();
     if (!waiter->start) {
         waiter->start = now;
@@ -155,7 +157,7 @@ static void give_up_polled(size_t count, const CTI_Request requests[], bool need
 void cti_poll_missed(size_t count, const CTI_Request requests[], bool needs_all)
 {
     const uint64_t now = CTI_Time();
-    const cti_endpoint *endpoint = NULL;
+    cti_endpoint *endpoint = NULL;
     bool has_checked = false;
     for (size_t i = 0; i < count; i++) {
         if (!requests[i]) continue;
@@ -163,8 +165,10 @@ void cti_poll_missed(size_t count, const CTI_Request requests[], bool needs_all)
         has_checked |= check_polled(requests[i], now);
     }
     if (has_checked) give_up_polled(count, requests, needs_all);
-    if (endpoint && endpoint->host.poll_host) endpoint->host.poll_host();
-    if (endpoint && endpoint->crowded) sched_yield();
+    if (!endpoint) return;
+    cti_checkpoints_answer(endpoint);
+    if (endpoint->host.poll_host) endpoint->host.poll_host();
+    if (endpoint->crowded) sched_yield();
 }
 
 void cti_request_block(CTI_Request request)

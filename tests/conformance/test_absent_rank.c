@@ -1,11 +1,14 @@
-/* Collectives that one rank never joins: the others must neither run ahead without limit nor wait for ever. */
+/* Collectives that one rank joins late or never: the others must neither run ahead without limit nor wait for ever. */
 #include "tests/support/support.h"
 
 #include <cti.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { RANKS = 2, SIZE = 4096, FLOOD = 2000, MOST_BYTES_AHEAD = 512 * 1024 };
+enum { RANKS = 2, SIZE = 4096, FLOOD = 2000, INTERVAL = 512 * 1024 };
+
+/* The receiver has room to answer the first checkpoint, and not the second. */
+enum { QUEUE_LIMIT = 64 * (INTERVAL + INTERVAL / 2), MOST_BYTES_AHEAD = 2 * INTERVAL };
 
 /* Rank 0 runs `present`. Rank 1 takes in whatever is sent to it until then, but joins no collective. */
 typedef struct {
@@ -33,6 +36,7 @@ static int play(void *arg)
 static uint64_t assert_times_out(int (*present)(void))
 {
     setenv("CTI_TIMEOUT", "0.05", 1);
+    setenv("CTI_QUEUE_LIMIT", text_format("%d", QUEUE_LIMIT), 1);
     scene each = {.present = present};
     cr_assert_eq(CTI_Run(RANKS, play, &each), CTI_ERR_TIMEOUT, "%s", CTI_Error_message());
     assert_contains(CTI_Error_message(), "waiting for rank 1");
@@ -86,7 +90,7 @@ Test(flow, a_loop_stops_a_bounded_way_ahead)
     for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
         repeated = calls[i];
         const uint64_t sent = assert_times_out(repeat);
-        cr_assert(sent >= MOST_BYTES_AHEAD / 4 && sent <= MOST_BYTES_AHEAD, "call %zu sent %d bytes", i, (int)sent);
+        cr_assert(sent >= INTERVAL / 4 && sent <= MOST_BYTES_AHEAD, "call %zu sent %d bytes", i, (int)sent);
     }
 }
 

@@ -240,6 +240,26 @@ static void advances_in_other_calls(const party *p)
     SUCCEEDS(CTI_Group_free(&other.group));
 }
 
+/* Rank 1 joins a run of small broadcasts only after a message that the root sends once it has finished them all.
+ * The run is long enough for flow control to ask rank 1 twice. */
+static void root_runs_ahead(const party *p)
+{
+    enum { COUNT = 140, SIZE = CTI_EAGER_LIMIT };
+    party two = first_ranks(p, 2);
+    if (!two.group) return;
+    for (int polls = 0; polls < 2; polls++) {
+        for (bool found = false; two.rank == 1 && polls && !found;)
+            if (!SUCCEEDS(CTI_Iprobe(two.group, 0, 0, &found, NULL))) break;
+        if (two.rank == 1) SUCCEEDS(CTI_Recv(two.group, NULL, 0, CTI_BYTE, 0, 0, NULL));
+        for (int i = 0; i < COUNT; i++) {
+            const result each = bcast(&two, &(call){SIZE, 0, false, NULL});
+            SAME_BUFFER(each.got, each.wanted, each.size);
+        }
+        if (two.rank == 0) SUCCEEDS(CTI_Send(two.group, NULL, 0, CTI_BYTE, 1, 0));
+    }
+    SUCCEEDS(CTI_Group_free(&two.group));
+}
+
 static void arguments(const party *p)
 {
     int *data = patterned(sizeof(int) * (size_t)p->size, 0);
@@ -269,5 +289,6 @@ const conformance_case nonblocking_cases[] = {
     {"nonblocking.in_other_calls", advances_in_other_calls, 2},
     {"nonblocking.arguments", arguments, 1},
     {"collective.in_place", in_place, 1},
+    {"collective.root_runs_ahead", root_runs_ahead, 2},
     {0},
 };
