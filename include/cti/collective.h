@@ -13,7 +13,7 @@ CTI_BEGIN_DECLS
 /* In place of `in`, says that this rank's data is already in `out`; the count, type or sizes of `in` are then ignored.
  * It suits a gather's root, and any rank of an allgather, an alltoall or a reduction. A scatter's root passes it as
  * `out`, and its part stays in `in`. The _alloc calls do not take it. */
-#define CTI_IN_PLACE ((void *)1)
+#define CTI_IN_PLACE CTI_HANDLE(void *, 1)
 
 CTI_API int CTI_Barrier(CTI_Group group);
 

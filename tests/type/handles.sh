@@ -8,6 +8,7 @@ handles_are_constant() {
         echo '#include <cti.h>'
         sed -nE 's/^#define (CTI_\w+) CTI_HANDLE\((\w+), ([0-9]+)\)$/\1 \2 \3/p' "$source_root"/include/cti/*.h >handles
         while read -r name type _; do echo "constinit $type kept_$name = $name;"; done <handles
+        echo 'constinit const void *in_place = CTI_IN_PLACE;'
         echo 'int main() { return 0'
         while read -r name _ number; do echo "|| reinterpret_cast<uintptr_t>(kept_$name) != $number"; done <handles
         echo '; }'
