@@ -1,6 +1,7 @@
 #include "cti/p2p/checkpoint.h"
 
 #include "cti/p2p/outbox.h"
+#include "cti/p2p/progress.h"
 
 enum { QUEUE_LIMIT_DIVISOR = 64 }; /* senders are held once waiting messages take this part of the limit */
 
@@ -34,4 +35,5 @@ void cti_checkpoints_answer(cti_endpoint *endpoint)
         for (size_t rank = 0; rank < group->sources.capacity; rank++)
             if (group->sources.items[rank]) answer_source(group, group->sources.items[rank]);
     }
+    cti_failures_settle(endpoint); /* a send may have found one, and this may be the caller's last poll */
 }
