@@ -26,7 +26,8 @@ static description describe(const cti_entry *entry)
     else if (signature->size != CTI_SIZE_VARIES)
         (void)snprintf(size, sizeof size, " of %" PRIu64 " bytes", signature->size);
     if (signature->op && signature->op < CTI_LENGTH(ops))
-        (void)snprintf(op, sizeof op, " with %s on basic type %d", ops[signature->op], signature->element);
+        (void)snprintf(op, sizeof op, " with %s on %s", ops[signature->op],
+                       cti_type_name_of_number(signature->element));
     if (cti_call_has_checksum((cti_call)signature->call))
         (void)snprintf(root, sizeof root, " with counts %08" PRIx32, signature->checksum);
     else if (signature->root != CTI_NO_ROOT)

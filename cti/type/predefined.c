@@ -1,4 +1,5 @@
 #include "cti/type/object.h"
+#include "cti/type/type.h"
 
 #include <stdalign.h>
 
@@ -48,3 +49,8 @@ const cti_type_properties cti_predefined[CTI_PREDEFINED_END] = {
     BASIC(CTI_INT64_LOC, CTI_Int64_loc),
     BASIC(CTI_UINT64_LOC, CTI_Uint64_loc),
 };
+
+const char *cti_type_name_of_number(size_t number)
+{
+    return number > 0 && number < CTI_PREDEFINED_END ? cti_predefined[number].name : "an unknown type";
+}

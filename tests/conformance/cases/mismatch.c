@@ -196,7 +196,7 @@ static void kinds(const party *p)
         {{"CTI_Allgather", allgather, SMALL}, {"CTI_Allreduce", allreduce, SMALL}},
         {{"CTI_Bcast", bcast, SMALL}, {"CTI_Scatter", scatter, SMALL}},
         {{"CTI_Allreduce", allreduce, LARGE}, {"CTI_Bcast", bcast, LARGE}},
-        {{"CTI_BOR", allreduce, SMALL}, {"CTI_BAND", allreduce_and, SMALL}},
+        {{"CTI_BOR on CTI_BYTE", allreduce, SMALL}, {"CTI_BAND", allreduce_and, SMALL}},
         {{"CTI_Bcast", ibcast, SMALL}, {"CTI_Bcast", ibcast, LARGE}},
         {{"CTI_Reduce_scatterv", reduce_scatter_to_first, SMALL}, {"with counts", reduce_scatter_to_last, SMALL}},
     };
