@@ -14,6 +14,9 @@ foreach flavour, mpi : mpi_flavours + {'cti': mpi_layer_dep}
   }
 endforeach
 
+# The tests of an installation build it. This gives the linter its flags.
+executable('mpi-consumer', '../install/mpi_consumer/ranks.c', dependencies: mpi_layer_dep, build_by_default: false)
+
 test_layer = executable('test-mpi-layer', 'test_layer.c', dependencies: support_dep)
 test('mpi-layer', test_layer, args: ['--filter', 'layer/*'], suite: 'program', depends: [cti_command, case_programs['cti']])
 

@@ -34,6 +34,7 @@ typedef struct {
 
 SPECIALISED int count_items(const Comm *comm, const Arguments *given, Reduction *reduction)
 {
+    reduction->total = reduction->first = 0;
     if (given->form == SCATTER_VARYING) {
         CTI_TRY(NEED(given->counts));
         for (int rank = 0; rank < comm->size; rank++) {
@@ -72,7 +73,8 @@ SPECIALISED int prepare(const Call *call, const Arguments *given, Reduction *red
 {
     Datatype *datatype = NULL;
     CTI_TRY(find_committed(given->datatype, &datatype));
-    *reduction = (Reduction){.datatype = datatype, .out = given->out};
+    reduction->datatype = datatype;
+    reduction->out = given->out;
     if (call->request) call->request->transfer.buffer.datatype = object_hold(datatype);
     CTI_TRY(combination_of(given->op, datatype, &reduction->combination));
     CTI_TRY(count_items(call->comm, given, reduction));
@@ -122,7 +124,7 @@ static int run_with_function(Call call, Arguments given, CTI_Type type, Combinat
 
 SPECIALISED int reduce_within(const Call *call, const Arguments *given)
 {
-    Reduction reduction;
+    Reduction reduction; /* not zeroed, which would be the slowest step here */
     CTI_TRY(prepare(call, given, &reduction));
     const CTI_Type type = reduction.datatype->type;
     if (reduction.combination.function) return run_with_function(*call, *given, type, reduction.combination);

@@ -152,7 +152,7 @@
 
 /* Errors */
 
-// clang-format off
+/* clang-format off */
 #define CTI_MPI_ERROR_CLASSES(X) \
     X(MPI_SUCCESS, 0) X(MPI_ERR_BUFFER, 1) X(MPI_ERR_COUNT, 2) \
     X(MPI_ERR_TYPE, 3) X(MPI_ERR_TAG, 4) X(MPI_ERR_COMM, 5) \
@@ -175,7 +175,7 @@
     X(MPI_ERR_UNSUPPORTED_DATAREP, 54) X(MPI_ERR_UNSUPPORTED_OPERATION, 55) X(MPI_ERR_WIN, 56) \
     X(MPI_ERR_RMA_FLAVOR, 57) X(MPI_ERR_PROC_ABORTED, 58) X(MPI_ERR_VALUE_TOO_LARGE, 59) \
     X(MPI_ERR_SESSION, 60) X(MPI_ERR_ERRHANDLER, 61) X(MPI_ERR_ABI, 62)
-// clang-format on
+/* clang-format on */
 
 #define CTI_MPI_ENUMERATOR(name, value) name = (value),
 enum { CTI_MPI_ERROR_CLASSES(CTI_MPI_ENUMERATOR) MPI_ERR_LASTCODE = 16383 };
