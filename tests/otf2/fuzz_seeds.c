@@ -32,6 +32,7 @@ static void write_seed(const char *corpus, uint64_t seed)
                                .contexts = !(bits & 96),
                                .counters = !(bits & 384),
                                .faulty = bits & 512,
+                               .flushes = bits & 1024,
                                .big_endian = !(bits & 3072),
                                .every_kind = bits & 3072};
     char folder[PATH_MAX / 2];
