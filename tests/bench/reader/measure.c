@@ -53,14 +53,21 @@ static int ascending(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static int runs_of(const contender *self)
+{
+    return self->runs > 0 && self->runs < ROUNDS ? self->runs : ROUNDS;
+}
+
 void measure(contender contenders[], size_t count)
 {
     double seconds[MOST_CONTENDERS][ROUNDS];
     if (count > MOST_CONTENDERS) abort();
     for (int round = 0; round < ROUNDS; round++)
-        for (size_t i = 0; i < count; i++) seconds[i][round] = run_once(&contenders[i]);
+        for (size_t i = 0; i < count; i++)
+            if (round < runs_of(&contenders[i])) seconds[i][round] = run_once(&contenders[i]);
     for (size_t i = 0; i < count; i++) {
-        qsort(seconds[i], ROUNDS, sizeof **seconds, ascending);
-        contenders[i].seconds = seconds[i][ROUNDS / 2];
+        const size_t runs = (size_t)runs_of(&contenders[i]);
+        qsort(seconds[i], runs, sizeof **seconds, ascending);
+        contenders[i].seconds = seconds[i][runs / 2];
     }
 }

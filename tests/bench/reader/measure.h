@@ -8,6 +8,7 @@ typedef struct {
     const char *label;
     const char *const *argv;
     int cores; /* that it may run on */
+    int runs;  /* 0 for the usual five, or else fewer */
 
     double seconds; /* the median */
     double peak_mb;
