@@ -1,4 +1,4 @@
-/* Times the cti command beside cat, on Cube profiles of 1,000 call paths:  bench-cube CTI
+/* Times the cti command beside cat, on Cube profiles of 1,000 call paths:  bench-cube CTI plain|compressed
  * Every call path has a time and a count on every location, and its own region. The files are generated under TMPDIR,
  * and the largest takes 1.6 GB. */
 #include "cti/base/checked.h"
@@ -7,6 +7,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -62,11 +63,13 @@ static bool compare(const char *cti, bool compressed)
     generate(few_path, FEW, compressed);
     generate(many_path, MANY, compressed);
     enum { CAT, PROFILE_OF_FEW, PROFILE_OF_MANY };
+    /* One long run averages over as much noise as ten short ones, and peak memory does not vary. */
     contender contenders[] = {
-        [CAT] = {"cat, 100,000 locations", COMMAND("cat", many_path), .cores = 1},
-        [PROFILE_OF_FEW] = {"cti profile, 10,000 locations", COMMAND(cti, "profile", few_path), .cores = 1},
-        [PROFILE_OF_MANY] = {"cti profile, 100,000 locations", COMMAND(cti, "profile", many_path), .cores = 1},
-        {"the same on 2 threads", COMMAND(cti, "profile", many_path), .cores = 2},
+        [CAT] = {"cat, 100,000 locations", COMMAND("cat", many_path), .cores = 1, .runs = 1},
+        [PROFILE_OF_FEW] = {"cti profile, 10,000 locations", COMMAND(cti, "profile", few_path), .cores = 1, .runs = 3},
+        [PROFILE_OF_MANY] = {"cti profile, 100,000 locations", COMMAND(cti, "profile", many_path), .cores = 1,
+                             .runs = 1},
+        {"the same on 2 threads", COMMAND(cti, "profile", many_path), .cores = 2, .runs = 1},
     };
     measure(contenders, CTI_LENGTH(contenders));
 
@@ -80,20 +83,19 @@ static bool compare(const char *cti, bool compressed)
     const bool met = peak_mb <= MEMORY_TARGET_MB && ratio <= RATIO_TARGET;
     printf("  Ten times the locations take %.1f times as long (target: %d), in %.0f MB (target: %d): %s\n", ratio,
            RATIO_TARGET, peak_mb, MEMORY_TARGET_MB, met ? "met" : "MISSED");
-    (void)fflush(stdout);
     return met;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 2) {
-        (void)fputs("usage: bench-cube CTI\n", stderr);
+    const bool compressed = argc == 3 && strcmp(argv[2], "compressed") == 0;
+    if (argc != 3 || (!compressed && strcmp(argv[2], "plain") != 0)) {
+        (void)fputs("usage: bench-cube CTI plain|compressed\n", stderr);
         return EXIT_FAILURE;
     }
     const char *folder = getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
     (void)snprintf(few_path, sizeof few_path, "%s/cti-bench-%d-few.cubex", folder, (int)getpid());
     (void)snprintf(many_path, sizeof many_path, "%s/cti-bench-%d-many.cubex", folder, (int)getpid());
     if (atexit(remove_files) != 0) return EXIT_FAILURE;
-    const bool plain_met = compare(argv[1], false);
-    return compare(argv[1], true) && plain_met ? EXIT_SUCCESS : EXIT_FAILURE;
+    return compare(argv[1], compressed) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
