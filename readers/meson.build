@@ -27,6 +27,7 @@ libcti_readers = shared_library(
   'cti-readers',
   link_whole: readers_archive,
   dependencies: [cti_client_dep, readers_deps, readers_private_deps],
-  kwargs: public_library,
+  # libotf2 keeps a pointer to this library's error handler.
+  kwargs: public_library + {'link_args': [public_library['link_args'], '-Wl,-z,nodelete']},
 )
 readers_dep = declare_dependency(link_with: libcti_readers, dependencies: [cti_dep, readers_deps])
