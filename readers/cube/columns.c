@@ -6,9 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A block has one of these sizes, or LEAST_READ for each row if that is more. Small reads are slow, which matters less
- * beside inflating. */
-enum { PLAIN_BLOCK_SIZE = 8 << 20, COMPRESSED_BLOCK_SIZE = 2 << 20, LEAST_READ = 512 };
+/* Every rank holds two blocks, so they are small. Tiny reads are slow, so each row gets at least LEAST_READ bytes. */
+enum { BLOCK_SIZE = 2 << 20, LEAST_READ = 512 };
 
 /* A compressed row can only be inflated from its start. A long row therefore keeps its inflater from block to block.
  * A short one would take less memory than its inflater, so it is inflated again for each of a few blocks. */
@@ -16,8 +15,7 @@ enum { LONG_ROW = 64 << 10, SHORT_ROW_BLOCKS = 4 };
 
 static size_t block_width(const cti_cube_rows *rows, size_t value_size)
 {
-    const size_t block_size = rows->compressed ? COMPRESSED_BLOCK_SIZE : PLAIN_BLOCK_SIZE;
-    size_t bytes = cti_size_max(block_size / rows->list.count, LEAST_READ);
+    size_t bytes = cti_size_max(BLOCK_SIZE / rows->list.count, LEAST_READ);
     if (rows->compressed && rows->row_size < LONG_ROW) bytes = cti_size_max(bytes, rows->row_size / SHORT_ROW_BLOCKS);
     /* With an even width, a column's values can fall into a few sets of the processor's cache. */
     return bytes / value_size | 1;

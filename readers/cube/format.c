@@ -47,14 +47,14 @@ static int define(cube_input *input, const cti_cube_anchor *anchor)
     return describe(anchor, catalog);
 }
 
-/* A metric with no members is zero everywhere. For the default metric, they are more likely lost. */
-static int check_default_metric(cube_input *input)
+/* A metric with no members is zero everywhere. For time and for visits, they are more likely lost. */
+static int warn_if_not_stored(cube_input *input, size_t metric)
 {
-    const uint32_t id = input->metrics.all.items[0].id;
+    const uint32_t id = input->metrics.all.items[metric].id;
     if (input->archive.damage || cti_cube_is_stored(&input->archive, id)) return CTI_SUCCESS;
     return cti_catalog_warn(input->catalog,
                             "members %" PRIu32 ".index and %" PRIu32 ".data are missing, so %s is 0 everywhere", id, id,
-                            input->catalog->metrics.items[0].name);
+                            input->catalog->metrics.items[metric].name);
 }
 
 static int load(cube_input *input)
@@ -65,7 +65,9 @@ static int load(cube_input *input)
     if (status == CTI_SUCCESS) status = define(input, &anchor);
     cti_cube_anchor_free(&anchor);
     CTI_TRY(status);
-    CTI_TRY(check_default_metric(input));
+    CTI_TRY(warn_if_not_stored(input, 0));
+    const size_t visits = input->metrics.visits;
+    if (visits != CTI_ABSENT && visits != 0) CTI_TRY(warn_if_not_stored(input, visits));
     return cti_cube_profile_init(&input->profile, &input->tree, input->catalog->regions.count);
 }
 

@@ -54,6 +54,9 @@ Test(cube, takes_a_metric_with_no_members_as_zero)
     cube.metric_count = 2;
     assert_lines(read_input(written(cube), NULL).warnings,
                  "members 1.index and 1.data are missing, so time is 0 everywhere\n");
+    cube.metrics = (cube_metric[]){{"visits", "EXCLUSIVE", "UINT64", "occ", NULL}, cube_sample.metrics[1]};
+    assert_lines(read_input(written(cube), NULL).warnings,
+                 "members 0.index and 0.data are missing, so visits is 0 everywhere\n");
 }
 
 Test(cube, never_adds_up_minima_or_maxima)
@@ -205,7 +208,7 @@ Test(cube, reads_locations_in_any_order_across_blocks)
     const cube_metric metric = {"time", "EXCLUSIVE", "DOUBLE", "sec", distinct_value};
     cr_assert(!CTI_Init(NULL, NULL));
     for (int form = 0; form < 3; form++) {
-        const size_t count = form == 0 ? 5100 : form == 1 ? 8300 : 2000;
+        const size_t count = form == 1 ? 8300 : 2000;
         const cube_file cube = {nodes, CTI_LENGTH(nodes), &metric, 1, count, .dense = true, .compressed = form > 0};
         CTI_Reader reader = CTI_READER_NULL;
         cr_assert(!CTI_Reader_open(CTI_GROUP_WORLD, written(cube), CTI_DECODER_AUTO, &reader));
