@@ -82,6 +82,15 @@ Test(output, a_file_of_the_input_is_never_overwritten)
         "1\ncti: -o tau/profile.0.0.0 would overwrite a file of a trace or profile; choose another name\n");
 }
 
+Test(output, a_name_with_three_numbers_is_refused_only_where_it_may_be_a_tau_profile)
+{
+    assert_same_text(shell_output("for i in 1 2; do $CTI profile -o result.2026.12.27 $1; done; ls -A"),
+                     "result.2026.12.27\n");
+    file_write_text(scratch_path("mine.0.0.0"), "1 templated_functions\n#\n\"f\" 1 0 4 4 0\n0 aggregates\n");
+    file_write_text(scratch_path("mine.1.0.0"), "");
+    assert_refused(CTI("profile", "-o", scratch_path("mine.1.0.0"), scratch_path("mine.0.0.0")), 1, "overwrite");
+}
+
 Test(output, links_are_followed_and_stay_links)
 {
     assert_same_text(shell_output("mkdir a; ln -s a/second first; ln -s target a/second;"

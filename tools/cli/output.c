@@ -122,22 +122,31 @@ static FILE *open_path(const char *path)
     return access(target, W_OK) == 0 ? open_draft(earlier.st_mode & ACCESSPERMS) : NULL;
 }
 
-/* Going by the name covers every file of an input, however many it has, without looking at any of them. */
-static bool has_name_of_input(const char *path)
+#define TAU_THREAD ".?(-)+([0-9]).+([0-9]).+([0-9])"
+
+static bool is_named(const char *path, const char *pattern)
 {
-    static const char pattern[] = "@(*.@(otf2|def|evt|snap|marker|thumb|trc|edf|cubex)|tauprofile.xml|"
-                                  "*.?(-)+([0-9]).+([0-9]).+([0-9]))?(.gz)";
     return fnmatch(pattern, basename(path), FNM_EXTMATCH) == 0;
+}
+
+/* Going by the name covers every file of an input, however many it has, without looking at any of them. TAU profiles
+ * with another prefix than the usual ones are read only if the user names one of them. */
+static bool has_name_of_input(const char *path, char *const inputs[])
+{
+    for (; inputs && *inputs; inputs++)
+        if (is_named(*inputs, "*" TAU_THREAD "?(.gz)") && is_named(path, "*" TAU_THREAD "?(.gz)")) return true;
+    return is_named(path, "@(*.@(otf2|def|evt|snap|marker|thumb|trc|edf|cubex)|tauprofile.xml|"
+                          "?(sel_)@(profile|dump)?(__*__)" TAU_THREAD ")?(.gz)");
 }
 
 static bool holds_input(const char *path, char *const inputs[])
 {
     struct stat file, input;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) return false;
-    for (; inputs && *inputs; inputs++)
-        if (stat(*inputs, &input) == 0 && input.st_dev == file.st_dev && input.st_ino == file.st_ino) return true;
+    for (char *const *each = inputs; each && *each; each++)
+        if (stat(*each, &input) == 0 && input.st_dev == file.st_dev && input.st_ino == file.st_ino) return true;
     char real[PATH_MAX];
-    return has_name_of_input(path) || (realpath(path, real) && has_name_of_input(real));
+    return has_name_of_input(path, inputs) || (realpath(path, real) && has_name_of_input(real, inputs));
 }
 
 int output_open(const char *path, char *const inputs[], FILE **out)
