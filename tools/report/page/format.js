@@ -92,8 +92,12 @@ function axisUnit(ticks, ticksPerSecond = input.ticks_per_second) {
 /** @type {(text: string) => string} */
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** @type {(text: string) => string} */
-const asSentence = (text) => capitalised(text) + (/[.…]$/.test(text) ? "" : ".");
+/**
+ * A path at the start keeps its case.
+ * @type {(text: string) => string}
+ */
+const asSentence = (text) =>
+  (/^\S*[/:]/.test(text) ? text : capitalised(text)) + (/[.…]$/.test(text) ? "" : ".");
 
 /** @type {(text: string, most: number) => string} */
 const shortened = (text, most) => (text.length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
