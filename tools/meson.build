@@ -35,6 +35,7 @@ command_sources = files(
   'verbs/groups.c',
   'verbs/hist.c',
   'verbs/info.c',
+  'verbs/matching.c',
   'verbs/list.c',
   'verbs/monitor.c',
   'verbs/path.c',

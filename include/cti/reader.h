@@ -173,6 +173,10 @@ enum {
     CTI_READ_REMOTE_SENDS = 1 << 11,
 
     CTI_READ_NEGATIVE = 1 << 12, /* keeps a Cube profile's negative values, which are otherwise invalid and read as 0 */
+
+    /* Leaves a trace's damage and repairs out of CTI_Reader_faults, for a read that is wider than the one whose result
+     * is shown. Damage still ends the records, and is "" in the summary. */
+    CTI_READ_NO_FAULTS = 1 << 13,
 };
 
 /* Gets a batch of one location's records, which lasts until it returns. A failure ends the read, and is its result. */

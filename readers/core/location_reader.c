@@ -12,11 +12,15 @@ static bool find_window(const cti_location_reader *self, cti_window *window)
     return true;
 }
 
+static bool notes_faults(const cti_location_reader *self)
+{
+    return !(self->sink.what & (CTI_READ_AHEAD | CTI_READ_NO_FAULTS));
+}
+
 /* Damage becomes self->damage and success. Other failures pass through. */
 static int note_damage(cti_location_reader *self, int status)
 {
-    if (!(self->sink.what & CTI_READ_AHEAD))
-        return cti_reader_note_damage(self->reader, self->location, status, &self->damage);
+    if (notes_faults(self)) return cti_reader_note_damage(self->reader, self->location, status, &self->damage);
     if (status != CTI_ERR_FORMAT && status != CTI_ERR_SYSTEM) return status;
     self->damage = ""; /* reading the location itself will say what it is */
     return CTI_SUCCESS;
@@ -67,7 +71,7 @@ static int finish(cti_location_reader *self)
 {
     close_events(self);
     cti_sink_finish(&self->sink);
-    if (self->sink.what & CTI_READ_AHEAD) return CTI_SUCCESS;
+    if (!notes_faults(self)) return CTI_SUCCESS;
     self->reader->read_something |= self->sink.has_events || !self->damage;
     return cti_reader_note_sink(self->reader, &self->sink);
 }
@@ -94,8 +98,8 @@ int CTI_Location_reader_open(CTI_Reader reader, size_t location, unsigned what, 
     CTI_TRY(cti_reader_require_trace(reader, "events need"));
     cti_location_reader *made = malloc(sizeof *made);
     if (!made) return CTI_OUT_OF_MEMORY();
-    const int status =
-        cti_location_reader_open(made, reader, location, (what & CTI_READ_RECORDS) | CTI_READ_DETAILS, true);
+    what &= CTI_READ_RECORDS | CTI_READ_NO_FAULTS;
+    const int status = cti_location_reader_open(made, reader, location, what | CTI_READ_DETAILS, true);
     if (status == CTI_SUCCESS)
         *source = made;
     else

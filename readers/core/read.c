@@ -39,7 +39,8 @@ static int read_batches(cti_location_reader *source, CTI_Record_callback *callba
 
 static int read_trace(CTI_Reader reader, size_t location, unsigned what, CTI_Record_callback *callback, void *arg)
 {
-    const unsigned allowed = CTI_READ_PROFILE | CTI_READ_COUNTS | (callback ? CTI_READ_RECORDS : 0);
+    const unsigned allowed =
+        CTI_READ_PROFILE | CTI_READ_COUNTS | CTI_READ_NO_FAULTS | (callback ? CTI_READ_RECORDS : 0);
     cti_location_reader source;
     int status = cti_location_reader_open(&source, reader, location, what & allowed, false);
     if (status == CTI_SUCCESS) status = read_batches(&source, callback, arg);

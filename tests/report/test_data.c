@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #define DATA_OPENING "<script id=\"data\" type=\"application/json\">"
 
@@ -69,7 +70,7 @@ Test(report, has_a_timeline_with_the_classes_of_classify)
                  2, LIST("0 . send 0; 100-200 work; 700-800 MPI_Recv; 999 . recv 0", "100-200 work; 700-800 work")));
     for (; *traces; traces++) {
         yajl_val report = report_of(*traces, NULL);
-        yajl_val classes = json_at(JSON("classify", *traces), "classes");
+        yajl_val classes = json_at(JSON("classify", *traces), "classes_by_kind");
         cr_assert_gt(classes->u.array.len, 0);
         for (size_t i = 0; i < classes->u.array.len; i++) {
             yajl_val row = classes->u.array.values[i];
@@ -122,6 +123,20 @@ Test(report, tells_of_impossible_values_in_a_profile)
     file_write_text(scratch_path("run/profile.0.0.0"), "1 templated_functions\n#\n\"f\" 1 0 -1 4 0\n0 aggregates\n");
     assert_contains(data_of(make_report(scratch_path("run"), NULL, 0)), "1 impossible value read as 0");
     make_report(scratch_path("run"), LIST("--strict"), 1);
+}
+
+/* Both read the whole trace to match its messages. */
+Test(report, and_export_tell_of_the_faults_of_the_selection_alone)
+{
+    const char *trace = RUN("0-10 work; 20 +open; 30-9000 work", "0-9000 work", "0-9000 work");
+    cr_assert(unlink(text_format("%s/traces/2.evt", trace)) == 0);
+    for (const char *const *verb = LIST("report", "export"); *verb; verb++) {
+        assert_status(CTI(*verb, "--strict", "--locations=1", trace), 0);
+        assert_status(CTI(*verb, "--strict", "--locations=0", "--to=10ns", trace), 0);
+        assert_refused(CTI(*verb, "--strict", "--locations=0", trace), 1, "forbids repairs");
+        assert_refused(CTI(*verb, "--locations=2", trace), 1, "nothing could be read");
+        assert_contains(assert_status(CTI(*verb, trace), 3).err, "2.evt");
+    }
 }
 
 Test(report, leaves_an_earlier_page_alone_when_it_fails)

@@ -47,6 +47,23 @@ Test(flows, need_both_ends_in_the_selection)
     assert_same_text(FLOWS("--locations=1", crossing_messages()), "");
 }
 
+Test(flows, stop_at_their_limit_and_the_events_do_not)
+{
+    const run_result limited = assert_status(CTI("export", "--flows=1", crossing_messages()), 0);
+    assert_same_text(flows_of(limited.out), "1 0.010 > 2 0.050\n");
+    cr_assert_eq(text_count(limited.out, "\"name\":\"send\""), 3);
+    assert_contains(limited.err, "arrows are left out for the last 1 message;");
+}
+
+Test(flows, and_alignment_can_be_declined)
+{
+    const run_result plain =
+        assert_status(CTI("export", "--no-matching", RUN("5000-5001 MPI_Send send 1", "0-100 MPI_Recv recv 0")), 0);
+    assert_same_text(flows_of(plain.out), "");
+    assert_contains(plain.out, "\"tid\":2,\"ts\":0.100,\"ph\":\"i\"");
+    assert_same_text(plain.err, "");
+}
+
 Test(flows, of_the_same_instant_stay_apart)
 {
     assert_same_text(FLOWS(RUN("0-1 MPI_Send send 1 send 1", "0-9 MPI_Waitall recv 0 recv 0")),

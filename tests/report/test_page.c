@@ -270,6 +270,14 @@ static void see_warnings(browser *page)
     assert_shows(page, "#overview b", "90 ns|90 ns|");
 }
 
+static void do_without_matching(browser *page)
+{
+    show(page, make_report(write_skewed_trace(), LIST("--no-matching"), 0));
+    assert_shows(page, "#waits .lack", "--no-matching");
+    assert_shows(page, ".finding:first-child", "rank 5");
+    assert_texts(page, "#timeline h3", "Locations in each class|");
+}
+
 static void zoom_into_thousands(browser *page)
 {
     const char *report = make_report(write_huge_profile(4096), NULL, 0);
@@ -314,6 +322,7 @@ static void use_the_report(const browser_engine *engine)
         see_the_folder_as_title,
         see_a_flat_profile_of_markup,
         see_warnings,
+        do_without_matching,
         zoom_into_thousands,
         see_the_policy_stop_a_script,
     };

@@ -2,7 +2,7 @@
 
 #include "tools/cli/shared.h"
 #include "tools/print/table.h"
-#include "tools/verbs/waits_common.h"
+#include "tools/verbs/matching.h"
 
 #include <fnmatch.h>
 #include <limits.h>
@@ -11,17 +11,18 @@
 #include <sys/stat.h>
 
 /* These options and the limits below keep the page under 5 MB. */
-int contents_analyse(Input *input, ResultPrinter *print)
+#define OF_ANY_INPUT                                                                      \
+    "findings profile classify heatmap cluster tree tree.top=5000 tree.threshold=1e-300 " \
+    "hist hist.bins=16 hist.keep=0 hist.top=6 hist.spread=1.02 "                          \
+    "comm comm.top=5 matrix matrix.side=256 matrix.all-ranks=true"
+
+int contents_analyse(Input *input)
 {
-    static const char always[] = "findings profile classify heatmap cluster tree tree.top=5000 tree.threshold=1e-300 "
-                                 "hist hist.bins=16 hist.keep=0 hist.top=6 hist.spread=1.02 "
-                                 "comm comm.top=5 matrix matrix.side=256 matrix.all-ranks=true";
     if (!input->about->has_records)
-        return input_analyse(input, 1, print, "%s %s", always, input->scale.ticks_per_second ? "efficiency" : "");
+        return input_analyse(input, 1, NULL, OF_ANY_INPUT " %s", input->scale.ticks_per_second ? "efficiency" : "");
     CTI_TRY(CTI_Reader_span(input->reader, &input->start, NULL));
-    return input_analyse(input, 1, print,
-                         "%s efficiency timeline waits waits.intervals=256 causes path path.intervals=256 %s", always,
-                         clocks_option());
+    return matching_analyse(input, "efficiency waits waits.intervals=256 causes path path.intervals=256",
+                            OF_ANY_INPUT " timeline");
 }
 
 enum { MOST_NOTES_ON_TOPIC = 10 };

@@ -5,8 +5,8 @@
 #include "tools/cli/input.h"
 #include "tools/report/data.h"
 
-/* Collective. Runs the analyses that the tables come from, and then `print` on rank 0. */
-int contents_analyse(Input *input, ResultPrinter *print);
+/* Collective. Runs the analyses that the tables come from. */
+int contents_analyse(Input *input);
 
 void contents_write(Data *data, const Input *input);
 

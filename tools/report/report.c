@@ -2,6 +2,7 @@
 #include "tools/report/contents.h"
 #include "tools/report/page.h"
 #include "tools/verbs/list.h"
+#include "tools/verbs/matching.h"
 #include "tools/verbs/waits_common.h"
 
 #include <unistd.h>
@@ -20,7 +21,8 @@ static int write_page(const Input *input)
 
 static int make_report(Input *input)
 {
-    return contents_analyse(input, write_page);
+    CTI_TRY(contents_analyse(input));
+    return input->command->rank == 0 ? write_page(input) : CTI_SUCCESS;
 }
 
 static int run(Command *command)
@@ -41,7 +43,7 @@ const Verb verb_report = {
                    "come efficiency, wait states, their causes and the critical path, the run over time, the profile, "
                    "a heat map of regions by location, a flame graph, communication, histograms and clusters.",
     .takes = TAKES_ALL & ~(TAKES_FORMAT | TAKES_TOP),
-    .options = (const Option[]){OPTION_NO_ALIGN, {0}},
+    .options = (const Option[]){OPTION_NO_ALIGN, OPTION_NO_MATCHING("wait states"), {0}},
     .examples = (const Example[]){{"-o report.html trace/", "Report on the whole run."},
                                   {"--from 2s --to 3s -o second.html trace/", "Report on one second of it."},
                                   {"--kind gpu -o gpu.html trace/", "Report on the GPU streams alone."},

@@ -9,6 +9,7 @@
 #include "tools/print/table.h"
 #include "tools/verbs/export_flows.h"
 #include "tools/verbs/list.h"
+#include "tools/verbs/matching.h"
 #include "tools/verbs/waits_common.h"
 
 #include <inttypes.h>
@@ -26,6 +27,7 @@ typedef struct {
 } Export;
 
 static int format_choice;
+static size_t most_flows = 2000000;
 
 static int learn_names(Export *export)
 {
@@ -88,7 +90,8 @@ static void put_message(cti_writer *out, const CTI_Record *record)
     put_text(out, "}");
 }
 
-/* "bp":"e" ties an arrow's head to the slice that holds it, and not to the next one. */
+/* "bp":"e" ties an arrow's head to the slice that holds it, and not to the next one. Viewers pair the two ends by
+ * their category, name and id. */
 static void put_flow(Export *export, const char *opening, size_t location, const CTI_Record *record)
 {
     const uint64_t flow = flows_take(&export->flows, location, record);
@@ -199,17 +202,28 @@ static int write_events(Export *export)
     return CTI_Agree(CTI_GROUP_WORLD, relay_finish(&export->relay, result));
 }
 
-/* The analysis leaves the reader's clocks aligned. "info" reads every location, so that all damage is warned of. */
+/* Collective. Leaves the reader's clocks aligned. "info" reads the selection, so that all its damage is warned of. */
+static int find_flows(Input *input, Flows *flows)
+{
+    input->stream = flows_collect;
+    input->stream_arg = flows;
+    CTI_TRY(matching_analyse(input, "messages", "info definitions"));
+    if (!input->stream)
+        flows->ends.count = 0;
+    else if (flows->left_out)
+        notice_warning("arrows are left out for the last %s; select less, or raise --flows",
+                       counted(flows->left_out, "message").text);
+    return CTI_SUCCESS;
+}
+
 static int export_input(Input *input)
 {
     CTI_TRY(input_require_trace(input, "export"));
     CTI_TRY(CTI_Reader_span(input->reader, &input->start, NULL));
     Export export = {.input = input,
-                     .relay = {CTI_GROUP_WORLD, input->command->rank, input->command->ranks, copy_out, .arg = &export}};
-    input->stream = flows_collect;
-    input->stream_arg = &export.flows;
-    int result =
-        CTI_Agree(CTI_GROUP_WORLD, input_analyse(input, 1, NULL, "messages info definitions %s", clocks_option()));
+                     .relay = {CTI_GROUP_WORLD, input->command->rank, input->command->ranks, copy_out, .arg = &export},
+                     .flows.most = most_flows};
+    int result = find_flows(input, &export.flows);
     if (result == CTI_SUCCESS) result = write_events(&export);
     if (result == CTI_SUCCESS && input->command->rank == 0) result = write_ending(&export);
 
@@ -235,10 +249,14 @@ const Verb verb_export = {
                    "--metric, each slice also carries that counter. The result is several times the size of the trace, "
                    "so select what you want to see.",
     .takes = TAKES_ALL & ~(TAKES_FORMAT | TAKES_TOP),
-    .options = (const Option[]){{"format", .help = "the only format", option_choice, &format_choice,
-                                 (const char *const[]){"json", NULL}},
-                                OPTION_NO_ALIGN,
-                                {0}},
+    .options =
+        (const Option[]){
+            {"format", .help = "the only format", option_choice, &format_choice, (const char *const[]){"json", NULL}},
+            {"flows", .argument = "N", .help = "draw arrows for the first N messages (default: 2000000)", option_count,
+             &most_flows},
+            OPTION_NO_ALIGN,
+            OPTION_NO_MATCHING("arrows"),
+            {0}},
     .examples = (const Example[]){{"-o trace.json run/", "Convert all of a trace."},
                                   {"--locations 0-7 --from 2s --to 2.5s -o part.json run/",
                                    "Convert half a second of eight locations."},

@@ -1,5 +1,6 @@
 #include "tools/verbs/export_flows.h"
 
+#include "cti/base/checked.h"
 #include "cti/collective.h"
 #include "tools/print/table.h"
 
@@ -8,7 +9,9 @@
 int flows_collect(CTI_Table messages, void *flows)
 {
     Flows *all = flows;
-    for (size_t row = 0; row < CTI_Table_row_count(messages); row++) {
+    const size_t kept = cti_size_min(CTI_Table_row_count(messages), all->most - all->ends.count / 2);
+    all->left_out += CTI_Table_row_count(messages) - kept;
+    for (size_t row = 0; row < kept; row++) {
         const uint64_t flow = all->ends.count / 2 + 1;
         CTI_TRY(
             CTI_ARRAY_PUSH(&all->ends, (FlowEnd){table_size(messages, row, "send_time"), flow,

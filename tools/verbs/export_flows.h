@@ -14,8 +14,10 @@ typedef struct {
     uint32_t kind; /* CTI_RECORD_SEND or CTI_RECORD_RECEIVE */
 } FlowEnd;
 
-/* Zero it first, and free ends.items afterwards. */
+/* Set `most` and zero the rest. Free ends.items afterwards. */
 typedef struct {
+    size_t most;       /* messages to keep, which bounds rank 0's memory */
+    uint64_t left_out; /* those that came after them */
     CTI_ARRAY(FlowEnd) ends;
 } Flows;
 

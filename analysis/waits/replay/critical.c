@@ -175,7 +175,8 @@ static int read_thread(Reading *reading, uint32_t location)
     reading->now = 0;
     reading->stack.count = 0;
     CTI_TRY(CTI_ARRAY_PUSH(&reading->stack, PATH_NOT_STARTED));
-    CTI_TRY(CTI_Reader_read(reading->trace->run->reader, location, CTI_READ_CALLS, take_calls, reading, NULL));
+    CTI_TRY(CTI_Reader_read(reading->trace->run->reader, location, CTI_READ_CALLS | CTI_READ_NO_FAULTS, take_calls,
+                            reading, NULL));
     return add_to_path(reading, PATH_OUTSIDE, UINT64_MAX);
 }
 

@@ -318,7 +318,9 @@ static int next_batch(Thread *thread)
 int thread_open(Replay *replay, Thread *thread)
 {
     CTI_TRY(CTI_ARRAY_PUSH(&thread->frames, (Frame){.path = PATH_OUTSIDE}));
-    CTI_TRY(CTI_Location_reader_open(replay->run->reader, thread->location, records_read, &thread->source));
+    /* If a pass over the selection follows, the faults are those that it meets, and not the whole trace's. */
+    const unsigned what = records_read | (replay->run->reads ? CTI_READ_NO_FAULTS : 0);
+    CTI_TRY(CTI_Location_reader_open(replay->run->reader, thread->location, what, &thread->source));
     CTI_TRY(next_batch(thread));
     if (!thread->source) return CTI_SUCCESS;
     thread->first_time = thread->track->now = thread_next_time(thread);

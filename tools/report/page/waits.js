@@ -99,8 +99,12 @@ function pathPanels() {
 
 /** @returns {Content[]} */
 function waitsView() {
-  if (!isTrace) {
-    const absent = lack("A profile holds no events. Record a trace to see who waits for whom.");
+  if (tables["waits.summary"].length === 0) {
+    const absent = lack(
+      isTrace
+        ? "Waits were not sought: the report was made with --no-matching, or memory was too short."
+        : "A profile holds no events. Record a trace to see who waits for whom.",
+    );
     return [...descriptionsOn(["waiting"]), ...efficiencyPanel(), absent];
   }
   return [
