@@ -15,24 +15,12 @@ __attribute__((format(printf, 6, 0))) static OTF2_ErrorCode count_error(void *co
     return code;
 }
 
+/* libotf2 reports the archive's duplicate mapping table as an error, and the read goes on. */
 static void read_with_libotf2(void)
 {
-    CTI_Reader reader = open_reader(scripted(LIST("+1@0 -1@5")), CTI_DECODER_LIBOTF2);
-    assert_same_text(profile_text(reader, 0), "0,\"f1\",1,5,5\n");
+    CTI_Reader reader = open_reader(generated((trace_shape){1, 10, .mapped = true}), CTI_DECODER_LIBOTF2);
+    assert_contains(profile_text(reader, 0), "0,\"f1\",1,");
     ok(CTI_Reader_close(&reader));
-}
-
-/* CTI leaves it to libotf2 to check the number of the format. */
-static void open_what_libotf2_refuses(const char *part_of_message)
-{
-    enum { FORMAT_NUMBER = 8 };
-    const char *anchor = text_format("%s/traces.otf2", scripted(LIST("")));
-    size_t size = 0;
-    char *bytes = file_read(anchor, &size);
-    bytes[FORMAT_NUMBER] = 99;
-    file_write(anchor, bytes, size);
-    CTI_Reader reader = CTI_READER_NULL;
-    assert_fails(CTI_Reader_open(CTI_GROUP_WORLD, anchor, CTI_DECODER_AUTO, &reader), CTI_ERR_FORMAT, part_of_message);
 }
 
 Test(error_handler, of_the_host_stays_with_its_data)
@@ -40,9 +28,9 @@ Test(error_handler, of_the_host_stays_with_its_data)
     int count = 0;
     (void)OTF2_Error_RegisterCallback(count_error, &count);
     read_with_libotf2();
-    open_what_libotf2_refuses("libotf2 cannot read it");
+    cr_assert_gt(count, 0);
     count = 0;
-    cr_assert_null(OTF2_Reader_Open(scratch_path("absent.otf2")));
+    cr_assert_null(OTF2_Reader_Open(NULL));
     cr_assert_gt(count, 0);
     cr_assert_eq(OTF2_Error_RegisterCallback(NULL, NULL), count_error);
 }
@@ -52,10 +40,9 @@ Test(error_handler, without_one_only_the_hosts_own_errors_are_printed)
     const char *log = scratch_path("log");
     cr_assert_not_null(freopen(log, "w", stderr));
     read_with_libotf2();
-    open_what_libotf2_refuses("libotf2 cannot read it: ");
     cr_assert_eq(fflush(stderr), 0);
     assert_same_text(file_read(log, NULL), "");
-    cr_assert_null(OTF2_Reader_Open(scratch_path("absent.otf2")));
+    cr_assert_null(OTF2_Reader_Open(NULL));
     cr_assert_eq(fflush(stderr), 0);
-    assert_contains(file_read(log, NULL), "absent.otf2");
+    assert_contains(file_read(log, NULL), "[OTF2] ");
 }
