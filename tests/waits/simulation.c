@@ -72,6 +72,8 @@ static void wait_until(process *rank, region name, uint64_t time)
 
 static void compute(world *self, region name, uint64_t time, uint32_t slow_rank, uint64_t delay, uint64_t period)
 {
+    if (self->plan.turning_step && self->step >= self->plan.turning_step)
+        slow_rank = (slow_rank + self->plan.ranks / 2) % self->plan.ranks;
     EACH_RANK(rank, self)
     {
         enter(rank, name);

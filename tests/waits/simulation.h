@@ -16,9 +16,10 @@
 typedef struct {
     uint32_t ranks; /* 2 or more */
     uint64_t steps;
-    uint64_t seed; /* 0 gives no noise, so that all waiting comes from the three delays */
-    bool even;     /* leaves the delays out */
-    uint64_t skew; /* rank r's clock is ahead by (r * 7 % ranks) times this */
+    uint64_t seed;         /* 0 gives no noise, so that all waiting comes from the three delays */
+    bool even;             /* leaves the delays out */
+    uint64_t skew;         /* rank r's clock is ahead by (r * 7 % ranks) times this */
+    uint64_t turning_step; /* if not 0: from then on, the delays are half way round the ring */
     bool has_clock_offsets;
     bool lacks_completions; /* of non-blocking calls; each step also has its own tag, which costs the most memory */
 } simulation;

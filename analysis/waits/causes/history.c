@@ -4,6 +4,7 @@
 #include "cti/collective.h"
 #include "cti/reduce.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,9 @@ enum {
     SAMPLE_STEP = 16,
     UNUSUAL_FACTOR = 3,
 };
+
+/* The sample cannot stand for an epoch in which more than this share of the waiting is of another kind. */
+static const double most_difference = 0.2;
 
 typedef enum { EPOCH_SKIPPED, EPOCH_SAMPLED, EPOCH_EXACT } EpochUse;
 
@@ -56,29 +60,47 @@ size_t history_size(const History *history)
 }
 
 /* Collective. */
-static int sum_waiting(const History *history, cti_uint128 *sum)
+static int sum_waiting(const History *history, Mix *mix)
 {
-    uint64_t halves[2] = {0};
+    uint64_t halves[MIX_BUCKETS][2] = {0};
     for (size_t i = 0; i < history->waits.count; i++) {
-        halves[0] += high_half(history->waits.items[i].counted);
-        halves[1] += (uint32_t)history->waits.items[i].counted;
+        const HeldWait *held = &history->waits.items[i];
+        const Key kind = {history->paths->paths.items[held->wait.path].key, held->wait.late.location};
+        uint64_t *bucket = halves[high_half(key_hash(kind)) % MIX_BUCKETS];
+        bucket[0] += high_half(held->counted);
+        bucket[1] += (uint32_t)held->counted;
     }
-    CTI_TRY(CTI_Allreduce(history->processes->run->group, halves, halves, 2, CTI_UINT64, CTI_SUM));
-    *sum = ((cti_uint128)halves[0] << 32) + halves[1];
+    CTI_TRY(CTI_Allreduce(history->processes->run->group, halves, halves, sizeof halves / sizeof(uint64_t), CTI_UINT64,
+                          CTI_SUM));
+    for (size_t i = 0; i < MIX_BUCKETS; i++) {
+        mix->buckets[i] = ((cti_uint128)halves[i][0] << 32) + halves[i][1];
+        mix->total += mix->buckets[i];
+    }
     return CTI_SUCCESS;
 }
 
-/* The first and last epochs hold start-up and shutdown, so they stand only for themselves, as unusual ones do. */
-static EpochUse choose_use(History *history, cti_uint128 waiting, size_t size, bool is_last)
+static bool differs(const Mix *mix, const Mix *sample)
 {
+    double distance = 0; /* counts what has moved twice: where it left, and where it came */
+    for (size_t i = 0; i < MIX_BUCKETS && sample->total; i++)
+        distance +=
+            fabs((double)mix->buckets[i] / (double)mix->total - (double)sample->buckets[i] / (double)sample->total);
+    return distance > 2 * most_difference;
+}
+
+/* The first and last epochs hold start-up and shutdown, so they stand only for themselves, as unusual ones do. */
+static EpochUse choose_use(History *history, const Mix *mix, size_t size, bool is_last)
+{
+    const cti_uint128 waiting = mix->total;
     if (!waiting) return EPOCH_SKIPPED;
     const bool unusual = waiting * history->entries >= UNUSUAL_FACTOR * history->waiting * size;
     history->entries += size;
     history->waiting += waiting;
-    if (history->scope == CAUSES_ALL || unusual || is_last) return EPOCH_EXACT;
+    if (history->scope == CAUSES_ALL || unusual || is_last || differs(mix, &history->sample)) return EPOCH_EXACT;
     history->results->sampled_from += waiting;
     if (history->ordinary_epochs++ % SAMPLE_STEP != 0) return EPOCH_SKIPPED;
-    history->results->sampled += waiting;
+    for (size_t i = 0; i < MIX_BUCKETS; i++) history->sample.buckets[i] += mix->buckets[i];
+    history->results->sampled = history->sample.total += waiting;
     return EPOCH_SAMPLED;
 }
 
@@ -172,9 +194,9 @@ int history_advance(History *history, size_t size, bool is_last)
     }
     if (!is_last && (!history->near_end || size < history->end_size)) return CTI_SUCCESS;
 
-    cti_uint128 waiting = 0;
-    CTI_TRY(sum_waiting(history, &waiting));
-    const EpochUse use = choose_use(history, waiting, size, is_last);
+    Mix mix = {0};
+    CTI_TRY(sum_waiting(history, &mix));
+    const EpochUse use = choose_use(history, &mix, size, is_last);
     if (use != EPOCH_SKIPPED) CTI_TRY(hand_out(history, use));
     if (is_last || history->handed_out == (size_t)history->processes->run->ranks) CTI_TRY(work(history));
     if (!is_last) start_next_epoch(history);

@@ -41,6 +41,13 @@ typedef enum { CAUSES_NONE, CAUSES_SAMPLED, CAUSES_ALL } CauseScope;
 
 typedef struct Search Search;
 
+/* Waiting, summed by a hash of where it is and whom it is for. That tells the phases of a run apart. */
+enum { MIX_BUCKETS = 32 };
+typedef struct {
+    cti_uint128 buckets[MIX_BUCKETS];
+    cti_uint128 total;
+} Mix;
+
 typedef struct {
     Processes *processes;
     const Paths *paths;
@@ -55,6 +62,7 @@ typedef struct {
 
     size_t ordinary_epochs, handed_out;
     cti_uint128 waiting, entries; /* in all epochs so far */
+    Mix sample;                   /* of the epochs that were sampled */
     cti_writer part;              /* this rank's, of the epoch that is being handed out */
     CTI_ARRAY(char) work;         /* an epoch that this rank has been handed and is yet to search */
     Search *search;
