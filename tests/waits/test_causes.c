@@ -102,6 +102,18 @@ Test(findings, a_sample_of_a_long_trace_comes_close_to_the_whole)
                  json_count(JSON("waits", "-j1", run.folder), "findings/0/time"));
 }
 
+Test(findings, a_sample_does_not_miss_a_phase_with_other_causes)
+{
+    const simulated_run run = simulated((simulation){8, .steps = 3000, .seed = 2, .turning_step = 2000});
+    yajl_val sampled = JSON("waits", "-j3", run.folder);
+    yajl_val whole = JSON("waits", "--causes", run.folder);
+    cr_assert_eq(json_count(sampled, "findings"), json_count(whole, "findings"));
+    for (size_t i = 0; i < json_count(whole, "findings"); i++) {
+        const char *time = text_format("findings/%zu/time", i);
+        cr_assert_float_eq((double)json_count(sampled, time) / (double)json_count(whole, time), 1, 0.05, "%s", time);
+    }
+}
+
 Test(path, goes_back_through_those_that_were_waited_for)
 {
     assert_same_text(PATH(chain(), "-j3"), "0,MPI_Init,10\n0,slow,70\n1,pack,20\n2,MPI_Recv,2\n");
@@ -116,13 +128,19 @@ Test(path, says_what_balancing_would_gain)
     cr_assert_eq(json_count(result, "regions/0/imbalance"), 40);
 }
 
+Test(path, compares_ranks_with_ranks_and_threads_with_threads)
+{
+    const char *master = "0-60 serial; 60-90 loop";
+    yajl_val result = JSON("path", "-j2", scripted_run(2, LIST(master, master, "60-70 loop", "60-70 loop")));
+    assert_same_text(json_text_at(result, "regions/0/region"), "serial");
+    cr_assert_eq(json_count(result, "regions/0/imbalance"), 0);
+    cr_assert_eq(json_count(result, "regions/1/imbalance"), 10);
+}
+
 Test(path, covers_the_whole_trace_without_init_and_finalize)
 {
     const char *trace = RUN("5-30 work; 40-41 MPI_Send send 1", "0-45 MPI_Recv recv 0; 45-70 work");
     assert_same_text(PATH(trace), "0,(not started),5\n0,(outside regions),10\n0,work,25\n1,MPI_Recv,5\n1,work,25\n");
-    const run_result regions_only = CTI("path", "--format=csv", "--unit=ticks", trace);
-    cr_assert_eq(total_time(regions_only.out), 55);
-    assert_contains(regions_only.err, "--outside");
 }
 
 Test(path, goes_through_the_last_thread_and_back_to_the_master)

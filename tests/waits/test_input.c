@@ -55,7 +55,7 @@ Test(clocks, violations_give_no_wait_longer_than_its_call)
     assert_same_text(WAITS(trace, "--no-align"), "late_sender,0,MPI_Recv,10\nwait_at_barrier,0,MPI_Barrier,10\n");
     cr_assert_eq(json_count(JSON("waits", "--no-align", trace), "violations"), 2);
     cr_assert_eq(total_time(CSV("waits", "--causes", "--no-align", trace)), 20);
-    cr_assert_eq(total_time(CSV("path", "--outside", "--no-align", trace)), 85);
+    cr_assert_eq(total_time(CSV("path", "--no-align", trace)), 85);
 }
 
 Test(clocks, are_not_shifted_because_a_send_is_missing)

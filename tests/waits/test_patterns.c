@@ -72,6 +72,12 @@ Test(patterns, a_record_in_a_users_region_waits_only_since_the_previous_event)
                      "late_sender,0,main,20\n");
 }
 
+Test(patterns, one_sided_calls_neither_wait_nor_are_waited_for)
+{
+    assert_same_text(WAITS(RUN("0 +main; 55 . recv 1; 99 -main", "50-55 void~shmem_putmem(void~*)~C send 0")), "");
+    assert_same_text(WAITS(RUN("0-60 MPI_Get recv 1", "0 +main; 0-30 work; 55 . send 0; 99 -main")), "");
+}
+
 Test(patterns, collectives_wait_by_their_operation)
 {
     static const char *const cases[][2] = {

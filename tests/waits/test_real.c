@@ -26,8 +26,8 @@ Test(real, paths_match_to_the_tick_and_add_up)
 {
     for (const char *const *path = expected_files("expected-path.csv"); *path; path++) {
         const char *folder = dirname(text_format("%s", *path));
-        assert_same_text(time_lines(CSV("path", "-j3", folder)), time_lines(file_read(*path, NULL)));
-        cr_assert_eq(total_time(CSV("path", "--outside", folder)), json_count(JSON("path", folder), "span"));
+        assert_same_text(PATH("-j3", "--exclude=^\\(outside regions\\)$", folder), time_lines(file_read(*path, NULL)));
+        cr_assert_eq(total_time(CSV("path", folder)), json_count(JSON("path", folder), "span"));
     }
 }
 
@@ -51,6 +51,12 @@ Test(real, the_duration_is_that_of_info)
         cr_assert_eq(json_count(JSON("waits", folder), "duration"), json_count(JSON("info", folder), "duration"), "%s",
                      *name);
     }
+}
+
+Test(real, a_finding_names_both_calls_in_which_a_delay_is_felt)
+{
+    assert_contains(json_text_at(JSON("waits", shared_path("data/public/otf2/casita-late-sender")), "findings/0/text"),
+                    "wait in MPI_Recv (late sender) and MPI_Barrier (wait at barrier) for rank 0");
 }
 
 Test(real, a_balanced_run_has_no_finding)

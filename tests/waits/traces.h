@@ -32,7 +32,7 @@ const char *time_lines(const char *csv);
 
 #define WAITS(...) wait_lines(CSV("waits", "--per-location", __VA_ARGS__))
 #define CAUSES(...) time_lines(CSV("waits", "--causes", __VA_ARGS__))
-#define PATH(...) time_lines(CSV("path", "--outside", __VA_ARGS__))
+#define PATH(...) time_lines(CSV("path", __VA_ARGS__))
 #define JSON(...) json_parse(OUTPUT(__VA_ARGS__, "--format=json", "--unit=ticks"))
 
 /* Of the column "time". */

@@ -1,17 +1,8 @@
-#include "tools/cli/notice.h"
 #include "tools/cli/shared.h"
 #include "tools/verbs/list.h"
 #include "tools/verbs/waits_common.h"
 
 enum { TABLE_ROWS = 8 };
-
-static bool outside_in_csv;
-
-/* As in a profile, the rows of CSV are regions unless more are asked for. */
-static bool lists_outside(void)
-{
-    return outside_in_csv || shared->format != FORMAT_CSV;
-}
 
 static void print_part(Document *document, CTI_Table table, Layout layout, const char *noun)
 {
@@ -29,10 +20,6 @@ static int print(const Input *input)
         PEOPLE(SHOW("region", "Region", 0), SHOW("time", "On the path", 0), SHOW("share", "Share", 2),
                SHOW("mean", "Mean", 1), SHOW("imbalance", "Gain if balanced", 0));
     CTI_Table summary = input_table(input, "path.summary");
-    if (!lists_outside() && table_number(summary, 0, "outside") > 0)
-        notice_warning("%s of the critical path is outside any region; --outside adds rows for that",
-                       number_readable(table_cell(summary, 0, "outside"), AS_AMOUNT, input->clock).text);
-
     Document document = result_open(input);
     document_say(&document, "The critical path lasts %s.",
                  number_readable(table_cell(summary, 0, "span"), AS_AMOUNT, document.scale).text);
@@ -45,8 +32,7 @@ static int print(const Input *input)
 
 static int analyse(Input *input)
 {
-    return input_analyse(input, 1, print, "path path.outside=%s clocks %s", lists_outside() ? "true" : "false",
-                         clocks_option());
+    return input_analyse(input, 1, print, "path clocks %s", clocks_option());
 }
 
 static int run(Command *command)
@@ -60,12 +46,9 @@ const Verb verb_path = {
     .summary = "the critical path, and what balancing would gain",
     .description = "Shows the chain of work that decides how long a run takes, as time by location and region. It runs "
                    "from MPI_Init to MPI_Finalize, or over the whole trace if that has neither, and never through "
-                   "waiting. A region's gain is its time on the path less its mean time on a location.",
+                   "waiting. A region's gain is its time on the path less its mean time on a rank or thread.",
     .takes = TAKES_ALL & ~TAKES_METRIC,
-    .options = (const Option[]){{"outside", .help = "give time outside any region rows in CSV too", option_flag,
-                                 &outside_in_csv},
-                                OPTION_NO_ALIGN,
-                                {0}},
+    .options = (const Option[]){OPTION_NO_ALIGN, {0}},
     .examples = (const Example[]){{"trace/", "See what the run's length depends on."},
                                   {"--from 2s --to 3s trace/", "See where the path runs in one second."},
                                   {0}},

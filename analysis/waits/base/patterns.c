@@ -33,6 +33,7 @@ static const char *const functions[CALL_COLLECTIVE][5] = {
     [CALL_PROBE] = {"probe", "mprobe"},
     [CALL_INIT] = {"init", "init_thread"},
     [CALL_FINALIZE] = {"finalize"},
+    [CALL_ONE_SIDED] = {"put", "get", "accumulate", "get_accumulate"},
 };
 
 /* How their names start. The last three are from producers that write no thread teams. */
@@ -67,12 +68,19 @@ static bool starts_with(const char *text, const char *start)
     return strncasecmp(text, start, strlen(start)) == 0;
 }
 
-/* What follows "MPI_" in names such as "MPI_Send", "PMPI_Send" and "int MPI_Send(void *) C", or NULL. */
-static const char *after_mpi_prefix(const char *name)
+/* Skips the return type of a name such as "int MPI_Send(void *) C". */
+static const char *function_in(const char *name)
 {
     const char *start = strchr(name, '(');
-    if (!start) start = name;
+    if (!start) return name;
     while (start > name && start[-1] != ' ') start--;
+    return start;
+}
+
+/* What follows "MPI_" or "PMPI_" in the function's name, or NULL. */
+static const char *after_mpi_prefix(const char *name)
+{
+    const char *start = function_in(name);
     start += starts_with(start, "pmpi_");
     return starts_with(start, "mpi_") ? start + strlen("mpi_") : NULL;
 }
@@ -108,6 +116,7 @@ CallKind call_kind_of(const CTI_Region *region)
 {
     const char *function = after_mpi_prefix(region->name);
     if (function) return kind_of_function(function);
+    if (starts_with(function_in(region->name), "shmem_")) return CALL_ONE_SIDED;
     for (size_t i = 0; i < CTI_LENGTH(omp_barriers); i++)
         if (starts_with(region->name, omp_barriers[i])) return CALL_OMP_BARRIER;
     const bool communicates = region->role == CTI_ROLE_POINT_TO_POINT || region->role == CTI_ROLE_COLLECTIVE;

@@ -38,6 +38,7 @@ typedef enum {
     CALL_INIT,
     CALL_FINALIZE,
     CALL_FILE,
+    CALL_ONE_SIDED,  /* TAU records these as messages, but their targets take no part */
     CALL_COLLECTIVE, /* plus its pattern */
     CALL_OMP_BARRIER = CALL_COLLECTIVE + WAIT_AT_OMP_BARRIER,
     CALL_KIND_COUNT,

@@ -8,6 +8,7 @@ void results_free(Results *results)
 {
     for (size_t i = 0; i < TALLY_COUNT; i++) tally_free(&results->tallies[i]);
     free(results->bins.bins);
+    for (size_t i = 0; i < results->hops.count; i++) free(results->hops.items[i].items);
     free(results->hops.items);
     free(results->init_times.items);
     free(results->start_times.items);

@@ -12,16 +12,17 @@ typedef enum {
     TALLY_LATE,      /* waiting path, late location         waited */
     TALLY_COSTS,     /* delaying path, location             all waiting caused      that caused directly */
     TALLY_TURNS,     /* delaying path, location             it made others wait     it waited for others */
-    TALLY_SITES,     /* delaying path, waiting path         waiting caused directly */
+    TALLY_SITES,     /* delaying path, waiting path         all waiting caused from there on */
     TALLY_THREADS,   /* location, 0                         first to last event     in MPI calls */
     TALLY_MPI,       /* location, CALL_FILE or CALL_PROBE   in such calls */
     TALLY_PATH,      /* region as a path, location          on the critical path */
     TALLY_PATH_BINS, /* bin, location                       on the critical path */
-    TALLY_REGIONS,   /* region as a path, 0                 exclusive time */
+    TALLY_REGIONS,   /* region as a path, ON_...            exclusive time          threads that ran it */
     TALLY_COUNT,
 } TallyKind;
 
 enum { KEY_PATTERN = 7, KEY_SAMPLED = 8 };
+enum { ON_MAIN_THREADS, ON_WORKERS };
 
 /* Of the whole trace, and the same on all ranks after a replay. */
 typedef struct {
@@ -45,8 +46,10 @@ typedef struct {
 /* From `time` backwards, the critical path would go on at another location. */
 typedef struct {
     uint64_t time;
-    uint32_t location, next_location;
+    uint32_t next_location;
 } Hop;
+
+typedef CTI_ARRAY(Hop) Hops;
 
 typedef struct {
     cti_uint128 by_pattern[PATTERN_COUNT];
@@ -75,7 +78,7 @@ typedef struct {
     CTI_ARRAY(uint64_t) start_times; /* by process, on all ranks: of its first record, or UINT64_MAX */
 
     /* For the critical path; these stay on each rank. */
-    CTI_ARRAY(Hop) hops;
+    CTI_ARRAY(Hops) hops;           /* by own thread */
     CTI_ARRAY(uint64_t) init_times; /* by own process: when it entered MPI_Init, or UINT64_MAX */
     Arrival last_finalize, last_event;
     bool has_finalize, has_events;

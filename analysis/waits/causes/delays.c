@@ -296,12 +296,12 @@ static inline int sums_add(Sums *sums, Key key, double time)
 }
 
 /* Findings need to know where a delay is felt and by whom, and the largest delay of each wait is enough for that. */
-static int note_largest_delay(Search *search, const Wait *wait, Cost *cost, double direct)
+static int note_largest_delay(Search *search, const Wait *wait, Cost *cost, double direct, double all)
 {
     const uint64_t key = search->keys.items[cost->path] | search->mark;
     cost->as_largest += direct;
     CTI_TRY(sums_add(&search->suffered, (Key){key, wait->location}, direct));
-    return sums_add(&search->sites, (Key){key, search->keys.items[wait->path] | wait->pattern}, direct);
+    return sums_add(&search->sites, (Key){key, search->keys.items[wait->path] | wait->pattern}, all);
 }
 
 static int share_out(Search *search, const Node *node, uint64_t sum)
@@ -313,7 +313,7 @@ static int share_out(Search *search, const Node *node, uint64_t sum)
         Cost *cost = &search->costs.items[late->unexplained];
         cost->all += own + node->passed;
         cost->direct += own;
-        return note_largest_delay(search, wait, cost, own);
+        return note_largest_delay(search, wait, cost, own, own + node->passed);
     }
 
     const double cost_per_tick = (own + node->passed) / (double)sum;
@@ -332,7 +332,8 @@ static int share_out(Search *search, const Node *node, uint64_t sum)
         cost->direct += direct_per_tick * delay;
         if (delay > largest) largest = delay, of_largest = cost;
     }
-    return of_largest ? note_largest_delay(search, wait, of_largest, direct_per_tick * largest) : CTI_SUCCESS;
+    if (!of_largest) return CTI_SUCCESS;
+    return note_largest_delay(search, wait, of_largest, direct_per_tick * largest, cost_per_tick * largest);
 }
 
 static int explain(Search *search, uint32_t index)

@@ -16,8 +16,7 @@ int wait_record(Replay *replay, const Wait *wait)
     const uint64_t counted =
         replay->selected[wait->location] ? span_overlap(replay->trace->window, wait->from, wait->late.time) : 0;
     if (counted) CTI_TRY(count_wait(replay, wait, counted));
-    if (replay->wanted->path)
-        CTI_TRY(CTI_ARRAY_PUSH(&replay->results->hops, (Hop){wait->late.time, wait->location, wait->late.location}));
+    if (replay->wanted->path) CTI_TRY(hop_record(replay, wait->location, (Hop){wait->late.time, wait->late.location}));
     if (replay->wanted->causes == CAUSES_NONE) return CTI_SUCCESS;
     return CTI_ARRAY_PUSH(&replay->history.waits, (HeldWait){*wait, counted});
 }

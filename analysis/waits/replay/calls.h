@@ -11,6 +11,12 @@ int call_settle(Replay *replay, uint32_t index);
 
 int requests_abandon(Replay *replay);
 
+static inline int hop_record(Replay *replay, uint32_t location, Hop hop)
+{
+    Hops *hops = &replay->results->hops.items[replay->processes->own_thread[location]];
+    return CTI_ARRAY_PUSH(hops, hop);
+}
+
 /* Gives the frame its call, if it has none. */
 static inline int call_open(Replay *replay, const Thread *thread, Frame *frame)
 {

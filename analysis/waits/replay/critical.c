@@ -6,10 +6,11 @@
 
 #include <stdlib.h>
 
+/* The parts of the path that lie on one thread, latest first. There is room for one more than its hops. */
 typedef struct {
-    Span span;
-    uint32_t location;
-} Segment;
+    Span *items;
+    size_t count;
+} Segments;
 
 /* How far back the walk has come. It is passed to whichever rank reads the location. */
 typedef struct {
@@ -21,9 +22,7 @@ typedef struct {
 typedef struct {
     Trace *trace;
     Results *results;
-    size_t *hops_left; /* by location: the end, among the sorted hops, of those that the walk has not passed */
-    Segment *segments; /* there is room for one more than the hops */
-    size_t segment_count;
+    Segments *segments; /* by own thread */
 } Walk;
 
 /* Walking */
@@ -32,19 +31,19 @@ static int compare_hops(const void *left, const void *right)
 {
     const Hop *a = left;
     const Hop *b = right;
-    if (a->location != b->location) return ORDER(a->location, b->location);
     return a->time != b->time ? ORDER(a->time, b->time) : ORDER(b->next_location, a->next_location);
 }
 
 static int prepare(Walk *walk)
 {
-    Hop *hops = walk->results->hops.items;
-    const size_t count = walk->results->hops.count;
-    if (count) qsort(hops, count, sizeof *hops, compare_hops);
-    walk->hops_left = calloc(walk->trace->run->input->location_count + 1, sizeof *walk->hops_left);
-    walk->segments = calloc(count + 1, sizeof *walk->segments);
-    if (!walk->hops_left || !walk->segments) return CTI_OUT_OF_MEMORY();
-    for (size_t i = 0; i < count; i++) walk->hops_left[hops[i].location] = i + 1;
+    walk->segments = calloc(walk->results->hops.count + 1, sizeof *walk->segments);
+    if (!walk->segments) return CTI_OUT_OF_MEMORY();
+    for (size_t thread = 0; thread < walk->results->hops.count; thread++) {
+        const Hops *hops = &walk->results->hops.items[thread];
+        if (hops->count) qsort(hops->items, hops->count, sizeof(Hop), compare_hops);
+        walk->segments[thread].items = calloc(hops->count + 1, sizeof(Span));
+        if (!walk->segments[thread].items) return CTI_OUT_OF_MEMORY();
+    }
     return CTI_SUCCESS;
 }
 
@@ -80,12 +79,14 @@ static Position step(Walk *walk, Position from)
     const uint64_t init_time = results->init_times.items[processes->by_location[from.location] - processes->first_own];
     const uint64_t start = init_time <= from.time ? init_time : earlier_of(results->events.from, from.time);
     Position to = {start, from.location, .is_done = true};
-    for (size_t *left = &walk->hops_left[from.location]; *left && to.is_done; --*left) {
-        const Hop hop = results->hops.items[*left - 1];
-        if (hop.location != from.location || hop.time <= start) break;
+    const uint32_t thread = processes->own_thread[from.location];
+    for (Hops *hops = &results->hops.items[thread]; hops->count && to.is_done; hops->count--) {
+        const Hop hop = hops->items[hops->count - 1];
+        if (hop.time <= start) break;
         if (hop.time <= from.time) to = (Position){hop.time, hop.next_location, .is_done = false};
     }
-    walk->segments[walk->segment_count++] = (Segment){{to.time, from.time}, from.location};
+    Segments *segments = &walk->segments[thread];
+    segments->items[segments->count++] = (Span){to.time, from.time};
     return to;
 }
 
@@ -117,26 +118,18 @@ static int follow(Walk *walk)
 typedef struct {
     Trace *trace;
     Results *results;
-    const Segment *next, *end; /* of all locations, in order */
     uint32_t location;
+    Segments segments; /* those that have not been passed */
     uint64_t now;
     CTI_ARRAY(uint32_t) stack;     /* of paths that hold one region each */
-    CTI_ARRAY(cti_uint128) totals; /* by path */
+    CTI_ARRAY(cti_uint128) totals; /* of the thread, by path */
 } Reading;
 
-static int compare_segments(const void *left, const void *right)
-{
-    const Segment *a = left;
-    const Segment *b = right;
-    if (a->location != b->location) return ORDER(a->location, b->location);
-    return a->span.from != b->span.from ? ORDER(a->span.from, b->span.from) : ORDER(a->span.to, b->span.to);
-}
-
-static int add_to_path(Reading *reading, uint32_t path, uint64_t time)
+static inline int add_to_path(Reading *reading, uint32_t path, uint64_t time)
 {
     const Key key = {reading->trace->paths.paths.items[path].key, reading->location};
-    for (; reading->next < reading->end && reading->next->location == reading->location; reading->next++) {
-        const Span span = reading->next->span;
+    for (Segments *left = &reading->segments; left->count; left->count--) {
+        const Span span = left->items[left->count - 1];
         const uint64_t overlap = span_overlap(span_within(span, reading->trace->window), reading->now, time);
         if (overlap) CTI_TRY(tally_add(&reading->results->tallies[TALLY_PATH], key, overlap, 0));
         if (span.to > time) break;
@@ -168,54 +161,67 @@ static int take_calls(size_t location, const CTI_Record *records, size_t count, 
     return CTI_SUCCESS;
 }
 
-static int read_thread(Reading *reading, uint32_t location)
+/* Leaves the totals at 0 for the next thread. Regions of one name have one key, and count the thread once. */
+static int add_totals(Reading *reading)
 {
-    while (reading->next < reading->end && reading->next->location < location) reading->next++;
-    reading->location = location;
-    reading->now = 0;
-    reading->stack.count = 0;
-    CTI_TRY(CTI_ARRAY_PUSH(&reading->stack, PATH_NOT_STARTED));
-    CTI_TRY(CTI_Reader_read(reading->trace->run->reader, location, CTI_READ_CALLS | CTI_READ_NO_FAULTS, take_calls,
-                            reading, NULL));
-    return add_to_path(reading, PATH_OUTSIDE, UINT64_MAX);
+    const bool is_main = is_main_thread(run_location(reading->trace->run, reading->location));
+    if (!is_main) reading->totals.items[PATH_OUTSIDE] = 0; /* a worker is idle then */
+    Tally own = {0};
+    int result = CTI_SUCCESS;
+    for (size_t path = 0; path < reading->totals.capacity && result == CTI_SUCCESS; path++) {
+        if (!reading->totals.items[path]) continue;
+        const Key key = {reading->trace->paths.paths.items[path].key, is_main ? ON_MAIN_THREADS : ON_WORKERS};
+        result = tally_add(&own, key, reading->totals.items[path], 0);
+        reading->totals.items[path] = 0;
+    }
+    TALLY_EACH(row, &own)
+    {
+        if (result == CTI_SUCCESS)
+            result = tally_add(&reading->results->tallies[TALLY_REGIONS], row->key, row->time, 1);
+    }
+    tally_free(&own);
+    return result;
 }
 
-static int read_threads(Reading *reading)
+static int add_to_bins(const Reading *reading, Span segment)
 {
-    const Run *run = reading->trace->run;
-    const Processes *processes = &reading->trace->processes;
-    CTI_TRY(CTI_ARRAY_RESERVE(&reading->totals, FIRST_REGION_PATH));
-    for (uint32_t location = 0; location < run->input->location_count; location++)
-        if (processes->by_location[location] != NO_PROCESS && owner_of_location(processes, location) == run->rank &&
-            run_location(run, location)->selected)
-            CTI_TRY(read_thread(reading, location));
-    for (size_t path = 0; path < reading->totals.capacity; path++)
-        if (reading->totals.items[path])
-            CTI_TRY(tally_add(&reading->results->tallies[TALLY_REGIONS],
-                              (Key){reading->trace->paths.paths.items[path].key, 0}, reading->totals.items[path], 0));
-    return CTI_SUCCESS;
-}
-
-static int add_to_bins(const Walk *walk, const Segment *segment)
-{
-    const Bins *bins = &walk->results->bins;
-    const Span span = span_within(segment->span, walk->trace->window);
-    if (!run_location(walk->trace->run, segment->location)->selected) return CTI_SUCCESS;
+    const Bins *bins = &reading->results->bins;
+    const Span span = span_within(segment, reading->trace->window);
     for (size_t bin = bins_find(bins, span.from); bin < bins->count; bin++) {
         const Span part = bins_span(bins, bin, span);
         if (part.from >= part.to) break;
-        CTI_TRY(
-            tally_add(&walk->results->tallies[TALLY_PATH_BINS], (Key){bin, segment->location}, part.to - part.from, 0));
+        CTI_TRY(tally_add(&reading->results->tallies[TALLY_PATH_BINS], (Key){bin, reading->location},
+                          part.to - part.from, 0));
     }
     return CTI_SUCCESS;
 }
 
+static int read_thread(Reading *reading, uint32_t location, Segments segments)
+{
+    reading->location = location;
+    reading->segments = segments;
+    reading->now = 0;
+    reading->stack.count = 0;
+    for (size_t i = 0; i < segments.count; i++) CTI_TRY(add_to_bins(reading, segments.items[i]));
+    CTI_TRY(CTI_ARRAY_RESERVE(&reading->totals, FIRST_REGION_PATH));
+    CTI_TRY(CTI_ARRAY_PUSH(&reading->stack, PATH_NOT_STARTED));
+    CTI_TRY(CTI_Reader_read(reading->trace->run->reader, location, CTI_READ_CALLS | CTI_READ_NO_FAULTS, take_calls,
+                            reading, NULL));
+    CTI_TRY(add_to_path(reading, PATH_OUTSIDE, UINT64_MAX));
+    return add_totals(reading);
+}
+
 static int add_up(const Walk *walk)
 {
-    for (size_t i = 0; i < walk->segment_count; i++) CTI_TRY(add_to_bins(walk, &walk->segments[i]));
-    qsort(walk->segments, walk->segment_count, sizeof(Segment), compare_segments);
-    Reading reading = {walk->trace, walk->results, walk->segments, .end = walk->segments + walk->segment_count};
-    const int result = read_threads(&reading);
+    const Run *run = walk->trace->run;
+    const Processes *processes = &walk->trace->processes;
+    Reading reading = {walk->trace, .results = walk->results};
+    int result = CTI_SUCCESS;
+    for (size_t i = 0; i < processes->threads.count && result == CTI_SUCCESS; i++) {
+        const uint32_t location = processes->threads.items[i];
+        if (owner_of_location(processes, location) == run->rank && run_location(run, location)->selected)
+            result = read_thread(&reading, location, walk->segments[processes->own_thread[location]]);
+    }
     free(reading.stack.items);
     free(reading.totals.items);
     return result;
@@ -225,11 +231,10 @@ int critical_path_find(Trace *trace, Results *results)
 {
     Walk walk = {trace, .results = results};
     int result = CTI_Agree(trace->run->group, prepare(&walk));
-    if (result == CTI_SUCCESS && walk.hops_left && walk.segments) {
-        result = follow(&walk);
-        if (result == CTI_SUCCESS) result = add_up(&walk);
-    }
-    free(walk.hops_left);
+    if (!walk.segments) return result;
+    if (result == CTI_SUCCESS) result = follow(&walk);
+    if (result == CTI_SUCCESS) result = add_up(&walk);
+    for (size_t i = 0; i < results->hops.count; i++) free(walk.segments[i].items);
     free(walk.segments);
     return result;
 }

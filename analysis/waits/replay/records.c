@@ -128,6 +128,7 @@ static int take_send(Replay *replay, const Thread *thread, Frame *frame, const C
     const uint64_t number = replay->own.items[thread->process - replay->processes->first_own].sends++;
     if (CTI_UNLIKELY(keymap_get(&replay->trace->cancelled, (Key){thread->process, number}))) return CTI_SUCCESS;
     End end = {record->time, record->message.bytes, arrival_at(thread, frame), .location = thread->location};
+    if (frame->kind == CALL_ONE_SIDED) end.start.time = 0; /* which nobody waits for */
     if (details->nonblocking || frame->kind == CALL_SEND) {
         end.handle = open_request(replay, thread, details, details->nonblocking);
         if (!end.handle) return CTI_ERR_MEMORY;
@@ -180,7 +181,7 @@ static int take_receive(Replay *replay, const Thread *thread, Frame *frame, cons
     End end = {record->time, .start = arrival_at(thread, frame), .location = thread->location};
     if (details->nonblocking || kind == CALL_WAIT || kind == CALL_TEST)
         end.start = find_posting(replay, thread, details);
-    if (kind != CALL_TEST) {
+    if (kind != CALL_TEST && kind != CALL_ONE_SIDED) {
         CTI_TRY(call_open(replay, thread, frame));
         end.handle = frame->call;
         replay->calls.items[frame->call].unanswered++;
@@ -234,7 +235,7 @@ static int take_team_begin(Replay *replay, Thread *thread, const Frame *frame, u
     if (!replay->wanted->path || !team->is_team || !team->members.count || team->master == thread->location ||
         replay->processes->by_location[team->master] == NO_PROCESS)
         return CTI_SUCCESS;
-    return CTI_ARRAY_PUSH(&replay->results->hops, (Hop){time, thread->location, team->master});
+    return hop_record(replay, thread->location, (Hop){time, team->master});
 }
 
 static inline int communicate(Replay *replay, Thread *thread, Frame *frame, const CTI_Record *record,

@@ -164,6 +164,7 @@ static int open_threads(Replay *replay)
             Track *track = &replay->history.tracks.items[replay->threads.count];
             Thread *thread = &replay->threads.items[replay->threads.count++];
             *thread = (Thread){track->location, process, .track = track};
+            CTI_TRY(CTI_ARRAY_PUSH(&replay->results->hops, (Hops){0}));
             CTI_TRY(thread_open(replay, thread));
             if (thread->source) starts[process] = earlier_of(starts[process], thread->first_time);
         }

@@ -72,19 +72,34 @@ static bool comes_first(const Evidence *evidence, const TallyRow *a, const Tally
     return order ? order < 0 : pattern_in(a->key.second) < pattern_in(b->key.second);
 }
 
-/* Where the region's delays are felt most. */
-static const char *describe_site(const Evidence *evidence, uint64_t region)
+/* Where the region's delays start most waiting, apart from `other`. NULL if there is no such place. */
+static const TallyRow *largest_site(const Evidence *evidence, uint64_t region, const TallyRow *other)
 {
     const TallyRow *best = NULL;
     TALLY_EACH(row, &evidence->sites)
     {
-        if (row->key.first == region && (!best || comes_first(evidence, row, best))) best = row;
+        if (row != other && row->key.first == region && (!best || comes_first(evidence, row, best))) best = row;
     }
-    if (!best) return "Others wait";
-    const Pattern pattern = pattern_in(best->key.second);
-    return run_format(evidence->run, "%s wait in %s (%s)", pattern == WAIT_AT_OMP_BARRIER ? "Threads" : "Ranks",
-                      run_short_name(evidence->run, paths_region(&evidence->source->trace.paths, best->key.second)),
-                      pattern_phrase(pattern));
+    return best;
+}
+
+static const char *site_name(const Evidence *evidence, const TallyRow *site)
+{
+    const char *region = paths_region(&evidence->source->trace.paths, site->key.second);
+    return run_format(evidence->run, "%s (%s)", run_short_name(evidence->run, region),
+                      pattern_phrase(pattern_in(site->key.second)));
+}
+
+/* Names a second place if it has a third as much as the first. */
+static const char *describe_site(const Evidence *evidence, uint64_t region)
+{
+    const TallyRow *first = largest_site(evidence, region, NULL);
+    if (!first) return "Others wait";
+    const TallyRow *second = largest_site(evidence, region, first);
+    const bool both = second && 3 * second->time >= first->time;
+    return run_format(evidence->run, "%s wait in %s%s%s",
+                      pattern_in(first->key.second) == WAIT_AT_OMP_BARRIER ? "Threads" : "Ranks",
+                      site_name(evidence, first), both ? " and " : "", both ? site_name(evidence, second) : "");
 }
 
 static const char *region_name(const Evidence *evidence, uint64_t region)

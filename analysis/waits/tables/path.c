@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 typedef struct {
-    bool outside; /* time in no region has rows in the main table too */
     size_t top, intervals;
+    size_t ranks; /* the selected main threads */
     Tally by_location, by_region, largest, totals, waits;
 } CriticalPath;
 
@@ -15,19 +15,22 @@ static Span span_of(const WaitSource *source)
     return (Span){span.from, later_of(span.from, span.to)};
 }
 
-/* A location's time in the region less its waits there, on average and to the nearest tick. */
-static cti_uint128 mean_of(const Run *run, const CriticalPath *path, uint64_t region)
+/* The region's time less its waits, to the nearest tick. As in a profile's findings, the mean is over all ranks if no
+ * worker runs the region, and otherwise over the threads that do. */
+static cti_uint128 mean_of(const CriticalPath *path, uint64_t region)
 {
-    const cti_uint128 total = tally_get(&path->totals, (Key){region, 0}).time;
+    const TallyRow mains = tally_get(&path->totals, (Key){region, ON_MAIN_THREADS});
+    const TallyRow workers = tally_get(&path->totals, (Key){region, ON_WORKERS});
+    const cti_uint128 total = mains.time + workers.time;
     const cti_uint128 waiting = tally_get(&path->waits, (Key){region, 0}).time;
-    const size_t count = run->selected[CTI_LOCATION_CPU];
-    return total > waiting ? (total - waiting + count / 2) / count : 0;
+    const cti_uint128 count = workers.extra ? mains.extra + workers.extra : path->ranks;
+    return count && total > waiting ? (total - waiting + count / 2) / count : 0;
 }
 
-static cti_uint128 imbalance_of(const Run *run, const CriticalPath *path, uint64_t region)
+static cti_uint128 imbalance_of(const CriticalPath *path, uint64_t region)
 {
     const cti_uint128 time = tally_get(&path->by_region, (Key){region, 0}).time;
-    const cti_uint128 mean = mean_of(run, path, region);
+    const cti_uint128 mean = mean_of(path, region);
     return time > mean ? time - mean : 0;
 }
 
@@ -35,21 +38,18 @@ static void publish_locations(const Run *run, const CriticalPath *path)
 {
     const WaitSource *source = source_of(run);
     const Span span = span_of(source);
-    cti_uint128 outside = 0;
     CTI_Table table = RUN_TABLE(run, "path", LOCATION("location"), TEXT("region"), TIME("time"), SHARE("share"),
                                 TEXT("location_label"), TIME("region_imbalance"));
     TALLY_EACH(row, &path->by_location)
     {
         const char *region = paths_region(&source->trace.paths, row->key.first);
-        if (!key_is_region(row->key.first)) outside += row->time;
-        if ((!key_is_region(row->key.first) && !path->outside) || !source_shows(run, table, region, path->top))
-            continue;
+        if (!source_shows(run, table, region, path->top)) continue;
         TABLE_ROW(table, cell_location(run, row->key.second), cell_text(region), cell_ticks(row->time),
                   cell_part_of(row->time, span.to - span.from), cell_label(run, row->key.second),
-                  cell_ticks(imbalance_of(run, path, row->key.first)));
+                  cell_ticks(imbalance_of(path, row->key.first)));
     }
-    TABLE_ROW(RUN_TABLE(run, "path.summary", TIME("start"), TIME("end"), TIME("span"), TIME("outside")),
-              cell_ticks(span.from), cell_ticks(span.to), cell_ticks(span.to - span.from), cell_ticks(outside));
+    TABLE_ROW(RUN_TABLE(run, "path.summary", TIME("start"), TIME("end"), TIME("span")), cell_ticks(span.from),
+              cell_ticks(span.to), cell_ticks(span.to - span.from));
 }
 
 static void publish_regions(const Run *run, const CriticalPath *path)
@@ -65,7 +65,7 @@ static void publish_regions(const Run *run, const CriticalPath *path)
         if (!source_shows(run, table, region, path->top)) continue;
         const TallyRow largest = tally_get(&path->largest, row->key);
         TABLE_ROW(table, cell_text(region), cell_ticks(row->time), cell_part_of(row->time, span.to - span.from),
-                  cell_ticks(mean_of(run, path, row->key.first)), cell_ticks(imbalance_of(run, path, row->key.first)),
+                  cell_ticks(mean_of(path, row->key.first)), cell_ticks(imbalance_of(path, row->key.first)),
                   cell_location(run, (uint64_t)largest.extra), cell_label(run, (uint64_t)largest.extra),
                   cell_part_of(largest.time, row->time));
     }
@@ -110,8 +110,10 @@ static int publish(Run *run, void *state)
     CTI_TRY(source_group(source, TALLY_PATH, BY_LOCATION, &path->by_location));
     CTI_TRY(source_group(source, TALLY_PATH, 0, &path->by_region));
     CTI_TRY(source_find_largest(&path->by_location, &path->largest));
-    CTI_TRY(source_group(source, TALLY_REGIONS, 0, &path->totals));
+    CTI_TRY(source_group(source, TALLY_REGIONS, BY_LOCATION, &path->totals));
     CTI_TRY(source_group(source, TALLY_WAITS, 0, &path->waits));
+    for (size_t i = 0; i < run->input->location_count; i++)
+        path->ranks += run_location(run, i)->selected && is_main_thread(run_location(run, i));
     publish_locations(run, path);
     publish_regions(run, path);
     add_wait_notes(run);
@@ -126,7 +128,6 @@ static void free_path(void *state)
 }
 
 static const Setting settings[] = {
-    {"outside", SETTING_FLAG, offsetof(CriticalPath, outside), .initial = "true"},
     {"top", SETTING_COUNT, .offset = offsetof(CriticalPath, top)},
     {"intervals", SETTING_COUNT, .offset = offsetof(CriticalPath, intervals)},
     {0},
