@@ -123,6 +123,7 @@ typedef struct {
     uint64_t now;
     CTI_ARRAY(uint32_t) stack;     /* of paths that hold one region each */
     CTI_ARRAY(cti_uint128) totals; /* of the thread, by path */
+    Tally by_name;                 /* the same by key */
 } Reading;
 
 static inline int add_to_path(Reading *reading, uint32_t path, uint64_t time)
@@ -166,21 +167,16 @@ static int add_totals(Reading *reading)
 {
     const bool is_main = is_main_thread(run_location(reading->trace->run, reading->location));
     if (!is_main) reading->totals.items[PATH_OUTSIDE] = 0; /* a worker is idle then */
-    Tally own = {0};
-    int result = CTI_SUCCESS;
-    for (size_t path = 0; path < reading->totals.capacity && result == CTI_SUCCESS; path++) {
+    tally_free(&reading->by_name);
+    for (size_t path = 0; path < reading->totals.capacity; path++) {
         if (!reading->totals.items[path]) continue;
         const Key key = {reading->trace->paths.paths.items[path].key, is_main ? ON_MAIN_THREADS : ON_WORKERS};
-        result = tally_add(&own, key, reading->totals.items[path], 0);
+        CTI_TRY(tally_add(&reading->by_name, key, reading->totals.items[path], 0));
         reading->totals.items[path] = 0;
     }
-    TALLY_EACH(row, &own)
-    {
-        if (result == CTI_SUCCESS)
-            result = tally_add(&reading->results->tallies[TALLY_REGIONS], row->key, row->time, 1);
-    }
-    tally_free(&own);
-    return result;
+    TALLY_EACH(row, &reading->by_name)
+    CTI_TRY(tally_add(&reading->results->tallies[TALLY_REGIONS], row->key, row->time, 1));
+    return CTI_SUCCESS;
 }
 
 static int add_to_bins(const Reading *reading, Span segment)
@@ -224,6 +220,7 @@ static int add_up(const Walk *walk)
     }
     free(reading.stack.items);
     free(reading.totals.items);
+    tally_free(&reading.by_name);
     return result;
 }
 
