@@ -17,7 +17,7 @@ compile() { cc -std=c11 -g -I "$include" "${otf2[@]}" -include public.h "$@"; }
 constants() {
     compile -c -fno-eliminate-unused-debug-types -o empty.o -x c /dev/null
     readelf --debug-dump=info empty.o | grep -A1 DW_TAG_enumerator | grep -oE '\bCTI_\w+$'
-    compile -E -dM -x c /dev/null | sed -nE 's/^#define (CTI_\w+) (\(|[0-9]|U?INT[0-9]).*/\1/p'
+    compile -E -dM -x c /dev/null | sed -nE 's/^#define (CTI_\w+) (\(|[0-9]|U?INT[0-9]|CTI_HANDLE).*/\1/p'
 }
 
 functions() {
