@@ -27,7 +27,7 @@ typedef struct {
 } Export;
 
 static int format_choice;
-static size_t most_flows = 2000000;
+static size_t most_flows = 200000;
 
 static int learn_names(Export *export)
 {
@@ -252,7 +252,7 @@ const Verb verb_export = {
     .options =
         (const Option[]){
             {"format", .help = "the only format", option_choice, &format_choice, (const char *const[]){"json", NULL}},
-            {"flows", .argument = "N", .help = "draw arrows for the first N messages (default: 2000000)", option_count,
+            {"flows", .argument = "N", .help = "draw arrows for the first N messages (default: 200000)", option_count,
              &most_flows},
             OPTION_NO_ALIGN,
             OPTION_NO_MATCHING("arrows"),
