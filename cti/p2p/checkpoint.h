@@ -6,13 +6,6 @@
 
 #include "cti/p2p/state.h"
 
-/* True for a small message of a checkpoint, whose sender waits for an answer. */
-static inline bool cti_message_is_checkpoint(const cti_message *message)
-{
-    return message->header.kind == CTI_FRAME_OFFER && message->header.signature.call != CTI_CALL_NONE &&
-           message->size <= CTI_EAGER_LIMIT;
-}
-
 /* For a rank that is waiting or polling for something else, which those senders may be needed for. */
 void cti_checkpoints_answer(cti_endpoint *endpoint);
 

@@ -1,6 +1,5 @@
 #include "cti/p2p/match.h"
 
-#include "cti/p2p/checkpoint.h"
 #include "cti/p2p/control.h"
 #include "cti/p2p/mismatch.h"
 #include "cti/p2p/rendezvous.h"

@@ -83,6 +83,13 @@ static inline cti_message *cti_message_of(cti_queue_entry *entry)
     return CTI_OWNER(entry, cti_message, entry);
 }
 
+/* True for a small message of a checkpoint, whose sender waits for an answer. */
+static inline bool cti_message_is_checkpoint(const cti_message *message)
+{
+    return message->header.kind == CTI_FRAME_OFFER && message->header.signature.call != CTI_CALL_NONE &&
+           message->size <= CTI_EAGER_LIMIT;
+}
+
 /* No receive in the first matches a message in the second. */
 typedef struct {
     cti_queue posted, unexpected;

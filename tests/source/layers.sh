@@ -57,6 +57,6 @@ check includes_only analysis
 check includes_only tools analysis/base backends/local
 check includes_only bindings/mpi
 check files_are_in_order cti/p2p span signature frame queue state group request outbox rendezvous mismatch control \
-    match progress send liveness wait endpoint handle operation channel message completion shrink
+    match progress checkpoint send liveness wait endpoint handle operation channel message completion shrink
 check every_folder_has_a_layer
 check core_header_needs_no_third_party
