@@ -25,8 +25,9 @@ fi
 
 status=0
 matching '\.[ch]$' | xargs -r clang-format --dry-run --Werror || status=1
-matching '\.c$' | xargs -r -n 4 -P "$(nproc)" \
-    clang-tidy --quiet -p "$build/lint" --extra-arg=-fno-caret-diagnostics || status=1
+# The programs that the installation tests build are not in Meson's list, and need to be told of the public headers.
+matching '\.c$' | xargs -r -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build/lint" \
+    --extra-arg={-fno-caret-diagnostics,-idirafter"$root"/{,bindings/mpi/}include} || status=1
 matching '\.(sh|bash)$|mpicc\.in$|^dev$|^\.ci/run$' | xargs -r shellcheck --external-sources || status=1
 matching '\.pyi?$' | xargs -r ruff check --quiet --no-cache || status=1
 matching '\.pyi?$' | xargs -r ruff format --quiet --no-cache --diff || status=1
