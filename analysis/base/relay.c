@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { TAG_RELAY = 1, HELD_BY_ALL_RANKS = 32 << 20, LEAST_HELD_BY_ONE = 1 << 20 };
+enum { TAG_RELAY = 1, HELD_BY_ALL_RANKS = 24 << 20, LEAST_HELD_BY_ONE = 1 << 20 };
 
 static int consume_held(Relay *relay)
 {
