@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     int group, peer, tag;
     size_t room;
-} wish;
+} planned_receive;
 
 typedef struct {
     const party *p;
@@ -24,7 +24,7 @@ typedef struct {
     uint64_t random;
     message *inbox; /* in sending order for each sender */
     size_t incoming;
-    wish *wishes;
+    planned_receive *receives;
     /* The receives, and then the sends. */
     laid_out *data;
     CTI_Request *requests;
@@ -64,15 +64,16 @@ static void plan_receives(traffic_round *self)
     for (size_t i = 0; i < self->incoming; i++) {
         const message *like = &self->inbox[random_below(&self->random, self->incoming)];
         if (like->taken) continue;
-        wish made = {like->group, like->from, random_below(&self->random, 3) ? like->tag : CTI_ANY_TAG, 0};
+        planned_receive made = {like->group, like->from, random_below(&self->random, 3) ? like->tag : CTI_ANY_TAG, 0};
         const size_t size = take(self, made.group, made.peer, made.tag)->size;
         made.room = random_below(&self->random, 8) ? size : layout_size(size / 2);
-        self->wishes[count++] = made;
+        self->receives[count++] = made;
     }
     for (int named = 1; named >= 0; named--)
         for (const message *each = self->inbox; each < self->inbox + self->incoming; each++)
             if (!each->taken && (each->tag == 0) == named)
-                self->wishes[count++] = (wish){each->group, CTI_ANY_SOURCE, named ? 0 : CTI_ANY_TAG, LARGEST};
+                self->receives[count++] =
+                    (planned_receive){each->group, CTI_ANY_SOURCE, named ? 0 : CTI_ANY_TAG, LARGEST};
     for (size_t i = 0; i < self->incoming; i++) self->inbox[i].taken = false;
 }
 
@@ -87,7 +88,7 @@ static traffic_round plan_round(const party *p, const CTI_Group *groups, int rou
             self.incoming += self.inbox[self.incoming].to == p->rank;
         }
     const size_t slots = self.incoming + SENDS;
-    self.wishes = poisoned(slots * sizeof *self.wishes);
+    self.receives = poisoned(slots * sizeof *self.receives);
     self.data = poisoned(slots * sizeof *self.data);
     self.statuses = poisoned(slots * sizeof *self.statuses);
     self.requests = memset(scratch(slots * sizeof(CTI_Request)), 0, slots * sizeof(CTI_Request));
@@ -106,7 +107,7 @@ static void start_send(traffic_round *self, const message *what, size_t slot)
 
 static void start_receive(traffic_round *self, size_t slot)
 {
-    const wish *what = &self->wishes[slot];
+    const planned_receive *what = &self->receives[slot];
     laid_out *data = &self->data[slot];
     *data = layout_make(random_below(&self->random, LAYOUT_COUNT), what->room, 1);
     SUCCEEDS(CTI_Irecv(self->groups[what->group], data->buffer, data->count, data->type, what->peer, what->tag,
@@ -146,7 +147,7 @@ static void exchange(traffic_round *self, int round)
 
 static void check_receive(const traffic_round *self, size_t slot)
 {
-    const wish *asked = &self->wishes[slot];
+    const planned_receive *asked = &self->receives[slot];
     const CTI_Status *status = &self->statuses[slot];
     const message *wanted =
         take(self, asked->group, asked->peer == CTI_ANY_SOURCE ? status->peer : asked->peer, asked->tag);
