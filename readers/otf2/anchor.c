@@ -1,6 +1,6 @@
 /* Reading the anchor. libotf2 reads it again, but only after this has checked it. */
 #include "readers/otf2/archive.h"
-#include "readers/otf2/chunks.h"
+#include "readers/otf2/files/chunks.h"
 
 #include <otf2/otf2.h>
 

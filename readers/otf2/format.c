@@ -1,5 +1,5 @@
 /* The OTF2 format's table. */
-#include "readers/otf2/events.h"
+#include "readers/otf2/events/events.h"
 #include "readers/otf2/library.h"
 
 #include <stdlib.h>

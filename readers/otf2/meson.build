@@ -1,9 +1,12 @@
 readers_sources += files('find.c')
 if otf2.found()
   readers_sources += files(
-    'anchor.c', 'chunks.c', 'collectives.c', 'communicators.c', 'definitions.c', 'enter_cache.c', 'events.c',
-    'fast_path.c', 'format.c', 'library.c', 'library_decoder.c', 'local.c', 'location_files.c', 'locations.c',
-    'messages.c', 'metrics.c', 'native.c', 'regions.c',
+    'anchor.c', 'collectives.c', 'format.c', 'library.c',
+    'definitions/communicators.c', 'definitions/definitions.c', 'definitions/locations.c', 'definitions/metrics.c',
+    'definitions/regions.c',
+    'events/events.c', 'events/library_decoder.c', 'events/messages.c',
+    'files/chunks.c', 'files/local.c', 'files/location_files.c',
+    'native/enter_cache.c', 'native/fast_path.c', 'native/native.c',
   )
 else
   readers_sources += files('absent.c')

@@ -2,7 +2,7 @@
  * that file, and an event file. Beyond not crashing, the inner loops must agree with the decoder that takes one record
  * at a time. */
 #include "readers/core/reader.h"
-#include "readers/otf2/native.h"
+#include "readers/otf2/native/native.h"
 #include "tests/otf2/generate.h"
 
 #include <cti.h>

@@ -1,5 +1,5 @@
 /* Event files written byte by byte, since libotf2 refuses to write some of what a reader must bear. */
-#include "readers/otf2/kinds.h"
+#include "readers/otf2/files/kinds.h"
 #include "tests/otf2/reading.h"
 
 #include <ctype.h>

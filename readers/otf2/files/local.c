@@ -1,6 +1,6 @@
-#include "readers/otf2/local.h"
+#include "readers/otf2/files/local.h"
 
-#include "readers/otf2/chunks.h"
+#include "readers/otf2/files/chunks.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "readers/otf2/messages.h"
+#include "readers/otf2/events/messages.h"
 
 #include <inttypes.h>
 #include <otf2/otf2.h>

@@ -1,7 +1,7 @@
 /* Decoding a location's events with libotf2. */
+#include "readers/otf2/events/messages.h"
+#include "readers/otf2/files/location_files.h"
 #include "readers/otf2/library.h"
-#include "readers/otf2/location_files.h"
-#include "readers/otf2/messages.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* From OTF2's regions to the catalog's, which has one for each name, and from calling contexts to call paths. */
-#include "readers/otf2/definitions.h"
+#include "readers/otf2/definitions/definitions.h"
 
 #include "cti/base/checked.h"
 

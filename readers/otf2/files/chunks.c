@@ -1,4 +1,4 @@
-#include "readers/otf2/chunks.h"
+#include "readers/otf2/files/chunks.h"
 
 #include <inttypes.h>
 

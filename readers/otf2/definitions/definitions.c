@@ -1,7 +1,7 @@
 /* Reading the global definitions with libotf2. */
-#include "readers/otf2/definitions.h"
+#include "readers/otf2/definitions/definitions.h"
 
-#include "readers/otf2/chunks.h"
+#include "readers/otf2/files/chunks.h"
 #include "readers/otf2/library.h"
 
 #include <inttypes.h>

@@ -3,8 +3,8 @@
 #define CTI_READERS_OTF2_CHUNKS_H
 
 #include "readers/core/file.h"
-#include "readers/otf2/fields.h"
-#include "readers/otf2/kinds.h"
+#include "readers/otf2/files/fields.h"
+#include "readers/otf2/files/kinds.h"
 
 typedef struct {
     cti_file file;

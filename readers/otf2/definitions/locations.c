@@ -1,5 +1,5 @@
 /* From OTF2's locations to the catalog's, in order and with their world ranks. */
-#include "readers/otf2/definitions.h"
+#include "readers/otf2/definitions/definitions.h"
 
 #include <dirent.h>
 #include <inttypes.h>

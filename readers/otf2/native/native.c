@@ -1,4 +1,4 @@
-#include "readers/otf2/native.h"
+#include "readers/otf2/native/native.h"
 
 #include <stdlib.h>
 

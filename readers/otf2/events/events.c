@@ -1,6 +1,6 @@
-#include "readers/otf2/events.h"
+#include "readers/otf2/events/events.h"
 
-#include "readers/otf2/kinds.h"
+#include "readers/otf2/files/kinds.h"
 
 #include <inttypes.h>
 #include <otf2/otf2.h>

@@ -2,8 +2,8 @@
 #ifndef CTI_READERS_OTF2_LOCATION_FILES_H
 #define CTI_READERS_OTF2_LOCATION_FILES_H
 
-#include "readers/otf2/chunks.h"
-#include "readers/otf2/local.h"
+#include "readers/otf2/files/chunks.h"
+#include "readers/otf2/files/local.h"
 
 typedef struct {
     bool empty; /* it has no events, and nothing is open */

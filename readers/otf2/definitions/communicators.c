@@ -2,7 +2,7 @@
  *
  * Each paradigm has one list of all its locations, and its groups hold positions in that list. For MPI, a position is
  * a world rank. */
-#include "readers/otf2/definitions.h"
+#include "readers/otf2/definitions/definitions.h"
 
 #include <stdlib.h>
 #include <string.h>

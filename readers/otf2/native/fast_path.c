@@ -3,7 +3,7 @@
  * They are bound by the number of instructions, so they make few calls, keep their state in locals, and recognise an
  * enter or leave by its undecoded bytes. Whatever is rare (a new region, a repair, the edge of a window, a clock
  * interval, a chunk or the buffer, a big-endian file) stops them, and native.c decodes that record. */
-#include "readers/otf2/native.h"
+#include "readers/otf2/native/native.h"
 
 #include "cti/base/checked.h"
 

@@ -1,5 +1,5 @@
 /* The metrics that an archive offers: time, and the counters that it records with enters and leaves. */
-#include "readers/otf2/definitions.h"
+#include "readers/otf2/definitions/definitions.h"
 
 #include <inttypes.h>
 #include <string.h>

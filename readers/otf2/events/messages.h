@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_OTF2_MESSAGES_H
 #define CTI_READERS_OTF2_MESSAGES_H
 
-#include "readers/otf2/events.h"
+#include "readers/otf2/events/events.h"
 
 typedef struct {
     uint32_t peer; /* a rank in comm */

@@ -1,4 +1,4 @@
-#include "readers/otf2/enter_cache.h"
+#include "readers/otf2/native/enter_cache.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "readers/otf2/location_files.h"
+#include "readers/otf2/files/location_files.h"
 
 #include <errno.h>
 #include <stdio.h>

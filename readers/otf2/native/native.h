@@ -2,9 +2,9 @@
 #ifndef CTI_READERS_OTF2_NATIVE_H
 #define CTI_READERS_OTF2_NATIVE_H
 
-#include "readers/otf2/enter_cache.h"
-#include "readers/otf2/location_files.h"
-#include "readers/otf2/messages.h"
+#include "readers/otf2/events/messages.h"
+#include "readers/otf2/files/location_files.h"
+#include "readers/otf2/native/enter_cache.h"
 
 /* Added to the CTI_READ_* flags: the first is set when a counter is selected, the second in every read. */
 enum { CTI_OTF2_READ_COUNTER = 1 << 28, CTI_OTF2_READ_ALWAYS = 1 << 29 };
