@@ -7,7 +7,6 @@ zlib = dependency('zlib', required: get_option('zlib'))
 readers_private_deps = (expat.found() ? [expat] : []) + (zlib.found() ? [zlib] : [])
 
 subdir('core')
-readers_sources += files('core/explain.c', zlib.found() ? 'core/inflate.c' : 'core/inflate_absent.c')
 subdir('otf2')
 subdir('tau')
 subdir('cube')

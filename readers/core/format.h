@@ -2,8 +2,8 @@
 #ifndef CTI_READERS_FORMAT_H
 #define CTI_READERS_FORMAT_H
 
+#include "readers/core/calls/sink.h"
 #include "readers/core/catalog.h"
-#include "readers/core/sink.h"
 
 /* What a read asks of a format. */
 typedef struct {

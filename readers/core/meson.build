@@ -1,6 +1,9 @@
 # Each format adds to these.
-readers_sources = files(
-  'cancelled_sends.c', 'catalog.c', 'fault_sums.c', 'faults.c', 'file.c', 'location_reader.c', 'lookahead.c', 'merge.c',
-  'missing_sends.c', 'moved_tasks.c', 'paths.c', 'pauses.c', 'read.c', 'reader.c', 'repairs.c', 'samples.c',
-  'selection.c', 'share.c', 'sink.c', 'span.c', 'stack.c', 'tasks.c',
+readers_sources = files('catalog.c', 'location_reader.c', 'merge.c', 'paths.c', 'read.c', 'reader.c')
+readers_sources += files(
+  'calls/cancelled_sends.c', 'calls/lookahead.c', 'calls/moved_tasks.c', 'calls/pauses.c', 'calls/samples.c',
+  'calls/sink.c', 'calls/stack.c', 'calls/tasks.c',
 )
+readers_sources += files('faults/fault_sums.c', 'faults/faults.c', 'faults/missing_sends.c', 'faults/repairs.c')
+readers_sources += files('files/explain.c', 'files/file.c', zlib.found() ? 'files/inflate.c' : 'files/inflate_absent.c')
+readers_sources += files('selection/selection.c', 'selection/share.c', 'selection/span.c')

@@ -3,7 +3,7 @@
 
 #include "cti/base/checked.h"
 #include "cti/collective.h"
-#include "readers/core/explain.h"
+#include "readers/core/files/explain.h"
 #include "readers/cube/find.h"
 
 #include <limits.h>

@@ -2,9 +2,9 @@
 #ifndef CTI_READERS_READER_H
 #define CTI_READERS_READER_H
 
-#include "readers/core/faults.h"
+#include "readers/core/calls/lookahead.h"
+#include "readers/core/faults/faults.h"
 #include "readers/core/format.h"
-#include "readers/core/lookahead.h"
 
 typedef struct {
     CTI_Progress_callback *callback;

@@ -2,7 +2,7 @@
 #include "readers/cube/archive.h"
 
 #include "cti/base/checked.h"
-#include "readers/core/explain.h"
+#include "readers/core/files/explain.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

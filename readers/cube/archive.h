@@ -3,7 +3,7 @@
 #define CTI_READERS_CUBE_ARCHIVE_H
 
 #include "readers/core/catalog.h"
-#include "readers/core/file.h"
+#include "readers/core/files/file.h"
 
 typedef struct {
     const char *name;

@@ -1,6 +1,6 @@
 #include "readers/cube/find.h"
 
-#include "readers/core/file.h"
+#include "readers/core/files/file.h"
 
 #include <dirent.h>
 #include <fnmatch.h>

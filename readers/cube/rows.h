@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_CUBE_ROWS_H
 #define CTI_READERS_CUBE_ROWS_H
 
-#include "readers/core/inflate.h"
+#include "readers/core/files/inflate.h"
 #include "readers/cube/metrics.h"
 #include "readers/cube/tree.h"
 

@@ -2,7 +2,7 @@
 
 #include "cti/base/bytes.h"
 #include "cti/base/checked.h"
-#include "readers/core/inflate.h"
+#include "readers/core/files/inflate.h"
 
 #include <endian.h>
 #include <expat.h>

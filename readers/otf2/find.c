@@ -1,7 +1,7 @@
 /* Finding an archive's anchor. This needs no libotf2, so that a build without it can say what it lacks. */
 #include "readers/otf2/archive.h"
 
-#include "readers/core/file.h"
+#include "readers/core/files/file.h"
 
 #include <dirent.h>
 #include <libgen.h>

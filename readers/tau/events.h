@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_TAU_EVENTS_H
 #define CTI_READERS_TAU_EVENTS_H
 
-#include "readers/core/sink.h"
+#include "readers/core/calls/sink.h"
 #include "readers/tau/edf.h"
 #include "readers/tau/merged_trace.h"
 

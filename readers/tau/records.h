@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_TAU_RECORDS_H
 #define CTI_READERS_TAU_RECORDS_H
 
-#include "readers/core/file.h"
+#include "readers/core/files/file.h"
 
 #include <byteswap.h>
 #include <string.h>

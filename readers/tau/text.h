@@ -3,7 +3,7 @@
 #define CTI_READERS_TAU_TEXT_H
 
 #include "cti/base/array.h"
-#include "readers/core/file.h"
+#include "readers/core/files/file.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_OTF2_CHUNKS_H
 #define CTI_READERS_OTF2_CHUNKS_H
 
-#include "readers/core/file.h"
+#include "readers/core/files/file.h"
 #include "readers/otf2/files/fields.h"
 #include "readers/otf2/files/kinds.h"
 

@@ -3,7 +3,7 @@
 #ifndef CTI_READERS_OTF2_ENTER_CACHE_H
 #define CTI_READERS_OTF2_ENTER_CACHE_H
 
-#include "readers/core/stack.h"
+#include "readers/core/calls/stack.h"
 
 typedef struct {
     uint64_t *keys; /* 0 marks a free slot */

@@ -3,8 +3,8 @@
 #ifndef CTI_READERS_MISSING_SENDS_H
 #define CTI_READERS_MISSING_SENDS_H
 
+#include "readers/core/calls/stack.h"
 #include "readers/core/catalog.h"
-#include "readers/core/stack.h"
 
 enum { CTI_SENDING_FUNCTIONS = 16 };
 

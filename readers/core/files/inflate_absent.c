@@ -1,5 +1,5 @@
 /* Inflating in a build without zlib. */
-#include "readers/core/inflate.h"
+#include "readers/core/files/inflate.h"
 
 int cti_inflate(cti_inflater *inflater, cti_file *file, uint64_t offset, void *bytes, size_t size, size_t *got)
 {

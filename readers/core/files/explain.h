@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_EXPLAIN_H
 #define CTI_READERS_EXPLAIN_H
 
-#include "readers/core/file.h"
+#include "readers/core/files/file.h"
 
 /* For a file that was just opened: words to follow "it is", such as "a zip archive: unpack it". NULL if it is plain. */
 const char *cti_explain_compression(const cti_file *file);

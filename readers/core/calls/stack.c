@@ -1,4 +1,4 @@
-#include "readers/core/stack.h"
+#include "readers/core/calls/stack.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #ifndef CTI_READERS_SINK_H
 #define CTI_READERS_SINK_H
 
+#include "readers/core/faults/repairs.h"
 #include "readers/core/paths.h"
-#include "readers/core/repairs.h"
 
 enum { CTI_SINK_BATCH = 512, CTI_SINK_KINDS = 256 };
 

@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_CALLS_H
 #define CTI_READERS_CALLS_H
 
-#include "readers/core/sink.h"
+#include "readers/core/calls/sink.h"
 
 /* Brings the clock and the metric to an event that changes the stack. False if this read does not need the event. */
 bool cti_sink_move_to(cti_sink *sink, uint64_t time);

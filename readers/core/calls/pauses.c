@@ -1,5 +1,5 @@
 /* Times in which the tracer did not record the program. */
-#include "readers/core/calls.h"
+#include "readers/core/calls/calls.h"
 #include "readers/core/reader.h"
 
 static uint64_t ticks_in_window(const cti_sink *sink, uint64_t from, uint64_t to)

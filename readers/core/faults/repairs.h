@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_REPAIRS_H
 #define CTI_READERS_REPAIRS_H
 
-#include "readers/core/stack.h"
+#include "readers/core/calls/stack.h"
 
 typedef struct {
     uint64_t skipped_leaves, stray_leaves, open_at_end, backward_times, invalid_values;

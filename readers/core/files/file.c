@@ -1,7 +1,7 @@
-#include "readers/core/file.h"
+#include "readers/core/files/file.h"
 
 #include "cti/base/checked.h"
-#include "readers/core/inflate.h"
+#include "readers/core/files/inflate.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "readers/core/explain.h"
+#include "readers/core/files/explain.h"
 
 #include "cti/base/checked.h"
 

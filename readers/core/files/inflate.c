@@ -1,4 +1,4 @@
-#include "readers/core/inflate.h"
+#include "readers/core/files/inflate.h"
 
 #include "cti/base/checked.h"
 

@@ -1,7 +1,7 @@
 /* Tasks. The stack holds the implicit task's calls, with those of the running task on top. A switch takes the running
  * task's calls off the stack, and puts back those of the task that resumes. */
-#include "readers/core/calls.h"
-#include "readers/core/lookahead.h"
+#include "readers/core/calls/calls.h"
+#include "readers/core/calls/lookahead.h"
 
 /* Numbers the switch, and makes its record if that is wanted. */
 static uint64_t count_switch(cti_sink *sink, uint64_t time, uint64_t task)

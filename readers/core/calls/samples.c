@@ -1,6 +1,6 @@
 /* Events that give a whole call path. The calls on it that no event entered are known only by unwinding: they open
  * when a path first shows them, and close when one no longer does. */
-#include "readers/core/calls.h"
+#include "readers/core/calls/calls.h"
 
 #include "cti/base/checked.h"
 

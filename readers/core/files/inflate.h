@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_INFLATE_H
 #define CTI_READERS_INFLATE_H
 
-#include "readers/core/file.h"
+#include "readers/core/files/file.h"
 
 /* A new one is zero but for its source. While it is in the middle of its data, it holds about 40 KB. */
 typedef struct cti_inflater {

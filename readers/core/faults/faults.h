@@ -2,8 +2,8 @@
 #ifndef CTI_READERS_FAULTS_H
 #define CTI_READERS_FAULTS_H
 
-#include "readers/core/missing_sends.h"
-#include "readers/core/sink.h"
+#include "readers/core/calls/sink.h"
+#include "readers/core/faults/missing_sends.h"
 
 typedef CTI_ARRAY(CTI_Repaired_region) cti_repaired_regions;
 

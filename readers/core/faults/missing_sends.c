@@ -1,4 +1,4 @@
-#include "readers/core/missing_sends.h"
+#include "readers/core/faults/missing_sends.h"
 
 #include <ctype.h>
 #include <inttypes.h>

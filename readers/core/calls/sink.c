@@ -1,5 +1,5 @@
-#include "readers/core/calls.h"
-#include "readers/core/lookahead.h"
+#include "readers/core/calls/calls.h"
+#include "readers/core/calls/lookahead.h"
 #include "readers/core/reader.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "readers/core/repairs.h"
+#include "readers/core/faults/repairs.h"
 
 #include <stdlib.h>
 
