@@ -72,7 +72,8 @@ static void make_row(CTI_Table table, const void *state, size_t row)
               cell_value(time[CTI_CLASS_COLLECTIVE]), cell_value(time[CTI_CLASS_IO]), cell_value(time[CTI_CLASS_OTHER]),
               cell_value(time[CTI_CLASS_IDLE]), cell_value(time[CTI_CLASS_DEVICE_WAIT]), cell_value(own->times.outside),
               cell_kind(own->kind), cell_label(classes->run, own->location),
-              cell_real(own->times.total > 0 ? (double)(time[CTI_CLASS_COMPUTATION] / own->times.total) : 0));
+              cell_real(own->times.total > 0 ? (double)(time[CTI_CLASS_COMPUTATION] / own->times.total) : 0),
+              cell_rank(classes->run, own->location));
 }
 
 /* ranges has room for every location. */
@@ -122,7 +123,7 @@ static int publish(Run *run, void *state)
     table_compute(RUN_TABLE(run, "classify", LOCATION("location"), CLASS("class"), AMOUNT("computation"),
                             AMOUNT("point_to_point"), AMOUNT("collective"), AMOUNT("io"), AMOUNT("other"),
                             AMOUNT("idle"), AMOUNT("device_wait"), AMOUNT("outside"), TEXT("kind"),
-                            TEXT("location_label"), DISPLAY("computation_share", CTI_COLUMN_SHARE)),
+                            TEXT("location_label"), DISPLAY("computation_share", CTI_COLUMN_SHARE), INDEX("rank")),
                   classes->locations.count, make_row, classes);
     CTI_Table totals =
         RUN_TABLE(run, "classify.classes", CLASS("class"), AMOUNT("exclusive"), SHARE("share"), COUNT("locations"),

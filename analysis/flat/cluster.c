@@ -110,7 +110,8 @@ static void find_odd_cluster(Run *run, CTI_Clusters clusters)
 static int publish(Run *run, void *state)
 {
     CTI_Clusters clusters = run->round ? run->round->clusters : ((Clustering *)state)->clusters;
-    CTI_Table table = RUN_TABLE(run, "cluster", LOCATION("location"), INDEX("cluster"), TEXT("location_label"));
+    CTI_Table table =
+        RUN_TABLE(run, "cluster", LOCATION("location"), INDEX("cluster"), TEXT("location_label"), INDEX("rank"));
     publish_clusters(run, clusters);
     TABLE_ROW(RUN_TABLE(run, "cluster.summary", SHARE("explained"), FLAG("converged")),
               cell_real(CTI_Clusters_explained(clusters)), cell_bool(!clusters || CTI_Clusters_converged(clusters)));
@@ -118,7 +119,8 @@ static int publish(Run *run, void *state)
     for (size_t location = 0; location < run->input->location_count; location++) {
         const size_t cluster = CTI_Clusters_find(clusters, location);
         if (cluster != SIZE_MAX)
-            TABLE_ROW(table, cell_location(run, location), cell_integer(cluster), cell_label(run, location));
+            TABLE_ROW(table, cell_location(run, location), cell_integer(cluster), cell_label(run, location),
+                      cell_rank(run, location));
     }
     find_odd_cluster(run, clusters);
     const Classes *classes = run_state(run, &classify_module);

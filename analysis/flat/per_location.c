@@ -91,7 +91,7 @@ static int add_piece(cti_cursor piece, void *arg)
             cti_read(&piece, &values, sizeof values);
             TABLE_ROW(listing->table, location, cell_text(run_keep(run, cti_read_string(&piece))),
                       cell_integer(values.calls), cell_value(values.inclusive), cell_value(values.exclusive), kind,
-                      label, cell_real((double)values.exclusive / heading.total));
+                      label, cell_real((double)values.exclusive / heading.total), cell_rank(run, heading.location));
         }
         CTI_TRY(run_flush(run, listing->table));
     }
@@ -105,9 +105,9 @@ static int begin(Run *run, void *state)
     if (run->tasks.count == 1) run->reads |= CTI_READ_NEGATIVE; /* which sums and statistics cannot take */
     listing->relay = (Relay){run->group, run->rank, run->ranks, add_piece, .arg = listing};
     if (run->rank == 0)
-        listing->table =
-            RUN_TABLE(run, "per-location", LOCATION("location"), TEXT("region"), COUNT("calls"), AMOUNT("inclusive"),
-                      AMOUNT("exclusive"), TEXT("kind"), TEXT("location_label"), DISPLAY("share", CTI_COLUMN_SHARE));
+        listing->table = RUN_TABLE(run, "per-location", LOCATION("location"), TEXT("region"), COUNT("calls"),
+                                   AMOUNT("inclusive"), AMOUNT("exclusive"), TEXT("kind"), TEXT("location_label"),
+                                   DISPLAY("share", CTI_COLUMN_SHARE), INDEX("rank"));
     return run->rank == 0 && !listing->table ? CTI_OUT_OF_MEMORY() : CTI_SUCCESS;
 }
 

@@ -32,6 +32,11 @@ Cell cell_location(const Run *run, uint64_t location)
                       location);
 }
 
+Cell cell_rank(const Run *run, uint64_t location)
+{
+    return cell_integer(place_of(run, location).rank);
+}
+
 /* The places differ in rank or in number, or not at all. */
 static Number label_span(Place first, Place last)
 {

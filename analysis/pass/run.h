@@ -146,6 +146,9 @@ Cell cell_estimate(const Run *run, const char *region);
 /* For a column of type CTI_COLUMN_LOCATION. */
 Cell cell_location(const Run *run, uint64_t location);
 
+/* The world rank of a location, for the last column of a table by location. */
+Cell cell_rank(const Run *run, uint64_t location);
+
 /* What people see: "rank 3", "rank 3 thread 2" or "rank 0 GPU 1". A main thread has its number if it has workers. */
 const char *run_label(const Run *run, uint64_t location);
 Cell cell_label(const Run *run, uint64_t location);

@@ -106,8 +106,8 @@ Test(profile, selects_locations_and_kinds)
 Test(profile, a_window_clips_calls)
 {
     const char *folder = small_trace();
-    const char *wanted = "location,region,calls,inclusive,exclusive,kind,location_label\n"
-                         "1,f1,0,40,30,cpu,rank 1\n1,f2,1,15,15,cpu,rank 1\n1,f0,0,55,10,cpu,rank 1\n";
+    const char *wanted = "location,region,calls,inclusive,exclusive,kind,location_label,rank\n"
+                         "1,f1,0,40,30,cpu,rank 1,1\n1,f2,1,15,15,cpu,rank 1,1\n1,f0,0,55,10,cpu,rank 1,1\n";
     assert_same_text(CSV("profile", "--per-location", "--locations=1", "--from=30", "--to=85", folder), wanted);
     assert_same_text(CSV("profile", "--per-location", "--locations=1", "--from=0.03us", "--to=8.5e-8s", folder),
                      wanted);

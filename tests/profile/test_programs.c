@@ -49,8 +49,8 @@ Test(verbs, cluster_finds_and_explains_the_planted_ranks)
 {
     const char *input = planted_run();
     const char *csv = output_of(LIST("cluster", "--format", "csv", input));
-    assert_contains(csv, "location,cluster,location_label\n0.0.0,0,rank 0\n");
-    assert_contains(csv, "3.0.0,0,rank 3\n4.0.0,1,rank 4\n5.0.0,1,rank 5\n6.0.0,1,rank 6\n7.0.0,0,rank 7\n");
+    assert_contains(csv, "location,cluster,location_label,rank\n0.0.0,0,rank 0,0\n");
+    assert_contains(csv, "3.0.0,0,rank 3,3\n4.0.0,1,rank 4,4\n5.0.0,1,rank 5,5\n6.0.0,1,rank 6,6\n7.0.0,0,rank 7,7\n");
     assert_contains(output_of(LIST("cluster", "--format", "json", input)), "\"0.0.0-3.0.0,7.0.0-11.0.0\"");
     assert_contains(output_of(LIST("cluster", "--locations", "7-", input)), "One cluster");
     assert_contains(output_of(LIST("cluster", "-k", "500", input)), "only 12 distinct profiles");
@@ -61,9 +61,9 @@ Test(verbs, classify_sorts_each_locations_time)
     const char *input = planted_run();
     cr_assert_str_eq(output_of(LIST("classify", "--locations", "3-4", "--format", "csv", "--unit", "us", input)),
                      "location,class,computation,point_to_point,collective,io,other,idle,device_wait,outside,kind,"
-                     "location_label\n"
-                     "3.0.0,collective,105.5,0,897,0,0,0,0,0,cpu,rank 3\n"
-                     "4.0.0,computation,906.5,0,96,0,0,0,0,0,cpu,rank 4\n");
+                     "location_label,rank\n"
+                     "3.0.0,collective,105.5,0,897,0,0,0,0,0,cpu,rank 3,3\n"
+                     "4.0.0,computation,906.5,0,96,0,0,0,0,0,cpu,rank 4,4\n");
     assert_contains(output_of(LIST("classify", input)), "rank 4-6");
 }
 

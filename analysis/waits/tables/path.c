@@ -39,14 +39,14 @@ static void publish_locations(const Run *run, const CriticalPath *path)
     const WaitSource *source = source_of(run);
     const Span span = span_of(source);
     CTI_Table table = RUN_TABLE(run, "path", LOCATION("location"), TEXT("region"), TIME("time"), SHARE("share"),
-                                TEXT("location_label"), TIME("region_imbalance"));
+                                TEXT("location_label"), TIME("region_imbalance"), INDEX("rank"));
     TALLY_EACH(row, &path->by_location)
     {
         const char *region = paths_region(&source->trace.paths, row->key.first);
         if (!source_shows(run, table, region, path->top)) continue;
         TABLE_ROW(table, cell_location(run, row->key.second), cell_text(region), cell_ticks(row->time),
                   cell_part_of(row->time, span.to - span.from), cell_label(run, row->key.second),
-                  cell_ticks(imbalance_of(path, row->key.first)));
+                  cell_ticks(imbalance_of(path, row->key.first)), cell_rank(run, row->key.second));
     }
     TABLE_ROW(RUN_TABLE(run, "path.summary", TIME("start"), TIME("end"), TIME("span")), cell_ticks(span.from),
               cell_ticks(span.to), cell_ticks(span.to - span.from));

@@ -22,8 +22,9 @@ static Cell cell_call_path(const Run *run, const Waits *waits, uint64_t key)
 static void publish_by_location(const Run *run, const Waits *waits)
 {
     const WaitSource *source = source_of(run);
-    CTI_Table table = RUN_TABLE(run, "waits", TEXT("pattern"), LOCATION("location"), TEXT("region"), TIME("time"),
-                                SHARE("share"), COUNT("calls"), TEXT("location_label"), call_path_column(waits));
+    CTI_Table table =
+        RUN_TABLE(run, "waits", TEXT("pattern"), LOCATION("location"), TEXT("region"), TIME("time"), SHARE("share"),
+                  COUNT("calls"), TEXT("location_label"), call_path_column(waits), INDEX("rank"));
     TALLY_EACH(row, &waits->groups)
     {
         const char *region = paths_region(&source->trace.paths, row->key.first);
@@ -31,7 +32,8 @@ static void publish_by_location(const Run *run, const Waits *waits)
         const TallyRow thread = tally_get(&source->results.tallies[TALLY_THREADS], (Key){row->key.second, 0});
         TABLE_ROW(table, cell_text(pattern_name(pattern_in(row->key.first))), cell_location(run, row->key.second),
                   cell_text(region), cell_ticks(row->time), cell_part_of(row->time, thread.time),
-                  cell_ticks(row->extra), cell_label(run, row->key.second), cell_call_path(run, waits, row->key.first));
+                  cell_ticks(row->extra), cell_label(run, row->key.second), cell_call_path(run, waits, row->key.first),
+                  cell_rank(run, row->key.second));
     }
 }
 
@@ -139,14 +141,14 @@ static int publish_causes(Run *run, void *state)
     add_wait_notes(run);
     const cti_uint128 waiting = tally_sum(&causes->groups);
     CTI_Table table = RUN_TABLE(run, "causes", LOCATION("location"), TEXT("region"), TIME("time"), TIME("direct"),
-                                SHARE("share"), TEXT("location_label"), call_path_column(causes));
+                                SHARE("share"), TEXT("location_label"), call_path_column(causes), INDEX("rank"));
     TALLY_EACH(row, &causes->groups)
     {
         const char *region = paths_region(&source->trace.paths, row->key.first);
         if (!source_shows(run, table, region, causes->top)) continue;
         TABLE_ROW(table, cell_location(run, row->key.second), cell_text(region), cell_ticks(row->time),
                   cell_ticks(row->extra), cell_part_of(row->time, waiting), cell_label(run, row->key.second),
-                  cell_call_path(run, causes, row->key.first));
+                  cell_call_path(run, causes, row->key.first), cell_rank(run, row->key.second));
     }
     return CTI_SUCCESS;
 }
