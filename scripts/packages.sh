@@ -15,7 +15,7 @@ aarch64_packages=("${compile_packages[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64
 launchers_packages=("${test_packages[@]}" munge slurmctld slurmd slurm-client)
 lint_packages=("${build_packages[@]}" clang-format clang-tidy shellcheck git jq nodejs eslint node-typescript mypy)
 mpi_suite_packages=("${reader_packages[@]}" make xz-utils)
-bench_packages=("${build_packages[@]}" git)
+bench_packages=("${build_packages[@]}" eztrace git hpcc)
 
 is_installed() {
     dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null

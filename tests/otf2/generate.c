@@ -91,6 +91,12 @@ static void define_metrics(OTF2_GlobalDefWriter *writer)
     must(OTF2_GlobalDefWriter_WriteMetricInstance(writer, METRIC_INSTANCE, METRIC_CLASS, 0, OTF2_SCOPE_LOCATION, 0));
 }
 
+static void define_attributes(OTF2_GlobalDefWriter *writer)
+{
+    for (OTF2_AttributeRef id = 0; id < ATTRIBUTE_COUNT; id++)
+        must(OTF2_GlobalDefWriter_WriteAttribute(writer, id, EMPTY_STRING, EMPTY_STRING, OTF2_TYPE_UINT64));
+}
+
 /* Its members are first, first + step, ... as far as they are ranks. */
 static void define_group(OTF2_GlobalDefWriter *writer, OTF2_GroupRef id, OTF2_GroupType type, OTF2_GroupFlag flags,
                          int64_t ranks, int64_t first, int64_t step)
@@ -127,6 +133,7 @@ static void write_global_definitions(OTF2_GlobalDefWriter *writer, const trace_s
     must(OTF2_GlobalDefWriter_WriteString(writer, EMPTY_STRING, ""));
     define_regions(writer, shape);
     if (shape->counters) define_metrics(writer);
+    if (shape->attributes) define_attributes(writer);
     must(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer, 0, EMPTY_STRING, EMPTY_STRING, UINT32_MAX));
     for (uint32_t rank = 0; rank < shape->locations; rank++) {
         const OTF2_LocationType type =

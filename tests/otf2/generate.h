@@ -30,6 +30,7 @@ typedef struct {
     bool big_endian;   /* the locations' files. Not with every_kind or flushes */
     bool small_chunks; /* 256 KiB, not 1 MiB */
     bool with_gpus;    /* odd locations are accelerator streams */
+    bool attributes;   /* each enter has a list of three, and each leave a list of one. Not with big_endian */
 } trace_shape;
 
 /* Writes folder/traces.otf2 and the rest. */

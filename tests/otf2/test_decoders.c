@@ -43,6 +43,12 @@ Test(decoders, many_chunks)
     check((trace_shape){.events = 70000, .irregular = true, .mapped = true, .clocked = true});
 }
 
+Test(decoders, attribute_lists)
+{
+    check((trace_shape){.events = 20000, .attributes = true});
+    check((trace_shape){.irregular = true, .attributes = true, .counters = true, .clocked = true, .faulty = true});
+}
+
 Test(decoders, flushes)
 {
     check((trace_shape){.irregular = true, .flushes = true, .clocked = true, .every_kind = true});

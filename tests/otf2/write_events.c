@@ -14,6 +14,7 @@ typedef struct {
     uint64_t cycles, misses;
     uint32_t stack[DEEPEST];
     size_t depth;
+    OTF2_AttributeList *attributes; /* of the next enter or leave, which empties it; or NULL */
 } walk;
 
 static uint32_t id_here(const walk *self, uint32_t id, uint32_t count)
@@ -38,6 +39,16 @@ static void write_counters(walk *self)
     must(OTF2_EvtWriter_Metric(self->writer, NULL, self->time, metric, 3, types, values));
 }
 
+/* A call's arguments and result, as tracers of I/O and memory record them. */
+static void add_attributes(walk *self, bool entering)
+{
+    const uint64_t size = rng_below(&self->random, 1 << 16);
+    must(OTF2_AttributeList_AddUint64(self->attributes, entering ? ATTRIBUTE_SIZE : ATTRIBUTE_RESULT, size));
+    if (!entering) return;
+    must(OTF2_AttributeList_AddUint64(self->attributes, ATTRIBUTE_ADDRESS, 0x7F0000000000 + 4096 * size));
+    must(OTF2_AttributeList_AddUint64(self->attributes, ATTRIBUTE_FLAGS, size % 4));
+}
+
 static void write_call(walk *self, bool entering, uint32_t region, uint64_t longest_gap)
 {
     const uint32_t id = id_here(self, region, REGION_COUNT);
@@ -45,12 +56,13 @@ static void write_call(walk *self, bool entering, uint32_t region, uint64_t long
     self->time += (self->shape->irregular ? 0 : 1) + rng_below(&self->random, longest_gap);
     self->written++;
     if (self->shape->counters) write_counters(self);
+    if (self->attributes) add_attributes(self, entering);
     if (!self->shape->contexts)
-        must((entering ? OTF2_EvtWriter_Enter : OTF2_EvtWriter_Leave)(self->writer, NULL, self->time, id));
+        must((entering ? OTF2_EvtWriter_Enter : OTF2_EvtWriter_Leave)(self->writer, self->attributes, self->time, id));
     else if (entering)
-        must(OTF2_EvtWriter_CallingContextEnter(self->writer, NULL, self->time, context, 1));
+        must(OTF2_EvtWriter_CallingContextEnter(self->writer, self->attributes, self->time, context, 1));
     else
-        must(OTF2_EvtWriter_CallingContextLeave(self->writer, NULL, self->time, context));
+        must(OTF2_EvtWriter_CallingContextLeave(self->writer, self->attributes, self->time, context));
 }
 
 static void enter(walk *self, uint32_t region, uint64_t longest_gap)
@@ -133,8 +145,10 @@ uint64_t write_events(OTF2_EvtWriter *writer, const trace_shape *shape, size_t l
 {
     walk self = {writer, shape, location, .random = {shape->seed << 20 | location}, .time = 1000};
     if (shape->events == 0) return self.time;
+    if (shape->attributes) self.attributes = OTF2_AttributeList_New();
     enter(&self, 0, 1);
     while (self.written < shape->events) (shape->irregular ? write_anything : write_round)(&self);
     while (self.depth > (shape->faulty ? 2 : 0)) leave(&self, 3);
+    if (self.attributes) must(OTF2_AttributeList_Delete(self.attributes));
     return self.time;
 }

@@ -6,6 +6,8 @@
 
 #include <otf2/otf2.h>
 
+enum { ATTRIBUTE_ADDRESS, ATTRIBUTE_SIZE, ATTRIBUTE_FLAGS, ATTRIBUTE_RESULT, ATTRIBUTE_COUNT };
+
 /* Aborts unless it is OTF2_SUCCESS. */
 void must(OTF2_ErrorCode code);
 

@@ -3,7 +3,7 @@ if otf2.found() and is_variable('cti_command')
   benchmark(
     'reader',
     executable('bench-reader', 'reader.c', 'measure.c', dependencies: otf2_tools_dep, build_by_default: false),
-    args: [cti_command, baseline],
+    args: [cti_command, baseline, files('record-hpcc.sh')],
     suite: 'reader',
     timeout: 0,
   )
