@@ -81,6 +81,7 @@ typedef struct {
     CTI_Location_kind kind;
     bool selected;
     uint32_t number_in_process; /* its thread or GPU number. Each kind counts from 0, which is the main thread */
+    const char *node;           /* the name of its host, or "" if the input does not say */
 } CTI_Location;
 
 /* An older form of CTI_Class, from which it is derived. */
@@ -248,6 +249,9 @@ typedef struct {
     uint64_t invalid_values;  /* see CTI_Faults */
     const CTI_Tree_row *tree; /* from Cube, in place of paths */
     size_t tree_count;
+
+    /* Beside the rows: the largest inclusive value of one call, as clipped. NULL if the input cannot tell. */
+    const long double *longest;
 } CTI_Location_summary;
 
 /* Reads any one location in one pass: its records go to callback, and the rest to *summary, which lasts until the next

@@ -7,7 +7,7 @@ static int summarise(CTI_Reader reader, const cti_location_reader *source)
 {
     const cti_sink *sink = &source->sink;
     reader->rows.count = reader->counts.count = 0;
-    if (sink->what & CTI_READ_PROFILE) CTI_TRY(cti_stack_profile(&sink->stack, &reader->rows));
+    if (sink->what & CTI_READ_PROFILE) CTI_TRY(cti_stack_profile(&sink->stack, &reader->rows, &reader->longest));
     for (size_t kind = 0; kind < sink->counts.count; kind++)
         if (sink->counts.items[kind].count) CTI_TRY(CTI_ARRAY_PUSH(&reader->counts, sink->counts.items[kind]));
     reader->summary = (CTI_Location_summary){
@@ -19,6 +19,7 @@ static int summarise(CTI_Reader reader, const cti_location_reader *source)
         .count_count = reader->counts.count,
         .first_time = cti_location_reader_span(source).first,
         .last_time = cti_location_reader_span(source).last,
+        .longest = reader->longest.items,
     };
     return CTI_SUCCESS;
 }

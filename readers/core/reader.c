@@ -32,6 +32,8 @@ static int complete_catalog(CTI_Reader reader)
     cti_catalog *catalog = &reader->catalog;
     CTI_Input *input = &catalog->input;
     if (catalog->locations.count == 0) return CTI_FAIL(CTI_ERR_FORMAT, "%s: it defines no locations", input->path);
+    for (size_t i = 0; i < catalog->locations.count; i++)
+        if (!catalog->locations.items[i].node) catalog->locations.items[i].node = "";
     input->format = reader->format->name;
     input->has_records = reader->format->advance != NULL;
     input->location_count = catalog->locations.count;
@@ -145,6 +147,7 @@ int CTI_Reader_close(CTI_Reader *reader)
     cti_catalog_free(&ending->catalog);
     free(ending->share.items);
     free(ending->rows.items);
+    free(ending->longest.items);
     free(ending->counts.items);
     free(ending->offsets);
     cti_lookahead_free(&ending->lookahead);

@@ -27,6 +27,7 @@ struct CTI_Reader_s {
     bool reading; /* a callback may be running */
     CTI_Location_summary summary;
     cti_profile_rows rows;
+    cti_longest_calls longest;
     CTI_ARRAY(CTI_Count_row) counts;
 
     bool read_something; /* some location was not unreadable */

@@ -21,9 +21,9 @@ test(
   'reader',
   executable(
     'test-reader',
-    'test_calls.c', 'test_clocks.c', 'test_damage.c', 'test_decoders.c', 'test_error_handler.c', 'test_messages.c',
-    'test_pauses.c', 'test_ranks.c', 'test_reader.c', 'test_real.c', 'test_samples.c', 'test_tasks.c',
-    'test_warnings.c',
+    'test_calls.c', 'test_clocks.c', 'test_damage.c', 'test_decoders.c', 'test_error_handler.c', 'test_hosts.c',
+    'test_messages.c', 'test_pauses.c', 'test_ranks.c', 'test_reader.c', 'test_real.c', 'test_samples.c',
+    'test_tasks.c', 'test_warnings.c',
     c_args: ['-Wno-missing-field-initializers', '-DSANITIZED=@0@'.format(get_option('b_sanitize') == 'none' ? 0 : 1)],
     dependencies: otf2_test_deps,
   ),

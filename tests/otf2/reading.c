@@ -236,6 +236,7 @@ const char *digest(CTI_Reader reader, unsigned what)
         (void)fprintf(all.out, "records %" PRIx64 ", times %" PRIu64 " to %" PRIu64 ", damage %s\n", self.hash,
                       summary->first_time, summary->last_time, summary->damage ? summary->damage : "none");
         write_rows(reader, i, summary, all.out);
+        for (size_t row = 0; row < summary->row_count; row++) (void)fprintf(all.out, "%.0Lf\n", summary->longest[row]);
         for (size_t kind = 0; kind < summary->count_count; kind++)
             (void)fprintf(all.out, "%s %" PRIu64 "\n", summary->counts[kind].kind, summary->counts[kind].count);
     }

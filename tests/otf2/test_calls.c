@@ -37,6 +37,18 @@ static void check(scenario given)
     }
 }
 
+Test(calls, the_longest_call_is_clipped_to_the_window)
+{
+    CTI_Reader reader = open_reader(scripted(LIST("+1@0 -1@50 +1@60 -1@90 +1@100 -1@110")), CTI_DECODER_NATIVE);
+    const CTI_Location_summary *summary = NULL;
+    ok(CTI_Reader_read(reader, 0, CTI_READ_PROFILE, NULL, NULL, &summary));
+    cr_assert(summary->row_count == 1 && summary->longest[0] == 50);
+    ok(CTI_Reader_select_window(reader, 40, 200));
+    ok(CTI_Reader_read(reader, 0, CTI_READ_PROFILE, NULL, NULL, &summary));
+    cr_assert(summary->row_count == 1 && summary->longest[0] == 30);
+    ok(CTI_Reader_close(&reader));
+}
+
 Test(calls, recursion_counts_the_outermost_call_only)
 {
     check((scenario){"+1@0 +2@10 +1@20 -1@50 -2@60 -1@100",

@@ -69,14 +69,16 @@ void cti_stack_restart(cti_stack *stack, uint64_t value)
     for (cti_call *call = stack->calls.items; call <= stack->top; call++) call->start = value;
 }
 
-int cti_stack_profile(const cti_stack *stack, cti_profile_rows *rows)
+int cti_stack_profile(const cti_stack *stack, cti_profile_rows *rows, cti_longest_calls *longest)
 {
+    CTI_TRY(CTI_ARRAY_RESERVE(longest, stack->tallies.count));
     CTI_TRY(CTI_ARRAY_RESERVE(rows, stack->tallies.count));
     rows->count = 0;
     for (size_t i = 1; i < stack->tallies.count; i++) {
         const cti_tally *tally = stack->tallies.items[i];
         const uint64_t inclusive = tally->total - tally->nested;
         if (tally->calls == 0 && inclusive == 0) continue;
+        longest->items[rows->count] = (long double)tally->longest;
         rows->items[rows->count++] = (CTI_Profile_row){
             .region = tally->region,
             .calls = (double)tally->calls,

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t total;    /* of all its calls */
     uint64_t nested;   /* of those inside another of its own */
     uint64_t children; /* of the calls that it made */
+    uint64_t longest;  /* of its calls */
     uint64_t calls, child_calls;
     uint64_t sends; /* recorded in its calls, or perhaps still to come in those that were cut off */
     uint32_t open;
@@ -44,6 +45,7 @@ typedef struct {
 } cti_stack;
 
 typedef CTI_ARRAY(CTI_Profile_row) cti_profile_rows;
+typedef CTI_ARRAY(long double) cti_longest_calls;
 
 /* Takes a zeroed stack, which cti_stack_free ends whatever the result. */
 int cti_stack_init(cti_stack *stack);
@@ -58,8 +60,8 @@ int cti_stack_push(cti_stack *stack, uint32_t region, uint64_t value, bool count
 /* Forgets all sums, and lets the open calls start again at value. */
 void cti_stack_restart(cti_stack *stack, uint64_t value);
 
-/* Replaces the rows with the profile of the calls that have closed. */
-int cti_stack_profile(const cti_stack *stack, cti_profile_rows *rows);
+/* Replaces the rows with the profile of the calls that have closed, and puts the longest call of each beside it. */
+int cti_stack_profile(const cti_stack *stack, cti_profile_rows *rows, cti_longest_calls *longest);
 
 static inline bool cti_stack_empty(const cti_stack *stack)
 {
@@ -96,6 +98,7 @@ static inline void cti_tally_charge(cti_tally *tally, cti_tally *parent, uint64_
 {
     tally->total += cost;
     parent->children += cost;
+    if (CTI_UNLIKELY(cost > tally->longest)) tally->longest = cost;
     if (CTI_UNLIKELY(tally->open)) tally->nested += cost;
 }
 

@@ -98,8 +98,23 @@ static OTF2_CallbackCode on_process(void *data, OTF2_LocationGroupRef id, OTF2_S
                                     OTF2_LocationGroupRef creator)
 {
     cti_otf2_definitions *self = data;
-    const int status = CTI_ARRAY_PUSH(&self->processes, (cti_otf2_process_definition){id, creator, name, type});
+    const int status = CTI_ARRAY_PUSH(&self->processes, (cti_otf2_process_definition){id, creator, name, type, node});
     return stored(self, status, PROCESS, id, cti_pair(creator, type));
+}
+
+static OTF2_CallbackCode on_node(void *data, OTF2_SystemTreeNodeRef id, OTF2_StringRef name, OTF2_StringRef class_name,
+                                 OTF2_SystemTreeNodeRef parent)
+{
+    cti_otf2_definitions *self = data;
+    const int status = CTI_ARRAY_PUSH(&self->nodes, (cti_otf2_node_definition){id, parent, name, class_name});
+    return callback_code(self, status ? status : cti_map_put(&self->node_by_id, id, self->nodes.count - 1));
+}
+
+static OTF2_CallbackCode on_domain(void *data, OTF2_SystemTreeNodeRef id, OTF2_SystemTreeDomain domain)
+{
+    cti_otf2_definitions *self = data;
+    if (domain != OTF2_SYSTEM_TREE_DOMAIN_SHARED_MEMORY) return OTF2_CALLBACK_SUCCESS;
+    return callback_code(self, cti_map_put(&self->shared_memory_nodes, id, 0));
 }
 
 static int add_group(cti_otf2_definitions *self, OTF2_GroupRef id, cti_otf2_group_definition group,
@@ -193,6 +208,8 @@ static OTF2_ErrorCode register_callbacks(OTF2_Reader *reader, OTF2_GlobalDefRead
     OTF2_GlobalDefReaderCallbacks_SetCallingContextCallback(callbacks, on_context);
     OTF2_GlobalDefReaderCallbacks_SetLocationCallback(callbacks, on_location);
     OTF2_GlobalDefReaderCallbacks_SetLocationGroupCallback(callbacks, on_process);
+    OTF2_GlobalDefReaderCallbacks_SetSystemTreeNodeCallback(callbacks, on_node);
+    OTF2_GlobalDefReaderCallbacks_SetSystemTreeNodeDomainCallback(callbacks, on_domain);
     OTF2_GlobalDefReaderCallbacks_SetGroupCallback(callbacks, on_group);
     OTF2_GlobalDefReaderCallbacks_SetCommCallback(callbacks, on_comm);
     OTF2_GlobalDefReaderCallbacks_SetInterCommCallback(callbacks, on_intercomm);
@@ -261,12 +278,15 @@ int cti_otf2_read_definitions(cti_otf2_archive *archive)
     cti_map_free(&self.string_by_id);
     cti_map_free(&self.fingerprints);
     cti_map_free(&self.context_by_id);
+    cti_map_free(&self.node_by_id);
+    cti_map_free(&self.shared_memory_nodes);
     cti_map_free(&self.group_by_id);
     cti_map_free(&self.list_by_paradigm);
     cti_map_free(&self.counter_by_id);
     free(self.regions.items);
     free(self.locations.items);
     free(self.processes.items);
+    free(self.nodes.items);
     for (size_t i = 0; i < self.groups.count; i++) free(self.groups.items[i].members);
     free(self.groups.items);
     free(self.contexts.items);

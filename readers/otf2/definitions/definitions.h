@@ -30,7 +30,13 @@ typedef struct {
     OTF2_LocationGroupRef id, creator;
     OTF2_StringRef name;
     OTF2_LocationGroupType type;
+    OTF2_SystemTreeNodeRef node;
 } cti_otf2_process_definition;
+
+typedef struct {
+    OTF2_SystemTreeNodeRef id, parent;
+    OTF2_StringRef name, class_name;
+} cti_otf2_node_definition;
 
 typedef struct {
     OTF2_GroupType type;
@@ -75,8 +81,11 @@ typedef struct {
     cti_map context_by_id;
     CTI_ARRAY(cti_otf2_location_definition) locations;
     CTI_ARRAY(cti_otf2_process_definition) processes;
-    uint32_t rank_count; /* this and the next are set with the locations */
-    bool world_repeats;  /* MPI's list of locations names a process twice */
+    CTI_ARRAY(cti_otf2_node_definition) nodes; /* of the system tree */
+    cti_map node_by_id;
+    cti_map shared_memory_nodes; /* holds their ids */
+    uint32_t rank_count;         /* this and the next are set with the locations */
+    bool world_repeats;          /* MPI's list of locations names a process twice */
     CTI_ARRAY(cti_otf2_group_definition) groups;
     cti_map group_by_id;
     cti_map list_by_paradigm; /* to the group that lists all its locations */
@@ -99,6 +108,9 @@ int cti_otf2_warn_of_conflict(const cti_otf2_definitions *definitions, const cha
 
 /* The index of the location with that id, or CTI_ABSENT. Only once the locations are resolved. */
 size_t cti_otf2_find_location(const cti_otf2_definitions *definitions, OTF2_LocationRef id);
+
+/* The name of the host that is, or lies above, a node of the system tree, or "". */
+const char *cti_otf2_host(const cti_otf2_definitions *definitions, OTF2_SystemTreeNodeRef id);
 
 /* Each fills its part of the archive and the catalog, in this order. */
 int cti_otf2_resolve_regions(const cti_otf2_definitions *definitions);

@@ -122,6 +122,7 @@ static int add_location(const cti_otf2_definitions *definitions, const cti_otf2_
     CTI_TRY(cti_catalog_keep_text(catalog, &location.label, cti_otf2_text(definitions, defined->name, "")));
     CTI_TRY(cti_catalog_keep_text(catalog, &location.process,
                                   process ? cti_otf2_text(definitions, process->name, "") : ""));
+    if (process) CTI_TRY(cti_catalog_keep_text(catalog, &location.node, cti_otf2_host(definitions, process->node)));
     if (defined->empty) CTI_TRY(cti_map_put(&definitions->archive->empty_locations, catalog->locations.count, 0));
     return CTI_ARRAY_PUSH(&catalog->locations, location);
 }
