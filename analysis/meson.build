@@ -14,7 +14,7 @@ analysis_sources = files(
   'compare/diff.c', 'compare/pairing.c',
   'flat/cluster.c', 'flat/flat.c', 'flat/heatmap.c', 'flat/hist.c', 'flat/info.c', 'flat/per_location.c',
   'flat/profile.c', 'flat/user_events.c',
-  'pass/analysis.c', 'pass/labels.c', 'pass/notes.c', 'pass/pass.c', 'pass/run.c',
+  'pass/analysis.c', 'pass/labels.c', 'pass/notes.c', 'pass/open.c', 'pass/options.c', 'pass/pass.c', 'pass/run.c',
   'table/table.c',
   'timeline/timeline.c',
   'traffic/matrix.c', 'traffic/traffic.c',

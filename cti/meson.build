@@ -1,7 +1,7 @@
 # Containers hold no global state, so each library and program links a private copy.
 containers = static_library(
   'cti-containers',
-  'base/array.c', 'base/bytes.c', 'base/map.c', 'base/names.c',
+  'base/array.c', 'base/bytes.c', 'base/map.c', 'base/names.c', 'base/nearest.c',
   c_args: strict_args,
   include_directories: source_include,
   gnu_symbol_visibility: 'hidden',

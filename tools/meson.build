@@ -7,7 +7,6 @@ command_sources = files(
   'cli/arguments.c',
   'cli/help.c',
   'cli/input.c',
-  'cli/instant.c',
   'cli/launch.c',
   'cli/notice.c',
   'cli/option.c',

@@ -1,6 +1,8 @@
 /* Setting an analysis up, and finding its tables. */
 #include "analysis/pass/analysis.h"
 
+#include "analysis/pass/options.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
@@ -10,41 +12,14 @@
 #define MODULE_ADDRESS(name) &name##_module,
 static const Module *const modules[] = {MODULE_LIST(MODULE_ADDRESS)};
 
-/* Names for an error message. */
-typedef struct {
-    char text[512];
-} NameList;
-
-static void list_name(NameList *list, const char *name)
-{
-    const size_t used = strlen(list->text);
-    (void)snprintf(list->text + used, sizeof list->text - used, "%s%s", used ? ", " : "", name);
-}
-
-static int parse_choice(const char *const choices[], const char *text, int *index)
-{
-    NameList known = {""};
-    for (int i = 0; choices[i]; i++) {
-        if (strcmp(choices[i], text) == 0) {
-            *index = i;
-            return CTI_SUCCESS;
-        }
-        list_name(&known, choices[i]);
-    }
-    return CTI_FAIL(CTI_ERR_ARGUMENT, "expected one of %s", known.text);
-}
-
 static int parse_setting(const Setting *setting, const char *text, void *state)
 {
     void *target = (char *)state + setting->offset;
     char *end = NULL;
     errno = 0;
     if (setting->type == SETTING_CHOICE) return parse_choice(setting->choices, text, target);
-    if (setting->type == SETTING_FLAG) {
-        int index = 0;
-        CTI_TRY(parse_choice((const char *const[]){"false", "true", NULL}, text, &index));
-        *(bool *)target = index;
-    } else if (setting->type == SETTING_COUNT) {
+    if (setting->type == SETTING_FLAG) return parse_flag(text, target);
+    if (setting->type == SETTING_COUNT) {
         const size_t count = strtoul(text, &end, 10);
         if (!isdigit((unsigned char)*text) || *end || errno)
             return CTI_FAIL(CTI_ERR_ARGUMENT, "expected a whole number");
@@ -147,7 +122,8 @@ static int set_option(CTI_Analysis analysis, const char *option, const char *val
     if (strcmp(option, "include") == 0) return filter_add(&analysis->filter.include, value);
     if (strcmp(option, "exclude") == 0) return filter_add(&analysis->filter.exclude, value);
     if (strcmp(option, "unit") == 0) return parse_choice(unit_names, value, (int *)&analysis->unit);
-    NameList known = {"include, exclude, unit"};
+    if (strcmp(option, "strict") == 0) return parse_flag(value, &analysis->strict);
+    NameList known = {"include, exclude, unit, strict"};
     for (size_t task = 0; task < analysis->runs[0].tasks.count; task++) {
         const Module *module = analysis->runs[0].tasks.items[task].module;
         for (const Setting *setting = module->settings; setting && setting->name; setting++) {

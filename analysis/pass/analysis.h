@@ -10,6 +10,7 @@ struct CTI_Analysis_s {
     CTI_Group group;
     Filter filter;
     Unit unit;
+    bool strict;
     struct {
         const char *table;
         CTI_Rows_callback *callback;

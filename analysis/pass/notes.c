@@ -47,10 +47,16 @@ Cell cell_estimate(const Run *run, const char *region)
     return cell_text(cti_names_find(&run->estimated, region) == CTI_ABSENT ? NULL : "repairs");
 }
 
+/* The others say what the numbers are, and so belong beside them. */
+static bool is_warning(const char *topic)
+{
+    return strcmp(topic, "estimate") != 0 && strcmp(topic, "sampled") != 0 && strcmp(topic, "flat") != 0;
+}
+
 void run_note(const Run *run, const char *topic, const char *text)
 {
     TABLE_ROW(CTI_Analysis_table(run->analysis, "notes"), cell_integer(run->index), cell_text(topic),
-              cell_text(run_keep(run, text)));
+              cell_text(run_keep(run, text)), cell_bool(is_warning(topic)));
 }
 
 /* Such as "1.20 ms in solve, main". */
@@ -75,7 +81,7 @@ static bool are_repairs_slight(const Run *run)
     return run->measures_clock && run->faults->repaired_time < estimate_share * declared;
 }
 
-static void note_repairs(const Run *run)
+static int note_repairs(const Run *run)
 {
     const CTI_Faults *faults = run->faults;
     const bool is_slight = are_repairs_slight(run);
@@ -90,7 +96,9 @@ static void note_repairs(const Run *run)
                           repairs[i].treatment);
         separator = ",";
     }
+    if (run->analysis->strict) return CTI_FAIL(CTI_ERR_FORMAT, "--strict forbids repairs: %s", text);
     run_note(run, "repairs", text);
+    return CTI_SUCCESS;
 }
 
 static int note_estimates(Run *run)
@@ -113,7 +121,7 @@ static int note_faults(Run *run)
         const bool of_sends = faults->missing_sends && strcmp(faults->warnings[i], faults->missing_sends) == 0;
         run_note(run, of_sends ? "incomplete" : "input", faults->warnings[i]);
     }
-    if (run_repair_count(run)) note_repairs(run);
+    if (run_repair_count(run)) CTI_TRY(note_repairs(run));
     if (faults->sampled_locations && !run->ignores_repairs)
         run_note(run, "sampled",
                  run_format(run, "These numbers are sampled: calls and times on %s are estimated from samples",
@@ -123,7 +131,7 @@ static int note_faults(Run *run)
 
 int notes_publish(Run runs[], size_t count)
 {
-    (void)RUN_TABLE(runs, "notes", INDEX("run"), TEXT("topic"), TEXT("text"));
+    (void)RUN_TABLE(runs, "notes", INDEX("run"), TEXT("topic"), TEXT("text"), DISPLAY("warning", CTI_COLUMN_FLAG));
     CTI_Table table =
         RUN_TABLE(runs, "runs", TEXT("input"), TEXT("input_format"), TEXT("metric"), COUNT("selected_locations"),
                   COUNT("repairs"), FLAG("partial"), TIME("duration"), FLAG("estimated"), FLAG("sampled"));

@@ -13,6 +13,9 @@ static int describe(Run *run, CTI_Group group)
     CTI_TRY(CTI_Reader_input(run->reader, &run->input));
     CTI_TRY(CTI_Reader_metric(run->reader, run->input->metric, &run->metric));
     run->scale = (Scale){run->metric->ticks_per_second, run->analysis->unit};
+    if (!run->scale.ticks_per_second && run->scale.unit < UNIT_TICKS)
+        return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s is a count, which cannot be shown in --unit %s", run->metric->name,
+                        unit_names[run->scale.unit]);
     run->clock = (Scale){run->input->ticks_per_second, run->analysis->unit};
     for (size_t i = 0; i < run->input->location_count; i++) {
         const CTI_Location *location = run_location(run, i);

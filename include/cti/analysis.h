@@ -15,6 +15,12 @@ CTI_BEGIN_DECLS
 
 typedef struct CTI_Analysis_s *CTI_Analysis;
 
+/* Collective. CTI_Reader_open, and then the selection that the command's options of these names would make: "decoder",
+ * "locations", "ranks", "kind", "from", "to" and "metric". "unit" is that of times which name none. An unknown key or
+ * a bad value is CTI_ERR_ARGUMENT, and what the input lacks is CTI_ERR_NOT_FOUND or CTI_ERR_UNSUPPORTED. */
+CTI_API int CTI_Reader_open_with(CTI_Group group, const char *path, const CTI_Attribute options[], size_t count,
+                                 CTI_Reader *reader);
+
 /* Each reader is one run. Only analyses that compare runs, such as "diff", take more than one. The readers must have
  * been opened on the group and must outlive the analysis. What they select when it runs is what is analysed. */
 CTI_API int CTI_Analysis_create(CTI_Group group, const CTI_Reader readers[], size_t count, CTI_Analysis *made);
@@ -27,7 +33,7 @@ CTI_API int CTI_Analysis_free(CTI_Analysis *analysis);
 CTI_API int CTI_Analysis_add(CTI_Analysis analysis, const char *name);
 
 /* Sets an option of something that was added, such as "tree.depth" to "3", or one that applies to all: "include",
- * "exclude" or "unit". An unknown option or a bad value is an error that says what is expected. */
+ * "exclude", "unit" or "strict". An unknown option or a bad value is an error that says what is expected. */
 CTI_API int CTI_Analysis_set(CTI_Analysis analysis, const char *option, const char *value);
 
 /* Gets the next rows of a table on rank 0. A failure ends the run, and is its result. */

@@ -136,6 +136,9 @@ CTI_API const char *CTI_Location_kind_name(CTI_Location_kind kind);
  * kinds has a bit (1 << kind) for each kind wanted, or is 0 for all. A location must match both. */
 CTI_API int CTI_Reader_select_locations(CTI_Reader reader, const char *ranges, unsigned kinds);
 
+/* Keeps the locations of these world ranks, such as "0-3,8,12-", or of all for NULL. They must match the above too. */
+CTI_API int CTI_Reader_select_ranks(CTI_Reader reader, const char *ranges);
+
 /* Keeps the times from `from` up to but not including `to`, on the records' clock; 0 and UINT64_MAX keep all.
  * A call that crosses an edge is clipped, and is counted in the window where it began, so windows add up. */
 CTI_API int CTI_Reader_select_window(CTI_Reader reader, uint64_t from, uint64_t to);

@@ -149,6 +149,7 @@ int CTI_Reader_close(CTI_Reader *reader)
     free(ending->rows.items);
     free(ending->longest.items);
     free(ending->counts.items);
+    free(ending->exclusions);
     free(ending->offsets);
     cti_lookahead_free(&ending->lookahead);
     cti_faults_free(&ending->faults);

@@ -18,8 +18,11 @@ struct CTI_Reader_s {
     void *state;
     cti_catalog catalog;
 
+    uint8_t *exclusions;   /* by location: the choices that leave it out */
     uint64_t *offsets;     /* by location, or NULL */
     uint64_t declared_end; /* input.end without them */
+    bool knows_first_time;
+    uint64_t first_time; /* as CTI_Reader_span gives it */
     cti_lookahead lookahead;
     CTI_ARRAY(size_t) share;
     cti_progress progress;
@@ -44,6 +47,9 @@ int cti_reader_check_index(const char *call, const char *noun, size_t index, siz
 
 /* Fails for a profile. `subject` is such as "a time window needs". */
 int cti_reader_require_trace(const struct CTI_Reader_s *reader, const char *subject);
+
+/* Fails, listing the nearest, if the input lacks it. */
+int cti_reader_find_metric(const struct CTI_Reader_s *reader, const char *name, size_t *index);
 
 /* What it costs to read a location, in bytes. */
 uint64_t cti_reader_weight(const struct CTI_Reader_s *reader, size_t location);

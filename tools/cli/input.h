@@ -12,11 +12,10 @@ typedef struct {
     CTI_Reader reader;
     const CTI_Input *about;
     const CTI_Metric *metric;
-    Scale scale;       /* of amounts in that metric */
-    Scale clock;       /* of the records' times */
-    uint64_t start;    /* of the trace's first event on that clock, if a window was given */
-    uint64_t from, to; /* the window; 0 and UINT64_MAX if none was given */
-    size_t selected;   /* locations, on all ranks */
+    Scale scale;     /* of amounts in that metric */
+    Scale clock;     /* of the records' times */
+    uint64_t start;  /* of the trace's first event on that clock, if a window was given */
+    size_t selected; /* locations, on all ranks */
     size_t selected_by_kind[CTI_LOCATION_KIND_COUNT];
     CTI_Analysis analysis;     /* of this input, or of several of which it is the first */
     CTI_Rows_callback *stream; /* if set before the analysis, it gets the rows of the first that is asked for */
@@ -33,14 +32,11 @@ int input_with(Command *command, int (*body)(Input *input));
 /* Runs on rank 0, and gets the first input. */
 typedef int ResultPrinter(const Input *input);
 
-/* Collective. Analyses `count` inputs with the shared options, warns of the notes, applies --strict and prints.
+/* Collective. Analyses `count` inputs with the shared options, warns of the notes and prints.
  * The request lists analyses and their options, as in "tree tree.depth=3". It may be NULL, for the notes alone. */
 int input_analyse(Input inputs[], size_t count, ResultPrinter *print, const char *request, ...) CTI_PRINTF(4);
 
 CTI_Table input_table(const Input *input, const char *name);
-
-/* Whether a note of this topic says what the numbers are, and so belongs in the result. Others are warnings. */
-bool note_is_in_result(const char *topic);
 
 /* For indices that the reader gave. */
 const CTI_Location *input_location(const Input *input, size_t location);

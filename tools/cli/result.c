@@ -18,9 +18,9 @@ static Phrase describe_span(const Input *input)
 {
     Phrase phrase = {""};
     const Cell duration = table_cell(input_table(input, "runs"), 0, "duration"); /* none yet while rows stream */
-    if (shared->from.text || shared->to.text)
-        (void)snprintf(phrase.text, sizeof phrase.text, ", from %s to %s", since_start(input, input->from).text,
-                       shared->to.text ? since_start(input, input->to).text : "the end");
+    if (shared_selection("from") || shared_selection("to"))
+        (void)snprintf(phrase.text, sizeof phrase.text, ", from %s to %s", since_start(input, input->about->from).text,
+                       shared_selection("to") ? since_start(input, input->about->to).text : "the end");
     else if (duration.kind != CELL_NONE)
         (void)snprintf(phrase.text, sizeof phrase.text, ", %s",
                        number_readable(duration, AS_AMOUNT, input->clock).text);
@@ -41,7 +41,7 @@ static Phrase describe_locations(const Input *input)
     for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) {
         if (!counts[kind]) continue;
         used += (size_t)snprintf(phrase.text + used, sizeof phrase.text - used, "%s%zu %s", separator, counts[kind],
-                                 kind_names[kind]);
+                                 CTI_Location_kind_name((CTI_Location_kind)kind));
         separator = ", ";
     }
     (void)snprintf(phrase.text + used, sizeof phrase.text - used, ")");
@@ -53,8 +53,7 @@ void result_warn(const Input *input)
 {
     CTI_Table notes = input_table(input, "notes");
     for (size_t row = 0; row < CTI_Table_row_count(notes); row++)
-        if (note_is_in_result(table_cell(notes, row, "topic").text) &&
-            strcmp(table_cell(notes, row, "topic").text, "estimate") != 0)
+        if (!table_size(notes, row, "warning") && strcmp(table_cell(notes, row, "topic").text, "estimate") != 0)
             notice_warning("%s", table_cell(notes, row, "text").text);
 }
 
@@ -63,7 +62,7 @@ void result_say_notes(Document *document, const Input *input)
     CTI_Table notes = input_table(input, "notes");
     const bool has_several_runs = CTI_Table_row_count(input_table(input, "runs")) > 1;
     for (size_t row = 0; row < CTI_Table_row_count(notes); row++)
-        if (note_is_in_result(table_cell(notes, row, "topic").text))
+        if (!table_size(notes, row, "warning"))
             document_say(document, "%s%s%s.", has_several_runs ? input[table_size(notes, row, "run")].path : "",
                          has_several_runs ? ": " : "", table_cell(notes, row, "text").text);
     if (document->format == FORMAT_CSV) result_warn(input);
@@ -77,7 +76,7 @@ const char *result_kind_title(const Input *input)
 Document result_open(const Input *input)
 {
     Document document = document_open(input->command->out, shared->format, input->command->verb, input->scale);
-    const bool names_metric = shared->metric || !input->metric->ticks_per_second;
+    const bool names_metric = shared_selection("metric") || !input->metric->ticks_per_second;
     document_say(&document, "%s: %s%s%s%s", input->about->summary, describe_locations(input).text,
                  describe_span(input).text, names_metric ? ", measured in " : "",
                  names_metric ? input->metric->name : "");

@@ -1,9 +1,12 @@
 #include "tools/cli/shared.h"
 
+#include "cti/base/names.h"
 #include "cti/runtime.h"
 #include "tools/cli/verb.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const size_t top_not_given = SIZE_MAX;
 
@@ -12,16 +15,59 @@ const SharedOptions *const shared = &given;
 
 static const char *const format_names[] = {"table", "csv", "json", NULL};
 static const char *const decoder_names[] = {"auto", "native", "libotf2", NULL};
-const char *const kind_names[] = {"cpu", "gpu", "metric", "other", NULL};
+static const char *const kind_names[] = {"cpu", "gpu", "metric", "other", NULL};
 
 static const Option format_options[] = {
     {"format", .help = "how to write the result (default: table)", option_choice, &given.format, format_names},
     {0},
 };
 
+static CTI_Attribute *find_selection(const char *name)
+{
+    for (size_t i = 0; i < given.selection.count; i++)
+        if (strcmp(given.selection.items[i].key, name) == 0) return &given.selection.items[i];
+    return NULL;
+}
+
+const char *shared_selection(const char *name)
+{
+    const CTI_Attribute *found = find_selection(name);
+    return found ? found->value : NULL;
+}
+
+/* The library checks these values when it opens the input. */
+static int option_selection(const Option *option, const char *text)
+{
+    const CTI_Attribute choice = {option->name, text ? text : "true"};
+    CTI_Attribute *earlier = find_selection(option->name);
+    if (!earlier) return CTI_ARRAY_PUSH(&given.selection, choice);
+    *earlier = choice;
+    return CTI_SUCCESS;
+}
+
+/* Giving it again makes its list longer. */
+static int option_selection_list(const Option *option, const char *text)
+{
+    static cti_names lists;
+    const char *earlier = shared_selection(option->name);
+    if (!earlier) return option_selection(option, text);
+    char *joined = NULL;
+    if (asprintf(&joined, "%s,%s", earlier, text) < 0) return CTI_OUT_OF_MEMORY();
+    size_t index = 0;
+    const int result = cti_names_intern(&lists, joined, &index);
+    free(joined);
+    return result == CTI_SUCCESS ? option_selection(option, lists.texts.items[index]) : result;
+}
+
+static int option_unit(const Option *option, const char *text)
+{
+    CTI_TRY(option_choice(option, text));
+    return option_selection(option, text);
+}
+
 static const Option unit_options[] = {
     {"unit", .help = "the unit of times; ticks is the file's own (default: s, or in a table what reads best)",
-     option_choice, &given.unit, unit_names},
+     option_unit, &given.unit, unit_names},
     {0},
 };
 
@@ -40,7 +86,7 @@ static const Option output_options[] = {
 static int option_pattern(const Option *option, const char *text)
 {
     if (filter_add(option->target, text) != CTI_SUCCESS) return ERR_USAGE;
-    return CTI_ARRAY_PUSH(&given.filter_options, (FilterOption){option->name, text});
+    return CTI_ARRAY_PUSH(&given.filter_options, (CTI_Attribute){option->name, text});
 }
 
 static const Option filter_options[] = {
@@ -51,21 +97,20 @@ static const Option filter_options[] = {
     {0},
 };
 
-static const Option selection_options[] = {
-    {"locations", 0, "LIST", "read only these locations, such as 0-3,8,12- or 2.0.1", option_text,
-     .target = &given.locations},
-    {"kind", .help = "read only locations of these kinds, separated by commas", option_choices, &given.kinds,
-     kind_names},
-    {"from", 0, "TIME", "start at this time after the trace's first event, such as 1.5s or 200ms", option_instant,
-     .target = &given.from},
-    {"to", 0, "TIME", "stop at this time; calls that cross either end are clipped", option_instant,
-     .target = &given.to},
+const Option selection_options[] = {
+    {"ranks", 0, "LIST", "read only these ranks, with their threads and GPUs, such as 0-3,8,12-",
+     .parse = option_selection},
+    {"locations", 0, "LIST", "read only these locations, such as 0-3,8,12- or 2.0.1", .parse = option_selection},
+    {"kind", .help = "read only locations of these kinds, separated by commas", option_selection_list,
+     .choices = kind_names},
+    {"from", 0, "TIME", "start at this time after the trace's first event, such as 1.5s or 200ms",
+     .parse = option_selection},
+    {"to", 0, "TIME", "stop at this time; calls that cross either end are clipped", .parse = option_selection},
     {0},
 };
 
 static const Option metric_options[] = {
-    {"metric", 0, "NAME", "measure this counter in place of time; cti info lists them", option_text,
-     .target = &given.metric},
+    {"metric", 0, "NAME", "measure this counter in place of time; cti info lists them", .parse = option_selection_list},
     {0},
 };
 
@@ -73,8 +118,8 @@ static const Option input_options[] = {
     {"jobs", 'j', "N", "threads in each process (default: one for each core, or 1 under a launcher)", option_count,
      &given.jobs, .least = 1, .most = CTI_MAX_THREAD_RANKS},
     {"backend", 0, "NAME", "use this backend or fail; cti backends lists them", option_text, .target = &given.backend},
-    {"decoder", .help = "what decodes OTF2 events (default: auto, CTI's own where it can)", option_choice,
-     &given.decoder, decoder_names},
+    {"decoder", .help = "what decodes OTF2 events (default: auto, CTI's own where it can)", option_selection,
+     .choices = decoder_names},
     {"strict", .help = "fail if any event needs repair", option_flag, &given.strict},
     {0},
 };

@@ -4,12 +4,8 @@
 
 #include "analysis/base/filter.h"
 #include "cti/reader.h"
-#include "tools/cli/instant.h"
+#include "tools/cli/option.h"
 #include "tools/print/document.h"
-
-typedef struct {
-    const char *name, *pattern;
-} FilterOption;
 
 typedef struct {
     Format format;
@@ -17,22 +13,21 @@ typedef struct {
     size_t top; /* see shared_row_limit */
     const char *output;
     Filter filter;
-    CTI_ARRAY(FilterOption) filter_options; /* the same, as text */
-    const char *locations;
-    unsigned kinds;
-    Instant from, to;
-    const char *metric;
-    size_t jobs; /* 0 if not given */
+    CTI_ARRAY(CTI_Attribute) filter_options; /* the same, as text */
+    CTI_ARRAY(CTI_Attribute) selection;      /* for CTI_Reader_open_with */
+    size_t jobs;                             /* 0 if not given */
     const char *backend;
-    CTI_Decoder decoder;
     bool strict;
 } SharedOptions;
 
 /* As the command line gave them. */
 extern const SharedOptions *const shared;
 
-/* By CTI_Location_kind, and ending with NULL. */
-extern const char *const kind_names[];
+/* The value of an option in shared->selection, such as "metric", or NULL if it was not given. */
+const char *shared_selection(const char *name);
+
+/* Those of TAKES_SELECTION. */
+extern const Option selection_options[];
 
 /* The options that one TAKES_ bit stands for. */
 typedef struct {

@@ -13,7 +13,7 @@ enum {
     TAKES_TOP = 1 << 2,       /* --top */
     TAKES_OUTPUT = 1 << 3,    /* -o */
     TAKES_FILTER = 1 << 4,    /* --include, --exclude */
-    TAKES_SELECTION = 1 << 5, /* --locations, --kind, --from, --to */
+    TAKES_SELECTION = 1 << 5, /* --ranks, --locations, --kind, --from, --to, --no-startup, --within */
     TAKES_METRIC = 1 << 6,    /* --metric */
     TAKES_INPUT = 1 << 7,     /* -j, --backend, --decoder, --strict. Without it a verb runs alone, with no CTI_Init */
     TAKES_ALL = (1 << 8) - 1,

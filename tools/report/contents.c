@@ -183,11 +183,8 @@ static void write_input(Data *data, const Input *input)
     data_text(data, "unit", shared->unit == UNIT_DEFAULT ? "" : unit_names[shared->unit]);
     data_number(data, "filtered", cell_bool(shared->filter_options.count > 0));
     data_array(data, "selection");
-    write_choice(data, "locations", shared->locations);
-    for (unsigned kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
-        if (shared->kinds >> kind & 1) write_choice(data, "kind", kind_names[kind]);
-    write_choice(data, "from", shared->from.text);
-    write_choice(data, "to", shared->to.text);
+    for (const Option *option = selection_options; option->name; option++)
+        write_choice(data, option->name, shared_selection(option->name));
     data_array_end(data);
     data_object_end(data);
 }

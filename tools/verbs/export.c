@@ -196,7 +196,7 @@ static int write_events(Export *export)
     size_t count = 0;
     CTI_TRY(CTI_Reader_share(input->reader, &share, &count));
     int result = flows_scatter(&export->flows, share, count);
-    if (result == CTI_SUCCESS && shared->metric) result = json_quote(input->metric->name, &export->metric);
+    if (result == CTI_SUCCESS && shared_selection("metric")) result = json_quote(input->metric->name, &export->metric);
     for (size_t i = 0; i < count && result == CTI_SUCCESS; i++)
         result = CTI_Reader_read(input->reader, share[i], what, feed, export, NULL);
     return CTI_Agree(CTI_GROUP_WORLD, relay_finish(&export->relay, result));

@@ -51,7 +51,7 @@ static CTI_Frontend_plan plan_for(uint64_t round)
     const unsigned wanted = options.protocols ? options.protocols : HIST | CLUSTER | CLASSIFY;
     const unsigned protocols = round % options.every == 0 ? wanted : STATS;
     CTI_Frontend_plan plan = options.plan;
-    plan.counter = shared->metric;
+    plan.counter = shared_selection("metric");
     plan.histograms = protocols & HIST;
     plan.clusters = protocols & CLUSTER;
     plan.classes = protocols & CLASSIFY;

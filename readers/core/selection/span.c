@@ -26,6 +26,10 @@ static int add_location(CTI_Reader reader, size_t location, unsigned what, uint6
 int CTI_Reader_span(CTI_Reader reader, uint64_t *first, uint64_t *last)
 {
     CTI_READER_REQUIRE(reader && first);
+    if (!last && reader->knows_first_time) {
+        *first = reader->first_time;
+        return CTI_SUCCESS;
+    }
     int rank = 0;
     int ranks = 0;
     CTI_TRY(CTI_Group_rank(reader->group, &rank));
@@ -40,5 +44,7 @@ int CTI_Reader_span(CTI_Reader reader, uint64_t *first, uint64_t *last)
     CTI_TRY(CTI_Allreduce(reader->group, span, span, SPAN_SIZE, CTI_UINT64, CTI_MAX));
     *first = span[HAS_EVENTS] ? ~span[INVERTED_FIRST] : 0;
     if (last) *last = span[LAST];
+    reader->first_time = *first;
+    reader->knows_first_time = true;
     return CTI_SUCCESS;
 }
