@@ -39,6 +39,8 @@ command_sources = files(
   'verbs/monitor.c',
   'verbs/path.c',
   'verbs/profile.c',
+  'verbs/scaling.c',
+  'verbs/several.c',
   'verbs/tree.c',
   'verbs/waits.c',
   'verbs/waits_common.c',

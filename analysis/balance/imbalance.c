@@ -1,12 +1,11 @@
-/* Comparing like with like: ranks by their main threads, threads within their rank, and ranks by their GPUs. */
+#include "analysis/balance/imbalance.h"
+
 #include "analysis/balance/findings.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { MOST_NAMED = 3 };
-
-typedef enum { AMONG_RANKS, AMONG_THREADS, AMONG_GPUS, GROUP_COUNT } Group;
 
 typedef struct {
     size_t location;
@@ -205,13 +204,30 @@ static bool find_waiting(const Evidence *evidence, Group group, const Peers *pee
     return true;
 }
 
+static Verdict weigh_group(const Evidence *evidence, Group group, Peers *peers)
+{
+    if (group == AMONG_GPUS) sum_by_rank(peers);
+    return group == AMONG_THREADS ? weigh_worst_team(evidence, peers) : weigh(peers->items, peers->count);
+}
+
+int imbalance_of_group(Run *run, Group group, Imbalance *imbalance)
+{
+    Evidence evidence = {.run = run, .balance = run_state(run, &balance_module)};
+    Peers peers = {0};
+    int result = list_peers(&evidence, group, &peers);
+    if (result == CTI_SUCCESS && group == AMONG_THREADS) result = flat_sort(run, SORT_EXCLUSIVE, &evidence.regions);
+    const Verdict verdict = weigh_group(&evidence, group, &peers);
+    *imbalance = (Imbalance){verdict.count, verdict.mean, verdict.most};
+    free((void *)evidence.regions.items);
+    free(peers.items);
+    return result;
+}
+
 static int compare_group(const Evidence *evidence, Group group, Outcome *outcome)
 {
     Peers peers = {0};
     const int result = list_peers(evidence, group, &peers);
-    if (group == AMONG_GPUS) sum_by_rank(&peers);
-    const Verdict verdict =
-        group == AMONG_THREADS ? weigh_worst_team(evidence, &peers) : weigh(peers.items, peers.count);
+    const Verdict verdict = weigh_group(evidence, group, &peers);
     if (result == CTI_SUCCESS && verdict.count > 1) {
         outcome->compared = true;
         outcome->uneven = verdict.most - verdict.mean > NOTICEABLE * evidence->balance->run_length;

@@ -1,20 +1,24 @@
-/* Finding the same region in two runs. */
+/* Finding the same region in several runs. */
 #ifndef ANALYSIS_COMPARE_PAIRING_H
 #define ANALYSIS_COMPARE_PAIRING_H
 
-#include "cti/base/array.h"
+#include "analysis/pass/run.h"
 #include "cti/statistics.h"
 
-/* One of the two is NULL for a region that only the other run has. */
 typedef struct {
-    const CTI_Region_statistics *runs[2];
-} RegionPair;
+    const char *name; /* in the last run that has it */
+    CTI_Location_kind kind;
+    const CTI_Region_statistics **runs; /* NULL for each run that lacks it */
+} PairedRegion;
 
-typedef CTI_ARRAY(RegionPair) RegionPairs;
+typedef CTI_ARRAY(PairedRegion) PairedRegions;
 
-/* Pairs equal names; then those that differ only in TAU's source position or throttling mark; then, across formats,
- * those with the same bare function name, such as "int main(int, char **)" and "main". A loose match must be the only
- * one in each run. The caller frees pairs->items, after a failure too. */
-int pair_regions(const CTI_Statistics runs[2], bool across_formats, RegionPairs *pairs);
+/* Lists each region and kind of the runs' flat profiles once. Pairs equal names; then those that differ only in TAU's
+ * source position or throttling mark; then, across formats, those with the same bare function name, such as
+ * "int main(int, char **)" and "main". A loose match must be the only one on each side.
+ * Fails if a run shares no region with the first. Free the list after a failure too. */
+int pair_regions(const Run runs[], size_t count, PairedRegions *regions);
+
+void paired_regions_free(PairedRegions *regions);
 
 #endif

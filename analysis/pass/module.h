@@ -74,6 +74,7 @@ struct Module {
     X(clocks)          \
     X(messages)        \
     X(diff)            \
+    X(scaling)         \
     X(info)            \
     X(definitions)
 

@@ -65,3 +65,64 @@ Test(diff, one_run_as_trace_and_as_profile_has_no_change)
     cr_assert_gt(sheet_parse(csv).rows, 5);
     cr_assert_eq(text_count(csv, ",same,"), sheet_parse(csv).rows, "%s", csv);
 }
+
+/* The fix evens out "work". The waiting that is left moves from the barrier to a receive. */
+static const char *uneven_run(void)
+{
+    return written_trace(LIST("0 cpu +work@0 -work@20 +MPI_Barrier@20 -MPI_Barrier@90 +MPI_Recv@90 -MPI_Recv@100",
+                              "1 cpu +work@0 -work@80 +MPI_Barrier@80 -MPI_Barrier@90 +MPI_Recv@90 -MPI_Recv@100"));
+}
+
+static const char *fixed_run(void)
+{
+    return written_trace(
+        LIST("0 cpu +work@0 -work@55 +MPI_Recv@55 -MPI_Recv@75", "1 cpu +work@0 -work@55 +MPI_Recv@55 -MPI_Recv@75"));
+}
+
+Test(diff, opens_with_wall_time_classes_and_imbalance)
+{
+    const char *text = OUTPUT("diff", uneven_run(), fixed_run());
+    assert_contains(text, "Whole run                 A        B    Change  Relative\n"
+                          "Wall time            100 us  75.0 us  -25.0 us    -25.0%\n"
+                          "Total per location   100 us  75.0 us  -25.0 us    -25.0%\n"
+                          "  computation       50.0 us  55.0 us  +5.00 us    +10.0%\n"
+                          "  point-to-point    10.0 us  20.0 us  +10.0 us   +100.0%\n"
+                          "  collective/sync   40.0 us        0  -40.0 us   -100.0%\n\n"
+                          "Imbalance among ranks (most work / mean): 1.60 in A, 1.00 in B.\n");
+    yajl_val json = json_parse(OUTPUT("diff", "--format=json", "--unit=ticks", "--by=sum", uneven_run(), fixed_run()));
+    assert_same_text(json_text_at(json, "wall/0/change"), "-25");
+    assert_same_text(json_text_at(json, "classes/2/a"), "80");
+    assert_same_text(json_text_at(json, "imbalance/0/excess_a"), "30");
+}
+
+Test(diff, the_gate_can_be_the_run_as_a_whole)
+{
+    const char *before = uneven_run();
+    const char *after = fixed_run();
+    assert_contains(assert_status(CTI("diff", "--threshold=5", before, after), 1).err, "MPI_Recv");
+    cr_assert_eq(text_count(CSV("diff", "--threshold=5", "--gate=total", before, after), "true"), 0);
+    assert_contains(assert_status(CTI("diff", "--threshold=5", "--gate=total", after, before), 1).err, "wall time");
+    assert_refused(CTI("diff", "--gate=total", before, after), 2, "--threshold");
+
+    const char *on_cpu = written_trace(LIST("0 cpu +f@0 -f@100", "0 gpu +k@0 -k@10"));
+    const char *offloaded = written_trace(LIST("0 cpu +f@0 -f@50", "0 gpu +k@0 -k@40"));
+    assert_contains(assert_status(CTI("diff", "--threshold=5", "--gate=total", on_cpu, offloaded), 1).err, "gpu");
+    assert_status(CTI("diff", "--threshold=5", "--gate=wall", on_cpu, offloaded), 0);
+}
+
+Test(diff, totals_are_those_of_profile)
+{
+    const char *before = written_trace(LIST("0 cpu +f@0 -f@10 +f@20 -f@30", "0 cpu +f@0 -f@10 +f@20 -f@30"));
+    const char *after = written_trace(LIST("0 cpu +f@0 -f@10 +f@80 -f@90", "0 cpu +f@0 -f@10 +f@20 -f@30"));
+    yajl_val json = json_parse(OUTPUT("diff", "--format=json", "--unit=ticks", "--by=sum", before, after));
+    yajl_val profile = json_parse(OUTPUT("profile", "--format=json", "--unit=ticks", after));
+    assert_same_text(json_text_at(json, "totals/0/b"), "110");
+    assert_same_text(json_text_at(json, "totals/0/b"), json_text_at(profile, "totals/0/total"));
+    assert_same_text(json_text_at(json, "totals/0/outside_b"), json_text_at(profile, "totals/0/outside"));
+    assert_contains(assert_status(CTI("diff", "--threshold=5", before, after), 1).err, "the total");
+}
+
+Test(diff, runs_that_share_no_region_are_refused)
+{
+    assert_refused(CTI("diff", tau_profiles(LIST(base_rows)), small_trace()), 1, "share no region");
+}

@@ -85,7 +85,10 @@ Test(text, tables_fit_by_display_width)
     const char *const *runs[] = {LIST("profile", profile),
                                  LIST("profile", "--per-location", profile),
                                  LIST("tree", "--threshold=0", profile),
-                                 LIST("diff", profile, trace),
+                                 LIST("diff", profile, profile),
+                                 LIST("diff", trace, small_trace()),
+                                 LIST("scaling", profile, profile),
+                                 LIST("scaling", trace, small_trace()),
                                  LIST("profile", trace),
                                  LIST("comm", trace),
                                  LIST("info", trace)};

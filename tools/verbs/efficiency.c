@@ -1,10 +1,8 @@
-#include "cti/collective.h"
-#include "tools/cli/shared.h"
 #include "tools/verbs/list.h"
+#include "tools/verbs/several.h"
 #include "tools/verbs/waits_common.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const Column columns[] = {
     {"path", "Run", .meaning = AS_NAME},
@@ -20,12 +18,8 @@ static const Column columns[] = {
 
 static int print(const Input *inputs)
 {
-    const Command *command = inputs->command;
     CTI_Table table = input_table(inputs, "efficiency");
-    const Scale scale = {CTI_Table_column(table, CTI_Table_find(table, "elapsed"))->ticks_per_second, shared->unit};
-    Document document = document_open(command->out, shared->format, command->verb, scale);
-    document_field(&document, (Column){"unit", .meaning = AS_LABEL}, cell_text(scale_unit_name(scale)));
-    document_field(&document, (Column){"partial", .meaning = AS_LABEL}, cell_bool(command->partial));
+    Document document = several_open(inputs, "efficiency", "elapsed");
     document_table(&document, "runs", columns);
     bool lacks_factors = false;
     for (size_t row = 0; row < CTI_Table_row_count(table); row++) {
@@ -39,25 +33,17 @@ static int print(const Input *inputs)
                  "Parallel efficiency = load balance x communication, and communication = serialisation x "
                  "transfer. The last two are estimated from the waits%s.",
                  lacks_factors ? ", so they need a trace that shows all of them" : "");
-    result_say_notes(&document, inputs);
-    if (document.json) print_table(&document, input_table(inputs, "notes"), (Layout){.key = "notes"}, SIZE_MAX);
-    if (command->partial) document_say(&document, "This result is partial: some files could not be read whole.");
-    return document_close(&document);
+    return several_close(inputs, &document);
+}
+
+static int analyse(Input inputs[], size_t count)
+{
+    return input_analyse(inputs, count, print, "efficiency %s", clocks_option());
 }
 
 static int run(Command *command)
 {
-    size_t count = 1;
-    while (command->operands[count]) count++;
-    Input *inputs = calloc(count, sizeof *inputs);
-    int result = CTI_Agree(CTI_GROUP_WORLD, inputs ? CTI_SUCCESS : CTI_OUT_OF_MEMORY());
-    if (!inputs) return result;
-    for (size_t i = 0; i < count && result == CTI_SUCCESS; i++)
-        result = input_open(command, command->operands[i], &inputs[i]);
-    if (result == CTI_SUCCESS) result = input_analyse(inputs, count, print, "efficiency %s", clocks_option());
-    for (size_t i = 0; i < count; i++) input_close(&inputs[i]);
-    free(inputs);
-    return result;
+    return several_with(command, analyse);
 }
 
 const Verb verb_efficiency = {

@@ -15,6 +15,7 @@
     X(cluster)       \
     X(classify)      \
     X(diff)          \
+    X(scaling)       \
     X(report)        \
     X(export)        \
     X(monitor)       \

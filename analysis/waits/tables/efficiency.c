@@ -1,4 +1,5 @@
-/* The analysis "efficiency": the POP factors of each run, from the main thread of each rank. */
+#include "analysis/waits/tables/efficiency.h"
+
 #include "analysis/waits/tables/notes.h"
 #include "cti/collective.h"
 
@@ -94,7 +95,7 @@ static bool knows_all_waits(const Run *run)
     return true;
 }
 
-static void add_run(CTI_Table table, const Run *run, uint64_t table_ticks_per_second)
+RunEfficiency efficiency_of_run(const Run *run)
 {
     const Efficiency *efficiency = run_state(run, &efficiency_module);
     RankTimes most = {.ideal = NAN};
@@ -105,16 +106,26 @@ static void add_run(CTI_Table table, const Run *run, uint64_t table_ticks_per_se
                            fmaxl(most.ideal, times.ideal)};
         useful += times.useful;
     }
-    add_wait_notes(run);
     if (!knows_all_waits(run)) most.ideal = NAN;
     const long double mean = useful / (long double)efficiency->ranks.count;
-    long double elapsed = most.elapsed;
+    return (RunEfficiency){efficiency->ranks.count, most.elapsed, (double)(useful / ticks_per_second(run)),
+                           .factors = {[FACTOR_PARALLEL] = (double)(mean / most.elapsed),
+                                       [FACTOR_LOAD_BALANCE] = (double)(mean / most.useful),
+                                       [FACTOR_COMMUNICATION] = (double)(most.useful / most.elapsed),
+                                       [FACTOR_SERIALISATION] = (double)(most.useful / most.ideal),
+                                       [FACTOR_TRANSFER] = (double)(most.ideal / most.elapsed)}};
+}
+
+static void add_run(CTI_Table table, const Run *run, uint64_t table_ticks_per_second)
+{
+    RunEfficiency own = efficiency_of_run(run);
     if (ticks_per_second(run) != table_ticks_per_second)
-        elapsed *= (long double)table_ticks_per_second / ticks_per_second(run);
-    TABLE_ROW(table, cell_text(run_keep(run, run->input->path)), cell_integer(efficiency->ranks.count),
-              cell_value(elapsed), cell_real((double)(mean / most.elapsed)), cell_real((double)(mean / most.useful)),
-              cell_real((double)(most.useful / most.elapsed)), cell_real((double)(most.useful / most.ideal)),
-              cell_real((double)(most.ideal / most.elapsed)));
+        own.elapsed *= (long double)table_ticks_per_second / ticks_per_second(run);
+    add_wait_notes(run);
+    TABLE_ROW(table, cell_text(run_keep(run, run->input->path)), cell_integer(own.ranks), cell_value(own.elapsed),
+              cell_real(own.factors[FACTOR_PARALLEL]), cell_real(own.factors[FACTOR_LOAD_BALANCE]),
+              cell_real(own.factors[FACTOR_COMMUNICATION]), cell_real(own.factors[FACTOR_SERIALISATION]),
+              cell_real(own.factors[FACTOR_TRANSFER]));
 }
 
 static int compare(Run runs[], size_t count)
