@@ -39,7 +39,7 @@ static_dep = declare_dependency(link_with: libcti_analysis_static, dependencies:
 meson.override_dependency('cti-analysis', static_dep, static: true)
 
 # As flags, so that users of the shared library need no package files of these.
-readers_private_flags = (expat.found() ? ['-lexpat'] : []) + (zlib.found() ? ['-lz'] : [])
+readers_private_flags = ['-liberty'] + (expat.found() ? ['-lexpat'] : []) + (zlib.found() ? ['-lz'] : [])
 
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(

@@ -4,7 +4,8 @@ readers_deps = otf2.found() ? [otf2] : []
 # No public header needs these.
 expat = dependency('expat', required: get_option('cube'))
 zlib = dependency('zlib', required: get_option('zlib'))
-readers_private_deps = (expat.found() ? [expat] : []) + (zlib.found() ? [zlib] : [])
+libiberty = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
+readers_private_deps = [libiberty] + (expat.found() ? [expat] : []) + (zlib.found() ? [zlib] : [])
 
 subdir('core')
 subdir('otf2')

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian packages that each job needs, and their installation.
 
-compile_packages=(gcc libc6-dev meson ninja-build pkgconf)
+compile_packages=(gcc libc6-dev libiberty-dev meson ninja-build pkgconf)
 run_packages=("${compile_packages[@]}" libyajl-dev libopen-trace-format2-dev)
 reader_packages=("${run_packages[@]}" zlib1g-dev libexpat1-dev)
 unit_packages=("${reader_packages[@]}" libcriterion-dev)

@@ -1,5 +1,7 @@
 #include "analysis/base/filter.h"
 
+#include "cti/reader.h"
+
 #include <stdlib.h>
 
 int filter_add(Patterns *patterns, const char *text)
@@ -26,8 +28,12 @@ void filter_free(Filter *filter)
 
 static bool any_matches(const Patterns *patterns, const char *name)
 {
-    for (size_t i = 0; i < patterns->count; i++)
+    char buffer[CTI_LABEL_SIZE];
+    const char *label = patterns->count ? CTI_Region_label(name, buffer) : name;
+    for (size_t i = 0; i < patterns->count; i++) {
         if (regexec(&patterns->items[i], name, 0, NULL, 0) == 0) return true;
+        if (label != name && regexec(&patterns->items[i], label, 0, NULL, 0) == 0) return true;
+    }
     return false;
 }
 

@@ -156,10 +156,26 @@ Number amount_text(const Run *run, long double amount)
 const char *run_short_name(const Run *run, const char *name)
 {
     enum { LONGEST = 60, CONTINUATION_MASK = 0xC0, CONTINUATION = 0x80 };
+    char buffer[CTI_LABEL_SIZE];
+    name = CTI_Region_label(name, buffer);
     const char *position = strstr(name, " [{"); /* TAU's, in the source */
     size_t length = position && position > name ? (size_t)(position - name) : strlen(name);
     const bool is_cut = length > LONGEST;
     if (is_cut) length = LONGEST;
     while (length && (name[length] & CONTINUATION_MASK) == CONTINUATION) length--;
     return run_format(run, "%.*s%s", (int)length, name, is_cut ? "..." : "");
+}
+
+Cell cell_file(const Run *run, const char *region)
+{
+    const char *file = "";
+    if (run->reader && region) (void)CTI_Reader_region_source(run->reader, region, &file, &(uint32_t){0});
+    return cell_text(*file ? file : NULL);
+}
+
+Cell cell_line(const Run *run, const char *region)
+{
+    uint32_t line = 0;
+    if (run->reader && region) (void)CTI_Reader_region_source(run->reader, region, &(const char *){NULL}, &line);
+    return line ? cell_integer(line) : (Cell){0};
 }

@@ -131,7 +131,7 @@ int run_flush(const Run *run, CTI_Table table);
 const char *run_keep(const Run *run, const char *text);
 const char *run_format(const Run *run, const char *format, ...) CTI_PRINTF(2);
 
-/* An amount with its unit, and a region's name that is short enough, for a sentence. */
+/* An amount with its unit, and a region's label that is short enough, for a sentence. */
 Number amount_text(const Run *run, long double amount);
 const char *run_short_name(const Run *run, const char *name);
 
@@ -142,6 +142,10 @@ void run_add_finding(Run *run, Finding finding);
 
 /* Why a region's numbers are estimates: "samples" or "repairs". None if they are measured. */
 Cell cell_estimate(const Run *run, const char *region);
+
+/* Where a region is in the source, for the columns TEXT("file") and INDEX("line"). None if the input does not say. */
+Cell cell_file(const Run *run, const char *region);
+Cell cell_line(const Run *run, const char *region);
 
 /* For a column of type CTI_COLUMN_LOCATION. */
 Cell cell_location(const Run *run, uint64_t location);

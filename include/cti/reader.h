@@ -99,6 +99,8 @@ typedef struct {
     const char *paradigm; /* such as "mpi", "openmp" or "user"; TAU's groups; or "" */
     CTI_Region_role role;
     CTI_Class time_class; /* CTI_CLASS_BY_NAME for plain user code too, since some producers mark everything so */
+    const char *file;     /* of its source code, or "". Of several regions with one name, the first that has one */
+    uint32_t line;        /* where it begins, or 0 */
 } CTI_Region;
 
 /* An MPI communicator, or a team of threads. */
@@ -125,6 +127,28 @@ CTI_API int CTI_Reader_location(CTI_Reader reader, size_t index, const CTI_Locat
  * are what ranks compare. Both calls may be made from a record callback. */
 CTI_API int CTI_Reader_region_count(CTI_Reader reader, size_t *count);
 CTI_API int CTI_Reader_region(CTI_Reader reader, size_t index, const CTI_Region **region);
+
+/* A region's file and line by its name, which may be one that only another rank has met. */
+CTI_API int CTI_Reader_region_source(CTI_Reader reader, const char *name, const char **file, uint32_t *line);
+
+/* What people see of a region's name, or of any text: C++ symbols in it are demangled. Gives name itself if it has
+ * none, and otherwise the buffer, where a label that is too long ends in "...". */
+enum { CTI_LABEL_SIZE = 4096 };
+CTI_API const char *CTI_Region_label(const char *name, char buffer[CTI_LABEL_SIZE]);
+
+/* How closely a user's text names a region, from worst to best. */
+typedef enum {
+    CTI_MATCH_NONE,
+    CTI_MATCH_FUNCTION, /* "solve" or "Grid::solve", for "void Grid::solve(int)" */
+    CTI_MATCH_LABEL,    /* its label, with or without the source position that TAU appends */
+    CTI_MATCH_NAME,
+} CTI_Name_match;
+
+CTI_API CTI_Name_match CTI_Region_match(const char *name, const char *text);
+
+/* Collective. Gives the closest match in the input: the text stands for all regions that match that closely. Fails on
+ * every rank, listing the nearest labels, if none matches. */
+CTI_API int CTI_Reader_find_region(CTI_Reader reader, const char *text, CTI_Name_match *best);
 
 /* "cpu", "gpu", "metric" or "other". NULL for any other value. */
 CTI_API const char *CTI_Location_kind_name(CTI_Location_kind kind);

@@ -1,6 +1,7 @@
 #include "readers/core/catalog.h"
 
 #include "cti/classify.h"
+#include "readers/core/regions/label.h"
 
 #include <limits.h>
 #include <stdarg.h>
@@ -29,6 +30,14 @@ int cti_catalog_keep(cti_catalog *catalog, const char **kept, const char *format
     return status;
 }
 
+int cti_catalog_source_in_name(cti_catalog *catalog, const char *name, const char **file, uint32_t *line)
+{
+    const cti_source_position position = cti_position_in_name(name);
+    *file = "";
+    *line = position.line;
+    return position.file ? cti_catalog_keep(catalog, file, "%.*s", (int)position.file_length, position.file) : CTI_SUCCESS;
+}
+
 int cti_catalog_add_region(cti_catalog *catalog, const char *name, const char *paradigm, CTI_Class time_class,
                            uint32_t *index)
 {
@@ -44,9 +53,23 @@ int cti_catalog_add_region(cti_catalog *catalog, const char *name, const char *p
         return CTI_OUT_OF_MEMORY();
     }
     const CTI_Region_role role = (CTI_Region_role)(CTI_Class_basic(time_class) + 1); /* both have the same order */
-    *region = (CTI_Region){catalog->region_names.texts.items[found], paradigm, role, time_class};
+    *region = (CTI_Region){catalog->region_names.texts.items[found], paradigm, role, time_class, .file = ""};
     catalog->regions.items[catalog->regions.count++] = region;
-    return CTI_SUCCESS;
+    return cti_catalog_source_in_name(catalog, name, &region->file, &region->line);
+}
+
+/* Producers put a library's name, such as "MPI", or a word for none, where they know neither file nor line. */
+static bool names_a_file(const char *file, uint32_t line)
+{
+    return *file && (line > 0 || strpbrk(file, "./"));
+}
+
+int cti_catalog_place_region(cti_catalog *catalog, uint32_t index, const char *file, uint32_t line)
+{
+    CTI_Region *region = catalog->regions.items[index];
+    if (*region->file || !names_a_file(file, line)) return CTI_SUCCESS;
+    region->line = line;
+    return cti_catalog_keep_text(catalog, &region->file, file);
 }
 
 int cti_catalog_add_attribute(cti_catalog *catalog, const char *key, const char *value)

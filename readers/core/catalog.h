@@ -33,6 +33,12 @@ int cti_catalog_keep(cti_catalog *catalog, const char **kept, const char *format
 int cti_catalog_add_region(cti_catalog *catalog, const char *name, const char *paradigm, CTI_Class time_class,
                            uint32_t *index);
 
+/* Gives the file and line that are part of a name, or "" and 0. */
+int cti_catalog_source_in_name(cti_catalog *catalog, const char *name, const char **file, uint32_t *line);
+
+/* Gives a region its place in the source, unless it has one. The line is 0 if it is not known. */
+int cti_catalog_place_region(cti_catalog *catalog, uint32_t index, const char *file, uint32_t line);
+
 /* Adds a sentence to CTI_Faults.warnings, after the input's path, unless it is there already. Reads may do so too. */
 int cti_catalog_warn(cti_catalog *catalog, const char *format, ...) CTI_PRINTF(2);
 

@@ -6,4 +6,5 @@ readers_sources += files(
 )
 readers_sources += files('faults/fault_sums.c', 'faults/faults.c', 'faults/missing_sends.c', 'faults/repairs.c')
 readers_sources += files('files/explain.c', 'files/file.c', zlib.found() ? 'files/inflate.c' : 'files/inflate_absent.c')
+readers_sources += files('regions/find.c', 'regions/label.c')
 readers_sources += files('selection/locations.c', 'selection/selection.c', 'selection/share.c', 'selection/span.c')

@@ -92,12 +92,15 @@ static int add_metric(anchor_reader *reader, const char **attributes, size_t *in
     return CTI_ARRAY_PUSH(&reader->anchor->metrics, metric);
 }
 
-static int add_region(cti_cube_anchor *anchor, const char **attributes, size_t *index)
+static int add_region(anchor_reader *reader, const char **attributes, size_t *index)
 {
     cti_cube_region_definition region = {.name = "", .paradigm = "", .role = ""};
     CTI_TRY(number_attribute(attributes, "id", &region.id));
-    *index = anchor->regions.count;
-    return CTI_ARRAY_PUSH(&anchor->regions, region);
+    CTI_TRY(cti_catalog_keep_text(reader->catalog, &region.file, cti_cube_xml_attribute(attributes, "mod")));
+    const long long line = strtoll(cti_cube_xml_attribute(attributes, "begin"), NULL, 10); /* -1 if it is not known */
+    if (line > 0 && line <= INT_MAX) region.line = (uint32_t)line;
+    *index = reader->anchor->regions.count;
+    return CTI_ARRAY_PUSH(&reader->anchor->regions, region);
 }
 
 static int add_call(cti_cube_anchor *anchor, element parent, const char **attributes, size_t *index)
@@ -146,7 +149,7 @@ static int start_element(void *arg, const char *name, const char **attributes)
     switch (started.kind) {
     case ATTRIBUTE: CTI_TRY(add_attribute(reader, parent, attributes)); break;
     case METRIC: CTI_TRY(add_metric(reader, attributes, &started.index)); break;
-    case REGION: CTI_TRY(add_region(reader->anchor, attributes, &started.index)); break;
+    case REGION: CTI_TRY(add_region(reader, attributes, &started.index)); break;
     case CALL: CTI_TRY(add_call(reader->anchor, parent, attributes, &started.index)); break;
     case GROUP: CTI_TRY(add_group(reader->anchor, &started.index)); break;
     case LOCATION: CTI_TRY(add_location(reader->anchor, parent, attributes, &started.index)); break;

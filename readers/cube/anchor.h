@@ -16,7 +16,8 @@ typedef struct {
 
 typedef struct {
     uint32_t id;
-    const char *name, *paradigm, *role;
+    const char *name, *paradigm, *role, *file;
+    uint32_t line; /* or 0 */
 } cti_cube_region_definition;
 
 typedef struct {

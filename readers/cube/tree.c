@@ -45,6 +45,7 @@ static int add_regions(const cti_cube_anchor *anchor, cti_catalog *catalog, cti_
         const cti_cube_region_definition *defined = &anchor->regions.items[i];
         uint32_t index = 0;
         CTI_TRY(cti_catalog_add_region(catalog, defined->name, defined->paradigm, class_of(defined), &index));
+        CTI_TRY(cti_catalog_place_region(catalog, index, defined->file, defined->line));
         const size_t earlier = cti_map_get(region_of_id, defined->id);
         if (earlier != CTI_ABSENT && earlier != index)
             return CTI_FAIL(CTI_ERR_FORMAT, "region %" PRIu32 " is defined twice, with different names", defined->id);

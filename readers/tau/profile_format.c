@@ -76,6 +76,7 @@ static int read_profile(void *state, const cti_request *request, CTI_Location_su
 const cti_format cti_tau_profile_format = {
     .name = "tau-profile",
     .looks_for = "a TAU profile (profile.N.C.T, dump.N.C.T, MULTI__* or " MERGED_NAME ")",
+    .defines_regions_by_location = true,
     .open = open_input,
     .close = close_input,
     .size = location_size,

@@ -242,6 +242,7 @@ static int open_events(void *state, const cti_request *request, void **events)
 const cti_format cti_tau_trace_format = {
     .name = "tau-trace",
     .looks_for = "a TAU trace (" THREAD_PREFIX ".N.C.T.trc or " MERGED_NAME ")",
+    .defines_regions_by_location = true,
     .open = open_input,
     .close = close_input,
     .size = location_size,

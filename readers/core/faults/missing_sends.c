@@ -1,6 +1,7 @@
 #include "readers/core/faults/missing_sends.h"
 
-#include <ctype.h>
+#include "readers/core/regions/label.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -24,15 +25,6 @@ static const char *const functions[CTI_SENDING_FUNCTIONS] = {"MPI_Send",
                                                              "MPI_Rsend_init",
                                                              "MPI_Ssend_init"};
 
-/* Also takes Fortran's "mpi_send_", TAU's "MPI_Send()" and "MPI_Send_c" for large counts. */
-static bool names(const char *region, const char *function)
-{
-    if (strncasecmp(region, function, strlen(function)) != 0) return false;
-    const char *rest = region + strlen(function);
-    if (strncasecmp(rest, "_c", 2) == 0) rest += 2;
-    return !isalnum((unsigned char)rest[strspn(rest, "_")]);
-}
-
 bool cti_find_silent_calls(const cti_catalog *catalog, const cti_stack *stack, cti_silent_calls *silent,
                            unsigned *recorded)
 {
@@ -41,10 +33,10 @@ bool cti_find_silent_calls(const cti_catalog *catalog, const cti_stack *stack, c
         const cti_tally *tally = stack->tallies.items[i];
         const char *region = catalog->regions.items[tally->region]->name;
         if (strncasecmp(region, "MPI_", 4) != 0) continue;
-        if (tally->holds_sends && (names(region, "MPI_Start") || names(region, "MPI_Startall")))
+        if (tally->holds_sends && (cti_names_mpi_function(region, "MPI_Start") || cti_names_mpi_function(region, "MPI_Startall")))
             *recorded |= ~0U << FIRST_PERSISTENT;
         for (unsigned function = 0; function < CTI_SENDING_FUNCTIONS; function++) {
-            if (!names(region, functions[function])) continue;
+            if (!cti_names_mpi_function(region, functions[function])) continue;
             *recorded |= (unsigned)tally->holds_sends << function;
             if (tally->calls <= tally->sends) continue;
             silent->calls[function] += tally->calls - tally->sends;

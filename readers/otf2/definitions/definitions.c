@@ -73,7 +73,7 @@ static OTF2_CallbackCode on_region(void *data, OTF2_RegionRef id, OTF2_StringRef
                                    OTF2_RegionFlag flags, OTF2_StringRef file, uint32_t first_line, uint32_t last_line)
 {
     cti_otf2_definitions *self = data;
-    return callback_code(self, CTI_ARRAY_PUSH(&self->regions, (cti_otf2_region_definition){id, name, role, paradigm}));
+    return callback_code(self, CTI_ARRAY_PUSH(&self->regions, (cti_otf2_region_definition){id, name, role, paradigm, file, first_line}));
 }
 
 static OTF2_CallbackCode on_context(void *data, OTF2_CallingContextRef id, OTF2_RegionRef region,

@@ -11,6 +11,8 @@ typedef struct {
     OTF2_StringRef name;
     OTF2_RegionRole role;
     OTF2_Paradigm paradigm;
+    OTF2_StringRef file;
+    uint32_t line;
 } cti_otf2_region_definition;
 
 typedef struct {

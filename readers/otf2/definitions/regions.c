@@ -94,6 +94,8 @@ static int add_region(const cti_otf2_definitions *definitions, const cti_otf2_re
     uint32_t index = 0;
     CTI_TRY(
         cti_catalog_add_region(archive->catalog, name, paradigm_name(defined->paradigm), class_of(defined), &index));
+    const uint32_t line = defined->line == OTF2_UNDEFINED_UINT32 ? 0 : defined->line;
+    CTI_TRY(cti_catalog_place_region(archive->catalog, index, cti_otf2_text(definitions, defined->file, ""), line));
     const size_t earlier = cti_map_get(&archive->region_by_id, defined->id);
     if (earlier != CTI_ABSENT && earlier != index)
         CTI_TRY(cti_otf2_warn_of_conflict(definitions, "region", defined->id));
