@@ -146,6 +146,8 @@ static size_t hold_cell(Grid *grid, Cell cell, Meaning meaning)
     }
     const Number number = cell.kind == CELL_TEXT ? (Number){""} : number_readable(cell, meaning, grid->scale);
     const char *text = cell.kind == CELL_TEXT ? cell.text : number.text;
+    char label[CTI_LABEL_SIZE];
+    if (meaning == AS_NAME) text = CTI_Region_label(text, label);
     grid->deepest_indent = cti_size_max(grid->deepest_indent, cell.indent);
     cti_write_u64(&grid->held, cell.indent);
     cti_write_string(&grid->held, text);

@@ -95,10 +95,11 @@ static void write_column(Data *data, CTI_Table table, const char *name, size_t r
     data_array(data, is_sentence ? "sentences" : is_name ? "names" : "numbers");
     for (size_t row = 0; row < rows; row++) {
         const Cell cell = table_cell(table, row, name);
+        char label[CTI_LABEL_SIZE];
         if (cell.kind != CELL_TEXT)
             data_number(data, NULL, cell);
         else
-            (is_name ? data_name : data_text)(data, NULL, cell.text);
+            (is_name ? data_name : data_text)(data, NULL, CTI_Region_label(cell.text, label));
     }
     data_array_end(data);
     data_object_end(data);

@@ -63,17 +63,21 @@ static void append_words(const char *text, cti_label *label)
         text = append_symbol(symbol, label);
     }
     append(text, strlen(text), label);
-    label->text[label->used] = '\0';
+}
+
+static bool fits(const char *text, cti_label *label)
+{
+    if (setjmp(label->when_full) != 0) return false;
+    append_words(text, label);
+    return true;
 }
 
 const char *CTI_Region_label(const char *name, char buffer[CTI_LABEL_SIZE])
 {
     if (!name || !buffer || !find_symbol(name)) return name;
     cti_label label = {.text = buffer};
-    if (setjmp(label.when_full) == 0)
-        append_words(name, &label);
-    else
-        memcpy(buffer + CTI_LABEL_SIZE - sizeof "...", "...", sizeof "...");
+    const char *end = fits(name, &label) ? "" : "...";
+    memcpy(buffer + label.used, end, strlen(end) + 1);
     return buffer;
 }
 
