@@ -61,16 +61,14 @@ static int add_location(Run *run, void *state, size_t location, const CTI_Locati
 {
     Flat *flat = state;
     const CTI_Location_kind kind = run_location(run, location)->kind;
-    if (flat->mixed.profile && kind != CTI_LOCATION_METRIC)
-        CTI_TRY(add_to_part(run, flat, &flat->mixed, location, summary));
     return add_to_part(run, flat, &flat->kinds[kind], location, summary);
 }
 
 static int merge(Run *run, void *state)
 {
     Flat *flat = state;
-    for (size_t kind = 0; kind <= CTI_LOCATION_KIND_COUNT; kind++) {
-        FlatPart *part = kind < CTI_LOCATION_KIND_COUNT ? &flat->kinds[kind] : &flat->mixed;
+    for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) {
+        FlatPart *part = &flat->kinds[kind];
         if (part->profile) CTI_TRY(CTI_Statistics_reduce(part->profile, run->group, 0, &part->statistics));
         if (!flat->keeps_rows) (void)CTI_Profile_free(&part->profile);
     }
@@ -88,7 +86,6 @@ static void free_flat(void *state)
 {
     Flat *flat = state;
     for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) free_part(&flat->kinds[kind]);
-    free_part(&flat->mixed);
     free(flat->rows.items);
 }
 

@@ -17,7 +17,6 @@ typedef struct {
 typedef struct {
     bool keeps_rows;                         /* set in begin by a module that needs more than the statistics */
     FlatPart kinds[CTI_LOCATION_KIND_COUNT]; /* those that are selected */
-    FlatPart mixed;                          /* all but metric locations, if a module creates its profile in begin */
     CTI_ARRAY(CTI_Region_row) rows;
 } Flat;
 

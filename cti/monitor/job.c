@@ -188,7 +188,7 @@ static int analyse(CTI_Group group, CTI_Profile profile, round_state *round)
     if (round->orders[STREAMING]) return CTI_SUCCESS;
     const CTI_Histogram_options binning = {
         .counter = report->counter, .bins = round->plan.bins, .keep = round->plan.keep};
-    const CTI_Cluster_options clustering = {.counter = report->counter, .k = round->plan.k};
+    const CTI_Cluster_options clustering = {.counter = report->counter, .k = round->plan.k, .sums_waiting = true};
     if (round->orders[HISTOGRAMS])
         CTI_TRY(CTI_Histograms_reduce(profile, report->statistics, &binning, group, 0, &report->histograms));
     if (round->orders[CLUSTERS])

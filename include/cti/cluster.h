@@ -8,11 +8,18 @@ CTI_BEGIN_DECLS
 
 enum { CTI_MAX_CLUSTERS = 256, CTI_MAX_TRAITS = 5, CTI_DEFAULT_ITERATIONS = 100 };
 
+#define CTI_WAITING "(waiting)"
+
 typedef struct {
     size_t counter;
     size_t k;              /* 0 lets the data choose; there are fewer clusters if there are fewer distinct points */
     size_t max_iterations; /* of each run of k-means; 0 means CTI_DEFAULT_ITERATIONS */
-    uint64_t reserved[2];
+    union {
+        uint64_t reserved[2];
+        /* Makes one coordinate, named CTI_WAITING, of the point-to-point and collective regions that do not wait for a
+         * device. Locations then group by their load, and not by the call in which they happen to wait. */
+        bool sums_waiting;
+    };
 } CTI_Cluster_options;
 
 /* Location ids, both ends included. */

@@ -49,8 +49,9 @@ Test(verbs, cluster_finds_and_explains_the_planted_ranks)
 {
     const char *input = planted_run();
     const char *csv = output_of(LIST("cluster", "--format", "csv", input));
-    assert_contains(csv, "location,cluster,location_label,rank\n0.0.0,0,rank 0,0\n");
-    assert_contains(csv, "3.0.0,0,rank 3,3\n4.0.0,1,rank 4,4\n5.0.0,1,rank 5,5\n6.0.0,1,rank 6,6\n7.0.0,0,rank 7,7\n");
+    assert_contains(csv, "location,cluster,location_label,rank,kind\n0.0.0,0,rank 0,0,cpu\n");
+    assert_contains(csv, "3.0.0,0,rank 3,3,cpu\n4.0.0,1,rank 4,4,cpu\n5.0.0,1,rank 5,5,cpu\n6.0.0,1,rank "
+                         "6,6,cpu\n7.0.0,0,rank 7,7,cpu\n");
     assert_contains(output_of(LIST("cluster", "--format", "json", input)), "\"0.0.0-3.0.0,7.0.0-11.0.0\"");
     assert_contains(output_of(LIST("cluster", "--locations", "7-", input)), "One cluster");
     assert_contains(output_of(LIST("cluster", "-k", "500", input)), "only 12 distinct profiles");

@@ -57,7 +57,7 @@ static const Part parts[] = {
     {"cluster.clusters", COLUMNS("cluster", "locations", "members_label", "representative_label"), 0},
     {"cluster.traits", COLUMNS("cluster", "region", "mean", "others_mean"), 0},
     {"cluster.classes", COLUMNS("cluster", "kind", "class", "share"), 0},
-    {"cluster.summary", COLUMNS("explained"), 0},
+    {"cluster.kinds", COLUMNS("kind", "clusters", "explained"), 0},
     {"comm.summary", COLUMNS("pairs", "messages", "bytes"), 0},
     {"comm.sizes", COLUMNS("low", "messages"), 0},
     {"comm.collectives", COLUMNS("collective", "calls", "bytes_sent", "bytes_received"), 0},

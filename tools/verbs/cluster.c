@@ -5,22 +5,31 @@
 
 static CTI_Cluster_options options = {.max_iterations = CTI_DEFAULT_ITERATIONS};
 
-static void say_verdict(Document *document, CTI_Table clusters, CTI_Table summary)
+/* Of the kind in one row of the table of kinds. */
+static void say_verdict(Document *document, CTI_Table kinds, size_t row)
 {
-    const size_t found = CTI_Table_row_count(clusters);
+    char where[32] = "";
+    if (CTI_Table_row_count(kinds) > 1) (void)snprintf(where, sizeof where, "%s ", table_cell(kinds, row, "kind").text);
+    const size_t found = table_size(kinds, row, "clusters");
     if (found > 1)
-        document_say(document, "%s explain %s of the variance between locations.", counted(found, "cluster").text,
-                     number_readable(table_cell(summary, 0, "explained"), AS_SHARE, document->scale).text);
-    else if (found == 0)
-        document_say(document, "There is nothing to cluster: only metric locations are selected.");
+        document_say(document, "%s explain %s of the variance between %slocations.", counted(found, "cluster").text,
+                     number_readable(table_cell(kinds, row, "explained"), AS_SHARE, document->scale).text, where);
     else if (options.k == 0)
-        document_say(document, "One cluster: no locations stand clearly apart. -k N splits them all the same.");
-    if (found == 1)
+        document_say(document, "One cluster: no %slocations stand clearly apart.%s", where,
+                     table_size(kinds, row, "locations") > 1 ? " -k N splits them all the same." : "");
+    if (found < options.k)
+        document_say(document, "There cannot be %zu clusters, since the %slocations have only %s.", options.k, where,
+                     counted(found, "distinct profile").text);
+}
+
+static void say_verdicts(Document *document, CTI_Table clusters, CTI_Table kinds)
+{
+    for (size_t row = 0; row < CTI_Table_row_count(kinds); row++) say_verdict(document, kinds, row);
+    if (CTI_Table_row_count(clusters) == 0)
+        document_say(document, "There is nothing to cluster: only metric locations are selected.");
+    if (CTI_Table_row_count(clusters) == 1)
         document_say(document, "The most typical location is %s.",
                      table_cell(clusters, 0, "representative_label").text);
-    if (found && found < options.k)
-        document_say(document, "There cannot be %zu clusters, since the locations have only %s.", options.k,
-                     counted(found, "distinct profile").text);
 }
 
 static int print(const Input *input)
@@ -31,7 +40,7 @@ static int print(const Input *input)
         notice_warning("k-means had not settled after %s; --iterations allows more",
                        counted(options.max_iterations, "iteration").text);
     Document document = result_open(input);
-    say_verdict(&document, clusters, summary);
+    say_verdicts(&document, clusters, input_table(input, "cluster.kinds"));
     result_field(&document, summary, "explained");
     result_field(&document, summary, "converged");
     print_table(&document, input_table(input, "cluster"), (Layout){.key = "locations"}, SIZE_MAX);
@@ -39,6 +48,7 @@ static int print(const Input *input)
         print_clusters(&document, input->analysis, SIZE_MAX);
         print_traits(&document, input->analysis);
     }
+    print_table(&document, input_table(input, "cluster.kinds"), (Layout){.key = "kinds"}, SIZE_MAX);
     return result_close(input, &document);
 }
 
@@ -58,9 +68,10 @@ const Verb verb_cluster = {
     .operands = "PATH",
     .summary = "groups of locations that behave alike, and what sets them apart",
     .description =
-        "Groups CPU and GPU locations by k-means on their regions' exclusive times. Each cluster has its members, the "
-        "most typical of them, and the regions in which it differs most from the rest. Without -k the "
-        "data chooses the number of clusters, which may be one. Every run gives the same answer.",
+        "Groups locations by k-means on their regions' exclusive times. Waiting counts as one, whichever call it is "
+        "in, and CPUs and GPUs are grouped apart. Each cluster has its members, the most typical of them, and the "
+        "regions in which it differs most from the rest of its kind. Without -k the data chooses the number of "
+        "clusters, which may be one. Every run gives the same answer.",
     .takes = TAKES_ALL & ~TAKES_TOP,
     .options = (const Option[]){OPTION_CLUSTERS(&options.k),
                                 {"iterations", 0, "N", "the most iterations of k-means (default 100)", option_count,

@@ -38,13 +38,27 @@ void print_clusters(Document *document, CTI_Analysis analysis, size_t most)
                 (Layout){"clusters", columns, shorten_members, .arg = &(Members){.cell = 3}}, most);
 }
 
-/* Of two clusters, the larger has the traits of the smaller, reversed. */
+/* Of a kind's two clusters, the larger has the traits of the smaller, reversed. On a tie the first is left out. */
+static bool mirrors_another(CTI_Table clusters, size_t cluster)
+{
+    const char *kind = table_cell(clusters, cluster, "kind").text;
+    size_t others = 0;
+    size_t other = 0;
+    for (size_t row = 0; row < CTI_Table_row_count(clusters); row++) {
+        if (row == cluster || strcmp(table_cell(clusters, row, "kind").text, kind) != 0) continue;
+        others++;
+        other = row;
+    }
+    const size_t own_size = table_size(clusters, cluster, "locations");
+    const size_t other_size = table_size(clusters, other, "locations");
+    return others == 1 && (own_size == other_size ? cluster < other : own_size > other_size);
+}
+
 static bool omit_repeats(CTI_Table traits, size_t row, Cell cells[], void *clusters)
 {
     const size_t cluster = table_size(traits, row, "cluster");
     if (row > 0 && table_size(traits, row - 1, "cluster") == cluster) cells[0] = cell_text("");
-    return CTI_Table_row_count(clusters) != 2 ||
-           cluster != (table_size(clusters, 1, "locations") > table_size(clusters, 0, "locations"));
+    return !mirrors_another(clusters, cluster);
 }
 
 void print_traits(Document *document, CTI_Analysis analysis)

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-enum { K, ITERATIONS }; /* in the selection's settings */
-
 /* A region that explains less than this is not worth naming. */
 static const double least_share = 0.01;
 
@@ -51,9 +49,10 @@ static int choose(CTI_Statistics statistics, const CTI_Cluster_options *options,
     if (k > CTI_MAX_CLUSTERS)
         return CTI_FAIL(CTI_ERR_LIMIT, "there can be at most %d clusters, not %zu", CTI_MAX_CLUSTERS, options->k);
     points->axes.counter = options->counter;
-    points->axes.settings[K] = k;
-    points->axes.settings[ITERATIONS] = options->max_iterations ? options->max_iterations : CTI_DEFAULT_ITERATIONS;
-    return cti_points_choose_axes(points, statistics);
+    points->axes.settings[CTI_SETTING_K] = k;
+    points->axes.settings[CTI_SETTING_ITERATIONS] =
+        options->max_iterations ? options->max_iterations : CTI_DEFAULT_ITERATIONS;
+    return cti_points_choose_axes(points, statistics, options->sums_waiting);
 }
 
 static int prepare(CTI_Profile profile, size_t most, clustering *work)
@@ -113,7 +112,9 @@ static int sum_traits(const CTI_Profile_location *location, void *arg)
     memset(work->values.items, 0, work->kmeans.axes * sizeof *work->values.items);
     for (size_t i = 0; i < location->region_count; i++) {
         const size_t axis = cti_column_of(&work->points.axes, &location->regions[i]);
-        if (axis != CTI_ABSENT) work->values.items[axis] = cti_fixed_of(location->regions[i].exclusive);
+        if (axis == CTI_ABSENT) continue;
+        work->values.items[axis] =
+            cti_fixed_add(work->values.items[axis], cti_fixed_of(location->regions[i].exclusive));
     }
     for (size_t cluster = 0; cluster < work->kmeans.k; cluster++) {
         trait_sum *sums = cluster == own ? work->sums.items[cluster].members : work->sums.items[cluster].others;
@@ -182,8 +183,8 @@ static int describe(const cti_exchange *exchange, CTI_Profile profile, clusterin
 
 static int reduce(const cti_exchange *exchange, CTI_Profile profile, clustering *work, CTI_Clusters *made)
 {
-    const size_t k = work->points.axes.settings[K];
-    const size_t iterations = work->points.axes.settings[ITERATIONS];
+    const size_t k = work->points.axes.settings[CTI_SETTING_K];
+    const size_t iterations = work->points.axes.settings[CTI_SETTING_ITERATIONS];
     const size_t most = k ? k : CTI_MAX_CHOSEN_CLUSTERS;
     CTI_TRY(CTI_Agree(exchange->group, prepare(profile, most, work)));
     CTI_TRY(cti_kmeans_start(&work->kmeans, exchange->group, &work->points, most));

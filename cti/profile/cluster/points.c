@@ -1,5 +1,7 @@
 #include "cti/profile/cluster/points.h"
 
+#include "cti/classify.h"
+#include "cti/cluster.h"
 #include "cti/profile/model/model.h"
 
 #include <math.h>
@@ -14,42 +16,100 @@ static int by_range(const void *left, const void *right)
     return order ? order : strcmp(a->name, b->name);
 }
 
+static bool is_waiting(const CTI_Region_statistics *region)
+{
+    const CTI_Class time_class = CTI_Class_of_region(region->name, region->time_class);
+    return time_class == CTI_CLASS_POINT_TO_POINT || time_class == CTI_CLASS_COLLECTIVE ||
+           strcmp(region->name, CTI_WAITING) == 0;
+}
+
 /* An axis starts at its lowest value, so that the grid is spent on differences and not on what all points share. */
-int cti_points_choose_axes(cti_points *points, CTI_Statistics statistics)
+static CTI_Amount lowest_value(CTI_Statistics statistics, const CTI_Region_statistics *region)
+{
+    return region->locations == CTI_Statistics_location_count(statistics) ? region->exclusive.min : (CTI_Amount){0};
+}
+
+/* Waiting is the last axis. Its regions follow it in the selection, so that every rank learns which they are. */
+static int add_waiting(cti_selection *axes, CTI_Statistics statistics)
+{
+    const size_t axis = axes->columns.count;
+    CTI_TRY(CTI_ARRAY_PUSH(&axes->columns, (cti_column){.name = CTI_WAITING}));
+    for (size_t i = 0; i < CTI_Statistics_region_count(statistics); i++) {
+        const CTI_Region_statistics *region = CTI_Statistics_region(statistics, i, axes->counter);
+        if (!is_waiting(region)) continue;
+        CTI_TRY(cti_selection_add(axes, region, lowest_value(statistics, region)));
+        cti_column *sum = &axes->columns.items[axis];
+        sum->min = cti_fixed_add(sum->min, cti_fixed_of(lowest_value(statistics, region)));
+        sum->max = cti_fixed_add(sum->max, cti_fixed_of(region->exclusive.max));
+    }
+    if (axes->columns.items[axis].min < axes->columns.items[axis].max)
+        axes->settings[CTI_SETTING_AXES]++;
+    else
+        axes->columns.count = axis;
+    return CTI_SUCCESS;
+}
+
+int cti_points_choose_axes(cti_points *points, CTI_Statistics statistics, bool sums_waiting)
 {
     cti_selection *axes = &points->axes;
     for (size_t i = 0; i < CTI_Statistics_region_count(statistics); i++) {
         const CTI_Region_statistics *region = CTI_Statistics_region(statistics, i, axes->counter);
-        const bool everywhere = region->locations == CTI_Statistics_location_count(statistics);
-        const CTI_Amount min = everywhere ? region->exclusive.min : (CTI_Amount){0};
-        if (CTI_Amount_compare(min, region->exclusive.max) < 0) CTI_TRY(cti_selection_add(axes, region, min));
+        const CTI_Amount min = lowest_value(statistics, region);
+        if (CTI_Amount_compare(min, region->exclusive.max) < 0 && !(sums_waiting && is_waiting(region)))
+            CTI_TRY(cti_selection_add(axes, region, min));
     }
     if (axes->columns.count) qsort(axes->columns.items, axes->columns.count, sizeof(cti_column), by_range);
-    axes->columns.count = cti_size_min(axes->columns.count, CTI_MAX_AXES);
-    return CTI_SUCCESS;
+    axes->columns.count = cti_size_min(axes->columns.count, sums_waiting ? CTI_MAX_AXES - 1 : CTI_MAX_AXES);
+    axes->settings[CTI_SETTING_AXES] = axes->columns.count;
+    return sums_waiting ? add_waiting(axes, statistics) : CTI_SUCCESS;
+}
+
+/* Maps the regions that follow the axes to the last axis, and drops their own columns. */
+static void join_waiting(cti_points *points, CTI_Profile profile)
+{
+    cti_selection *axes = &points->axes;
+    const size_t count = axes->settings[CTI_SETTING_AXES];
+    points->waiting_axis = count < axes->columns.count ? count - 1 : CTI_ABSENT;
+    axes->columns.count = count;
+    for (size_t region = 0; region < cti_region_count(profile); region++) {
+        size_t *column = &axes->column_of_region.items[region];
+        if (*column != CTI_ABSENT && *column >= count) *column = points->waiting_axis;
+    }
+}
+
+static int add_coordinate(cti_points *points, cti_point *point, size_t axis, cti_fixed amount)
+{
+    const uint32_t value = (uint32_t)(cti_column_offset(&points->axes.columns.items[axis], amount) >> points->shift);
+    point->norm += (uint64_t)value * value;
+    point->count++;
+    return CTI_ARRAY_PUSH(&points->coordinates, (cti_coordinate){(uint32_t)axis, value});
 }
 
 static int load_point(const CTI_Profile_location *location, void *arg)
 {
     cti_points *points = arg;
     cti_point point = {.id = location->id, .first = points->coordinates.count};
+    cti_fixed waiting = 0;
     for (size_t i = 0; i < location->region_count; i++) {
         const size_t axis = cti_column_of(&points->axes, &location->regions[i]);
         if (axis == CTI_ABSENT) continue;
-        const cti_fixed offset = cti_column_offset(&points->axes.columns.items[axis], &location->regions[i]);
-        const uint32_t value = (uint32_t)(offset >> points->shift);
-        CTI_TRY(CTI_ARRAY_PUSH(&points->coordinates, (cti_coordinate){(uint32_t)axis, value}));
-        point.norm += (uint64_t)value * value;
-        point.count++;
+        const cti_fixed amount = cti_fixed_of(location->regions[i].exclusive);
+        if (axis == points->waiting_axis)
+            waiting = cti_fixed_add(waiting, amount);
+        else
+            CTI_TRY(add_coordinate(points, &point, axis, amount));
     }
+    if (waiting) CTI_TRY(add_coordinate(points, &point, points->waiting_axis, waiting));
     return CTI_ARRAY_PUSH(&points->all, point);
 }
 
 int cti_points_load(cti_points *points, CTI_Profile profile)
 {
-    const cti_column *widest = points->axes.columns.items;
-    if (points->axes.columns.count)
-        while ((widest->max - widest->min) >> points->shift >> CTI_GRID_BITS) points->shift++;
+    join_waiting(points, profile);
+    for (size_t axis = 0; axis < points->axes.columns.count; axis++) {
+        const cti_column *column = &points->axes.columns.items[axis];
+        while ((column->max - column->min) >> points->shift >> CTI_GRID_BITS) points->shift++;
+    }
     return cti_profile_scan(profile, load_point, points);
 }
 

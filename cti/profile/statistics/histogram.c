@@ -92,7 +92,7 @@ static int count_location(const CTI_Profile_location *location, void *arg)
         const size_t at = cti_column_of(&work->selection, &location->regions[i]);
         if (at == CTI_ABSENT) continue;
         const cti_column *column = &work->selection.columns.items[at];
-        const cti_fixed offset = cti_column_offset(column, &location->regions[i]);
+        const cti_fixed offset = cti_column_offset(column, cti_fixed_of(location->regions[i].exclusive));
         work->counts.items[at * bins + bin_of(offset, column->max - column->min, bins)]++;
     }
     return CTI_SUCCESS;

@@ -16,7 +16,7 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct {
     size_t counter;
-    uint64_t settings[2]; /* the analysis's own */
+    uint64_t settings[3]; /* the analysis's own */
     CTI_ARRAY(cti_column) columns;
     CTI_ARRAY(size_t) column_of_region; /* by local id; CTI_ABSENT if it was not chosen */
     cti_blob shared;
@@ -36,10 +36,9 @@ static inline size_t cti_column_of(const cti_selection *selection, const CTI_Reg
     return row->counter == selection->counter ? selection->column_of_region.items[row->region] : CTI_ABSENT;
 }
 
-/* The row's exclusive value above the column's minimum, held in range should the statistics be out of date. */
-static inline cti_fixed cti_column_offset(const cti_column *column, const CTI_Region_row *row)
+/* A value above the column's minimum, held in range should the statistics be out of date. */
+static inline cti_fixed cti_column_offset(const cti_column *column, cti_fixed value)
 {
-    const cti_fixed value = cti_fixed_of(row->exclusive);
     return value < column->min ? 0 : (value > column->max ? column->max : value) - column->min;
 }
 

@@ -99,7 +99,7 @@
  *   "cluster.clusters": Cluster[],
  *   "cluster.traits": {cluster: number, region: string, mean: number, others_mean: number}[],
  *   "cluster.classes": (ClassShare & {cluster: number})[],
- *   "cluster.summary": {explained: number}[],
+ *   "cluster.kinds": {kind: string, clusters: number, explained: number}[],
  *   "comm.summary": (Traffic & {pairs: number})[],
  *   "comm.sizes": {low: Exact, messages: Exact}[],
  *   "comm.collectives": {collective: string, calls: Exact, bytes_sent: Exact, bytes_received: Exact}[],
