@@ -4,7 +4,7 @@
 #include "cti/base/copy.h"
 #include "cti/base/status.h"
 
-enum { FRAMES_PER_PROGRESS = 32 };
+enum { FRAMES_PER_PROGRESS = 32, REUSED_BYTES = 4096 };
 
 static uint16_t lap_of(uint64_t position)
 {
@@ -28,9 +28,20 @@ static bool has_free_cell(cti_shm_inbox *inbox)
     return inbox->cells_sent - inbox->cells_seen_taken < CTI_SHM_CELLS;
 }
 
+/* A short frame arrives sooner in cache lines that were used a moment ago. So an empty ring starts its next lap when
+ * frames are about to leave its first bytes. It looks only then, since looking costs a cache miss. */
+static void restart_if_empty(cti_shm_inbox *inbox, size_t size)
+{
+    const size_t used = inbox->bytes_sent % CTI_SHM_BYTES;
+    if (used == 0 || used > REUSED_BYTES || used + size <= REUSED_BYTES) return;
+    if (atomic_load_explicit(&inbox->bytes_taken, memory_order_acquire) != inbox->bytes_sent) return;
+    inbox->bytes_seen_taken = inbox->bytes_sent += CTI_SHM_BYTES - used;
+}
+
 /* Room for a frame too large for its cell, in one piece, or NULL. */
 static unsigned char *claim_bytes(cti_shm_inbox *inbox, cti_shm_cell *cell, size_t size)
 {
+    restart_if_empty(inbox, size);
     const size_t before_wrap = CTI_SHM_BYTES - inbox->bytes_sent % CTI_SHM_BYTES;
     const uint64_t start = inbox->bytes_sent + (size <= before_wrap ? 0 : before_wrap);
     const uint64_t end = end_of(start, size);
