@@ -7,7 +7,7 @@
 
 enum {
     SINGLE_COPY_MINIMUM = 64 * 1024,
-    SHARED_COPY_MINIMUM = 128 * 1024, /* from here on, two cores that each copy half beat one */
+    REDUCTION_COPY_MINIMUM = 256 * 1024,
     PAGE = 4096,
     HANDLE_LIMIT = 1 << 30,
 };
@@ -156,14 +156,14 @@ static void ask(cti_rendezvous *rendezvous, cti_route route, size_t offset, size
     send_control(rendezvous, CTI_FRAME_ACCEPT, 0, &accept);
 }
 
-/* Fragments are copied twice, but by two cores at once. They beat the kernel's copy for modest sizes, and by two to
- * four times for what a reduction has just left in the other core's cache. Ranks that share a core cannot overlap so.
+/* Fragments are copied twice, but by two cores at once. They beat the kernel's copy for modest sizes, and up to a
+ * larger one for what a reduction has just left in the other core's cache. Ranks that share a core cannot overlap so.
  */
 static bool favours_single_copy(CTI_Request receive, size_t size)
 {
     if (receive->group->endpoint->crowded) return true;
-    return size >= SINGLE_COPY_MINIMUM &&
-           !(receive->operation && cti_call_combines(receive->operation->entry.signature.call));
+    const bool reduces = receive->operation && cti_call_combines(receive->operation->entry.signature.call);
+    return size >= (reduces ? REDUCTION_COPY_MINIMUM : SINGLE_COPY_MINIMUM);
 }
 
 /* Chooses the route. Gives the number of bytes that it has copied itself, and asks the sender for the rest. */
@@ -179,7 +179,7 @@ static size_t fetch(cti_rendezvous *rendezvous, size_t wanted)
     /* A read of 0 bytes asks the backend whether it can read from this peer. */
     if (contiguous && backend->read && favours_single_copy(rendezvous->request, wanted) &&
         backend->read(endpoint->state, member, offer->address, span->base, 0)) {
-        const bool shared = offer->sender_waits && !endpoint->crowded && wanted >= SHARED_COPY_MINIMUM;
+        const bool shared = offer->sender_waits && !endpoint->crowded;
         const size_t own = shared ? wanted / 2 / PAGE * PAGE : wanted;
         if (shared) ask(rendezvous, CTI_ROUTE_WRITE, own, wanted - own);
         if (backend->read(endpoint->state, member, offer->address, span->base, own)) return own;
