@@ -2,6 +2,7 @@
 #include "backends/mpi/channel.h"
 #include "cti/base/checked.h"
 #include "cti/base/clock.h"
+#include "cti/base/copy.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,8 +62,8 @@ int cti_mpi_send(void *state, int peer, const void *header, size_t header_size, 
         cti_mpi_outgoing *message = spare_message(channel);
         if (!message) return channel->host.fail(CTI_ERR_MEMORY, "out of memory");
         const size_t part = cti_size_min(payload_size - sent, piece_size - header_size);
-        memcpy(message->bytes, header, header_size);
-        if (part) memcpy(message->bytes + header_size, (const char *)payload + sent, part);
+        cti_copy(message->bytes, header, header_size);
+        if (part) cti_copy(message->bytes + header_size, (const char *)payload + sent, part);
         sent += part;
         CTI_TRY(post(channel, message, header_size + part, peer, sent < payload_size ? TAG_PIECE : TAG_FRAME));
         header_size = 0;

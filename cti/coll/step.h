@@ -61,7 +61,8 @@ CTI_SPECIALISED void cti_step_exchange(cti_task *task, const cti_subset *subset,
                                        cti_span room)
 {
     cti_task_send(task, cti_subset_peer(subset, to), &data, 0);
-    cti_step_receive(task, subset, from, room);
+    cti_task_receive(task, cti_subset_peer(subset, from), &room); /* a copy of room would wait for the send's stores */
+    (void)cti_step_wait(task);
 }
 
 /* Copies as much as both hold. They are apart, or the very same span. */
