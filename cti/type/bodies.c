@@ -41,6 +41,7 @@ static cti_grid row_of(cti_transfer transfer, char *memory, char *packed, size_t
 {
     return (cti_grid){
         .packing = transfer.packing,
+        .uncached = transfer.prefetching,
         .memory = memory,
         .packed = packed,
         .width = width,

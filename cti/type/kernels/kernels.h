@@ -10,6 +10,7 @@ enum { CTI_CACHE_LINE = 64, CTI_LANE_SIZE = 16, CTI_PREFETCH_BYTES = 4096 };
 /* Rows of equal pieces. Steps go from one piece to the next, and row steps from one row's start to the next. */
 typedef struct {
     bool packing;
+    bool uncached; /* the data is too large to be in the caches already */
     char *memory;
     char *packed;
     size_t width;

@@ -13,13 +13,13 @@
     X(48, 32, 16) X(63, 32, 32) X(64, 64, 0)  X(96, 64, 32) X(128, 64, 64) X(SIZE_MAX, 0, 0)
 /* clang-format on */
 
-SPECIALISED void prefetch_piece(const char *memory, size_t width, size_t head)
+SPECIALISED void prefetch_piece(const char *memory, size_t width, size_t head, prefetch_target target)
 {
-    __builtin_prefetch(memory);
+    prefetch_line(memory, target);
     if (head == 0 || head == 64)
         for (size_t at = CTI_CACHE_LINE; at < cti_size_min(width, CTI_PREFETCH_BYTES); at += CTI_CACHE_LINE)
-            __builtin_prefetch(memory + at);
-    if (head == 0 || head >= 32) __builtin_prefetch(memory + width - 1);
+            prefetch_line(memory + at, target);
+    if (head == 0 || head >= 32) prefetch_line(memory + width - 1, target);
 }
 
 SPECIALISED void move_piece(bool packing, char *memory, char *packed, size_t width, size_t head, size_t tail)
@@ -33,7 +33,8 @@ SPECIALISED bool is_unrolled(bool prefetch, size_t head)
     return !prefetch && head > 0 && head <= 16;
 }
 
-SPECIALISED void strided_rows(cti_grid grid, bool packing, bool prefetch, size_t head, size_t tail)
+SPECIALISED void strided_rows(cti_grid grid, bool packing, bool prefetch, prefetch_target target, size_t head,
+                              size_t tail)
 {
     for (size_t row = 0; row < grid.rows; row++) {
         char *memory = grid.memory + (ptrdiff_t)row * grid.row_step;
@@ -47,7 +48,8 @@ SPECIALISED void strided_rows(cti_grid grid, bool packing, bool prefetch, size_t
             }
         }
         for (; left > 0; left--, memory += grid.step, packed += grid.packed_step) {
-            if (prefetch) prefetch_piece(memory + grid.ahead, grid.width, head);
+            if (prefetch) prefetch_piece(memory + grid.ahead, grid.width, head, target);
+            if (prefetch && target == TO_SECOND_LEVEL) prefetch_packed(packed);
             move_piece(packing, memory, packed, grid.width, head, tail);
         }
     }
@@ -63,17 +65,26 @@ SPECIALISED void indexed_row(cti_grid grid, const int32_t offsets[], bool packin
             move_piece(packing, grid.memory + offsets[i + j], grid.packed, grid.width, head, tail);
     }
     for (; i < grid.count; i++, grid.packed += grid.packed_step) {
-        if (prefetch) prefetch_piece(grid.memory + offsets[i + (size_t)grid.ahead], grid.width, head);
+        if (prefetch) prefetch_piece(grid.memory + offsets[i + (size_t)grid.ahead], grid.width, head, TO_FIRST_LEVEL);
         move_piece(packing, grid.memory + offsets[i], grid.packed, grid.width, head, tail);
     }
 }
 
+SPECIALISED void strided_either_way(const cti_grid *grid, bool prefetch, prefetch_target target, size_t head,
+                                    size_t tail)
+{
+    grid->packing ? strided_rows(*grid, true, prefetch, target, head, tail)
+                  : strided_rows(*grid, false, prefetch, target, head, tail);
+}
+
 SPECIALISED void strided_class(const cti_grid *grid, size_t head, size_t tail)
 {
-    if (grid->ahead)
-        grid->packing ? strided_rows(*grid, true, true, head, tail) : strided_rows(*grid, false, true, head, tail);
+    if (!grid->ahead)
+        strided_either_way(grid, false, TO_FIRST_LEVEL, head, tail);
+    else if (grid->uncached)
+        strided_either_way(grid, true, TO_SECOND_LEVEL, head, tail);
     else
-        grid->packing ? strided_rows(*grid, true, false, head, tail) : strided_rows(*grid, false, false, head, tail);
+        strided_either_way(grid, true, TO_FIRST_LEVEL, head, tail);
 }
 
 SPECIALISED void indexed_class(const cti_grid *grid, const int32_t offsets[], size_t head, size_t tail)

@@ -20,6 +20,26 @@ enum { LIBRARY_COPY_SIZE = VECTOR_SIZE * VECTOR_SIZE };
 typedef char bytes32 __attribute__((vector_size(32), aligned(1), may_alias));
 typedef char bytes64 __attribute__((vector_size(64), aligned(1), may_alias));
 
+typedef enum { TO_FIRST_LEVEL, TO_SECOND_LEVEL } prefetch_target;
+
+/* Few misses of the first-level cache can be under way at once, so a long run through memory prefetches to the second.
+ */
+SPECIALISED void prefetch_line(const char *line, prefetch_target target)
+{
+    target == TO_FIRST_LEVEL ? __builtin_prefetch(line, 0, 3) : __builtin_prefetch(line, 0, 2);
+}
+
+SPECIALISED void prefetch_packed(const char *packed)
+{
+    prefetch_line(packed + CTI_PREFETCH_BYTES / 2, TO_SECOND_LEVEL);
+}
+
+SPECIALISED void prefetch_tile(const cti_grid *grid)
+{
+    prefetch_line(grid->memory + grid->ahead, TO_SECOND_LEVEL);
+    prefetch_packed(grid->packed);
+}
+
 /* Copies a constant size. With memcpy, compilers would use narrower moves. */
 SPECIALISED void move_exactly(char *to, const char *from, size_t size)
 {
