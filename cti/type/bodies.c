@@ -5,7 +5,7 @@
 
 enum {
     NONTEMPORAL_RUN = 4 * CTI_CACHE_LINE, /* a shorter run has too few whole lines for these stores to pay */
-    DENSE_STEP = CTI_CACHE_LINE / 2,      /* below this, a prefetch for each piece only slows the loop */
+    DENSE_STEP = CTI_CACHE_LINE,          /* up to this, the processor's own prefetcher does better */
     PAGE_STEP = 4096,                     /* from this on, pieces tend to share one set of the cache ... */
     CACHE_WAYS = 8,                       /* ... which holds about this many */
     FARTHEST_STEP = 1 << 30
@@ -26,7 +26,7 @@ static size_t footprint_of(size_t width, ptrdiff_t step)
 static ptrdiff_t bytes_ahead(size_t footprint, ptrdiff_t step)
 {
     const size_t apart = cti_distance(step);
-    if (apart < DENSE_STEP || apart > FARTHEST_STEP) return 0;
+    if (apart <= DENSE_STEP || apart > FARTHEST_STEP) return 0;
     return (ptrdiff_t)(apart < PAGE_STEP ? lead(footprint) : cti_size_min(lead(footprint), CACHE_WAYS)) * step;
 }
 

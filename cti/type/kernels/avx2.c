@@ -65,7 +65,7 @@ SPECIALISED void pack_tiles(cti_grid grid, const cti_tile *tile, size_t lanes)
     size_t left = grid.count * grid.width;
     /* A store may be wider than its tile, as long as the next tiles overwrite the excess. */
     for (; left >= VECTOR_SIZE; left -= grid.width, grid.memory += grid.step, grid.packed += grid.width) {
-        if (grid.uncached) prefetch_tile(&grid);
+        if (grid.ahead) prefetch_tile(&grid);
         _mm256_storeu_si256((__m256i_u *)grid.packed, pack_tile(grid.memory, &shuffles, lanes));
     }
     for (; left > 0; left -= grid.width, grid.memory += grid.step, grid.packed += grid.width) {

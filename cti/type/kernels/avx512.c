@@ -48,7 +48,7 @@ SPECIALISED void move_tiles(cti_grid grid, const cti_tile *tile, bool packing, b
     const __mmask64 in_memory = tile->mask;
     const __mmask64 in_stream = first_bytes(grid.width);
     for (size_t left = grid.count; left > 0; left--, grid.memory += grid.step, grid.packed += grid.packed_step) {
-        if (grid.uncached) prefetch_tile(&grid);
+        if (grid.ahead) prefetch_tile(&grid);
         if (packing) {
             const __m512i bytes = _mm512_maskz_loadu_epi8(in_memory, grid.memory);
             store_packed(grid.packed, in_stream, _mm512_permutexvar_epi8(places, bytes), half);
