@@ -31,6 +31,12 @@ static void check_frame(void *core, int peer, const void *frame, size_t size)
     self->received++;
 }
 
+static void count_frame(void *core, int peer, const void *frame, size_t size)
+{
+    (void)peer, (void)frame, (void)size;
+    ((node *)core)->received++;
+}
+
 static void ignore(const char *format, ...)
 {
     (void)format;
@@ -67,6 +73,24 @@ Test(shm, frames_arrive_whole_and_in_order_through_full_rings)
     for (int i = 0; i < CTI_SHM_CELLS; i++) cti_shm_progress(&self->ports[0]);
     cr_assert_eq(self->received, 5000);
     cr_assert_gt(refusals, 0);
+    close_node(self);
+}
+
+/* An empty ring skips the rest of its lap, which must not cost it any room. */
+Test(shm, a_ring_that_has_restarted_holds_as_much_as_a_new_one)
+{
+    enum { SIZE = 1024 };
+    static const unsigned char frame[SIZE];
+    node *self = open_node(false);
+    self->host.deliver = count_frame;
+    for (int i = 0; i < 4; i++) cr_assert_eq(cti_shm_send(&self->ports[1], 0, frame, SIZE, NULL, 0), CTI_SUCCESS);
+    cti_shm_progress(&self->ports[0]);
+    cr_assert_eq(self->received, 4);
+
+    size_t held = 0;
+    while (cti_shm_send(&self->ports[1], 0, frame, SIZE, NULL, 0) == CTI_SUCCESS) held++;
+    cr_assert_eq(held, CTI_SHM_BYTES / SIZE);
+    cr_assert_eq(self->segment.inboxes[0].cells[4].start, CTI_SHM_BYTES);
     close_node(self);
 }
 
