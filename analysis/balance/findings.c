@@ -179,6 +179,8 @@ static int find_all(Evidence *evidence)
         CTI_TRY(find_late_rank(evidence));
         CTI_TRY(find_long_startup(evidence));
         CTI_TRY(find_imbalance(evidence));
+        find_idle_streams(evidence);
+        find_overhead(evidence);
     }
     for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) {
         if (evidence->balance->kinds[kind].total <= 0) continue;

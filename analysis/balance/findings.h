@@ -27,4 +27,10 @@ int find_imbalance(const Evidence *evidence);
 int find_late_rank(const Evidence *evidence);
 int find_long_startup(const Evidence *evidence);
 
+/* GPU streams that are all idle for long. */
+void find_idle_streams(const Evidence *evidence);
+
+/* Calls so short and frequent that measuring them distorts the run. */
+void find_overhead(const Evidence *evidence);
+
 #endif

@@ -31,6 +31,7 @@ typedef enum {
     AS_CHANGE, /* an amount with its sign */
     AS_BYTES,  /* 1.50 MiB in a table */
     AS_NUMBER, /* 1.25 in a table */
+    AS_RATIO,  /* three digits in a table, however small or large: 0.00312, 1.25 or 2.50 G */
     AS_SHARE,  /* 0.125, and 12.5% in a table */
     AS_GROWTH, /* a share with its sign */
     AS_BAR,    /* from 0 to 1, drawn in a table */

@@ -97,6 +97,14 @@ static Number ladder_text(double value, const Ladder *ladder)
     return fixed_text(value, whole ? 0 : 1 + (fabs(value) < 9.995), ladder->names[rung]);
 }
 
+static Number ratio_text(double value)
+{
+    if (fabs(value) >= 999.5) return ladder_text(value, &count_ladder);
+    Number number;
+    (void)snprintf(number.text, sizeof number.text, fabs(value) >= 99.95 || value == 0 ? "%.0f" : "%#.3g", value);
+    return number;
+}
+
 static Number count_text(Cell cell)
 {
     return cell.kind == CELL_INTEGER ? integer_text(cell.integer, true) : fixed_text(cell.real, 1, "");
@@ -131,6 +139,7 @@ Number number_readable(Cell cell, Meaning meaning, Scale scale)
     case AS_CHANGE: return with_sign(amount_text(cell, scale), cell);
     case AS_BYTES: return ladder_text(value, &byte_ladder);
     case AS_NUMBER: return fixed_text(value, 2, "");
+    case AS_RATIO: return ratio_text(value);
     case AS_SHARE: return fixed_text(100 * value, 1, "%");
     case AS_GROWTH: return with_sign(fixed_text(100 * value, 1, "%"), cell);
     default: return number_exact(cell, meaning, scale);

@@ -1,5 +1,6 @@
 #include "analysis/flat/flat.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,6 +112,14 @@ CTI_Amount flat_combined(const Run *run, const CTI_Distribution *distribution)
     default: return distribution->sum;
     }
 }
+
+double flat_mean_call(const Run *run, const CTI_Region_statistics *region)
+{
+    if (!run->round && run->metric->combination != CTI_COMBINE_SUM) return NAN;
+    return CTI_Amount_to_double(region->inclusive.sum) / CTI_Amount_to_double(region->calls.sum);
+}
+
+const char *const row_sort_names[] = {"exclusive", "inclusive", "calls", "region", NULL};
 
 typedef struct {
     const Run *run;

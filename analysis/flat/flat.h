@@ -33,6 +33,9 @@ CTI_Location_kind flat_kind(const Run *run, const CTI_Region_statistics *region)
 /* Largest first, but for names. Ties go by name, and then by kind. */
 typedef enum { SORT_EXCLUSIVE, SORT_INCLUSIVE, SORT_CALLS, SORT_REGION, SORT_MEAN, SORT_MAX, SORT_IMBALANCE } SortKey;
 
+/* The keys up to SORT_REGION, which need no statistics. Ends with NULL. */
+extern const char *const row_sort_names[];
+
 typedef CTI_ARRAY(const CTI_Region_statistics *) RegionList;
 
 /* Lists each region once for each kind that ran it, shown or not. The caller frees the list's items. */
@@ -40,6 +43,9 @@ int flat_sort(const Run *run, SortKey key, RegionList *list);
 
 /* A measure over all locations: its sum, unless the metric is a minimum or maximum. */
 CTI_Amount flat_combined(const Run *run, const CTI_Distribution *distribution);
+
+/* Inclusive amount over calls. It is not finite with no calls, or if the metric does not add up. */
+double flat_mean_call(const Run *run, const CTI_Region_statistics *region);
 
 /* A value of one location, as the reader gives it. */
 CTI_Amount amount_from_reader(long double value);

@@ -1,9 +1,11 @@
 /* "profile": each region's statistics across the locations of one kind. */
 #include "analysis/balance/balance.h"
 #include "analysis/flat/flat.h"
+#include "analysis/flat/region_extras.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     SortKey key;
@@ -14,6 +16,16 @@ typedef struct {
     double totals[CTI_LOCATION_KIND_COUNT];
 } Profile;
 
+/* Such as "solve.c:120". */
+static Cell cell_source(const Run *run, const char *region)
+{
+    const Cell file = cell_file(run, region);
+    const Cell line = cell_line(run, region);
+    if (file.kind == CELL_NONE) return file;
+    return cell_text(line.kind == CELL_NONE ? basename(file.text)
+                                            : run_format(run, "%s:%u", basename(file.text), (unsigned)line.integer));
+}
+
 static void make_row(CTI_Table table, const void *state, size_t row)
 {
     const Profile *profile = state;
@@ -21,6 +33,10 @@ static void make_row(CTI_Table table, const void *state, size_t row)
     const CTI_Region_statistics *region = profile->regions.items[row];
     const CTI_Distribution *own = &region->exclusive;
     const CTI_Location_kind kind = flat_kind(run, region);
+    RegionExtras extras;
+    region_extras_get(run, region, &extras);
+    const LongestCall *longest = &extras.longest;
+    const Cell none = {0};
     TABLE_ROW(table, cell_text(region->name), cell_integer(region->locations), cell_amount(region->calls.sum),
               cell_amount(flat_combined(run, &region->inclusive)), cell_amount(flat_combined(run, own)),
               cell_amount(own->min), cell_amount(own->mean), cell_amount(own->max), cell_real(own->stddev),
@@ -29,7 +45,12 @@ static void make_row(CTI_Table table, const void *state, size_t row)
               cell_integer(region->all_locations), cell_amount(own->mean_all), cell_real(own->stddev_all),
               cell_real(CTI_Amount_to_double(own->sum) / profile->totals[kind]), cell_label(run, own->min_location),
               cell_label(run, own->max_location), cell_estimate(run, region->name),
-              run->round ? (Cell){0} : cell_bool(balance_of_region(run, region).excess > 0));
+              run->round ? none : cell_bool(balance_of_region(run, region).excess > 0),
+              cell_real(flat_mean_call(run, region)), longest->is_known ? cell_value(longest->value) : none,
+              longest->is_known ? cell_location(run, longest->location) : none,
+              longest->is_known ? cell_label(run, longest->location) : none, cell_file(run, region->name),
+              cell_line(run, region->name), cell_source(run, region->name));
+    measures_fill(run, table, extras.metrics);
 }
 
 static void publish_totals(Profile *profile, const Balance *balance)
@@ -102,8 +123,11 @@ static int publish(Run *run, void *state)
                   AMOUNT("exclusive"), AMOUNT("min"), AMOUNT("mean"), AMOUNT("max"), AMOUNT("stddev"),
                   LOCATION("min_location"), LOCATION("max_location"), NUMBER("imbalance"), TEXT("kind"), CLASS("class"),
                   COUNT("all_locations"), AMOUNT("mean_all"), AMOUNT("stddev_all"), SHARE("share"),
-                  TEXT("min_location_label"), TEXT("max_location_label"), TEXT("estimate"), FLAG("uneven"));
+                  TEXT("min_location_label"), TEXT("max_location_label"), TEXT("estimate"), FLAG("uneven"),
+                  AMOUNT("mean_call"), AMOUNT("longest_call"), LOCATION("longest_location"),
+                  TEXT("longest_location_label"), TEXT("file"), INDEX("line"), DISPLAY("source", CTI_COLUMN_TEXT));
     if (!table) return CTI_OUT_OF_MEMORY();
+    measures_add_columns(run, table);
     publish_totals(profile, balance);
     size_t shown = 0;
     for (size_t i = 0; i < profile->regions.count; i++)
@@ -128,4 +152,5 @@ static const Setting settings[] = {{"sort", SETTING_CHOICE, offsetof(Profile, ke
                                    {0}};
 
 MODULE(profile_module, "profile", .state_size = sizeof(Profile), .settings = settings,
-       .needs = {&flat_module, &balance_module}, .takes_any_metric = true, .publish = publish, .free = free_profile);
+       .needs = {&flat_module, &balance_module, &region_extras_module}, .takes_any_metric = true,
+       .takes_measures = true, .publish = publish, .free = free_profile);

@@ -31,6 +31,7 @@ struct Module {
     const Module *needs[6]; /* run_state gives their states. They begin after this module, and do all else before it */
     unsigned reads;         /* CTI_READ_ bits. begin may add more to run->reads. With none at all, there is no pass */
     bool takes_any_metric;  /* also one that is a minimum or maximum, and so does not add up */
+    bool takes_measures;    /* shows all of several metrics and ratios. Beside it, other modules see the first metric */
 
     int (*begin)(Run *run, void *state);
     /* Collective, and may read the input. It may fail on one rank alone after its last collective call. */
@@ -57,6 +58,9 @@ struct Module {
 #define MODULE_LIST(X) \
     X(profile)         \
     X(per_location)    \
+    X(per_rank)        \
+    X(per_node)        \
+    X(streams)         \
     X(user_events)     \
     X(tree)            \
     X(comm)            \

@@ -29,8 +29,18 @@ static int describe(Run *run, CTI_Group group)
     return CTI_SUCCESS;
 }
 
+static int check_measures(const Run *run)
+{
+    if (!run_has_measures(run)) return CTI_SUCCESS;
+    for (size_t i = 0; i < run->tasks.count; i++)
+        if (run->tasks.items[i].named && run->tasks.items[i].module->takes_measures) return CTI_SUCCESS;
+    return CTI_FAIL(CTI_ERR_UNSUPPORTED, "only a profile shows several metrics or a ratio; select one, such as %s",
+                    run->metric->name);
+}
+
 static int begin_tasks(Run *run)
 {
+    CTI_TRY(check_measures(run));
     bool reads_by_itself = false;
     for (size_t i = run->tasks.count; i-- > 0;) {
         const Task *task = &run->tasks.items[i];

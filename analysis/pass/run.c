@@ -88,7 +88,8 @@ int run_reduce(const Run *run, cti_writer own, CTI_Merge *merge, void **whole, s
 {
     int result = CTI_Agree(run->group, own.status);
     if (result == CTI_SUCCESS)
-        result = CTI_Reduce_blobs(run->group, own.bytes.items, own.bytes.count, merge, NULL, 0, whole, size);
+        result = CTI_Reduce_blobs(run->group, own.bytes.items, own.bytes.count, merge, &run->analysis->runs[run->index],
+                                  0, whole, size);
     free(own.bytes.items);
     return result;
 }

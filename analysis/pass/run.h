@@ -81,6 +81,12 @@ int run_learn_regions(Run *run);
 
 const CTI_Location *run_location(const Run *run, size_t location);
 
+/* Whether several metrics or a ratio are selected. The run's own metric is then the first that was named. */
+static inline bool run_has_measures(const Run *run)
+{
+    return !run->round && (run->input->measure_count > 1 || run->input->measures->divisor != SIZE_MAX);
+}
+
 static inline bool is_main_thread(const CTI_Location *location)
 {
     return location->kind == CTI_LOCATION_CPU && location->number_in_process == 0;
@@ -110,7 +116,8 @@ long double run_outside(const Run *run, const CTI_Location_summary *summary, lon
 /* Whether "include" and "exclude" let rows with this name show. */
 bool run_shows(const Run *run, const char *name);
 
-/* Collective. Merges the ranks' blobs up a tree, and frees `own`. *whole is for rank 0 to free, and NULL elsewhere. */
+/* Collective. Merges the ranks' blobs up a tree, and frees `own`. *whole is for rank 0 to free, and NULL elsewhere.
+ * The argument of `merge` is the run. */
 int run_reduce(const Run *run, cti_writer own, CTI_Merge *merge, void **whole, size_t *size);
 
 uint64_t run_repair_count(const Run *run);

@@ -8,12 +8,27 @@
 void table_add_row(CTI_Table table, const Cell cells[], size_t count)
 {
     if (!table || table->status != CTI_SUCCESS) return;
-    assert(count == table->columns.count);
+    const size_t width = table->columns.count;
+    assert(count + table->extra_column_count == width);
     const size_t row = table->make_row ? 0 : table->row_count;
-    table->status = CTI_ARRAY_RESERVE(&table->cells, (row + 1) * count);
+    table->status = CTI_ARRAY_RESERVE(&table->cells, (row + 1) * width);
     if (table->status != CTI_SUCCESS) return;
-    memcpy(&table->cells.items[row * count], cells, count * sizeof *cells);
+    memcpy(&table->cells.items[row * width], cells, count * sizeof *cells);
     table->row_count += !table->make_row;
+}
+
+void table_add_extra_column(CTI_Table table, CTI_Column column)
+{
+    if (!table || table->status != CTI_SUCCESS) return;
+    table->status = CTI_ARRAY_PUSH(&table->columns, column);
+    table->extra_column_count++;
+}
+
+Cell *table_extra_cells(CTI_Table table)
+{
+    if (!table || table->status != CTI_SUCCESS) return NULL;
+    const size_t rows = table->make_row ? 1 : table->row_count;
+    return &table->cells.items[rows * table->columns.count - table->extra_column_count];
 }
 
 void table_compute(CTI_Table table, size_t row_count, RowMaker *make_row, const void *state)

@@ -29,6 +29,7 @@ typedef void RowMaker(CTI_Table table, const void *state, size_t row);
 struct CTI_Table_s {
     const char *name;
     CTI_ARRAY(CTI_Column) columns;
+    size_t extra_column_count; /* the last ones */
     size_t row_count, omitted_count;
     CTI_ARRAY(Cell) cells; /* of all rows, or of the one that was computed last */
     RowMaker *make_row;
@@ -40,6 +41,12 @@ struct CTI_Table_s {
 /* Adds a row, with one cell for each column. A null table ignores it. */
 #define TABLE_ROW(table, ...) table_add_row(table, (Cell[]){__VA_ARGS__}, CTI_LENGTH(((Cell[]){__VA_ARGS__})))
 void table_add_row(CTI_Table table, const Cell cells[], size_t count);
+
+/* Appends to an empty table a column that TABLE_ROW gives no cell for. A null table ignores it. */
+void table_add_extra_column(CTI_Table table, CTI_Column column);
+
+/* The cells of those columns in the latest row, to be filled. NULL if the row could not be added. */
+Cell *table_extra_cells(CTI_Table table);
 
 /* Makes an empty table a computed one. A null table ignores it. */
 void table_compute(CTI_Table table, size_t row_count, RowMaker *make_row, const void *state);

@@ -48,6 +48,15 @@ typedef struct {
     CTI_Combination combination;
 } CTI_Metric;
 
+/* A selected metric, or the ratio of two. Both are positions in CTI_Input.selected_metrics. */
+typedef struct {
+    const char *name; /* such as "PAPI_TOT_INS/PAPI_TOT_CYC" */
+    size_t metric;
+    size_t divisor; /* SIZE_MAX if it is no ratio */
+} CTI_Measure;
+
+enum { CTI_MAX_MEASURES = 16, CTI_MAX_SELECTED_METRICS = 2 * CTI_MAX_MEASURES };
+
 typedef struct {
     const char *format;   /* "otf2", "tau-trace", "tau-profile" or "cube" */
     const char *path;     /* the anchor, file or folder that is read */
@@ -61,12 +70,18 @@ typedef struct {
 
     size_t location_count;
     size_t metric_count; /* at least 1. Metric 0 is the default, and is time where the input has it */
-    size_t metric;       /* the selected one */
+    size_t metric;       /* the selected one, or the first of several */
     const CTI_Attribute *metadata;
     size_t metadata_count;
 
     size_t communicator_count;
     uint64_t from, to; /* the selected window */
+
+    /* What CTI_Reader_select_metric listed, and the indices of the metrics that this needs. Each has at least one. */
+    const CTI_Measure *measures;
+    size_t measure_count;
+    const size_t *selected_metrics;
+    size_t selected_metric_count;
 } CTI_Input;
 
 typedef enum { CTI_LOCATION_CPU, CTI_LOCATION_GPU, CTI_LOCATION_METRIC, CTI_LOCATION_OTHER } CTI_Location_kind;
@@ -81,7 +96,7 @@ typedef struct {
     CTI_Location_kind kind;
     bool selected;
     uint32_t number_in_process; /* its thread or GPU number. Each kind counts from 0, which is the main thread */
-    const char *node;           /* the name of its host, or "" if the input does not say */
+    const char *node;           /* the name of its host, or "". TAU's is known once it has been read */
 } CTI_Location;
 
 /* An older form of CTI_Class, from which it is derived. */
@@ -174,7 +189,8 @@ CTI_API int CTI_Reader_select_offsets(CTI_Reader reader, const uint64_t offsets[
  * if it has none. Finding the last takes a pass over the trace, which a NULL `last` saves. */
 CTI_API int CTI_Reader_span(CTI_Reader reader, uint64_t *first, uint64_t *last);
 
-/* Chooses what inclusive and exclusive values measure. Case is ignored if no name matches exactly. */
+/* Chooses what inclusive and exclusive values measure. Case is ignored if no name matches exactly.
+ * A list of metrics and ratios, such as "time,A,A/B", selects the first, and gives profiles the `values` of all. */
 CTI_API int CTI_Reader_select_metric(CTI_Reader reader, const char *name);
 
 /* Collective. Shares the selected locations out by file size, and gives this rank's indices, which may be none.
@@ -205,6 +221,8 @@ enum {
     /* Leaves a trace's damage and repairs out of CTI_Reader_faults, for a read that is wider than the one whose result
      * is shown. Damage still ends the records, and is "" in the summary. */
     CTI_READ_NO_FAULTS = 1 << 13,
+
+    CTI_READ_LONGEST = 1 << 15, /* the summary's `longest` from a Cube profile too, which stores it apart */
 };
 
 /* Gets a batch of one location's records, which lasts until it returns. A failure ends the read, and is its result. */
@@ -217,6 +235,10 @@ typedef struct {
     double calls, child_calls;
     long double inclusive, exclusive;
 } CTI_Profile_row;
+
+typedef struct {
+    long double inclusive, exclusive;
+} CTI_Values;
 
 /* A profile's call path: its regions, caller first, and the values of the last. It need not start at a root. */
 typedef struct {
@@ -279,6 +301,10 @@ typedef struct {
 
     /* Beside the rows: the largest inclusive value of one call, as clipped. NULL if the input cannot tell. */
     const long double *longest;
+
+    /* If several metrics are selected, each row has one for each of them, row after row. Otherwise NULL.
+     * A minimum or maximum of no values is NaN. */
+    const CTI_Values *values;
 } CTI_Location_summary;
 
 /* Reads any one location in one pass: its records go to callback, and the rest to *summary, which lasts until the next

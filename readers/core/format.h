@@ -4,6 +4,7 @@
 
 #include "readers/core/calls/sink.h"
 #include "readers/core/catalog.h"
+#include "readers/core/joined_rows.h"
 
 /* What a read asks of a format. */
 typedef struct {
@@ -11,6 +12,12 @@ typedef struct {
     size_t metric;
     unsigned what;  /* CTI_READ_*. A format may deliver more */
     bool many_open; /* many locations are open at once: pass this to cti_file_open */
+
+    /* The selected metrics after the first, if they are to be read too. A trace passes their values to
+     * cti_sink_set_counter. A profile fills a zeroed list of rows for each, from memory that it keeps. */
+    const size_t *other_metrics;
+    size_t other_count;
+    cti_row_list *other_rows;
 } cti_request;
 
 /* From read_profile, open_events and advance, CTI_ERR_FORMAT and CTI_ERR_SYSTEM mean damage: what was delivered is

@@ -37,7 +37,9 @@ int cti_location_reader_open(cti_location_reader *self, CTI_Reader reader, size_
     CTI_TRY(cti_sink_init(&self->sink, reader, location, what, window));
     if (!has_window) return CTI_SUCCESS;
 
-    const cti_request request = {location, ahead ? 0 : reader->catalog.input.metric, what, many_open};
+    const CTI_Input *input = &reader->catalog.input;
+    const cti_request request = {location,  ahead ? 0 : input->metric,   what,
+                                 many_open, input->selected_metrics + 1, .other_count = self->sink.others.count};
     void *events = NULL;
     const int status = reader->format->open_events(reader->state, &request, &events);
     if (status == CTI_SUCCESS) self->events = events;

@@ -1,7 +1,25 @@
 /* Reading one location. */
 #include "readers/core/location_reader.h"
 
+#include <stdlib.h>
+
 enum { BYTES_BETWEEN_PROGRESS = 1 << 20 };
+
+static int join_other_metrics(CTI_Reader reader, const cti_other_metrics *others)
+{
+    cti_profile_rows rows[CTI_MAX_SELECTED_METRICS] = {0};
+    cti_row_list lists[CTI_MAX_SELECTED_METRICS];
+    cti_longest_calls unused = {0};
+    int status = CTI_SUCCESS;
+    for (size_t i = 0; i < others->count && status == CTI_SUCCESS; i++) {
+        status = cti_stack_profile(&others->items[i].stack, &rows[i], &unused);
+        lists[i] = (cti_row_list){rows[i].items, rows[i].count};
+    }
+    if (status == CTI_SUCCESS) status = cti_join_rows(&reader->joined, &reader->catalog, lists, &reader->summary);
+    for (size_t i = 0; i < others->count; i++) free(rows[i].items);
+    free(unused.items);
+    return status;
+}
 
 static int summarise(CTI_Reader reader, const cti_location_reader *source)
 {
@@ -21,7 +39,7 @@ static int summarise(CTI_Reader reader, const cti_location_reader *source)
         .last_time = cti_location_reader_span(source).last,
         .longest = reader->longest.items,
     };
-    return CTI_SUCCESS;
+    return sink->others.count ? join_other_metrics(reader, &sink->others) : CTI_SUCCESS;
 }
 
 static int read_batches(cti_location_reader *source, CTI_Record_callback *callback, void *arg)
@@ -52,11 +70,19 @@ static int read_trace(CTI_Reader reader, size_t location, unsigned what, CTI_Rec
 
 static int read_profile(CTI_Reader reader, size_t location, unsigned what)
 {
-    const cti_request request = {.location = location, .metric = reader->catalog.input.metric, .what = what};
+    const CTI_Input *input = &reader->catalog.input;
+    cti_row_list other_rows[CTI_MAX_SELECTED_METRICS] = {0};
+    const cti_request request = {location,
+                                 input->metric,
+                                 what,
+                                 .other_metrics = input->selected_metrics + 1,
+                                 .other_count = what & CTI_READ_PROFILE ? input->selected_metric_count - 1 : 0,
+                                 .other_rows = other_rows};
     CTI_Location_summary *summary = &reader->summary;
     *summary = (CTI_Location_summary){0};
     const int status = reader->format->read_profile(reader->state, &request, summary);
     CTI_TRY(cti_reader_note_damage(reader, location, status, &summary->damage));
+    if (request.other_count) CTI_TRY(cti_join_rows(&reader->joined, &reader->catalog, other_rows, summary));
     summary->unreadable =
         summary->damage && !summary->row_count && !summary->path_count && !summary->peer_count && !summary->tree_count;
     reader->read_something |= !summary->unreadable;

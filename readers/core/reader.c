@@ -34,6 +34,7 @@ static int complete_catalog(CTI_Reader reader)
     if (catalog->locations.count == 0) return CTI_FAIL(CTI_ERR_FORMAT, "%s: it defines no locations", input->path);
     for (size_t i = 0; i < catalog->locations.count; i++)
         if (!catalog->locations.items[i].node) catalog->locations.items[i].node = "";
+    cti_reader_select_default_metric(reader);
     input->format = reader->format->name;
     input->has_records = reader->format->advance != NULL;
     input->location_count = catalog->locations.count;
@@ -149,6 +150,7 @@ int CTI_Reader_close(CTI_Reader *reader)
     free(ending->rows.items);
     free(ending->longest.items);
     free(ending->counts.items);
+    cti_joined_rows_free(&ending->joined);
     free(ending->exclusions);
     free(ending->offsets);
     cti_lookahead_free(&ending->lookahead);

@@ -12,6 +12,13 @@ typedef struct {
     uint64_t done, total; /* weights of the share. total is 0 until it is needed */
 } cti_progress;
 
+/* What the input's lists of metrics and measures point to. */
+typedef struct {
+    size_t metrics[CTI_MAX_SELECTED_METRICS];
+    CTI_Measure measures[CTI_MAX_MEASURES];
+    size_t metric_count, measure_count;
+} cti_metric_choice;
+
 struct CTI_Reader_s {
     CTI_Group group;
     const cti_format *format;
@@ -23,6 +30,7 @@ struct CTI_Reader_s {
     uint64_t declared_end; /* input.end without them */
     bool knows_first_time;
     uint64_t first_time; /* as CTI_Reader_span gives it */
+    cti_metric_choice metric_choice;
     cti_lookahead lookahead;
     CTI_ARRAY(size_t) share;
     cti_progress progress;
@@ -32,6 +40,7 @@ struct CTI_Reader_s {
     cti_profile_rows rows;
     cti_longest_calls longest;
     CTI_ARRAY(CTI_Count_row) counts;
+    cti_joined_rows joined;
 
     bool read_something; /* some location was not unreadable */
     cti_faults faults;
@@ -48,8 +57,7 @@ int cti_reader_check_index(const char *call, const char *noun, size_t index, siz
 /* Fails for a profile. `subject` is such as "a time window needs". */
 int cti_reader_require_trace(const struct CTI_Reader_s *reader, const char *subject);
 
-/* Fails, listing the nearest, if the input lacks it. */
-int cti_reader_find_metric(const struct CTI_Reader_s *reader, const char *name, size_t *index);
+void cti_reader_select_default_metric(CTI_Reader reader);
 
 /* What it costs to read a location, in bytes. */
 uint64_t cti_reader_weight(const struct CTI_Reader_s *reader, size_t location);

@@ -16,6 +16,7 @@ typedef enum {
     METRIC,
     REGION,
     CALL,
+    HARDWARE,
     GROUP,
     LOCATION,
     /* Each of the rest holds one field of the element around it. */
@@ -26,6 +27,7 @@ typedef enum {
     ROLE,
     RANK,
     TYPE,
+    CLASS,
 } element_kind;
 
 typedef struct {
@@ -52,7 +54,8 @@ static element_kind kind_of(const char *name)
         {"locationgroup", GROUP}, {"process", GROUP},     {"region", REGION},
         {"role", ROLE},           {"paradigm", PARADIGM}, {"metric", METRIC},
         {"uniq_name", NAME},      {"dtype", DATA_TYPE},   {"uom", UNIT},
-        {"attr", ATTRIBUTE},      {"cube", CUBE},
+        {"attr", ATTRIBUTE},      {"cube", CUBE},         {"systemtreenode", HARDWARE},
+        {"node", HARDWARE},       {"class", CLASS},
     };
     for (size_t i = 0; i < CTI_LENGTH(kinds); i++)
         if (*name == *kinds[i].name && strcmp(name, kinds[i].name) == 0) return kinds[i].kind;
@@ -111,10 +114,22 @@ static int add_call(cti_cube_anchor *anchor, element parent, const char **attrib
     return CTI_ARRAY_PUSH(&anchor->calls, call);
 }
 
-static int add_group(cti_cube_anchor *anchor, size_t *index)
+static size_t hardware_of(element parent)
 {
+    return parent.kind == HARDWARE ? parent.index : CTI_ABSENT;
+}
+
+static int add_hardware(cti_cube_anchor *anchor, element parent, size_t *index)
+{
+    *index = anchor->hardware.count;
+    return CTI_ARRAY_PUSH(&anchor->hardware, (cti_cube_hardware_definition){hardware_of(parent), "", ""});
+}
+
+static int add_group(cti_cube_anchor *anchor, element parent, size_t *index)
+{
+    const cti_cube_system_definition group = {.hardware = hardware_of(parent), .name = "", .type = "", .creator = ""};
     *index = anchor->groups.count;
-    return CTI_ARRAY_PUSH(&anchor->groups, (cti_cube_system_definition){.name = "", .type = "", .creator = ""});
+    return CTI_ARRAY_PUSH(&anchor->groups, group);
 }
 
 static int add_location(cti_cube_anchor *anchor, element parent, const char **attributes, size_t *index)
@@ -151,7 +166,8 @@ static int start_element(void *arg, const char *name, const char **attributes)
     case METRIC: CTI_TRY(add_metric(reader, attributes, &started.index)); break;
     case REGION: CTI_TRY(add_region(reader, attributes, &started.index)); break;
     case CALL: CTI_TRY(add_call(reader->anchor, parent, attributes, &started.index)); break;
-    case GROUP: CTI_TRY(add_group(reader->anchor, &started.index)); break;
+    case HARDWARE: CTI_TRY(add_hardware(reader->anchor, parent, &started.index)); break;
+    case GROUP: CTI_TRY(add_group(reader->anchor, parent, &started.index)); break;
     case LOCATION: CTI_TRY(add_location(reader->anchor, parent, attributes, &started.index)); break;
     default: break;
     }
@@ -180,6 +196,16 @@ static int set_region_field(cti_catalog *catalog, cti_cube_region_definition *re
     }
 }
 
+static int set_hardware_field(cti_catalog *catalog, cti_cube_hardware_definition *part, element_kind field,
+                              const char *text)
+{
+    switch (field) {
+    case NAME: return cti_catalog_keep_text(catalog, &part->name, text);
+    case CLASS: return cti_catalog_keep_text(catalog, &part->class, text);
+    default: return CTI_SUCCESS;
+    }
+}
+
 static int set_system_field(cti_catalog *catalog, cti_cube_system_definition *defined, element_kind field,
                             const char *text)
 {
@@ -201,6 +227,7 @@ static int end_element(void *arg, const char *text)
     switch (owner.kind) {
     case METRIC: return set_metric_field(reader->catalog, &anchor->metrics.items[owner.index], field, text);
     case REGION: return set_region_field(reader->catalog, &anchor->regions.items[owner.index], field, text);
+    case HARDWARE: return set_hardware_field(reader->catalog, &anchor->hardware.items[owner.index], field, text);
     case GROUP: return set_system_field(reader->catalog, &anchor->groups.items[owner.index], field, text);
     case LOCATION: return set_system_field(reader->catalog, &anchor->locations.items[owner.index], field, text);
     default: return CTI_SUCCESS;
@@ -227,6 +254,7 @@ void cti_cube_anchor_free(cti_cube_anchor *anchor)
     free(anchor->metrics.items);
     free(anchor->regions.items);
     free(anchor->calls.items);
+    free(anchor->hardware.items);
     free(anchor->groups.items);
     free(anchor->locations.items);
 }

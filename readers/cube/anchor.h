@@ -25,11 +25,18 @@ typedef struct {
     uint32_t region_id;
 } cti_cube_call_definition;
 
+/* A part of the machine, such as a rack or a node. */
+typedef struct {
+    size_t parent; /* its index, or CTI_ABSENT */
+    const char *name, *class;
+} cti_cube_hardware_definition;
+
 /* A location, or a group of them such as a process. */
 typedef struct {
     uint32_t id;
-    uint32_t rank; /* a group's world rank, or a location's thread number */
-    size_t group;  /* of a location: the index of its group */
+    uint32_t rank;   /* a group's world rank, or a location's thread number */
+    size_t group;    /* of a location: the index of its group */
+    size_t hardware; /* of a group: the index of the part that holds it, or CTI_ABSENT */
     const char *name, *type;
     const char *creator; /* of an accelerator's group: the name of the process that uses it */
 } cti_cube_system_definition;
@@ -40,6 +47,7 @@ typedef struct {
     CTI_ARRAY(cti_cube_metric_definition) metrics;
     CTI_ARRAY(cti_cube_region_definition) regions;
     CTI_ARRAY(cti_cube_call_definition) calls;
+    CTI_ARRAY(cti_cube_hardware_definition) hardware;
     CTI_ARRAY(cti_cube_system_definition) groups;
     CTI_ARRAY(cti_cube_system_definition) locations;
 } cti_cube_anchor;

@@ -8,6 +8,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* A selected metric after the first. */
+typedef struct {
+    cti_cube_columns values;
+    cti_cube_profile profile;
+} other_metric;
+
 typedef struct {
     cti_catalog *catalog;
     cti_cube_archive archive;
@@ -15,8 +21,9 @@ typedef struct {
     cti_cube_metrics metrics;
     cti_cube_profile profile;
 
-    cti_cube_columns values, visits; /* of the latest read */
-    const char *damage;              /* all that is known to go with them, or NULL */
+    cti_cube_columns values, visits, longest; /* of the latest read */
+    other_metric others[CTI_MAX_SELECTED_METRICS];
+    const char *damage; /* all that is known to go with them, or NULL */
 } cube_input;
 
 static const char *find_attribute(const cti_catalog *catalog, const char *key)
@@ -71,11 +78,19 @@ static int load(cube_input *input)
     return cti_cube_profile_init(&input->profile, &input->tree, input->catalog->regions.count);
 }
 
+static void close_columns(cube_input *input)
+{
+    cti_cube_columns_free(&input->values);
+    cti_cube_columns_free(&input->visits);
+    cti_cube_columns_free(&input->longest);
+    for (size_t i = 0; i < CTI_MAX_SELECTED_METRICS; i++) cti_cube_columns_free(&input->others[i].values);
+}
+
 static void close_input(void *state)
 {
     cube_input *input = state;
-    cti_cube_columns_free(&input->values);
-    cti_cube_columns_free(&input->visits);
+    close_columns(input);
+    for (size_t i = 0; i < CTI_MAX_SELECTED_METRICS; i++) cti_cube_profile_free(&input->others[i].profile);
     cti_cube_profile_free(&input->profile);
     free(input->metrics.all.items);
     cti_cube_tree_free(&input->tree);
@@ -146,12 +161,36 @@ static int check_all_metrics(cube_input *input)
 
 static int select_metric(cube_input *input, size_t metric)
 {
-    cti_cube_columns_free(&input->values);
-    cti_cube_columns_free(&input->visits);
+    close_columns(input);
     input->damage = input->archive.damage;
     if (input->metrics.visits != CTI_ABSENT) CTI_TRY(open_columns(input, input->metrics.visits, &input->visits));
     CTI_TRY(open_columns(input, metric, &input->values));
     return check_all_metrics(input);
+}
+
+/* Score-P stores the longest visit of each call path as a metric of its own. */
+static int read_longest(cube_input *input, const cti_request *request, CTI_Location_summary *summary)
+{
+    const CTI_Metric *metrics = input->catalog->metrics.items;
+    if (!(request->what & CTI_READ_LONGEST) || strcmp(metrics[request->metric].name, "time") != 0) return CTI_SUCCESS;
+    for (size_t i = 0; i < input->metrics.all.count && !input->longest.metric; i++)
+        if (metrics[i].combination == CTI_COMBINE_MAX && strcmp(metrics[i].name, "max_time") == 0)
+            CTI_TRY(open_columns(input, i, &input->longest));
+    if (input->longest.rows.list.count == 0) return CTI_SUCCESS;
+    return cti_cube_profile_read_longest(&input->profile, &input->archive, &input->longest, request->location, summary);
+}
+
+static int read_other_metric(cube_input *input, size_t metric, other_metric *other, cti_cube_profile_request wanted,
+                             CTI_Location_summary *summary)
+{
+    if (other->values.metric != &input->metrics.all.items[metric]) {
+        cti_cube_columns_free(&other->values);
+        cti_cube_profile_free(&other->profile);
+        CTI_TRY(cti_cube_profile_init(&other->profile, &input->tree, input->catalog->regions.count));
+        CTI_TRY(open_columns(input, metric, &other->values));
+    }
+    wanted.values = &other->values;
+    return cti_cube_profile_read(&other->profile, &wanted, summary);
 }
 
 static int read_profile(void *state, const cti_request *request, CTI_Location_summary *summary)
@@ -162,6 +201,13 @@ static int read_profile(void *state, const cti_request *request, CTI_Location_su
     const cti_cube_profile_request wanted = {&input->archive, &input->values, &input->visits, request->location,
                                              .keep_negative = request->what & CTI_READ_NEGATIVE};
     CTI_TRY(cti_cube_profile_read(&input->profile, &wanted, summary));
+    CTI_TRY(read_longest(input, request, summary));
+    for (size_t i = 0; i < request->other_count; i++) {
+        CTI_Location_summary other = {0};
+        CTI_TRY(read_other_metric(input, request->other_metrics[i], &input->others[i], wanted, &other));
+        request->other_rows[i] = (cti_row_list){other.rows, other.row_count};
+        summary->invalid_values += other.invalid_values;
+    }
     return input->damage ? CTI_FAIL(CTI_ERR_FORMAT, "%s", input->damage) : CTI_SUCCESS;
 }
 

@@ -26,6 +26,22 @@ static int rank_of(const cti_cube_anchor *anchor, const cti_cube_system_definiti
     return (int)(creator == CTI_ABSENT ? group->rank : anchor->groups.items[creator].rank);
 }
 
+/* The part of class "node" around a group. Where there is none, as on Blue Gene, names are unique only within their
+ * parent, so the nearest few are joined. */
+static int name_node(const cti_cube_anchor *anchor, size_t nearest, cti_catalog *catalog, const char **node)
+{
+    enum { MOST_LEVELS = 8 };
+    const cti_cube_hardware_definition *parts = anchor->hardware.items;
+    const char *levels[MOST_LEVELS];
+    size_t count = 0;
+    for (size_t at = nearest; at != CTI_ABSENT && count < MOST_LEVELS; at = parts[at].parent) {
+        *node = levels[count++] = parts[at].name;
+        if (strcmp(parts[at].class, "node") == 0) return CTI_SUCCESS;
+    }
+    for (; count > 1; count--) CTI_TRY(cti_catalog_keep(catalog, node, "%.200s/%.200s", *node, levels[count - 2]));
+    return CTI_SUCCESS;
+}
+
 static int add_locations(const cti_cube_anchor *anchor, const cti_map *group_of_name, cti_catalog *catalog)
 {
     const size_t count = anchor->locations.count;
@@ -43,6 +59,7 @@ static int add_locations(const cti_cube_anchor *anchor, const cti_map *group_of_
                                    .number = defined->id,
                                    .rank = rank_of(anchor, group, group_of_name),
                                    .kind = kind_of(defined->type)};
+        CTI_TRY(name_node(anchor, group->hardware, catalog, &location->node));
         CTI_TRY(cti_catalog_keep(catalog, &location->name, "%" PRIu32, defined->id));
     }
     catalog->locations.count = count;

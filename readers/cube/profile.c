@@ -21,10 +21,11 @@ int cti_cube_profile_init(cti_cube_profile *profile, const cti_cube_tree *tree, 
         .row_of_region = calloc(region_count, sizeof(size_t)),
         .tree_rows = calloc(count, sizeof(CTI_Tree_row)),
         .flat_rows = calloc(region_count, sizeof(CTI_Profile_row)),
+        .longest = calloc(region_count, sizeof(long double)),
     };
     if (!profile->values.inclusive || !profile->values.exclusive || !profile->visits.inclusive ||
         !profile->visits.exclusive || !profile->row_of_node || !profile->row_of_region || !profile->tree_rows ||
-        !profile->flat_rows)
+        !profile->flat_rows || !profile->longest)
         return CTI_OUT_OF_MEMORY();
     for (size_t i = 0; i < region_count; i++) profile->row_of_region[i] = CTI_ABSENT;
     return CTI_SUCCESS;
@@ -40,6 +41,7 @@ void cti_cube_profile_free(cti_cube_profile *profile)
     free(profile->row_of_region);
     free(profile->tree_rows);
     free(profile->flat_rows);
+    free(profile->longest);
 }
 
 /* Gives the value, or 0 in place of one that is out of range. A negative one within `rounding` is no fault. */
@@ -190,5 +192,27 @@ int cti_cube_profile_read(cti_cube_profile *profile, const cti_cube_profile_requ
     summary->tree = profile->tree_rows;
     summary->tree_count = profile->tree_row_count;
     summary->invalid_values = profile->invalid_values;
+    return CTI_SUCCESS;
+}
+
+int cti_cube_profile_read_longest(cti_cube_profile *profile, cti_cube_archive *archive, cti_cube_columns *columns,
+                                  size_t location, CTI_Location_summary *summary)
+{
+    const cti_cube_tree *tree = profile->tree;
+    long double *of_node = profile->values.exclusive; /* the rows have been made from it */
+    memset(of_node, 0, tree->count * sizeof *of_node);
+    CTI_TRY(cti_cube_columns_read(archive, columns, location, of_node));
+    for (size_t row = 0; row < profile->flat_row_count; row++) {
+        profile->row_of_region[profile->flat_rows[row].region] = row;
+        profile->longest[row] = 0;
+    }
+    for (size_t i = 0; i < tree->count; i++) {
+        const size_t row = profile->row_of_region[tree->nodes[i].region];
+        if (row != CTI_ABSENT && of_node[i] > profile->longest[row] && of_node[i] < VALUE_LIMIT)
+            profile->longest[row] = of_node[i];
+    }
+    for (size_t row = 0; row < profile->flat_row_count; row++)
+        profile->row_of_region[profile->flat_rows[row].region] = CTI_ABSENT;
+    summary->longest = profile->longest;
     return CTI_SUCCESS;
 }

@@ -17,6 +17,7 @@ typedef struct {
     size_t *row_of_region; /* in flat_rows, or CTI_ABSENT */
     CTI_Tree_row *tree_rows;
     CTI_Profile_row *flat_rows;
+    long double *longest; /* beside flat_rows */
     size_t tree_row_count, flat_row_count;
     uint64_t invalid_values;
 } cti_cube_profile;
@@ -35,5 +36,9 @@ typedef struct {
 /* The summary points into the profile. A metric of minima or maxima gives no call tree. */
 int cti_cube_profile_read(cti_cube_profile *profile, const cti_cube_profile_request *request,
                           CTI_Location_summary *summary);
+
+/* Gives the summary of the latest read its `longest`, from a metric of the longest visit of each call path. */
+int cti_cube_profile_read_longest(cti_cube_profile *profile, cti_cube_archive *archive, cti_cube_columns *columns,
+                                  size_t location, CTI_Location_summary *summary);
 
 #endif

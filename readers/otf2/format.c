@@ -72,7 +72,7 @@ static int open_events(void *state, const cti_request *request, void **events)
     cti_otf2_events *self = calloc(1, archive->decoder->state_size);
     if (!self) return CTI_OUT_OF_MEMORY();
     const int rank = archive->catalog->locations.items[request->location].rank;
-    *self = (cti_otf2_events){.archive = archive, .metric = request->metric, .rank = (uint32_t)rank};
+    *self = (cti_otf2_events){.archive = archive, .metric_count = 1 + request->other_count, .rank = (uint32_t)rank};
     cti_otf2_library_begin_capture();
     const int status = cti_otf2_library_end_capture(archive->decoder->open(self, archive, request));
     if (status == CTI_SUCCESS)

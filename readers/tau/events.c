@@ -16,7 +16,7 @@ static void deliver_pending_call(cti_tau_events *events, cti_sink *sink)
 
 static void handle_call(cti_tau_events *events, cti_sink *sink, const cti_tau_record *call, uint32_t region)
 {
-    if (CTI_LIKELY(events->counter == CTI_ABSENT)) {
+    if (CTI_LIKELY(!events->counted)) {
         deliver_call(sink, call, region);
         return;
     }
@@ -24,13 +24,18 @@ static void handle_call(cti_tau_events *events, cti_sink *sink, const cti_tau_re
     events->has_pending_call = true;
     events->pending_call = *call;
     events->pending_region = region;
+    events->awaited = events->counted;
 }
 
 static void handle_counter(cti_tau_events *events, cti_sink *sink, const cti_tau_record *record, uint32_t counter)
 {
-    if (counter != events->counter || !events->has_pending_call) return;
-    if (record->time == events->pending_call.time) sink->counter = (uint64_t)record->parameter;
-    deliver_pending_call(events, sink);
+    if (!events->has_pending_call) return;
+    for (size_t i = 0; i <= sink->others.count; i++) {
+        if (!(events->awaited >> i & 1) || counter != events->counters[i]) continue;
+        if (record->time == events->pending_call.time) cti_sink_set_counter(sink, i, (uint64_t)record->parameter);
+        events->awaited &= ~(1U << i);
+    }
+    if (!events->awaited) deliver_pending_call(events, sink);
 }
 
 static uint32_t bits(uint64_t word, unsigned first, unsigned count)

@@ -13,14 +13,16 @@ typedef struct {
     cti_tau_edf *edf;
     cti_tau_merged_trace *merged; /* or NULL. If set, the records of other locations are skipped */
     size_t location;
-    uint16_t node;  /* of the location, as records hold it */
-    size_t counter; /* the selected metric's place among the .edf's counters, or CTI_ABSENT for time */
+    uint16_t node; /* of the location, as records hold it */
     unsigned what;
+    size_t counters[CTI_MAX_SELECTED_METRICS]; /* each selected metric's place among the .edf's counters */
+    uint32_t counted;                          /* a bit for each of those that is read, and is not time */
 
-    /* A counter's record follows the enter or leave that it belongs to, so the call is held back until then. */
+    /* Counters' records follow the enter or leave that they belong to, so the call is held back until then. */
     bool has_pending_call;
     cti_tau_record pending_call;
     uint32_t pending_region;
+    uint32_t awaited; /* the bits of `counted` that it still lacks */
 
     bool saw_close, saw_undefined_id;
 } cti_tau_events;

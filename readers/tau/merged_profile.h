@@ -45,7 +45,7 @@ void cti_tau_merged_profile_close(cti_tau_merged_profile *file);
 const cti_tau_definition *cti_tau_merged_profile_find(const cti_tau_merged_profile *file, size_t scope,
                                                       cti_tau_id_kind kind, double id);
 
-int cti_tau_merged_profile_read(cti_tau_merged_profile *file, size_t location, const char *metric,
-                                cti_tau_profile *profile);
+int cti_tau_merged_profile_read(cti_tau_merged_profile *file, size_t location, cti_tau_profile profiles[],
+                                size_t count);
 
 #endif

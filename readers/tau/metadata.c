@@ -24,6 +24,13 @@ const char *cti_tau_metadata_find(const cti_tau_metadata *metadata, const char *
     return index == CTI_ABSENT ? NULL : metadata->attributes.items[index].value;
 }
 
+const char *cti_tau_metadata_host(const cti_tau_metadata *metadata)
+{
+    const char *host = cti_tau_metadata_find(metadata, "Hostname");
+    if (!host) host = cti_tau_metadata_find(metadata, "Node Name");
+    return host ? host : "";
+}
+
 int cti_tau_describe_input(const cti_tau_metadata *metadata, cti_catalog *catalog)
 {
     for (size_t i = 0; i < metadata->attributes.count; i++) {

@@ -23,6 +23,9 @@ int cti_tau_metadata_read(cti_tau_text *text, cti_tau_metadata *metadata);
 /* NULL if the key is absent. */
 const char *cti_tau_metadata_find(const cti_tau_metadata *metadata, const char *key);
 
+/* The name of the host, or "". */
+const char *cti_tau_metadata_host(const cti_tau_metadata *metadata);
+
 /* Copies the metadata into the catalog, and sets the input's producer from it. */
 int cti_tau_describe_input(const cti_tau_metadata *metadata, cti_catalog *catalog);
 

@@ -11,6 +11,7 @@ enum { CTI_TAU_COUNT, CTI_TAU_MAX, CTI_TAU_MIN, CTI_TAU_MEAN, CTI_TAU_SQUARES, C
 /* An empty one has only its catalog set. Name i of path_names is that of paths[i], and likewise for user events. */
 typedef struct {
     cti_catalog *catalog;
+    const char *metric; /* the name of the one that is to be read into it */
     cti_map row_of_region;
     CTI_ARRAY(CTI_Profile_row) rows;
     cti_names path_names;

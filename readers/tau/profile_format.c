@@ -12,7 +12,8 @@
 typedef struct {
     cti_tau_profile_set set;
     cti_tau_merged_profile merged;
-    cti_tau_profile latest;
+    cti_catalog *catalog;
+    cti_tau_profile latest[CTI_MAX_SELECTED_METRICS]; /* one for each metric that was read */
 } profile_input;
 
 static void close_input(void *state)
@@ -20,7 +21,7 @@ static void close_input(void *state)
     profile_input *input = state;
     cti_tau_profile_set_close(&input->set);
     cti_tau_merged_profile_close(&input->merged);
-    cti_tau_profile_clear(&input->latest);
+    for (size_t i = 0; i < CTI_MAX_SELECTED_METRICS; i++) cti_tau_profile_clear(&input->latest[i]);
     free(input);
 }
 
@@ -41,7 +42,7 @@ static int open_input(const char *path, CTI_Decoder decoder, cti_catalog *catalo
     (void)decoder;
     profile_input *input = calloc(1, sizeof *input);
     if (!input) return CTI_OUT_OF_MEMORY();
-    input->latest.catalog = catalog;
+    input->catalog = catalog;
     cti_tau_folder folder;
     int status = cti_tau_folder_list(path, "@(" MERGED_PATTERN "|*.*.*.*)", catalog, &folder);
     if (status == CTI_SUCCESS) status = find_input(&folder, catalog, input);
@@ -60,16 +61,34 @@ static uint64_t location_size(void *state, size_t location)
     return input->merged.path ? 0 : cti_tau_profile_set_size(&input->set, location);
 }
 
+/* A set of files has a folder for each metric, and a merged file a column. */
+static int read_metrics(profile_input *input, size_t location, size_t count)
+{
+    if (input->merged.path) return cti_tau_merged_profile_read(&input->merged, location, input->latest, count);
+    for (size_t i = 0; i < count; i++)
+        CTI_TRY(cti_tau_profile_set_read(&input->set, location, input->latest[i].metric, &input->latest[i]));
+    return CTI_SUCCESS;
+}
+
 static int read_profile(void *state, const cti_request *request, CTI_Location_summary *summary)
 {
     profile_input *input = state;
-    cti_tau_profile *profile = &input->latest;
-    cti_tau_profile_clear(profile);
-    const char *metric = profile->catalog->metrics.items[request->metric].name;
-    const int status = input->merged.path
-                           ? cti_tau_merged_profile_read(&input->merged, request->location, metric, profile)
-                           : cti_tau_profile_set_read(&input->set, request->location, metric, profile);
-    if (status != CTI_ERR_MEMORY) CTI_TRY(cti_tau_profile_summarise(profile, summary));
+    cti_catalog *catalog = input->catalog;
+    for (size_t i = 0; i <= request->other_count; i++) {
+        cti_tau_profile_clear(&input->latest[i]);
+        const size_t metric = i ? request->other_metrics[i - 1] : request->metric;
+        input->latest[i] = (cti_tau_profile){catalog, .metric = catalog->metrics.items[metric].name};
+    }
+    const int status = read_metrics(input, request->location, 1 + request->other_count);
+    if (status == CTI_ERR_MEMORY) return status;
+    CTI_TRY(cti_tau_profile_summarise(input->latest, summary));
+    for (size_t i = 0; i < request->other_count; i++) {
+        const cti_tau_profile *other = &input->latest[i + 1];
+        request->other_rows[i] = (cti_row_list){other->rows.items, other->rows.count};
+        summary->invalid_values += other->invalid_values;
+    }
+    const char *host = cti_tau_metadata_host(&input->latest->metadata);
+    CTI_TRY(cti_catalog_keep_text(catalog, &catalog->locations.items[request->location].node, host));
     return status;
 }
 

@@ -200,6 +200,16 @@ static void close_events(void *state)
     free(events);
 }
 
+static int find_counter(const trace_input *input, size_t metric, size_t position, cti_tau_events *events)
+{
+    if (metric == 0) return CTI_SUCCESS;
+    const char *name = input->catalog->metrics.items[metric].name;
+    events->counters[position] = cti_names_find(&events->edf->counters, name);
+    events->counted |= 1U << position;
+    if (events->counters[position] != CTI_ABSENT) return CTI_SUCCESS;
+    return CTI_FAIL(CTI_ERR_FORMAT, "%s: this node did not measure %s", events->edf->path, name);
+}
+
 static int start_events(trace_input *input, const cti_request *request, cti_tau_events *events)
 {
     CTI_TRY(load_edf(input, request->location));
@@ -207,10 +217,12 @@ static int start_events(trace_input *input, const cti_request *request, cti_tau_
     events->edf->references++;
     events->what = request->what;
     events->location = request->location;
-    const char *metric = input->catalog->metrics.items[request->metric].name;
-    events->counter = request->metric == 0 ? CTI_ABSENT : cti_names_find(&events->edf->counters, metric);
-    if (request->metric != 0 && events->counter == CTI_ABSENT)
-        return CTI_FAIL(CTI_ERR_FORMAT, "%s: this node did not measure %s", events->edf->path, metric);
+    CTI_TRY(find_counter(input, request->metric, 0, events));
+    for (size_t i = 0; i < request->other_count; i++)
+        CTI_TRY(find_counter(input, request->other_metrics[i], i + 1, events));
+    const char *host = cti_tau_metadata_host(&events->edf->metadata);
+    if (!input->merged.path)
+        CTI_TRY(cti_catalog_keep_text(input->catalog, &input->catalog->locations.items[request->location].node, host));
 
     if (input->merged.path) {
         events->path = input->merged.path;

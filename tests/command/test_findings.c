@@ -73,7 +73,7 @@ Test(findings, ranks_compare_with_ranks)
     assert_contains(field(findings, "even", "text"), "among ranks");
 
     findings = real("public/otf2/casita-cuda-simple");
-    assert_same_text(verdicts(findings), "serial even ");
+    assert_same_text(verdicts(findings), "serial even streams ");
     assert_contains(field(findings, "even", "text"), "among ranks");
 }
 
@@ -139,12 +139,12 @@ Test(findings, streams_of_one_rank_are_not_compared_and_the_host_waits_for_them)
     yajl_val findings = findings_of(
         written_trace(LIST("0 cpu +main@0 +cudaDeviceSynchronize@100 -cudaDeviceSynchronize@1000 -main@1000",
                            "0 gpu +heavy@100 -heavy@800", "0 gpu +light@800 -light@1000", "0 metric")));
-    assert_same_text(verdicts(findings), "device ");
+    assert_same_text(verdicts(findings), "device streams ");
     assert_same_text(field(findings, "device", "share"), "0.9");
     assert_contains(field(findings, "classes", "text"), "1.00 ms of CPU time: 90% waiting for a device");
 
     findings = real("public/otf2/fastotf2-mi300");
-    assert_same_text(verdicts(findings), "device ");
+    assert_same_text(verdicts(findings), "device streams ");
     assert_same_text(field(findings, "device", "region"), "hipEventSynchronize");
 }
 

@@ -16,10 +16,12 @@ Test(profile, summary_has_the_statistics_across_locations)
         CSV("profile", small_trace()),
         "region,locations,calls,inclusive,exclusive,min,mean,max,stddev,min_location,max_location,"
         "imbalance,kind,class,all_locations,mean_all,stddev_all,share,min_location_label,max_location_label,"
-        "estimate,uneven\n"
-        "f0,2,2,200,110,30,55,80,25,1,0,1.4545454545454546,cpu,computation,2,55,25,0.55,rank 1,rank 0,,true\n"
-        "f1,2,2,80,60,20,30,40,10,0,1,1.3333333333333333,cpu,computation,2,30,10,0.3,rank 0,rank 1,,true\n"
-        "f2,1,2,30,30,30,30,30,0,1,1,1,cpu,collective,2,15,15,0.15,rank 1,rank 1,,false\n");
+        "estimate,uneven,mean_call,longest_call,longest_location,longest_location_label,file,line\n"
+        "f0,2,2,200,110,30,55,80,25,1,0,1.4545454545454546,cpu,computation,2,55,25,0.55,rank 1,rank 0,,true,"
+        "100,100,0,rank 0,,\n"
+        "f1,2,2,80,60,20,30,40,10,0,1,1.3333333333333333,cpu,computation,2,30,10,0.3,rank 0,rank 1,,true,"
+        "40,60,1,rank 1,,\n"
+        "f2,1,2,30,30,30,30,30,0,1,1,1,cpu,collective,2,15,15,0.15,rank 1,rank 1,,false,15,20,1,rank 1,,\n");
 }
 
 Test(profile, json_also_counts_absent_locations)

@@ -195,3 +195,32 @@ Test(inputs, what_cannot_be_read_is_called_what_it_is)
         assert_refused(shell(text_format("cd %s; cp -r $1 t; %s", folder, cases[i][0]), trace), 1, cases[i][1]);
     }
 }
+
+Test(cube_command, the_longest_call_is_the_stored_maximum)
+{
+    const char *path = sample_in(scratch_folder());
+    const char *wanted =
+        sheet_lines(sheet_parse(CSV("profile", "--metric=max_time", path)), LIST("region", "exclusive"));
+    assert_same_text(sheet_lines(sheet_parse(CSV("profile", "-j2", "--exclude=write", path)), LIST("region", "longest_call")), wanted);
+    assert_same_text(sheet_lines(sheet_parse(CSV("profile", "-j2", "--exclude=write", "--metric=time,max_time", path)),
+                                 LIST("region", "exclusive:max_time")),
+                     wanted);
+    assert_refused(CTI("profile", "--metric=max_time,time", path), 1, "list it after");
+    assert_refused(CTI("profile", "--metric=time/max_time", path), 1, "a ratio is of sums");
+}
+
+#define PROCESS(id)                                                         \
+    "<locationgroup Id=\"" #id "\"><rank>" #id "</rank><location Id=\"" #id \
+    "\"><rank>0</rank></location></locationgroup>"
+#define PART(class, name, inside) \
+    "<systemtreenode><name>" name "</name><class>" class "</class>" inside "</systemtreenode>"
+
+Test(cube_command, a_node_is_found_above_its_sockets)
+{
+    cube_file cube = cube_sample;
+    cube.system = PART("node", "n1", PART("socket", "0", PROCESS(0)) PART("socket", "1", PROCESS(1)))
+        PART("card", "c2", PROCESS(2));
+    cube_write(&cube, scratch_path("profile.cubex"));
+    const sheet table = sheet_parse(CSV("profile", "--per-node", "--top=1", scratch_path("profile.cubex")));
+    assert_same_text(sheet_lines(table, LIST("node")), "machine/c2\nn1\n");
+}

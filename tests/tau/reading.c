@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ABOUT, METADATA, ROWS, PATHS, USER_EVENTS, MESSAGES, DAMAGE, WARNINGS, LOCATIONS, TEXTS };
+enum { ABOUT, METADATA, ROWS, VALUES, PATHS, USER_EVENTS, MESSAGES, DAMAGE, WARNINGS, LOCATIONS, TEXTS };
 
 typedef struct {
     CTI_Reader reader;
@@ -54,6 +54,19 @@ static int list_messages(size_t location, const CTI_Record *records, size_t coun
     return CTI_SUCCESS;
 }
 
+static void list_values(const listing *list, const CTI_Location_summary *summary)
+{
+    const CTI_Input *input = NULL;
+    check(CTI_Reader_input(list->reader, &input));
+    const CTI_Values *values = summary->values;
+    for (size_t row = 0; row < summary->row_count; row++) {
+        fprintf(list->texts[VALUES], "%s %s", list->location, region_name(list, summary->rows[row].region));
+        for (size_t i = 0; i < input->selected_metric_count; i++, values++)
+            fprintf(list->texts[VALUES], " %Lg/%Lg", values->inclusive, values->exclusive);
+        fputc('\n', list->texts[VALUES]);
+    }
+}
+
 static const char *tree_path(const listing *list, const CTI_Tree_row tree[], size_t node)
 {
     if (node == SIZE_MAX) return "";
@@ -72,6 +85,7 @@ static void list_summary(const listing *list, const CTI_Location_summary *summar
         fprintf(list->texts[ROWS], "%s,%s,%.17g,%.17Lg,%.17Lg\n", list->location, name, row->calls, row->inclusive,
                 row->exclusive);
     }
+    if (summary->values) list_values(list, summary);
     for (size_t i = 0; i < summary->path_count; i++) {
         const CTI_Path_row *path = &summary->paths[i];
         fprintf(list->texts[PATHS], "%s ", list->location);
@@ -146,9 +160,9 @@ reading read_input_with(const char *path, const char *metric, unsigned what)
     }
     check(CTI_Finalize());
 
-    const char **kept[TEXTS] = {&result.about,  &result.metadata,    &result.rows,
-                                &result.paths,  &result.user_events, &result.messages,
-                                &result.damage, &result.warnings,    &result.locations};
+    const char **kept[TEXTS] = {&result.about,    &result.metadata,    &result.rows,     &result.values,
+                                &result.paths,    &result.user_events, &result.messages, &result.damage,
+                                &result.warnings, &result.locations};
     for (int i = 0; i < TEXTS; i++) {
         fclose(list.texts[i]);
         *kept[i] = text_format("%s", texts[i]);

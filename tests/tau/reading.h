@@ -11,8 +11,9 @@ typedef struct {
     const char *error; /* why the input could not be opened, or "" */
     const char *about; /* summary; producer; metrics, with a * on times */
     const char *metadata;
-    const char *rows;  /* as CSV */
-    const char *paths; /* also those of a whole tree */
+    const char *rows;   /* as CSV */
+    const char *values; /* if several metrics are selected: a row's inclusive/exclusive in each */
+    const char *paths;  /* also those of a whole tree */
     const char *user_events;
     const char *messages;
     const char *damage;

@@ -186,3 +186,11 @@ Test(merged_profile, notices_cuts_inside_a_root)
         assert_contains(text_format("%s%s", result.error, result.damage), "tauprofile.xml: line ");
     }
 }
+
+Test(several_metrics, come_from_one_reading_of_a_merged_file)
+{
+    file_write(scratch_path("tauprofile.xml"), sample_merged_profile, sample_merged_profile_size);
+    assert_lines(
+        read_input(scratch_path(""), "TIME,PAPI_TOT_CYC").values,
+        "0.0.0 main 100/40 1000/400\n0.0.0 f<a>() 60/60 600/600\n10.0.0 main 7/5 70/50\n10.0.0 own 2/2 20/20\n");
+}

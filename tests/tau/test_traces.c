@@ -101,6 +101,15 @@ Test(trace, measures_a_counter)
     assert_contains(read_input(scratch_path(""), "PAPI_TOT_CYC").damage, "events.1.edf: this node did not measure");
 }
 
+Test(trace, measures_several_metrics_at_once)
+{
+    write_thread(0, 0, layouts[0], sample_edf);
+    assert_lines(read_input(scratch_path(""), "TIME,PAPI_TOT_CYC").values,
+                 "0.0.0 main 100/70 3000/1000\n0.0.0 work(\"x\") C 30/30 2000/2000\n");
+    assert_lines(read_input(scratch_path(""), "PAPI_TOT_CYC/TIME").values,
+                 "0.0.0 main 3000/1000 100/70\n0.0.0 work(\"x\") C 2000/2000 30/30\n");
+}
+
 Test(trace, reads_definitions_however_they_were_saved)
 {
     const char *const *forms =

@@ -26,7 +26,7 @@ void csv_row(FILE *out, const Column *columns, const Cell cells[], Scale scale)
         else if (cells[i].kind == CELL_TEXT)
             write_text(out, cells[i].text);
         else
-            fputs_unlocked(number_exact(cells[i], columns[i].meaning, scale).text, out);
+            fputs_unlocked(number_exact(cells[i], columns[i].meaning, column_scale(&columns[i], scale)).text, out);
     }
     fputc_unlocked('\n', out);
 }

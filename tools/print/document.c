@@ -16,7 +16,9 @@ static void remember(Document *document, int status)
 
 static void write_member(Document *document, Column column, Cell cell)
 {
-    if (column.key) remember(document, json_cell(document->json, column.key, cell, column.meaning, document->scale));
+    if (column.key)
+        remember(document,
+                 json_cell(document->json, column.key, cell, column.meaning, column_scale(&column, document->scale)));
 }
 
 Document document_open(FILE *out, Format format, const char *verb, Scale scale)

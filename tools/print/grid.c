@@ -137,17 +137,19 @@ static void print_held_rows(Grid *grid)
 }
 
 /* Returns the columns that the cell needs. */
-static size_t hold_cell(Grid *grid, Cell cell, Meaning meaning)
+static size_t hold_cell(Grid *grid, Cell cell, const Column *column)
 {
-    if (meaning == AS_BAR) {
+    if (column->meaning == AS_BAR) {
         const double share = cell.kind == CELL_REAL ? cell.real : 0;
         cti_write(&grid->held, &share, sizeof share);
         return BAR_WIDTH;
     }
-    const Number number = cell.kind == CELL_TEXT ? (Number){""} : number_readable(cell, meaning, grid->scale);
+    const Number number = cell.kind == CELL_TEXT
+                              ? (Number){""}
+                              : number_readable(cell, column->meaning, column_scale(column, grid->scale));
     const char *text = cell.kind == CELL_TEXT ? cell.text : number.text;
     char label[CTI_LABEL_SIZE];
-    if (meaning == AS_NAME) text = CTI_Region_label(text, label);
+    if (column->meaning == AS_NAME) text = CTI_Region_label(text, label);
     grid->deepest_indent = cti_size_max(grid->deepest_indent, cell.indent);
     cti_write_u64(&grid->held, cell.indent);
     cti_write_string(&grid->held, text);
@@ -158,7 +160,7 @@ void grid_row(Grid *grid, const Cell cells[])
 {
     for (size_t i = 0, count = columns_count(grid->columns); i < count; i++) {
         if (!grid->columns[i].title) continue;
-        const size_t width = hold_cell(grid, cells[i], grid->columns[i].meaning);
+        const size_t width = hold_cell(grid, cells[i], &grid->columns[i]);
         if (!grid->laid_out) grid->widths[i] = cti_size_max(grid->widths[i], width);
     }
     if (++grid->held_rows == MOST_HELD_ROWS) print_held_rows(grid);

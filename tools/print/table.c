@@ -70,6 +70,8 @@ void printer_begin(Printer *printer, Document *document, CTI_Table table, Layout
     *printer = (Printer){.document = document, .layout = layout};
     if (document->format == FORMAT_TABLE && layout.people) choose_for_people(printer, table, layout.people);
     if (document->format != FORMAT_TABLE && layout.key) choose_for_programs(printer, table);
+    for (size_t i = 0; layout.own_scales && printer->columns[i].key; i++)
+        printer->columns[i].ticks_per_second = &CTI_Table_column(table, printer->sources[i])->ticks_per_second;
     if (printer->columns[0].key) document_table(document, layout.key, printer->columns);
 }
 

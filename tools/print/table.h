@@ -8,7 +8,7 @@
 
 /* The columns that people get. On a narrow screen the highest `spare` goes first, and 0 always stays. */
 // clang-format off
-#define SHOW_AS(column, title, meaning, spare) {column, title, meaning, spare}
+#define SHOW_AS(column, title, meaning, spare) {column, title, meaning, spare, NULL}
 // clang-format on
 #define SHOW(column, title, spare) SHOW_AS(column, title, AS_TYPED, spare)
 #define PEOPLE(...) ((Column[]){__VA_ARGS__, {0}})
@@ -22,6 +22,7 @@ typedef struct {
     void *arg;
     const char *first_key; /* replaces the first column's name for programs */
     const char *second;    /* a column that they get in second place */
+    bool own_scales;       /* amounts are in their columns' metrics, which need not be the document's */
 } Layout;
 
 /* For a table that is printed in parts. It must stay in place until the document's next table or sentence. */

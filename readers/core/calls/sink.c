@@ -16,12 +16,15 @@ int cti_sink_init(cti_sink *sink, CTI_Reader reader, size_t location, unsigned w
         .paths = &reader->catalog.paths,
     };
     if (what & CTI_READ_COUNTS) CTI_TRY(CTI_ARRAY_RESERVE(&sink->counts, CTI_SINK_KINDS));
+    if (what & CTI_READ_PROFILE && !(what & CTI_READ_AHEAD))
+        CTI_TRY(cti_other_metrics_init(&sink->others, &reader->catalog.input));
     return cti_stack_init(&sink->stack);
 }
 
 void cti_sink_free(cti_sink *sink)
 {
     cti_stack_free(&sink->stack);
+    cti_other_metrics_free(&sink->others);
     cti_repairs_free(&sink->repairs);
     cti_map_free(&sink->tasks.suspended);
     free(sink->tasks.outer.items);
@@ -46,12 +49,14 @@ static void record_call(cti_sink *sink, CTI_Record_kind kind, const cti_call *ca
 
 void cti_sink_open_call(cti_sink *sink, uint32_t region, bool clipped)
 {
+    if (sink->others.count) cti_sink_check(sink, cti_other_metrics_open_call(&sink->others, region, !clipped));
     if (cti_sink_check(sink, cti_stack_push(&sink->stack, region, sink->value, !clipped)))
         record_call(sink, CTI_RECORD_ENTER, sink->stack.top, 0, clipped);
 }
 
 void cti_sink_close_call(cti_sink *sink, bool clipped)
 {
+    if (sink->others.count) cti_other_metrics_close_call(&sink->others);
     const cti_call *call = sink->stack.top--;
     record_call(sink, CTI_RECORD_LEAVE, call, cti_call_close(call, sink->value), clipped);
     /* A task cannot outlast the call that it runs in. */
@@ -94,6 +99,7 @@ static void move_to_edge(cti_sink *sink, uint64_t time)
 {
     sink->now = time;
     if (!sink->by_counter) sink->value = time;
+    cti_other_metrics_move_time(&sink->others, time);
     if (!cti_stack_empty(&sink->stack)) extend_span(sink, time);
 }
 
@@ -102,6 +108,7 @@ static void open_window(cti_sink *sink)
     sink->phase = CTI_IN_WINDOW;
     move_to_edge(sink, sink->window.first);
     cti_stack_restart(&sink->stack, sink->value);
+    cti_other_metrics_restart(&sink->others);
     cti_repairs_restart(&sink->repairs, sink->value);
     for (const cti_call *call = sink->stack.calls.items + 1; call <= sink->stack.top; call++)
         record_call(sink, CTI_RECORD_ENTER, call, 0, true);
@@ -130,7 +137,8 @@ bool cti_sink_move_to(cti_sink *sink, uint64_t time)
     if (sink->phase == CTI_AFTER_WINDOW) return false;
 
     const uint64_t value = sink->by_counter ? sink->counter : time;
-    if (CTI_UNLIKELY(time < sink->now || value < sink->value)) {
+    const bool others_rise = !sink->others.count || cti_other_metrics_move_to(&sink->others, time);
+    if (CTI_UNLIKELY(time < sink->now || value < sink->value || !others_rise)) {
         sink->repairs.counts.backward_times++;
         const uint32_t region = sink->stack.top->tally->region;
         if (!cti_stack_empty(&sink->stack))
@@ -205,5 +213,6 @@ void cti_sink_finish(cti_sink *sink)
     while (!cti_stack_empty(&sink->stack)) cti_sink_close_unended(sink, &sink->repairs.counts.open_at_end);
     if (sink->phase != CTI_BEFORE_WINDOW) return;
     cti_stack_restart(&sink->stack, 0);
+    cti_other_metrics_restart(&sink->others);
     cti_repairs_restart(&sink->repairs, 0);
 }

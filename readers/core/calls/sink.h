@@ -3,6 +3,7 @@
 #ifndef CTI_READERS_SINK_H
 #define CTI_READERS_SINK_H
 
+#include "readers/core/calls/other_metrics.h"
 #include "readers/core/faults/repairs.h"
 #include "readers/core/paths.h"
 
@@ -75,6 +76,7 @@ typedef struct {
     bool has_calls;          /* there has been an enter or leave */
     uint64_t previous_value; /* at the one before the latest. For the first, its own */
     cti_stack stack;
+    cti_other_metrics others; /* with any, a decoder must leave all calls to the sink */
     cti_repairs repairs;
     CTI_ARRAY(CTI_Record) records;
     CTI_ARRAY(CTI_Record_details) details; /* beside the records. count is not used */
@@ -133,6 +135,15 @@ static inline uint64_t cti_sink_phase_end(const cti_sink *sink)
 static inline bool cti_sink_in_window(const cti_sink *sink, uint64_t time)
 {
     return time >= sink->window.first && time <= sink->window.last && sink->phase != CTI_AFTER_WINDOW;
+}
+
+/* Sets the value of one of the selected metrics, by its position among them, for the next enter or leave. */
+static inline void cti_sink_set_counter(cti_sink *sink, size_t position, uint64_t value)
+{
+    if (position == 0)
+        sink->counter = value;
+    else
+        sink->others.items[position - 1].counter = value;
 }
 
 /* Calls. region is from cti_catalog_add_region. */

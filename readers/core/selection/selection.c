@@ -1,7 +1,5 @@
-/* Choosing a time window, clock offsets and a metric. */
+/* Choosing a time window and clock offsets. */
 #include "readers/core/reader.h"
-
-#include "cti/base/nearest.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -44,31 +42,4 @@ int CTI_Reader_select_offsets(CTI_Reader reader, const uint64_t offsets[])
     reader->offsets = copy;
     reader->knows_first_time = false;
     return CTI_SUCCESS;
-}
-
-static size_t find_metric(const cti_catalog *catalog, const char *name, int (*compare)(const char *, const char *))
-{
-    for (size_t i = 0; i < catalog->metrics.count; i++)
-        if (compare(catalog->metrics.items[i].name, name) == 0) return i;
-    return CTI_ABSENT;
-}
-
-int cti_reader_find_metric(const struct CTI_Reader_s *reader, const char *name, size_t *index)
-{
-    const cti_catalog *catalog = &reader->catalog;
-    size_t found = find_metric(catalog, name, strcmp);
-    if (found == CTI_ABSENT) found = find_metric(catalog, name, strcasecmp);
-    if (found != CTI_ABSENT) {
-        *index = found;
-        return CTI_SUCCESS;
-    }
-    cti_nearest nearest = {.wanted = name};
-    for (size_t i = 0; i < catalog->metrics.count; i++) cti_nearest_offer(&nearest, catalog->metrics.items[i].name);
-    return cti_nearest_fail(&nearest, catalog->input.path, "metric");
-}
-
-int CTI_Reader_select_metric(CTI_Reader reader, const char *name)
-{
-    CTI_READER_REQUIRE(reader && name);
-    return cti_reader_find_metric(reader, name, &reader->catalog.input.metric);
 }

@@ -20,7 +20,7 @@ typedef enum {
 typedef struct {
     cti_otf2_archive *archive;
     cti_sink *sink;
-    size_t metric;
+    size_t metric_count; /* how many of the selected metrics are read */
     uint32_t rank;
     bool has_clock_offsets; /* a decoder sets it when it opens */
     bool switched_off;      /* the tracer has turned measurement off */
@@ -59,9 +59,9 @@ void cti_otf2_on_task_complete(const cti_otf2_events *events, uint64_t time, cti
 void cti_otf2_on_measurement(cti_otf2_events *events, uint64_t time, uint8_t mode);
 void cti_otf2_on_unknown(cti_otf2_events *events);
 
-/* Where the selected counter is among the values of a metric event, or CTI_ABSENT. */
-size_t cti_otf2_counter_position(const cti_otf2_events *events, uint32_t metric);
-void cti_otf2_on_counter(const cti_otf2_events *events, uint8_t type, uint64_t value);
+/* Where one of the selected metrics, counted from 0, is among the values of a metric event. Or CTI_ABSENT. */
+size_t cti_otf2_counter_position(const cti_otf2_events *events, uint32_t metric, size_t selected);
+void cti_otf2_on_counter(const cti_otf2_events *events, size_t selected, uint8_t type, uint64_t value);
 
 /* Counts any event, by its first byte. */
 void cti_otf2_on_any(const cti_otf2_events *events, uint64_t time, uint8_t kind);

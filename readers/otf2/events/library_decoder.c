@@ -48,8 +48,10 @@ static void on_mark(const cti_otf2_events *events, CTI_Record_kind kind, uint64_
 static void on_metric(const cti_otf2_events *events, OTF2_MetricRef metric, uint8_t count, const OTF2_Type types[],
                       const OTF2_MetricValue values[])
 {
-    const size_t place = cti_otf2_counter_position(events, metric);
-    if (place < count) cti_otf2_on_counter(events, types[place], values[place].unsigned_int);
+    for (size_t selected = 0; selected < events->metric_count; selected++) {
+        const size_t place = cti_otf2_counter_position(events, metric, selected);
+        if (place < count) cti_otf2_on_counter(events, selected, types[place], values[place].unsigned_int);
+    }
 }
 
 #define MESSAGE uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes

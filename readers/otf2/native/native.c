@@ -114,12 +114,17 @@ static void decode_flush(cti_otf2_native *self, uint64_t time, cti_otf2_fields *
 static void decode_metric(cti_otf2_native *self, cti_otf2_fields *fields)
 {
     const uint32_t metric = cti_otf2_map(&self->files.local.metrics, cti_otf2_u32(fields));
-    const size_t position = cti_otf2_counter_position(&self->events, metric);
-    if (position >= cti_otf2_u8(fields)) return;
-    for (size_t i = 0; i <= position; i++) {
-        const uint8_t type = cti_otf2_u8(fields);
-        const uint64_t value = cti_otf2_u64(fields);
-        if (i == position && !fields->bad) cti_otf2_on_counter(&self->events, type, value);
+    const size_t count = cti_otf2_u8(fields);
+    uint8_t types[UINT8_MAX];
+    uint64_t values[UINT8_MAX];
+    for (size_t selected = 0, decoded = 0; selected < self->events.metric_count; selected++) {
+        const size_t position = cti_otf2_counter_position(&self->events, metric, selected);
+        if (position >= count) continue;
+        for (; decoded <= position; decoded++) {
+            types[decoded] = cti_otf2_u8(fields);
+            values[decoded] = cti_otf2_u64(fields);
+        }
+        if (!fields->bad) cti_otf2_on_counter(&self->events, selected, types[position], values[position]);
     }
 }
 
@@ -198,7 +203,8 @@ static int open_events(void *state, cti_otf2_archive *archive, const cti_request
 {
     cti_otf2_native *self = state;
     self->wanted = request->what | CTI_OTF2_READ_ALWAYS;
-    if (request->metric != 0 && request->what & CTI_OTF2_READ_CALLS) self->wanted |= CTI_OTF2_READ_COUNTER;
+    if ((request->metric != 0 || request->other_count) && request->what & CTI_OTF2_READ_CALLS)
+        self->wanted |= CTI_OTF2_READ_COUNTER;
     self->no_fast_path = self->wanted & (CTI_OTF2_READ_COUNTER | CTI_READ_RAW_CALLS);
     CTI_TRY(cti_otf2_location_files_open(&self->files, archive, request));
     self->events.has_clock_offsets = self->files.local.intervals.count > 0;

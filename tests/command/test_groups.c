@@ -1,0 +1,107 @@
+/* profile by rank, by node and by stream, and the time for each call. */
+#include "tests/command/command.h"
+
+/* Rank 0's locations are not next to each other, as with Score-P. */
+static const char *threads_and_streams(void)
+{
+    return written_trace(LIST("0 cpu +main@0 +f@10 -f@30 -main@100", "1 cpu +main@0 +f@0 -f@50 +f@60 -f@70 -main@90",
+                              "0 cpu +f@10 -f@60", "0 gpu +f@20 -f@25", "0 gpu +f@20 +g@22 -g@28 -f@30 +f@80 -f@90",
+                              "1 gpu"));
+}
+
+Test(groups, a_rank_sums_its_threads_and_apart_from_them_its_streams)
+{
+    const char *folder = threads_and_streams();
+    for (const char *const *jobs = LIST("-j1", "-j2", "-j7"); *jobs; jobs++)
+        assert_same_text(CSV("profile", "--per-rank", *jobs, folder),
+                         "rank,region,calls,inclusive,exclusive,kind,locations,share\n"
+                         "0,main,1,100,80,cpu,1,0.5333333333333333\n0,f,2,70,70,cpu,2,0.4666666666666667\n"
+                         "0,f,3,25,19,gpu,2,0.76\n0,g,1,6,6,gpu,1,0.24\n"
+                         "1,f,2,60,60,cpu,1,0.6666666666666666\n1,main,1,90,30,cpu,1,0.3333333333333333\n");
+    const char *const *columns = LIST("rank", "kind", "region", "share");
+    assert_same_text(
+        sheet_lines(sheet_parse(CSV("profile", "--per-rank", "--sort=calls", "--top=1", "--ranks=0", folder)), columns),
+        "0,cpu,f,0.4666666666666667\n0,gpu,f,0.76\n");
+    assert_same_text(sheet_lines(sheet_parse(CSV("profile", "--per-rank", "--include=g", folder)), columns),
+                     "0,gpu,g,0.24\n");
+    assert_contains(OUTPUT("profile", "--per-rank", "--top=1", folder), "3 of 6 rows");
+    assert_refused(CTI("profile", "--per-rank", "--per-node", folder), 2, "cannot go with");
+    assert_refused(CTI("profile", "--per-rank", "--sort=max", folder), 2, "compares locations");
+}
+
+Test(groups, ranks_add_up_to_the_profile)
+{
+    const char *folder = generated((trace_shape){.locations = 9, .events = 2000, .irregular = true, .with_gpus = true});
+    for (const char *const *column = LIST("calls", "inclusive", "exclusive"); *column; column++)
+        assert_same_text(sums_by(LIST(CSV("profile", "--per-rank", "-j3", folder)), LIST("region", "kind"), *column),
+                         sums_by(LIST(CSV("profile", folder)), LIST("region", "kind"), *column));
+}
+
+static void write_thread(const char *folder, const char *name, const char *host, int time)
+{
+    const char *metadata =
+        host
+            ? text_format(" # <metadata><attribute><name>Hostname</name><value>%s</value></attribute></metadata>", host)
+            : "";
+    file_write_text(text_format("%s/profile.%s", folder, name),
+                    text_format("1 templated_functions_MULTI_TIME\n# Name Calls Subrs Excl Incl ProfileCalls%s\n\"f\" "
+                                "1 0 %d %d 0\n0 aggregates\n",
+                                metadata, time, time));
+}
+
+Test(groups, a_node_sums_its_ranks)
+{
+    const char *folder = scratch_folder();
+    write_thread(folder, "0.0.0", "west", 1);
+    write_thread(folder, "1.0.0", "east", 20);
+    write_thread(folder, "1.0.1", NULL, 300);
+    write_thread(folder, "2.0.0", "west", 4000);
+    for (const char *const *jobs = LIST("-j1", "-j4"); *jobs; jobs++)
+        assert_same_text(CSV("profile", "--per-node", *jobs, folder),
+                         "node,region,calls,inclusive,exclusive,kind,locations,share\n"
+                         "west,f,2,4001,4001,cpu,2,1\neast,f,2,320,320,cpu,2,1\n");
+    write_thread(folder, "3.0.0", NULL, 1);
+    assert_refused(CTI("profile", "--per-node", "-j2", folder), 1, "on which node rank 3 ran");
+}
+
+Test(groups, a_stream_is_busy_or_idle_for_the_whole_run)
+{
+    const char *folder = threads_and_streams();
+    assert_same_text(CSV("profile", "--streams", "-j3", folder),
+                     "location,busy,idle,share,location_label,rank\n"
+                     "3,5,95,0.05,rank 0 GPU 0,0\n4,20,80,0.2,rank 0 GPU 1,0\n5,0,100,0,rank 1 GPU 0,1\n");
+    assert_contains(CSV("profile", "--streams", "--from=25us", "--to=85us", folder), "\n4,10,50,");
+    assert_contains(OUTPUT("profile", folder), "Even the busiest GPU stream (rank 0 GPU 1) is idle for 80% of the run");
+    assert_refused(CTI("profile", "--streams", small_trace()), 1, "no GPU streams");
+}
+
+Test(groups, a_region_has_its_mean_and_its_longest_call)
+{
+    const char *const *columns = LIST("region", "kind", "mean_call", "longest_call", "longest_location");
+    const char *folder = threads_and_streams();
+    for (const char *const *jobs = LIST("-j1", "-j5"); *jobs; jobs++)
+        assert_same_text(sheet_lines(sheet_parse(CSV("profile", "--include=f|main", *jobs, folder)), columns),
+                         "f,cpu,32.5,50,1\nf,gpu,8.333333333333334,10,4\nmain,cpu,95,100,0\n");
+    assert_same_text(
+        sheet_lines(sheet_parse(CSV("profile", "--kind=cpu", "--from=40us", "--to=55us", "--include=f", folder)),
+                    columns),
+        "f,cpu,,15,2\n");
+    assert_same_text(sheet_lines(sheet_parse(CSV("profile", tau_profiles(LIST("\"f\" 4 0 2 10 0\n")))), columns),
+                     "f,cpu,2.5,,\n");
+}
+
+static bool is_distorted(const char *rows)
+{
+    return text_count(OUTPUT("profile", "--format=json", tau_profiles(LIST(rows))), "\"overhead\"") > 0;
+}
+
+Test(groups, short_and_frequent_calls_are_found)
+{
+    const char *rows = "\"main\" 1 0 900000 1000000 0\n\"get\" 400000 0 80000 80000 0\n\"set\" 20000 0 20000 20000 0\n";
+    assert_contains(OUTPUT("profile", tau_profiles(LIST(rows))),
+                    "get has 400,000 calls of 200 ns each. Filter it and 1 region like it");
+    cr_assert(is_distorted(rows));
+    cr_assert_not(is_distorted("\"few\" 9000 0 900 900 0\n"));
+    cr_assert_not(is_distorted("\"long\" 400000 0 1 4000000 0\n"));
+    cr_assert_not(is_distorted("\"main\" 1 0 1e8 1e8 0\n\"rare\" 400000 0 80000 80000 0\n"));
+}
