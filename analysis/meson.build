@@ -14,11 +14,13 @@ analysis_sources = files(
   'calltree/callcount.c', 'calltree/callpaths.c', 'calltree/calltree.c', 'calltree/merged.c', 'calltree/trie.c',
   'compare/diff.c', 'compare/diff_summary.c', 'compare/measure.c', 'compare/pairing.c', 'compare/scaling.c',
   'compare/sizes.c',
+  'counters/counters.c',
   'flat/cluster.c', 'flat/flat.c', 'flat/heatmap.c', 'flat/hist.c', 'flat/info.c', 'flat/measures.c',
   'flat/per_group.c', 'flat/per_location.c',
   'flat/profile.c', 'flat/region_extras.c', 'flat/row_relay.c', 'flat/user_events.c',
   'pass/analysis.c', 'pass/labels.c', 'pass/notes.c', 'pass/open.c', 'pass/options.c', 'pass/pass.c', 'pass/run.c',
   'table/table.c',
+  'timeline/cutter.c', 'timeline/rows.c', 'timeline/skew.c', 'timeline/survey.c', 'timeline/tables.c',
   'timeline/timeline.c',
   'traffic/matrix.c', 'traffic/traffic.c',
 )

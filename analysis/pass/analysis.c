@@ -12,14 +12,16 @@
 #define MODULE_ADDRESS(name) &name##_module,
 static const Module *const modules[] = {MODULE_LIST(MODULE_ADDRESS)};
 
-static int parse_setting(const Setting *setting, const char *text, void *state)
+static int parse_setting(const Run *run, const Setting *setting, const char *text, void *state)
 {
     void *target = (char *)state + setting->offset;
     char *end = NULL;
     errno = 0;
     if (setting->type == SETTING_CHOICE) return parse_choice(setting->choices, text, target);
     if (setting->type == SETTING_FLAG) return parse_flag(text, target);
-    if (setting->type == SETTING_COUNT) {
+    if (setting->type == SETTING_TEXT) {
+        *(const char **)target = run_keep(run, text);
+    } else if (setting->type == SETTING_COUNT) {
         const size_t count = strtoul(text, &end, 10);
         if (!isdigit((unsigned char)*text) || *end || errno)
             return CTI_FAIL(CTI_ERR_ARGUMENT, "expected a whole number");
@@ -91,7 +93,7 @@ int analysis_add_task(Run *run, const Module *module, bool named)
     if (!state) return CTI_OUT_OF_MEMORY();
     run->tasks.items[run->tasks.count++] = (Task){module, state, named};
     for (const Setting *setting = module->settings; setting && setting->name; setting++)
-        if (setting->initial) CTI_TRY(parse_setting(setting, setting->initial, state));
+        if (setting->initial) CTI_TRY(parse_setting(run, setting, setting->initial, state));
     return CTI_SUCCESS;
 }
 
@@ -132,7 +134,7 @@ static int set_option(CTI_Analysis analysis, const char *option, const char *val
             list_name(&known, name);
             if (strcmp(name, option) != 0) continue;
             for (size_t run = 0; run < analysis->run_count; run++)
-                CTI_TRY(parse_setting(setting, value, analysis->runs[run].tasks.items[task].state));
+                CTI_TRY(parse_setting(analysis->runs, setting, value, analysis->runs[run].tasks.items[task].state));
             return CTI_SUCCESS;
         }
     }

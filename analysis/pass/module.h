@@ -12,6 +12,7 @@ typedef enum {
     SETTING_COUNT,  /* size_t */
     SETTING_NUMBER, /* double, not negative */
     SETTING_CHOICE, /* an enum: the index in choices */
+    SETTING_TEXT,   /* const char *, which lasts as long as the analysis */
 } SettingType;
 
 /* An option, which CTI_Analysis_set stores in the module's state. A list of them ends with one that has no name. */
@@ -70,6 +71,7 @@ struct Module {
     X(cluster)         \
     X(classify)        \
     X(timeline)        \
+    X(counters)        \
     X(findings)        \
     X(waits)           \
     X(causes)          \

@@ -1,231 +1,258 @@
-/* "timeline": time by class over the run, for each kind of location.
- *
- * A trace's declared span cannot be trusted, so the intervals adapt: they are aligned powers of two, and double
- * whenever the calls seen so far no longer fit. The result depends on the calls alone, not on who read them. */
-#include "analysis/pass/module.h"
+/* "timeline": time by class over the run, in equal intervals or in the calls of one region. */
+#include "analysis/timeline/timeline.h"
+
+#include "analysis/balance/balance.h"
+#include "analysis/timeline/survey.h"
+#include "cti/collective.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_INTERVALS = 512, UNCOUNTED = CLASS_SLOTS };
+enum { MOST_MAP_CELLS = 64 << 20 };
 
-/* Ticks, as high * 2^32 + low, so that sums over locations cannot overflow. */
-typedef struct {
-    uint64_t high, low;
-} TickSum;
-
-/* By interval, modulo their number, and by class. */
-typedef struct {
-    TickSum ticks[MOST_INTERVALS][CLASS_SLOTS];
-} Intervals;
-
-/* By the reader's index of a region. */
-typedef CTI_ARRAY(uint8_t) RegionClasses;
-
-typedef struct {
-    bool has_calls;
-    uint64_t first, last; /* the times that the intervals cover */
-    unsigned shift;       /* the interval of a time is time >> shift */
-    Intervals kinds[CTI_LOCATION_KIND_COUNT];
-    RegionClasses on_main_thread, elsewhere;
-
-    /* The location being read. */
-    Intervals *intervals;     /* of its kind; NULL before its first call */
-    CTI_ARRAY(uint8_t) stack; /* the classes of its open calls, above that of time in no region */
-    uint64_t first_call, now;
-    uint64_t interval_end;             /* the first time past now's interval */
-    uint64_t pending[CLASS_SLOTS + 1]; /* ticks in now's interval that are not yet added to it */
-} Timeline;
-
-static size_t slot_of(uint64_t interval)
+static int begin(Run *run, void *state)
 {
-    return (size_t)(interval % MOST_INTERVALS);
+    Timeline *timeline = state;
+    timeline->run = run;
+    if (!run->input->has_records)
+        return CTI_FAIL(CTI_ERR_UNSUPPORTED, "a timeline needs a trace, but %s is a profile and holds no events (%s)",
+                        run->input->path, run->input->summary);
+    if (!timeline->bins) return CTI_FAIL(CTI_ERR_ARGUMENT, "a timeline needs at least 1 interval");
+    timeline->cutter.region = timeline->iterations;
+    timeline->map_rows = cti_size_min(timeline->map_rows, run->selected_count);
+    if (timeline->map_rows) CTI_TRY(map_rows_init(&timeline->rows, run, timeline->map_rows));
+    return survey_want_axis(run, timeline->bins);
 }
 
-static uint64_t last_tick_of_interval(const Timeline *timeline, uint64_t time)
+/* Reading */
+
+static int cut_records(Run *run, void *state, size_t location, const CTI_Record *records, size_t count)
 {
-    return time | ((UINT64_C(1) << timeline->shift) - 1);
+    Timeline *timeline = state;
+    if (timeline->location != location)
+        cutter_start_location(&timeline->cutter,
+                              timeline->earlier_calls.items ? timeline->earlier_calls.items[location] : 0);
+    timeline->location = location;
+    return cutter_add_records(&timeline->cutter, run, location, records, count);
 }
 
-/* The end of the interval that holds `time`, or `limit` if that is sooner. */
-static uint64_t end_of_interval(const Timeline *timeline, uint64_t time, uint64_t limit)
+/* `later` is of later locations, so it loses a tie. */
+static void join_spreads(Spread *spread, Spread later)
 {
-    const uint64_t last_tick = last_tick_of_interval(timeline, time);
-    return last_tick < limit ? last_tick + 1 : limit;
+    spread->sum += later.sum;
+    if (later.max <= spread->max) return;
+    spread->max = later.max;
+    spread->max_location = later.max_location;
 }
 
-static void add_ticks(Timeline *timeline, uint64_t time, unsigned time_class, uint64_t ticks)
+static void join_intervals(Interval *interval, const Interval *later)
 {
-    TickSum *sum = &timeline->intervals->ticks[slot_of(time >> timeline->shift)][time_class];
-    sum->high += ticks >> 32;
-    sum->low += ticks & UINT32_MAX;
+    for (size_t i = 0; i < CLASS_SLOTS; i++) join_spreads(&interval->classes[i], later->classes[i]);
+    join_spreads(&interval->work, later->work);
+    interval->outside += later->outside;
+    if (later->calls) interval->span = interval->calls ? span_joined(interval->span, later->span) : later->span;
+    interval->calls += later->calls;
+    interval->longest = later_of(interval->longest, later->longest);
 }
 
-static void join_pairs(Intervals *intervals, uint64_t first, uint64_t count)
+/* A main thread computes outside regions, and holds the others up while it sleeps, as in the findings. */
+static Interval interval_of(const Piece *piece, size_t location, bool on_main_thread)
 {
-    const Intervals old = *intervals;
-    memset(intervals, 0, sizeof *intervals);
-    for (uint64_t step = 0; step < count; step++) {
-        const TickSum *from = old.ticks[slot_of(first + step)];
-        TickSum *to = intervals->ticks[slot_of((first + step) / 2)];
-        for (int i = 0; i < CLASS_SLOTS; i++) {
-            to[i].high += from[i].high;
-            to[i].low += from[i].low;
-        }
+    Interval own = {.outside = on_main_thread ? piece->ticks[SLOT_OUTSIDE] : 0,
+                    .calls = piece->is_iteration,
+                    .longest = piece->span.to - piece->span.from,
+                    .span = piece->span};
+    uint64_t work = 0;
+    for (size_t i = 0; i < CLASS_SLOTS; i++) {
+        const uint64_t ticks = piece->ticks[i] + (i == CTI_CLASS_COMPUTATION ? (uint64_t)own.outside : 0);
+        own.classes[i] = (Spread){ticks, ticks, location};
+        if (ticks && (class_is_work((CTI_Class)i) || (on_main_thread && i == CTI_CLASS_IDLE))) work += ticks;
     }
+    own.work = (Spread){work, work, location};
+    return own;
 }
 
-static void make_room_for(const Run *run, Timeline *timeline, uint64_t time)
+static bool is_empty(const Piece *piece)
 {
-    if (!timeline->has_calls) timeline->first = timeline->last = time;
-    timeline->has_calls = true;
-    const uint64_t first = time < timeline->first ? time : timeline->first;
-    const uint64_t last = time > timeline->last ? time : timeline->last;
-    for (; (last >> timeline->shift) - (first >> timeline->shift) >= MOST_INTERVALS; timeline->shift++) {
-        const uint64_t used = timeline->first >> timeline->shift;
-        for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
-            if (run->selected[kind])
-                join_pairs(&timeline->kinds[kind], used, (timeline->last >> timeline->shift) - used + 1);
-    }
-    timeline->first = first;
-    timeline->last = last;
+    for (size_t slot = 0; slot < SLOT_COUNT; slot++)
+        if (piece->ticks[slot]) return false;
+    return !piece->is_iteration;
 }
 
-static void flush_pending(Timeline *timeline)
+static int lengthen(Lane *lane, size_t intervals, size_t rows)
 {
-    for (unsigned i = 0; i < CLASS_SLOTS; i++) add_ticks(timeline, timeline->now, i, timeline->pending[i]);
-    memset(timeline->pending, 0, sizeof timeline->pending);
+    lane->intervals.count = cti_size_max(lane->intervals.count, intervals);
+    lane->map.count = lane->intervals.count * rows;
+    if (lane->map.count > MOST_MAP_CELLS)
+        return CTI_FAIL(CTI_ERR_LIMIT, "a map of %zu rows and %zu intervals is too large; the most is %d cells", rows,
+                        lane->intervals.count, MOST_MAP_CELLS);
+    CTI_TRY(CTI_ARRAY_RESERVE(&lane->intervals, lane->intervals.count));
+    return CTI_ARRAY_RESERVE(&lane->map, lane->map.count);
 }
 
-/* Nothing may be pending, since the intervals may double. */
-static void spend(const Run *run, Timeline *timeline, uint64_t from, uint64_t to, unsigned time_class)
+static int add_pieces(Run *run, void *state, size_t index, const CTI_Location_summary *summary)
 {
-    make_room_for(run, timeline, from);
-    make_room_for(run, timeline, to);
-    for (uint64_t end; time_class != UNCOUNTED && from < to; from = end) {
-        end = end_of_interval(timeline, from, to);
-        add_ticks(timeline, from, time_class, end - from);
-    }
-}
+    Timeline *timeline = state;
+    timeline->events = span_joined(timeline->events, span_of_events(summary));
+    if (timeline->location != index) return CTI_SUCCESS;
+    timeline->location = SIZE_MAX;
+    CTI_TRY(cutter_end_location(&timeline->cutter, summary));
 
-static int learn_classes(const Run *run, RegionClasses *classes, bool on_main_thread)
-{
-    while (classes->count < run->regions.count) {
-        const CTI_Class time_class = region_class(&run->regions.items[classes->count], on_main_thread);
-        CTI_TRY(CTI_ARRAY_PUSH(classes, (uint8_t)time_class));
+    const CTI_Location *location = run_location(run, index);
+    Lane *lane = &timeline->lanes[location->kind];
+    const size_t rows = timeline->rows.rows[location->kind].count;
+    CTI_TRY(lengthen(lane, timeline->cutter.pieces.count, rows));
+    for (size_t i = 0; i < timeline->cutter.pieces.count; i++) {
+        const Piece *piece = &timeline->cutter.pieces.items[i];
+        if (is_empty(piece)) continue;
+        const Interval own = interval_of(piece, index, is_main_thread(location));
+        join_intervals(&lane->intervals.items[i], &own);
+        uint64_t *cell = rows ? &lane->map.items[i * rows + timeline->rows.by_location.items[index]] : NULL;
+        if (cell) *cell = later_of(*cell, own.work.max + 1);
     }
     return CTI_SUCCESS;
 }
 
-/* Spends the time until a call that lies past the current interval, or is the location's first. */
-static void move_on(const Run *run, Timeline *timeline, size_t location, uint64_t time, unsigned time_class)
+/* Reads beside the pass */
+
+typedef int LocationEnd(Run *run, void *state, size_t location, const CTI_Location_summary *summary);
+
+static int take_records(size_t location, const CTI_Record *records, size_t count, void *arg)
 {
-    if (!timeline->intervals) {
-        timeline->intervals = &timeline->kinds[run_location(run, location)->kind];
-        timeline->first_call = timeline->now = time;
-    }
-    flush_pending(timeline);
-    spend(run, timeline, timeline->now, time, time_class);
-    timeline->interval_end = last_tick_of_interval(timeline, time) + 1;
+    Run *run = arg;
+    CTI_TRY(run_learn_regions(run));
+    return cut_records(run, run_state(run, &timeline_module), location, records, count);
 }
 
-static int add_records(Run *run, void *state, size_t location, const CTI_Record *records, size_t count)
+static int read_share(Run *run, Timeline *timeline, LocationEnd *end_location)
 {
-    Timeline *timeline = state;
-    const bool on_main_thread = is_main_thread(run_location(run, location));
-    RegionClasses *known = on_main_thread ? &timeline->on_main_thread : &timeline->elsewhere;
-    CTI_TRY(learn_classes(run, known, on_main_thread));
-    CTI_TRY(CTI_ARRAY_RESERVE(&timeline->stack, timeline->stack.count + count + 2));
-    const uint8_t *const classes = known->items;
-    uint8_t *const stack = timeline->stack.items;
-    size_t depth = timeline->stack.count;
-    uint64_t now = timeline->now;
-    stack[0] = on_main_thread ? (uint8_t)CTI_CLASS_COMPUTATION : (uint8_t)UNCOUNTED; /* see run_outside */
-
-    for (const CTI_Record *record = records; record < records + count; record++) {
-        if (record->kind > CTI_RECORD_LEAVE) continue;
-        if (CTI_LIKELY(record->time < timeline->interval_end)) {
-            timeline->pending[stack[depth]] += record->time - now;
-        } else {
-            timeline->now = now;
-            move_on(run, timeline, location, record->time, stack[depth]);
-        }
-        now = record->time;
-        /* A leave writes above the top too, which spares a branch that cannot be predicted. */
-        stack[depth + 1] = classes[record->region];
-        depth += record->kind == CTI_RECORD_ENTER ? 1 : SIZE_MAX;
+    for (size_t i = 0; i < run->share_count; i++) {
+        const CTI_Location_summary *summary = NULL;
+        CTI_TRY(CTI_Reader_read(run->reader, run->share[i], CTI_READ_CALLS | CTI_READ_NO_FAULTS, take_records, run,
+                                &summary));
+        CTI_TRY(end_location(run, timeline, run->share[i], summary));
     }
-    timeline->now = now;
-    timeline->stack.count = depth;
     return CTI_SUCCESS;
 }
 
-/* Other events may come before the first call and after the last. */
-static int end_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
+static int note_earlier_calls(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
 {
-    (void)location;
+    (void)run, (void)summary;
     Timeline *timeline = state;
-    if (!timeline->intervals) return CTI_SUCCESS;
-    flush_pending(timeline);
-    spend(run, timeline, summary->first_time, timeline->first_call, timeline->stack.items[0]);
-    spend(run, timeline, timeline->now, summary->last_time, timeline->stack.items[0]);
-    timeline->intervals = NULL;
-    timeline->interval_end = 0;
+    if (timeline->location == location) timeline->earlier_calls.items[location] = timeline->cutter.at.calls;
+    timeline->location = SIZE_MAX;
+    return CTI_SUCCESS;
+}
+
+/* Iterations are numbered from the start of the trace, or ranks would disagree about the first one in a window. */
+static int count_earlier_calls(Run *run, Timeline *timeline)
+{
+    const Span window = {run->input->from, run->input->to};
+    CTI_TRY(CTI_ARRAY_RESERVE(&timeline->earlier_calls, run->input->location_count));
+    CTI_TRY(CTI_Reader_select_window(run->reader, 0, window.from));
+    const int result = read_share(run, timeline, note_earlier_calls);
+    CTI_TRY(CTI_Reader_select_window(run->reader, window.from, window.to));
+    return result;
+}
+
+static int prepare(Run *run, void *state)
+{
+    Timeline *timeline = state;
+    timeline->location = SIZE_MAX;
+    timeline->events = (Span){UINT64_MAX, 0};
+    if (timeline->iterations) {
+        CTI_TRY(CTI_Reader_find_region(run->reader, timeline->iterations, &timeline->cutter.match));
+        return run->input->from ? count_earlier_calls(run, timeline) : CTI_SUCCESS;
+    }
+    Span span;
+    CTI_TRY(survey_span(run, &span));
+    timeline->cutter.axis = axis_of(span, timeline->bins);
+    return CTI_SUCCESS;
+}
+
+/* Merging */
+
+static void empty_lanes(Timeline *timeline)
+{
+    for (Lane *lane = timeline->lanes; lane < timeline->lanes + CTI_LOCATION_KIND_COUNT; lane++) {
+        free(lane->intervals.items);
+        free(lane->map.items);
+        *lane = (Lane){0};
+    }
+}
+
+/* Collective. The survey does not see damage in the middle of a file, nor that a window starts or ends in a gap. */
+static int correct_axis(Run *run, Timeline *timeline)
+{
+    CTI_TRY(spans_join(run->group, &timeline->events));
+    const Axis axis = axis_of(timeline->events, timeline->bins);
+    const Span used = timeline->cutter.axis.span;
+    if (axis.span.from == used.from && axis.span.to == used.to) return CTI_SUCCESS;
+    timeline->cutter.axis = axis;
+    empty_lanes(timeline);
+    return CTI_Agree(run->group, read_share(run, timeline, add_pieces));
+}
+
+static int merge_intervals(const void *lower, size_t size, const void *upper, size_t upper_size, void *arg,
+                           void **merged, size_t *merged_size)
+{
+    (void)upper_size, (void)arg;
+    Interval *intervals = malloc(size);
+    if (!intervals) return CTI_OUT_OF_MEMORY();
+    memcpy(intervals, lower, size);
+    for (size_t i = 0; i < size / sizeof(Interval); i++) join_intervals(&intervals[i], (const Interval *)upper + i);
+    *merged = intervals;
+    *merged_size = size;
+    return CTI_SUCCESS;
+}
+
+/* Collective. */
+static int merge_lane(const Run *run, const Timeline *timeline, Lane *lane, size_t rows)
+{
+    uint64_t count = lane->intervals.count;
+    CTI_TRY(CTI_Allreduce(run->group, &count, &count, 1, CTI_UINT64, CTI_MAX));
+    if (!count) return CTI_SUCCESS;
+    CTI_TRY(CTI_Agree(run->group, lengthen(lane, timeline->iterations ? count : timeline->cutter.axis.count, rows)));
+    if (rows)
+        CTI_TRY(CTI_Reduce(run->group, lane->map.items, lane->map.items, lane->map.count, CTI_UINT64, CTI_MAX, 0));
+    void *whole = NULL;
+    size_t size = 0;
+    CTI_TRY(CTI_Reduce_blobs(run->group, lane->intervals.items, lane->intervals.count * sizeof(Interval),
+                             merge_intervals, NULL, 0, &whole, &size));
+    if (whole) memcpy(lane->intervals.items, whole, size);
+    free(whole);
     return CTI_SUCCESS;
 }
 
 static int merge(Run *run, void *state)
 {
     Timeline *timeline = state;
-    /* The largest complement is that of the earliest time. */
-    const uint64_t mine[] = {timeline->has_calls, timeline->has_calls ? ~timeline->first : 0, timeline->last};
-    uint64_t all[3];
-    CTI_TRY(CTI_Allreduce(run->group, mine, all, 3, CTI_UINT64, CTI_MAX));
-    if (!all[0]) return CTI_SUCCESS;
-    make_room_for(run, timeline, ~all[1]);
-    make_room_for(run, timeline, all[2]);
-    for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) {
-        Intervals *sums = &timeline->kinds[kind];
-        if (run->selected[kind])
-            CTI_TRY(CTI_Reduce(run->group, sums, sums, sizeof *sums / sizeof(uint64_t), CTI_UINT64, CTI_SUM, 0));
-    }
-    return CTI_SUCCESS;
-}
-
-/* "occupancy" is the mean number of locations that were in the class. A class with no time in an interval has no row.
- */
-static void publish_kind(CTI_Table table, const Timeline *timeline, CTI_Location_kind kind)
-{
-    for (uint64_t interval = 0, start = timeline->first, end; start < timeline->last; interval++, start = end) {
-        end = end_of_interval(timeline, start, timeline->last);
-        const TickSum *sums = timeline->kinds[kind].ticks[slot_of(start >> timeline->shift)];
-        for (CTI_Class each = 0; CTI_Class_name(each); each = CTI_Class_next(each)) {
-            const cti_uint128 ticks = ((cti_uint128)sums[each].high << 32) + sums[each].low;
-            if (ticks)
-                TABLE_ROW(table, cell_integer(interval), cell_integer(start), cell_integer(end), cell_class(each),
-                          cell_integer((cti_int128)ticks), cell_real((double)ticks / (double)(end - start)),
-                          cell_kind(kind));
-        }
-    }
-}
-
-static int publish(Run *run, void *state)
-{
-    CTI_Table table = RUN_TABLE(run, "timeline", INDEX("interval"), TIME("start"), TIME("end"), CLASS("class"),
-                                TIME("time"), NUMBER("occupancy"), TEXT("kind"));
-    for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++)
-        if (run->selected[kind]) publish_kind(table, state, kind);
+    if (!timeline->iterations) CTI_TRY(correct_axis(run, timeline));
+    for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
+        CTI_TRY(merge_lane(run, timeline, &timeline->lanes[kind], timeline->rows.rows[kind].count));
     return CTI_SUCCESS;
 }
 
 static void free_timeline(void *state)
 {
     Timeline *timeline = state;
-    free(timeline->on_main_thread.items);
-    free(timeline->elsewhere.items);
-    free(timeline->stack.items);
+    empty_lanes(timeline);
+    cutter_free(&timeline->cutter);
+    map_rows_free(&timeline->rows);
+    free(timeline->earlier_calls.items);
 }
 
-MODULE(timeline_module, "timeline", .state_size = sizeof(Timeline), .reads = CTI_READ_CALLS, .takes_any_metric = true,
-       .add_records = add_records, .end_location = end_location, .merge = merge, .publish = publish,
-       .free = free_timeline);
+static const Setting settings[] = {
+    {"bins", SETTING_COUNT, offsetof(Timeline, bins), .initial = "60"},
+    {"iterations", SETTING_TEXT, offsetof(Timeline, iterations), .initial = NULL},
+    {"gaps", SETTING_FLAG, offsetof(Timeline, cutter.with_gaps), .initial = NULL},
+    {"rows", SETTING_COUNT, offsetof(Timeline, map_rows), .initial = NULL},
+    {"columns", SETTING_COUNT, offsetof(Timeline, map_columns), .initial = NULL},
+    {"top", SETTING_COUNT, offsetof(Timeline, top), .initial = NULL},
+    {0},
+};
+
+MODULE(timeline_module, "timeline", .state_size = sizeof(Timeline), .settings = settings,
+       .needs = {&survey_module, &clocks_module}, .reads = CTI_READ_CALLS, .takes_any_metric = true, .begin = begin,
+       .prepare = prepare, .add_records = cut_records, .end_location = add_pieces, .merge = merge,
+       .publish = timeline_publish, .free = free_timeline);

@@ -165,6 +165,18 @@ CTI_API CTI_Name_match CTI_Region_match(const char *name, const char *text);
  * every rank, listing the nearest labels, if none matches. */
 CTI_API int CTI_Reader_find_region(CTI_Reader reader, const char *text, CTI_Name_match *best);
 
+/* Something that a trace samples over time, such as power or memory in use: a TAU user event, or any OTF2 metric that
+ * CTI_Reader_select_metric does not offer. */
+typedef struct {
+    const char *name;
+    const char *unit;  /* or "" */
+    const char *scope; /* "", unless one location samples it for several things: then which, as in "instance 5" */
+} CTI_Counter;
+
+/* Counters are indexed as regions are: on this rank only, and reading can add more. */
+CTI_API int CTI_Reader_counter_count(CTI_Reader reader, size_t *count);
+CTI_API int CTI_Reader_counter(CTI_Reader reader, size_t index, const CTI_Counter **counter);
+
 /* "cpu", "gpu", "metric" or "other". NULL for any other value. */
 CTI_API const char *CTI_Location_kind_name(CTI_Location_kind kind);
 
@@ -222,7 +234,12 @@ enum {
      * is shown. Damage still ends the records, and is "" in the summary. */
     CTI_READ_NO_FAULTS = 1 << 13,
 
-    CTI_READ_LONGEST = 1 << 15, /* the summary's `longest` from a Cube profile too, which stores it apart */
+    CTI_READ_COUNTERS = 1 << 14, /* the values of sampled counters */
+    CTI_READ_LONGEST = 1 << 15,  /* the summary's `longest` from a Cube profile too, which stores it apart */
+
+    /* Lets the reader skip the middle of a long location, for a quick look at its first records and its first and last
+     * time. It is ignored with a window, and where calls, a profile or counts are read. */
+    CTI_READ_ENDS = 1 << 23,
 };
 
 /* Gets a batch of one location's records, which lasts until it returns. A failure ends the read, and is its result. */
@@ -305,6 +322,8 @@ typedef struct {
     /* If several metrics are selected, each row has one for each of them, row after row. Otherwise NULL.
      * A minimum or maximum of no values is NaN. */
     const CTI_Values *values;
+
+    bool has_clock_offsets; /* the trace corrects this location's clock, and the times include that */
 } CTI_Location_summary;
 
 /* Reads any one location in one pass: its records go to callback, and the rest to *summary, which lasts until the next

@@ -35,6 +35,8 @@ typedef enum {
     CTI_RECORD_COPY, /* under CTI_READ_COPIES, with message.bytes. Its operation is a CTI_Copy_direction */
 
     CTI_RECORD_REMOTE_SEND, /* under CTI_READ_REMOTE_SENDS: another rank's send, which this location recorded for it */
+
+    CTI_RECORD_COUNTER, /* under CTI_READ_COUNTERS: one value of a sampled counter */
 } CTI_Record_kind;
 
 typedef enum {
@@ -51,11 +53,13 @@ typedef struct {
     bool clipped;       /* enter, leave: made at a window's edge or a task switch. Such an enter is no new call */
     uint16_t operation; /* collective: see CTI_Collective_name */
     union {
-        uint32_t region; /* enter, leave */
-        uint32_t sender; /* remote send: a world rank */
+        uint32_t region;  /* enter, leave */
+        uint32_t sender;  /* remote send: a world rank */
+        uint32_t counter; /* counter: an index for CTI_Reader_counter */
     };
     union {
         uint64_t inclusive; /* leave: the cost since its enter record, in the selected metric */
+        double value;       /* counter: in its unit, and finite */
         struct {
             uint64_t bytes;
             uint32_t peer; /* a world rank */

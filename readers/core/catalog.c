@@ -35,7 +35,8 @@ int cti_catalog_source_in_name(cti_catalog *catalog, const char *name, const cha
     const cti_source_position position = cti_position_in_name(name);
     *file = "";
     *line = position.line;
-    return position.file ? cti_catalog_keep(catalog, file, "%.*s", (int)position.file_length, position.file) : CTI_SUCCESS;
+    return position.file ? cti_catalog_keep(catalog, file, "%.*s", (int)position.file_length, position.file)
+                         : CTI_SUCCESS;
 }
 
 int cti_catalog_add_region(cti_catalog *catalog, const char *name, const char *paradigm, CTI_Class time_class,
@@ -70,6 +71,28 @@ int cti_catalog_place_region(cti_catalog *catalog, uint32_t index, const char *f
     if (*region->file || !names_a_file(file, line)) return CTI_SUCCESS;
     region->line = line;
     return cti_catalog_keep_text(catalog, &region->file, file);
+}
+
+int cti_catalog_add_counter(cti_catalog *catalog, CTI_Counter counter, uint32_t *index)
+{
+    const char *key = NULL;
+    CTI_TRY(cti_catalog_keep(catalog, &key, "%s:%s", counter.scope, counter.name));
+    size_t found = cti_names_find(&catalog->counter_keys, key);
+    *index = (uint32_t)(found == CTI_ABSENT ? catalog->counters.count : found);
+    if (found != CTI_ABSENT) return CTI_SUCCESS;
+
+    CTI_TRY(cti_catalog_keep_text(catalog, &counter.name, counter.name));
+    CTI_TRY(cti_catalog_keep_text(catalog, &counter.unit, counter.unit));
+    CTI_TRY(cti_catalog_keep_text(catalog, &counter.scope, counter.scope));
+    CTI_TRY(CTI_ARRAY_RESERVE(&catalog->counters, catalog->counters.count + 1));
+    CTI_Counter *copy = malloc(sizeof *copy);
+    if (!copy || cti_names_intern(&catalog->counter_keys, key, &found) != CTI_SUCCESS) {
+        free(copy);
+        return CTI_OUT_OF_MEMORY();
+    }
+    *copy = counter;
+    catalog->counters.items[catalog->counters.count++] = copy;
+    return CTI_SUCCESS;
 }
 
 int cti_catalog_add_attribute(cti_catalog *catalog, const char *key, const char *value)
@@ -143,6 +166,9 @@ void cti_catalog_free(cti_catalog *catalog)
 {
     for (size_t i = 0; i < catalog->regions.count; i++) free(catalog->regions.items[i]);
     free(catalog->regions.items);
+    for (size_t i = 0; i < catalog->counters.count; i++) free(catalog->counters.items[i]);
+    free(catalog->counters.items);
+    cti_names_free(&catalog->counter_keys);
     free(catalog->locations.items);
     free(catalog->metrics.items);
     free(catalog->metadata.items);

@@ -16,6 +16,8 @@ typedef struct {
 
     CTI_ARRAY(CTI_Region *) regions;
     cti_names region_names;
+    CTI_ARRAY(CTI_Counter *) counters;
+    cti_names counter_keys;
     cti_names texts;
     CTI_ARRAY(CTI_Communicator) communicators; /* the format owns their members */
     cti_paths paths;
@@ -38,6 +40,9 @@ int cti_catalog_source_in_name(cti_catalog *catalog, const char *name, const cha
 
 /* Gives a region its place in the source, unless it has one. The line is 0 if it is not known. */
 int cti_catalog_place_region(cti_catalog *catalog, uint32_t index, const char *file, uint32_t line);
+
+/* Gives the index of the sampled counter with that name and scope, and adds a copy if it is new. */
+int cti_catalog_add_counter(cti_catalog *catalog, CTI_Counter counter, uint32_t *index);
 
 /* Adds a sentence to CTI_Faults.warnings, after the input's path, unless it is there already. Reads may do so too. */
 int cti_catalog_warn(cti_catalog *catalog, const char *format, ...) CTI_PRINTF(2);

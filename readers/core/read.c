@@ -37,6 +37,7 @@ static int summarise(CTI_Reader reader, const cti_location_reader *source)
         .count_count = reader->counts.count,
         .first_time = cti_location_reader_span(source).first,
         .last_time = cti_location_reader_span(source).last,
+        .has_clock_offsets = sink->has_clock_offsets,
         .longest = reader->longest.items,
     };
     return sink->others.count ? join_other_metrics(reader, &sink->others) : CTI_SUCCESS;
@@ -59,7 +60,7 @@ static int read_batches(cti_location_reader *source, CTI_Record_callback *callba
 static int read_trace(CTI_Reader reader, size_t location, unsigned what, CTI_Record_callback *callback, void *arg)
 {
     const unsigned allowed =
-        CTI_READ_PROFILE | CTI_READ_COUNTS | CTI_READ_NO_FAULTS | (callback ? CTI_READ_RECORDS : 0);
+        CTI_READ_PROFILE | CTI_READ_COUNTS | CTI_READ_NO_FAULTS | CTI_READ_ENDS | (callback ? CTI_READ_RECORDS : 0);
     cti_location_reader source;
     int status = cti_location_reader_open(&source, reader, location, what & allowed, false);
     if (status == CTI_SUCCESS) status = read_batches(&source, callback, arg);

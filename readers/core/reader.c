@@ -189,6 +189,21 @@ int CTI_Reader_location(CTI_Reader reader, size_t index, const CTI_Location **lo
     return CTI_SUCCESS;
 }
 
+int CTI_Reader_counter_count(CTI_Reader reader, size_t *count)
+{
+    CTI_READER_REQUIRE(reader && count);
+    *count = reader->catalog.counters.count;
+    return CTI_SUCCESS;
+}
+
+int CTI_Reader_counter(CTI_Reader reader, size_t index, const CTI_Counter **counter)
+{
+    CTI_READER_REQUIRE(reader && counter);
+    CTI_TRY(cti_reader_check_index(__func__, "counter", index, reader->catalog.counters.count));
+    *counter = reader->catalog.counters.items[index];
+    return CTI_SUCCESS;
+}
+
 int CTI_Reader_region_count(CTI_Reader reader, size_t *count)
 {
     CTI_READER_REQUIRE(reader && count);

@@ -22,6 +22,12 @@ typedef struct {
     const cti_otf2_group *other_group; /* of an intercommunicator */
 } cti_otf2_comm;
 
+/* One value of a metric event that is a sampled counter's. */
+typedef struct {
+    uint32_t counter; /* the catalog's index */
+    double factor;    /* to the counter's unit */
+} cti_otf2_sampled_value;
+
 typedef struct cti_otf2_decoder cti_otf2_decoder;
 
 typedef struct {
@@ -39,6 +45,9 @@ typedef struct {
     cti_map path_by_context;   /* to one of the catalog's paths */
     cti_map counter_positions; /* by (metric id, catalog's metric), to the place among a metric event's values */
     cti_map task_creators;     /* numbers the pairs (team, thread) */
+
+    CTI_ARRAY(cti_otf2_sampled_value) sampled_values;
+    cti_map sampled_by_position; /* by (metric id, place among a metric event's values), to an index of those */
 
     CTI_ARRAY(cti_otf2_group) groups;
     cti_otf2_group all_ranks;

@@ -16,6 +16,8 @@ static void close_archive(void *state)
     cti_map_free(&archive->comm_by_window);
     cti_map_free(&archive->first_sides);
     cti_map_free(&archive->counter_positions);
+    cti_map_free(&archive->sampled_by_position);
+    free(archive->sampled_values.items);
     for (size_t i = 0; i < archive->groups.count; i++) free(archive->groups.items[i].members);
     free(archive->groups.items);
     free(archive->all_ranks.members);

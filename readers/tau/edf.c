@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define METADATA_SEPARATOR " | "
+#define CLOCK_PREFIX "TauTraceClockOffset"
 
 enum { TAG_SEND = -7, TAG_RECEIVE = -8, TAG_MONOTONIC = 1 };
 
@@ -80,6 +81,10 @@ static int define(cti_tau_edf *edf, const definition *parsed)
     } else if (event.kind == CTI_TAU_EVENT_USER && separator) {
         *separator = 0;
         CTI_TRY(cti_tau_metadata_add(&edf->metadata, parsed->name, separator + strlen(METADATA_SEPARATOR)));
+    } else if (event.kind == CTI_TAU_EVENT_USER && strncmp(parsed->name, CLOCK_PREFIX, strlen(CLOCK_PREFIX)) != 0) {
+        event.is_sampled = true;
+        CTI_TRY(cti_catalog_add_counter(edf->catalog, (CTI_Counter){cti_tau_normalise_name(parsed->name), "", ""},
+                                        &event.index));
     }
     edf->defines_close |= event.kind == CTI_TAU_EVENT_CLOSE;
     return add_event(edf, parsed->id, event);

@@ -18,8 +18,9 @@ typedef enum {
 
 typedef struct {
     cti_tau_event_kind kind;
-    uint32_t index; /* of a call's region, or of a counter in `counters` */
-    bool undefined; /* the file does not define it */
+    uint32_t index;  /* of a call's region, of a counter in `counters`, or of a user event's counter in the catalog */
+    bool is_sampled; /* a user event, and not one in which the tracer keeps facts of its own */
+    bool undefined;  /* the file does not define it */
 } cti_tau_event;
 
 /* Threads of one node share it, and each user holds a reference. */

@@ -38,6 +38,18 @@ static void handle_counter(cti_tau_events *events, cti_sink *sink, const cti_tau
     if (!events->awaited) deliver_pending_call(events, sink);
 }
 
+/* TAU writes a value as three records: 0, the value, and 0. One that no 0 comes before stands alone. */
+static void handle_user_event(cti_tau_events *events, cti_sink *sink, const cti_tau_record *record, uint32_t counter)
+{
+    const unsigned place = counter == events->user_event ? events->user_records : 0;
+    const bool stands_alone = place != 1 && record->parameter != 0;
+    events->user_event = counter;
+    events->user_records = stands_alone ? 0 : (place + 1) % 3;
+    if (place != 1 && !stands_alone) return;
+    deliver_pending_call(events, sink);
+    cti_sink_add_value(sink, record->time, counter, (double)record->parameter);
+}
+
 static uint32_t bits(uint64_t word, unsigned first, unsigned count)
 {
     return (uint32_t)(word >> first) & ((1U << count) - 1);
@@ -103,6 +115,9 @@ static int handle_record(cti_tau_events *events, cti_sink *sink, const cti_tau_r
     case CTI_TAU_EVENT_COUNTER: handle_counter(events, sink, record, event.index); break;
     case CTI_TAU_EVENT_SEND: handle_message(events, sink, record, CTI_RECORD_SEND); break;
     case CTI_TAU_EVENT_RECEIVE: handle_message(events, sink, record, CTI_RECORD_RECEIVE); break;
+    case CTI_TAU_EVENT_USER:
+        if (event.is_sampled && events->what & CTI_READ_COUNTERS) handle_user_event(events, sink, record, event.index);
+        break;
     case CTI_TAU_EVENT_CLOSE: events->saw_close = true; break;
     default: break;
     }

@@ -24,6 +24,10 @@ typedef struct {
     uint32_t pending_region;
     uint32_t awaited; /* the bits of `counted` that it still lacks */
 
+    /* The user event whose three records are being read, and how many of them have been. */
+    uint32_t user_event;
+    unsigned user_records;
+
     bool saw_close, saw_undefined_id;
 } cti_tau_events;
 

@@ -10,7 +10,7 @@
 #define OK(call) cr_assert_eq(call, CTI_SUCCESS, "%s", CTI_Error_message())
 #define EVERY_ANALYSIS                                                                                            \
     "profile", "per-location", "user-events", "tree", "comm", "matrix", "hist", "heatmap", "cluster", "classify", \
-        "timeline", "findings", "info", "definitions"
+        "timeline", "counters", "findings", "info", "definitions"
 
 static CTI_Reader reader;
 static CTI_Analysis analysis;

@@ -46,10 +46,8 @@ static long long area_of(yajl_val report, const char *kind, const char *time_cla
 static void assert_timeline(yajl_val report, double start, double end, long long computation, long long collective)
 {
     const size_t rows = json_count(report, "tables/timeline/rows");
-    const double zero = (double)json_count(report, "input/start");
     cr_assert(rows >= 256 && rows <= 1024, "%zu rows", rows);
-    cr_assert(timeline_number(report, "start", 0) - zero == start &&
-              timeline_number(report, "end", rows - 1) - zero == end);
+    cr_assert(timeline_number(report, "start", 0) == start && timeline_number(report, "end", rows - 1) == end);
     cr_assert_eq(area_of(report, "cpu", "computation"), computation);
     cr_assert_eq(area_of(report, "cpu", "collective"), collective);
 }

@@ -107,6 +107,8 @@ static int set_up(Input inputs[], size_t count, char *request)
         const char *name = strsep(&value, "=");
         CTI_TRY(value ? CTI_Analysis_set(analysis, name, value) : CTI_Analysis_add(analysis, name));
     }
+    if (inputs->text_option.key)
+        CTI_TRY(CTI_Analysis_set(analysis, inputs->text_option.key, inputs->text_option.value));
     return inputs->stream ? CTI_Analysis_stream(analysis, request, inputs->stream, inputs->stream_arg) : CTI_SUCCESS;
 }
 

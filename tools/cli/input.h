@@ -20,6 +20,7 @@ typedef struct {
     CTI_Analysis analysis;     /* of this input, or of several of which it is the first */
     CTI_Rows_callback *stream; /* if set before the analysis, it gets the rows of the first that is asked for */
     void *stream_arg;
+    CTI_Attribute text_option; /* if set before the analysis, an option whose value may hold spaces */
 } Input;
 
 /* Collective, with the same result on every rank. Close it after a failure too. */

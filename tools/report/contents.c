@@ -22,7 +22,7 @@ int contents_analyse(Input *input)
         return input_analyse(input, 1, NULL, OF_ANY_INPUT " %s", input->scale.ticks_per_second ? "efficiency" : "");
     CTI_TRY(CTI_Reader_span(input->reader, &input->start, NULL));
     return matching_analyse(input, "efficiency waits waits.intervals=256 causes path path.intervals=256",
-                            OF_ANY_INPUT " timeline");
+                            OF_ANY_INPUT " timeline timeline.bins=400 counters counters.bins=400 counters.drawn=12");
 }
 
 enum { MOST_NOTES_ON_TOPIC = 10 };
@@ -68,6 +68,8 @@ static const Part parts[] = {
     {"matrix.by_bytes", PAIR_COLUMNS, 0},
     {"matrix.by_messages", PAIR_COLUMNS, 0},
     {"timeline", COLUMNS("kind", "start", "end", "class", "occupancy"), 0},
+    {"counters.totals", COLUMNS("counter", "locations", "samples", "min", "mean", "max", "unit"), 12},
+    {"counters.timeline", COLUMNS("counter", "start", "end", "min", "max"), 0},
     {"efficiency", COLUMNS("ranks", "parallel", "load_balance", "communication", "serialisation", "transfer"), 0},
     {"waits", COLUMNS("pattern", "region", "time", "share", "late_label"), 6},
     {"waits.findings", COLUMNS("text", "time"), 0},

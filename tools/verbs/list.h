@@ -8,6 +8,8 @@
     X(profile)       \
     X(tree)          \
     X(comm)          \
+    X(timeline)      \
+    X(counters)      \
     X(waits)         \
     X(path)          \
     X(efficiency)    \

@@ -128,7 +128,7 @@ static int prepare(Run *run, void *state)
     source->trace.run = run;
     if (!run->input->has_records) return CTI_SUCCESS;
     CTI_TRY(CTI_Agree(run->group, CTI_Reader_select_offsets(run->reader, NULL)));
-    if (!source->wanted.matching && !source->align) return CTI_SUCCESS;
+    if (!source->wanted.matching && (!source->align || source->trusts_clocks)) return CTI_SUCCESS;
     const int result = analyse(run, source);
     CTI_TRY(CTI_Reader_select_window(run->reader, source->trace.window.from, source->trace.window.to));
     CTI_TRY(result);

@@ -8,6 +8,7 @@
 /* The state of clocks_module, which every analysis of waiting needs. Each says in its `begin` what it wants. */
 typedef struct {
     bool align;
+    bool trusts_clocks; /* no replay is needed just to align them */
     bool has_noted;
     Wanted wanted;
     Trace trace;

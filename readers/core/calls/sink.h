@@ -13,7 +13,7 @@ enum { CTI_SINK_BATCH = 512, CTI_SINK_KINDS = 256 };
 enum {
     CTI_READ_RECORDS = CTI_READ_CALLS | CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_COLLECTIVES | CTI_READ_REQUESTS |
                        CTI_READ_COLLECTIVE_BEGINS | CTI_READ_THREADS | CTI_READ_ONE_SIDED | CTI_READ_COPIES |
-                       CTI_READ_REMOTE_SENDS,
+                       CTI_READ_REMOTE_SENDS | CTI_READ_COUNTERS,
     CTI_READ_DETAILS = 1 << 16,
     CTI_READ_AHEAD = 1 << 17,         /* a pass that prepares others: it has no window, and notes no faults */
     CTI_READ_FIRST_TIME = 1 << 18,    /* ends at the first event */
@@ -23,7 +23,7 @@ enum {
 };
 
 /* Their details have the task as the request. A switch has its number on the location as message.bytes. */
-enum { CTI_RECORD_TASK_SWITCH = CTI_RECORD_REMOTE_SEND + 1, CTI_RECORD_TASK_COMPLETE };
+enum { CTI_RECORD_TASK_SWITCH = CTI_RECORD_COUNTER + 1, CTI_RECORD_TASK_COMPLETE };
 
 /* A format numbers tasks alike on all threads of a process. This stands for each thread's implicit task. */
 enum { CTI_IMPLICIT_TASK = 0 };
@@ -203,6 +203,7 @@ static inline __attribute__((always_inline)) cti_message cti_sink_add_message(ct
         [CTI_RECORD_GET] = CTI_READ_ONE_SIDED,
         [CTI_RECORD_COPY] = CTI_READ_COPIES,
         [CTI_RECORD_REMOTE_SEND] = CTI_READ_REMOTE_SENDS,
+        [CTI_RECORD_COUNTER] = CTI_READ_COUNTERS,
         [CTI_RECORD_TASK_SWITCH] = CTI_READ_TASKS,
         [CTI_RECORD_TASK_COMPLETE] = CTI_READ_TASKS,
     };
@@ -222,6 +223,22 @@ static inline __attribute__((always_inline)) cti_message cti_sink_add_message(ct
     *added.record = (CTI_Record){.time = time, .kind = (uint8_t)kind};
     *added.details = (CTI_Record_details){.communicator = CTI_NO_COMMUNICATOR, .root = CTI_NO_ROOT};
     return added;
+}
+
+/* counter is from cti_catalog_add_counter. A value that is not finite is left out. */
+static inline void cti_sink_add_value(cti_sink *sink, uint64_t time, uint32_t counter, double value)
+{
+    CTI_Record *record = __builtin_isfinite(value) ? cti_sink_add_message(sink, CTI_RECORD_COUNTER, time).record : NULL;
+    if (!record) return;
+    record->counter = counter;
+    record->value = value;
+}
+
+/* Whether the format may skip the middle of the location. */
+static inline bool cti_sink_wants_only_ends(const cti_sink *sink)
+{
+    return (sink->what & (CTI_READ_ENDS | CTI_READ_PROFILE | CTI_READ_CALLS | CTI_READ_COUNTS)) == CTI_READ_ENDS &&
+           sink->window.first == 0 && sink->window.last == UINT64_MAX;
 }
 
 /* Must be asked once about each non-blocking send. If it is true, the send is to make no record. */

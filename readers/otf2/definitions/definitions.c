@@ -73,7 +73,8 @@ static OTF2_CallbackCode on_region(void *data, OTF2_RegionRef id, OTF2_StringRef
                                    OTF2_RegionFlag flags, OTF2_StringRef file, uint32_t first_line, uint32_t last_line)
 {
     cti_otf2_definitions *self = data;
-    return callback_code(self, CTI_ARRAY_PUSH(&self->regions, (cti_otf2_region_definition){id, name, role, paradigm, file, first_line}));
+    return callback_code(
+        self, CTI_ARRAY_PUSH(&self->regions, (cti_otf2_region_definition){id, name, role, paradigm, file, first_line}));
 }
 
 static OTF2_CallbackCode on_context(void *data, OTF2_CallingContextRef id, OTF2_RegionRef region,
@@ -169,9 +170,10 @@ static OTF2_CallbackCode on_member(void *data, OTF2_MetricMemberRef id, OTF2_Str
                                    int64_t exponent, OTF2_StringRef unit)
 {
     cti_otf2_definitions *self = data;
-    if (mode != OTF2_METRIC_ACCUMULATED_START || (type != OTF2_TYPE_UINT64 && type != OTF2_TYPE_INT64))
-        return OTF2_CALLBACK_SUCCESS;
-    const int status = CTI_ARRAY_PUSH(&self->counters, (cti_otf2_counter_definition){name, unit, base, exponent});
+    const bool accumulates =
+        mode == OTF2_METRIC_ACCUMULATED_START && (type == OTF2_TYPE_UINT64 || type == OTF2_TYPE_INT64);
+    const int status =
+        CTI_ARRAY_PUSH(&self->counters, (cti_otf2_counter_definition){name, unit, base, exponent, accumulates});
     return stored(self, status ? status : cti_map_put(&self->counter_by_id, id, self->counters.count - 1),
                   METRIC_MEMBER, id, name);
 }
@@ -181,8 +183,9 @@ static OTF2_CallbackCode on_class(void *data, OTF2_MetricRef id, uint8_t count, 
 {
     cti_otf2_definitions *self = data;
     int status = CTI_SUCCESS;
-    for (uint8_t i = 0; i < count && occurrence != OTF2_METRIC_ASYNCHRONOUS && status == CTI_SUCCESS; i++)
-        status = CTI_ARRAY_PUSH(&self->values, (cti_otf2_value_definition){id, members[i], i});
+    const bool with_calls = occurrence != OTF2_METRIC_ASYNCHRONOUS;
+    for (uint8_t i = 0; i < count && status == CTI_SUCCESS; i++)
+        status = CTI_ARRAY_PUSH(&self->values, (cti_otf2_value_definition){id, members[i], i, with_calls});
     uint64_t fingerprint = 0;
     for (uint8_t i = 0; i < count; i++) fingerprint = mix(fingerprint, members[i]);
     return stored(self, status, METRIC, id, fingerprint);
@@ -192,7 +195,7 @@ static OTF2_CallbackCode on_instance(void *data, OTF2_MetricRef id, OTF2_MetricR
                                      OTF2_LocationRef recorder, OTF2_MetricScope scope_kind, uint64_t scope)
 {
     cti_otf2_definitions *self = data;
-    const int status = CTI_ARRAY_PUSH(&self->instances, (cti_otf2_instance_definition){id, metric_class});
+    const int status = CTI_ARRAY_PUSH(&self->instances, (cti_otf2_instance_definition){id, metric_class, recorder});
     return stored(self, status, METRIC, id, metric_class);
 }
 

@@ -53,22 +53,25 @@ typedef struct {
     OTF2_GroupRef group, other_group;
 } cti_otf2_comm_definition;
 
-/* A metric member that counts upwards in whole numbers. */
+/* A metric member. */
 typedef struct {
     OTF2_StringRef name, unit;
     OTF2_Base base;
     int64_t exponent;
+    bool accumulates; /* it counts upwards in whole numbers */
 } cti_otf2_counter_definition;
 
-/* One value of a metric class that is recorded with enters and leaves. */
+/* One value of a metric class. Those of a class follow each other. */
 typedef struct {
     OTF2_MetricRef metric;
     OTF2_MetricMemberRef member;
     uint8_t position;
+    bool with_calls; /* it is recorded with enters and leaves */
 } cti_otf2_value_definition;
 
 typedef struct {
     OTF2_MetricRef id, metric_class;
+    OTF2_LocationRef recorder;
 } cti_otf2_instance_definition;
 
 typedef struct {

@@ -78,6 +78,19 @@ void cti_otf2_on_counter(const cti_otf2_events *events, size_t selected, uint8_t
     if (type == OTF2_TYPE_INT64) cti_sink_set_counter(events->sink, selected, value <= INT64_MAX ? value : 0);
 }
 
+void cti_otf2_on_value(const cti_otf2_events *events, uint64_t time, uint32_t metric, uint8_t position, uint8_t type,
+                       uint64_t bits)
+{
+    const size_t index = cti_map_get(&events->archive->sampled_by_position, cti_pair(metric, position));
+    if (index == CTI_ABSENT) return;
+    const cti_otf2_sampled_value *sampled = &events->archive->sampled_values.items[index];
+    const OTF2_MetricValue value = {.unsigned_int = bits};
+    double number = value.floating_point;
+    if (type == OTF2_TYPE_UINT64) number = (double)value.unsigned_int;
+    if (type == OTF2_TYPE_INT64) number = (double)value.signed_int;
+    cti_sink_add_value(events->sink, time, sampled->counter, number * sampled->factor);
+}
+
 void cti_otf2_on_any(const cti_otf2_events *events, uint64_t time, uint8_t kind)
 {
 #define NAME(name) [CTI_OTF2_##name] = #name,

@@ -63,6 +63,10 @@ void cti_otf2_on_unknown(cti_otf2_events *events);
 size_t cti_otf2_counter_position(const cti_otf2_events *events, uint32_t metric, size_t selected);
 void cti_otf2_on_counter(const cti_otf2_events *events, size_t selected, uint8_t type, uint64_t value);
 
+/* Takes any value of a metric event, and passes on those of sampled counters. */
+void cti_otf2_on_value(const cti_otf2_events *events, uint64_t time, uint32_t metric, uint8_t position, uint8_t type,
+                       uint64_t bits);
+
 /* Counts any event, by its first byte. */
 void cti_otf2_on_any(const cti_otf2_events *events, uint64_t time, uint8_t kind);
 

@@ -45,13 +45,15 @@ static void on_mark(const cti_otf2_events *events, CTI_Record_kind kind, uint64_
     (void)cti_sink_add_message(events->sink, kind, time);
 }
 
-static void on_metric(const cti_otf2_events *events, OTF2_MetricRef metric, uint8_t count, const OTF2_Type types[],
-                      const OTF2_MetricValue values[])
+static void on_metric(const cti_otf2_events *events, uint64_t time, OTF2_MetricRef metric, uint8_t count,
+                      const OTF2_Type types[], const OTF2_MetricValue values[])
 {
     for (size_t selected = 0; selected < events->metric_count; selected++) {
         const size_t place = cti_otf2_counter_position(events, metric, selected);
         if (place < count) cti_otf2_on_counter(events, selected, types[place], values[place].unsigned_int);
     }
+    for (uint8_t i = 0; i < count && events->sink->what & CTI_READ_COUNTERS; i++)
+        cti_otf2_on_value(events, time, metric, i, types[i], values[i].unsigned_int);
 }
 
 #define MESSAGE uint32_t peer, OTF2_CommRef comm, uint32_t tag, uint64_t bytes
@@ -77,7 +79,7 @@ static void on_metric(const cti_otf2_events *events, OTF2_MetricRef metric, uint
     X(OmpTaskSwitch, (EVENT, uint64_t id), cti_otf2_on_task_switch(data, time, cti_otf2_old_task(id)))                 \
     X(OmpTaskComplete, (EVENT, uint64_t id), cti_otf2_on_task_complete(data, time, cti_otf2_old_task(id)))             \
     X(Metric, (EVENT, OTF2_MetricRef metric, uint8_t count, const OTF2_Type *types, const OTF2_MetricValue *values),   \
-      on_metric(data, metric, count, types, values))                                                                   \
+      on_metric(data, time, metric, count, types, values))                                                             \
     X(MpiSend, (EVENT, MESSAGE),                                                                                       \
       cti_otf2_on_message(data, CTI_RECORD_SEND, time, &(cti_otf2_message){peer, comm, tag, bytes, 0, false}))         \
     X(MpiIsend, (EVENT, MESSAGE, uint64_t id),                                                                         \

@@ -113,6 +113,13 @@ int cti_otf2_chunks_next(cti_otf2_chunks *chunks, cti_otf2_record *record)
     return chunks->file.size > chunks->chunk_end + 1 ? cti_otf2_chunks_malformed(chunks) : CTI_SUCCESS;
 }
 
+int cti_otf2_chunks_skip_to_last(cti_otf2_chunks *chunks)
+{
+    if (chunks->file.size <= chunks->chunk_end + HEADER_SIZE) return CTI_SUCCESS;
+    chunks->chunk_end = (chunks->file.size - HEADER_SIZE) / chunks->chunk_size * chunks->chunk_size;
+    return start_chunk(chunks);
+}
+
 int cti_otf2_check_definition(const cti_otf2_chunks *chunks, cti_otf2_record record)
 {
     if (record.kind != CTI_OTF2_GROUP) return CTI_SUCCESS;

@@ -29,6 +29,9 @@ int cti_otf2_chunks_open(cti_otf2_chunks *chunks, const char *path, uint64_t chu
 /* Gives the next record. The last is CTI_OTF2_END_OF_FILE, and chunk headers are skipped. */
 int cti_otf2_chunks_next(cti_otf2_chunks *chunks, cti_otf2_record *record);
 
+/* Goes on with the file's last chunk, unless this is it. */
+int cti_otf2_chunks_skip_to_last(cti_otf2_chunks *chunks);
+
 /* Fails with a text that points at the latest record. */
 int cti_otf2_chunks_malformed(const cti_otf2_chunks *chunks);
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { BYTES_PER_ADVANCE = 1 << 22 };
+enum { BYTES_PER_ADVANCE = 1 << 22, BYTES_BEFORE_SKIPPING = 1 << 16 };
 
 __extension__ const unsigned cti_otf2_needed_for[256] = {
     [0 ... CTI_OTF2_TIMESTAMP] = CTI_OTF2_READ_ALWAYS,
@@ -20,7 +20,7 @@ __extension__ const unsigned cti_otf2_needed_for[256] = {
     [CTI_OTF2_ThreadTaskComplete] = CTI_OTF2_READ_CALLS | CTI_READ_TASKS,
     [CTI_OTF2_OmpTaskSwitch] = CTI_OTF2_READ_CALLS | CTI_READ_TASKS,
     [CTI_OTF2_OmpTaskComplete] = CTI_OTF2_READ_CALLS | CTI_READ_TASKS,
-    [CTI_OTF2_Metric] = CTI_OTF2_READ_COUNTER,
+    [CTI_OTF2_Metric] = CTI_OTF2_READ_COUNTER | CTI_READ_COUNTERS,
 
     [CTI_OTF2_MpiSend] = CTI_READ_SENDS,
     [CTI_OTF2_MpiIsend] = CTI_READ_SENDS,
@@ -111,9 +111,24 @@ static void decode_flush(cti_otf2_native *self, uint64_t time, cti_otf2_fields *
     if (!fields->bad) cti_sink_flush(self->events.sink, time, stop);
 }
 
-static void decode_metric(cti_otf2_native *self, cti_otf2_fields *fields)
+static void decode_values(cti_otf2_native *self, uint64_t time, uint32_t metric, cti_otf2_fields *fields)
+{
+    const uint8_t count = cti_otf2_u8(fields);
+    for (uint8_t i = 0; i < count; i++) {
+        const uint8_t type = cti_otf2_u8(fields);
+        const uint64_t value = cti_otf2_u64(fields);
+        if (!fields->bad) cti_otf2_on_value(&self->events, time, metric, i, type, value);
+    }
+}
+
+static void decode_metric(cti_otf2_native *self, uint64_t time, cti_otf2_fields *fields)
 {
     const uint32_t metric = cti_otf2_map(&self->files.local.metrics, cti_otf2_u32(fields));
+    if (self->wanted & CTI_READ_COUNTERS) {
+        cti_otf2_fields values = *fields;
+        decode_values(self, time, metric, &values);
+        fields->bad |= values.bad;
+    }
     const size_t count = cti_otf2_u8(fields);
     uint8_t types[UINT8_MAX];
     uint64_t values[UINT8_MAX];
@@ -150,7 +165,7 @@ static void decode_event(cti_otf2_native *self, uint8_t kind, uint64_t time, cti
     case CTI_OTF2_RmaPut:
     case CTI_OTF2_RmaGet:
     case CTI_OTF2_RmaAtomic: decode_one_sided(self, kind, time, fields); break;
-    case CTI_OTF2_Metric: decode_metric(self, fields); break;
+    case CTI_OTF2_Metric: decode_metric(self, time, fields); break;
     case CTI_OTF2_BufferFlush: decode_flush(self, time, fields); break;
     case CTI_OTF2_MeasurementOnOff: cti_otf2_on_measurement(&self->events, time, cti_otf2_u8(fields)); break;
     default:
@@ -182,11 +197,14 @@ static int advance(void *state, cti_sink *sink)
     cti_otf2_native *self = state;
     const cti_otf2_chunks *chunks = &self->files.events;
     const uint64_t pause = sink->position + BYTES_PER_ADVANCE;
+    const bool only_ends = cti_sink_wants_only_ends(sink);
     sink->ended = self->files.empty;
     if (sink->what & CTI_READ_CALLS) CTI_TRY(CTI_ARRAY_RESERVE(&sink->records, CTI_SINK_BATCH + 1));
     while (!sink->ended && !cti_sink_full(sink) && chunks->record_start < pause) {
         cti_otf2_fast_path(self, sink);
         if (!cti_sink_full(sink)) CTI_TRY(decode_record(self, sink));
+        if (only_ends && chunks->record_start > BYTES_BEFORE_SKIPPING && !sink->ended)
+            CTI_TRY(cti_otf2_chunks_skip_to_last(&self->files.events));
     }
     sink->position = cti_file_offset(&chunks->file);
     return CTI_SUCCESS;
@@ -205,6 +223,7 @@ static int open_events(void *state, cti_otf2_archive *archive, const cti_request
     self->wanted = request->what | CTI_OTF2_READ_ALWAYS;
     if ((request->metric != 0 || request->other_count) && request->what & CTI_OTF2_READ_CALLS)
         self->wanted |= CTI_OTF2_READ_COUNTER;
+    if (!archive->sampled_values.count) self->wanted &= ~(unsigned)CTI_READ_COUNTERS;
     self->no_fast_path = self->wanted & (CTI_OTF2_READ_COUNTER | CTI_READ_RAW_CALLS);
     CTI_TRY(cti_otf2_location_files_open(&self->files, archive, request));
     self->events.has_clock_offsets = self->files.local.intervals.count > 0;

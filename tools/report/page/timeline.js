@@ -1,4 +1,5 @@
-// What the locations were doing at each moment, who waited, and where the critical path ran, on one axis of time.
+// What the locations were doing at each moment, who waited, where the critical path ran and what the counters read,
+// on one axis of time.
 
 /** @typedef {Span & {name: string, value: number}} Layer One class or pattern, in one interval. */
 /** @typedef {{start: number, end: number, left: number, width: number}} TimeAxis Ticks since the start, and pixels. */
@@ -21,6 +22,20 @@ function byInterval(rows) {
 
 /** @type {(time: Exact) => bigint} */
 const sinceStart = (time) => BigInt(time) - BigInt(input.start);
+
+/**
+ * The tables of classes and counters count from the start of the trace, and those of waiting are on its clock.
+ * @template {Span} Row
+ * @param {Row} row
+ * @returns {Row}
+ */
+function onClock(row) {
+  const [start, end] = [row.start, row.end].map((time) => BigInt(time) + BigInt(input.start));
+  return { ...row, start, end };
+}
+
+const classRows = tables.timeline.filter((row) => row.occupancy > 0).map(onClock);
+const counterRows = tables["counters.timeline"].map(onClock);
 
 /** @type {(axis: TimeAxis, time: Exact) => number} From 0 to 1. */
 const timePosition = ({ start, end }, time) => (Number(sinceStart(time)) - start) / (end - start);
@@ -77,7 +92,7 @@ const highestStack = (intervals) =>
 
 /** @type {(axis: TimeAxis, kind: string) => Content[]} */
 function classLane(axis, kind) {
-  const rows = tables.timeline.filter((row) => row.kind === kind);
+  const rows = classRows.filter((row) => row.kind === kind);
   if (rows.length === 0) return [];
   const intervals = byInterval(rows.map((row) => ({ ...row, name: row.class, value: row.occupancy })));
   const most = Math.ceil(highestStack(intervals) - 1e-6) || 1;
@@ -145,22 +160,58 @@ function pathLane(axis) {
   return [heading(chart.title), note("The location that holds most of it at each moment."), finishPlot(plot, chart)];
 }
 
+/**
+ * A band from the lowest value to the highest. It goes on through intervals with no sample, as the last value does.
+ * @type {(axis: TimeAxis, total: Tables["counters.totals"][number]) => Content[]}
+ */
+function counterLane(axis, { counter, locations, samples, min, mean, max, unit }) {
+  const rows = counterRows.filter((row) => row.counter === counter);
+  const low = Math.min(Number(min), 0);
+  const high = Number(max) > low ? Number(max) : low + 1;
+  const scale = fittingUnit(COUNT_UNITS, Math.max(-low, high));
+  const ticks = roundTicks(low / scale.size, high / scale.size, 4).map(({ at, label }) => ({
+    at,
+    label: label === "0" ? label : label + scale.name,
+  }));
+  const plot = timePlot(axis, 80, { title: shortened(unit, 12), ticks });
+  const boxes = rows.map((row, index) => {
+    const edges = [row.start, rows[index + 1]?.start ?? row.end];
+    const [left, right] = edges.map((time) => plot.left + timePosition(axis, time) * plot.width);
+    const [top, bottom] = [row.max, row.min].map((at) => plot.top + ((high - Number(at)) / (high - low)) * plot.height);
+    return `M${left} ${top}H${right}V${bottom}H${left}Z`;
+  });
+  plot.svg.append(shape("path", { class: "mark band", d: boxes.join("") }));
+  /** @type {(value: number) => string} */
+  const format = (value) => withUnit(axisNumbers.format(value), unit);
+  /** @type {(range: {min: number, max: number}) => string} */
+  const formatRange = (range) =>
+    range.min === range.max ? format(range.min) : `${format(range.min)} to ${format(range.max)}`;
+  /** @type {Chart["describe"]} */
+  const describe = (part) => [`From ${formatSpan(rows[part])}`, strong(formatRange(rows[part]))];
+  const chart = { title: shortened(counter, 100), layout: spanLayout(axis, rows), describe };
+  const about = `${counted(samples, "sample")} on ${counted(locations, "location")}, with a mean of ${format(mean)}.`;
+  return [heading(chart.title), note(about), finishPlot(plot, chart)];
+}
+
 /** @type {(width: number) => HTMLElement} */
 function drawTimeline(width) {
-  const spans = [...tables.timeline, ...tables["waits.timeline"], ...tables["path.timeline"]];
+  const spans = [...classRows, ...counterRows, ...tables["waits.timeline"], ...tables["path.timeline"]];
   const end = largest(spans.map((span) => sinceStart(span.end)));
   const earliest = spans.reduce((least, span) => Math.min(least, Number(sinceStart(span.start))), end);
   const start = earliest > 0 && earliest < 0.05 * end ? 0 : earliest;
   const letters = largest(tables["path.timeline"].map((row) => row.location_label.length));
   const left = Math.max(AXIS_MARGIN, letters * LETTER_WIDTH + 8);
   const axis = { start, end, left, width: width - left - PLOT_MARGIN };
-  return element("div", "", ...kinds.flatMap((kind) => classLane(axis, kind)), ...waitingLane(axis), ...pathLane(axis));
+  const classes = kinds.flatMap((kind) => classLane(axis, kind));
+  const counters = tables["counters.totals"].flatMap((total) => counterLane(axis, total));
+  const rest = leftOut("counters.totals", "other counter");
+  return element("div", "", ...classes, ...waitingLane(axis), ...pathLane(axis), ...counters, rest && note(rest));
 }
 
 /** @returns {Content[]} */
 function timelineView() {
   if (!isTrace) return [lack("A profile holds totals but no times. Record a trace to see the run over time.")];
-  if (tables.timeline.length === 0) return [lack("No time passes inside a region in what was read.")];
+  if (classRows.length + counterRows.length === 0) return [lack("No time passes inside a region in what was read.")];
   const about = note("Outside any region, a main thread counts as computing, and other locations are not counted.");
   return [...descriptionsOn(["late", "device", "startup"]), about, ...notesOn(["clocks"]), fitted(drawTimeline).holder];
 }
