@@ -72,7 +72,8 @@ static void make_row(CTI_Table table, const void *state, size_t row)
     TABLE_ROW(table, cell_text(region->name), cell_real(amounts.a), cell_real(amounts.b),
               cell_real(amounts.b - amounts.a), cell_real(amounts_growth(amounts)),
               cell_text(status_of(change, diff->is_time)), calls_of(region->runs[0]), calls_of(region->runs[1]),
-              cell_bool(change->is_over_threshold), cell_kind(region->kind));
+              cell_bool(change->is_over_threshold), cell_kind(region->kind), cell_file(region->last, region->name),
+              cell_line(region->last, region->name));
 }
 
 static int compare(Run runs[], size_t count)
@@ -88,7 +89,7 @@ static int compare(Run runs[], size_t count)
     scaled.scale = measure_scale(runs, count);
     table_compute(RUN_TABLE(&scaled, "diff", TEXT("region"), AMOUNT("a"), AMOUNT("b"), AMOUNT("change"),
                             SHARE("relative_change"), TEXT("status"), COUNT("calls_a"), COUNT("calls_b"),
-                            FLAG("over_threshold"), TEXT("kind")),
+                            FLAG("over_threshold"), TEXT("kind"), TEXT("file"), INDEX("line")),
                   diff->changes.count, make_row, diff);
     return diff_publish_summary(runs, &diff->options);
 }

@@ -82,6 +82,7 @@ static int join_by(Addition addition, Span (*key_of)(const char *))
         if (found[key].count[EARLIER] != 1 || found[key].count[ADDED] != 1) continue;
         PairedRegion *earlier = &addition.regions->items[found[key].last[EARLIER]];
         PairedRegion *added = &addition.regions->items[found[key].last[ADDED]];
+        earlier->last = added->last;
         earlier->name = added->name;
         earlier->runs[addition.run] = added->runs[addition.run];
         added->runs[addition.run] = NULL;
@@ -120,7 +121,7 @@ static int add_run(const Run *run, CTI_Location_kind kind, size_t first, PairedR
         const CTI_Region_statistics **runs = (const CTI_Region_statistics **)calloc(run->count, sizeof *runs);
         if (!runs) return CTI_OUT_OF_MEMORY();
         runs[run->index] = CTI_Statistics_region(statistics, i, 0);
-        regions->items[regions->count++] = (PairedRegion){runs[run->index]->name, kind, runs};
+        regions->items[regions->count++] = (PairedRegion){run, runs[run->index]->name, kind, runs};
     }
     if (addition.first == addition.first_added) return CTI_SUCCESS;
     CTI_TRY(join_by(addition, whole_name));

@@ -6,7 +6,8 @@
 #include "cti/statistics.h"
 
 typedef struct {
-    const char *name; /* in the last run that has it */
+    const Run *last;  /* that has it */
+    const char *name; /* in that run */
     CTI_Location_kind kind;
     const CTI_Region_statistics **runs; /* NULL for each run that lacks it */
 } PairedRegion;

@@ -12,15 +12,18 @@
 /* POP takes an efficiency below this for a sign of trouble. */
 static const double least_efficiency = 0.8;
 
+static const char *const size_names[] = {[SIZE_IN_RANKS] = "ranks", [SIZE_IN_THREADS] = "threads", NULL};
+
 enum { MOST_FINDINGS_ON_REGIONS = 3 };
 
 /* The whole run, a region, or the time outside regions. */
 typedef struct {
     const char *name;
-    Cell kind;       /* none for the whole run */
-    double *amounts; /* for each run, on their common scale */
-    size_t stop;     /* the index of the size from which it no longer scales, or the number of sizes */
-    double lost;     /* at the largest size */
+    Cell kind;           /* none for the whole run */
+    const Run *named_by; /* NULL unless it is a region */
+    double *amounts;     /* for each run, on their common scale */
+    size_t stop;         /* the index of the size from which it no longer scales, or the number of sizes */
+    double lost;         /* at the largest size */
 } Curve;
 
 /* A curve at one size. */
@@ -84,6 +87,7 @@ static int add_region(Scaling *scaling, const Run runs[], size_t count, const Pa
     if (!run_shows(runs, region->name)) return CTI_SUCCESS;
     Curve *curve = add_curve(scaling, region->name, cell_kind(region->kind));
     if (!curve) return CTI_OUT_OF_MEMORY();
+    curve->named_by = region->last;
     for (size_t i = 0; i < count; i++)
         curve->amounts[i] = measure_convert(&runs[i], scaling->scale,
                                             measure_region(region->runs[i], scaling->measure, scaling->inclusive));
@@ -171,14 +175,17 @@ static void make_row(CTI_Table table, const void *state, size_t row)
               cell_real(time.min), cell_real(time.max), cell_real(time.stddev),
               size->repeats > 1 ? cell_real((time.max - time.min) / time.mean) : (Cell){0}, cell_real(point.lost),
               curve->stop < sizes->all.count ? cell_integer(sizes->all.items[curve->stop].size) : (Cell){0},
-              curve->kind, cell_integer(size->first.threads));
+              curve->kind, cell_integer(size->first.threads),
+              curve->named_by ? cell_file(curve->named_by, curve->name) : (Cell){0},
+              curve->named_by ? cell_line(curve->named_by, curve->name) : (Cell){0});
 }
 
 static void publish_curves(const Run *scaled, const Scaling *scaling)
 {
-    CTI_Table table = RUN_TABLE(scaled, "scaling", TEXT("region"), COUNT("ranks"), COUNT("runs"), AMOUNT("time"),
-                                NUMBER("speedup"), SHARE("efficiency"), AMOUNT("min"), AMOUNT("max"), AMOUNT("stddev"),
-                                SHARE("spread"), AMOUNT("lost"), COUNT("stops_at"), TEXT("kind"), COUNT("threads"));
+    CTI_Table table =
+        RUN_TABLE(scaled, "scaling", TEXT("region"), COUNT("ranks"), COUNT("runs"), AMOUNT("time"), NUMBER("speedup"),
+                  SHARE("efficiency"), AMOUNT("min"), AMOUNT("max"), AMOUNT("stddev"), SHARE("spread"), AMOUNT("lost"),
+                  COUNT("stops_at"), TEXT("kind"), COUNT("threads"), TEXT("file"), INDEX("line"));
     const size_t sizes = scaling->sizes.all.count;
     table_compute(table, scaling->curves.count * sizes, make_row, scaling);
     if (scaling->top && scaling->top < scaling->curves.count) table_keep_top(table, (1 + scaling->top) * sizes);
@@ -194,10 +201,18 @@ static void publish_runs(const Run *scaled, const Scaling *scaling, const Run ru
                   cell_integer(sizes->runs.items[i].ranks), cell_integer(sizes->runs.items[i].threads),
                   cell_real(scaling->curves.items[0].amounts[i]), cell_integer(run_repair_count(&runs[i])),
                   cell_bool(runs[i].faults->damage_count));
-    table = RUN_TABLE(scaled, "scaling.sizes", COUNT("size"), COUNT("runs"), NUMBER("ideal_speedup"));
+}
+
+static void publish_sizes(const Run *scaled, const Scaling *scaling)
+{
+    const Sizes *sizes = &scaling->sizes;
+    const double base = sizes_repeats(sizes, 0, scaling->curves.items[0].amounts).mean;
+    CTI_Table table = RUN_TABLE(scaled, "scaling.sizes", COUNT("size"), AMOUNT("ideal_time"), NUMBER("ideal_speedup"));
     for (size_t i = 0; i < sizes->all.count; i++)
-        TABLE_ROW(table, cell_integer(sizes->all.items[i].size), cell_integer(sizes->all.items[i].repeats),
+        TABLE_ROW(table, cell_integer(sizes->all.items[i].size), cell_real(sizes_ideal(sizes, i, base)),
                   cell_real(sizes_ratio(sizes, i)));
+    TABLE_ROW(RUN_TABLE(scaled, "scaling.summary", FLAG("weak"), TEXT("size"), SHARE("least_efficiency")),
+              cell_bool(sizes->weak), cell_text(size_names[sizes->unit]), cell_real(least_efficiency));
 }
 
 /* The POP factors at each size, as means over the repeats. Perfect scaling keeps a rank's useful time in weak scaling,
@@ -241,8 +256,8 @@ static void say_whole_run(Run *run, const Scaling *scaling)
     const Curve *whole = scaling->curves.items;
     const size_t last = sizes->all.count - 1;
     if (!last) {
-        run_add_finding(run, (Finding){"scaling", .text = run_format(run, "Scaling needs a run of another size than %s",
-                                                                     sizes_text(sizes, 0).text)});
+        const char *text = run_format(run, "Scaling needs a run of another size than %s", sizes_text(sizes, 0).text);
+        run_add_finding(run, (Finding){"scaling", .text = text});
         return;
     }
     const Point point = point_of(sizes, whole, last);
@@ -253,7 +268,7 @@ static void say_whole_run(Run *run, const Scaling *scaling)
                    text_of(speedup_of(sizes, point, last), AS_NUMBER, scaling->scale).text,
                    text_of(point.efficiency, AS_SHARE, scaling->scale).text);
     if (whole->stop < last)
-        text = run_format(run, "%s. That is below %.0f%% from %s on", text, 100 * least_efficiency,
+        text = run_format(run, "%s. It is under %.0f%% from %s on", text, 100 * least_efficiency,
                           sizes_text(sizes, whole->stop).text);
     run_add_finding(run, (Finding){"scaling", text, .share = cell_real(point.efficiency), "perfect scaling"});
 }
@@ -286,6 +301,7 @@ static int compare(Run runs[], size_t count)
     Run scaled = runs[0];
     scaled.scale = scaling->scale;
     publish_curves(&scaled, scaling);
+    publish_sizes(&scaled, scaling);
     publish_runs(&scaled, scaling, runs, count);
     return run_state(runs, &efficiency_module) ? publish_factors(&scaled, &scaling->sizes, runs, count) : CTI_SUCCESS;
 }
@@ -300,7 +316,6 @@ static void free_scaling(void *state)
 
 /* A sum over locations has no speed-up. */
 static const char *const by_names[] = {[MEASURE_MEAN] = "mean", [MEASURE_MAX] = "max", NULL};
-static const char *const size_names[] = {"ranks", "threads", NULL};
 static const Setting settings[] = {{"weak", SETTING_FLAG, .offset = offsetof(Scaling, sizes.weak)},
                                    {"size", SETTING_CHOICE, offsetof(Scaling, sizes.unit), .choices = size_names},
                                    {"by", SETTING_CHOICE, offsetof(Scaling, measure), .choices = by_names},

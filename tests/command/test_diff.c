@@ -11,11 +11,11 @@ Test(diff, lists_the_largest_change_first)
 {
     const char *after = "\"solve\" 3 0 1250 1250 0\n\"io\" 2 0 100 100 0\n\"halo\" 1 0 20 20 0\n";
     assert_same_text(CSV("diff", tau_profiles(LIST(base_rows)), tau_profiles(LIST(after))),
-                     "region,a,b,change,relative_change,status,calls_a,calls_b,over_threshold,kind\n"
-                     "io,500,100,-400,-0.8,faster,2,2,false,cpu\n"
-                     "solve,1000,1250,250,0.25,slower,1,3,false,cpu\n"
-                     "halo,0,20,20,,new,0,1,false,cpu\n"
-                     "tiny,1,0,-1,-1,gone,1,0,false,cpu\n");
+                     "region,a,b,change,relative_change,status,calls_a,calls_b,over_threshold,kind,file,line\n"
+                     "io,500,100,-400,-0.8,faster,2,2,false,cpu,,\n"
+                     "solve,1000,1250,250,0.25,slower,1,3,false,cpu,,\n"
+                     "halo,0,20,20,,new,0,1,false,cpu,,\n"
+                     "tiny,1,0,-1,-1,gone,1,0,false,cpu,,\n");
 }
 
 Test(diff, compares_runs_of_different_sizes)
@@ -43,6 +43,7 @@ Test(diff, code_may_move_between_runs)
     const char *csv = CSV("diff", tau_profiles(LIST("\"f() [{a.c} {3}]\" 1 0 5 5 0\n")),
                           tau_profiles(LIST("\"f() [{a.c} {8}]\" 1 0 5 5 0\n")));
     assert_same_text(changes(csv), "f() [{a.c} {8}],5,5,same\n");
+    assert_same_text(sheet_lines(sheet_parse(csv), LIST("file", "line")), "a.c,8\n");
 }
 
 Test(diff, a_threshold_fails_and_still_writes_the_result)

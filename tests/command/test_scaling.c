@@ -27,18 +27,19 @@ Test(scaling, gives_speedup_and_efficiency_against_the_smallest_run)
 {
     const char *two = alike(2, PROFILE_ROW("f", 1200));
     const char *eight = alike(8, PROFILE_ROW("f", 600));
-    assert_same_text(CSV("scaling", eight, two),
-                     "region,ranks,runs,time,speedup,efficiency,min,max,stddev,spread,lost,stops_at,kind,threads\n"
-                     ",2,1,1200,1,1,1200,1200,0,,0,8,,2\n"
-                     ",8,1,600,2,0.5,600,600,0,,300,8,,8\n"
-                     "f,2,1,1200,1,1,1200,1200,0,,0,8,cpu,2\n"
-                     "f,8,1,600,2,0.5,600,600,0,,300,8,cpu,8\n");
+    assert_same_text(
+        CSV("scaling", eight, two),
+        "region,ranks,runs,time,speedup,efficiency,min,max,stddev,spread,lost,stops_at,kind,threads,file,line\n"
+        ",2,1,1200,1,1,1200,1200,0,,0,8,,2,,\n"
+        ",8,1,600,2,0.5,600,600,0,,300,8,,8,,\n"
+        "f,2,1,1200,1,1,1200,1200,0,,0,8,cpu,2,,\n"
+        "f,8,1,600,2,0.5,600,600,0,,300,8,cpu,8,,\n");
 }
 
 Test(scaling, weak_scaling_expects_the_same_time)
 {
     const char *csv = CSV("scaling", "--weak", alike(1, PROFILE_ROW("f", 300)), alike(4, PROFILE_ROW("f", 400)));
-    assert_contains(csv, "\nf,4,1,400,3,0.75,400,400,0,,100,4,cpu,4\n");
+    assert_contains(csv, "\nf,4,1,400,3,0.75,400,400,0,,100,4,cpu,4,,\n");
 }
 
 Test(scaling, regions_that_stop_first_come_first)
@@ -67,8 +68,8 @@ Test(scaling, runs_of_one_size_are_repeats)
 {
     const char *slow = alike(2, text_format("%s%s", PROFILE_ROW("f", 500), PROFILE_ROW("g", 100)));
     const char *csv = CSV("scaling", slow, alike(1, PROFILE_ROW("f", 1000)), alike(2, PROFILE_ROW("f", 400)));
-    assert_contains(csv, "\n,2,2,500,2,1,400,600,100,0.4,0,,,2\n");
-    assert_contains(csv, "\ng,1,1,0,,,0,0,0,,0,2,cpu,1\ng,2,2,50,,,0,100,50,2,50,2,cpu,2\n");
+    assert_contains(csv, "\n,2,2,500,2,1,400,600,100,0.4,0,,,2,,\n");
+    assert_contains(csv, "\ng,1,1,0,,,0,0,0,,0,2,cpu,1,,\ng,2,2,50,,,0,100,50,2,50,2,cpu,2,,\n");
     assert_contains(OUTPUT("scaling", slow, slow), "needs a run of another size than 2 ranks");
 }
 
@@ -77,7 +78,7 @@ Test(scaling, threads_can_be_the_size)
     const char *one = alike(1, PROFILE_ROW("f", 800));
     const char *two = tau_threads(2, LIST(PROFILE_ROW("f", 500), PROFILE_ROW("f", 500)));
     assert_contains(assert_status(CTI("scaling", one, two), 0).err, "--size threads tells them apart");
-    assert_contains(CSV("scaling", "--size=threads", one, two), "\nf,1,1,500,1.6,0.8,500,500,0,,100,,cpu,2\n");
+    assert_contains(CSV("scaling", "--size=threads", one, two), "\nf,1,1,500,1.6,0.8,500,500,0,,100,,cpu,2,,\n");
 }
 
 Test(scaling, a_trace_has_its_duration_and_its_time_outside_regions)

@@ -33,6 +33,7 @@ Test(usage, mistakes_are_named_with_status_2)
         {LIST("profile", "--from=20ns", "--to=0.01us", path), "must be later"},
         {LIST("profile", "--per-location", "--sort=imbalance", path), "--per-location"},
         {LIST("profile", "--backend=serial", "-j2", path), "one rank"},
+        {LIST("report", "--weak", path), "several runs"},
         {LIST("tree", "--threshold=lots", path), "percentage"},
         {LIST("tree", "--folded", "--format=csv", path), "--folded"},
     };

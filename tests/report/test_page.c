@@ -278,6 +278,48 @@ static void do_without_matching(browser *page)
     assert_texts(page, "#timeline h3", "Locations in each class|");
 }
 
+/* Each rank solves its share of 800 us, but rank 0 reads for 100 us first, and the others wait for it. */
+static const char *scaling_run(int ranks, int extra)
+{
+    const char *scripts[4 + 1] = {0};
+    const int end = 100000 + 800000 / ranks + extra;
+    for (int rank = 0; rank < ranks; rank++)
+        scripts[rank] = text_format("%s MPI_Barrier barrier; 100000-%d Solver::update_all_interior_cells",
+                                    rank ? "0-100000" : "0-100000 read; 100000-100000", end);
+    return scripted_run(1, scripts);
+}
+
+static void see_how_runs_scale(browser *page)
+{
+    show(page, make_report(scaling_run(4, -30000), LIST(scaling_run(1, 0), scaling_run(4, 30000)), 0));
+    assert_texts(page, "nav a", "Findings|Scaling|Efficiency|Regions|Runs|");
+    assert_texts(page, "#overview :is(h1, b)", "Strong scaling of 3 runs|900 µs|300 µs|3.00|75.0%|");
+    assert_shows(page, ".finding", "MPI_Barrier stops scaling at 4 ranks");
+    assert_texts(page, "#scaling tr:last-child td", "4|300 µs|3.00|75.0%|2|20.0%|");
+    assert_shows(page, "#factors td", "computation scaling|100.0%|100.0%|parallel efficiency|100.0%|74.7%|");
+    assert_shows(page, "#factors td", "transfer|100.0%|100.0%|");
+    hover(page, "#scaling .chart", 0.9, 0.5);
+    assert_texts(page, TOOLTIP, "4 ranks|measured: 300 µs (270 µs to 330 µs)|ideal: 225 µs|");
+
+    browser_click(page, "#stops .choice button:last-child");
+    browser_press(page, KEY_TAB);
+    browser_press(page, KEY_END);
+    assert_shows(page, TOOLTIP, "4 ranks|MPI_Barrier: –|");
+    assert_shows(page, TOOLTIP, "|read: 100.0%|");
+
+    browser_set_width(page, PHONE_WIDTH);
+    assert_same_text(browser_evaluate(page, "pageFaults() + cutTexts('#stops td code')"), "");
+    browser_set_width(page, DESKTOP_WIDTH);
+
+    const char *profile = write_profile_of(LIST("<img src=x onerror=alert(1)>"));
+    show(page, make_report(profile, LIST(profile, "--weak"), 0));
+    assert_shows(page, "#stops code", "<img src=x onerror=alert(1)>|");
+    assert_shows(page, ".finding", "another size");
+    show(page, make_report(scaling_run(1, 0), LIST(scaling_run(2, 0), "--no-matching", "--include=none"), 0));
+    assert_shows(page, "#factors .lack", "--no-matching");
+    assert_shows(page, "#stops .lack", "No region");
+}
+
 static void zoom_into_thousands(browser *page)
 {
     const char *report = make_report(write_huge_profile(4096), NULL, 0);
@@ -323,6 +365,7 @@ static void use_the_report(const browser_engine *engine)
         see_a_flat_profile_of_markup,
         see_warnings,
         do_without_matching,
+        see_how_runs_scale,
         zoom_into_thousands,
         see_the_policy_stop_a_script,
     };

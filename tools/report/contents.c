@@ -1,8 +1,11 @@
 #include "tools/report/contents.h"
 
+#include "cti/collective.h"
+#include "tools/cli/notice.h"
 #include "tools/cli/shared.h"
 #include "tools/print/table.h"
 #include "tools/verbs/matching.h"
+#include "tools/verbs/waits_common.h"
 
 #include <fnmatch.h>
 #include <limits.h>
@@ -25,7 +28,29 @@ int contents_analyse(Input *input)
                             OF_ANY_INPUT " timeline timeline.bins=400 counters counters.bins=400 counters.drawn=12");
 }
 
-enum { MOST_NOTES_ON_TOPIC = 10 };
+static int analyse_scaling(Input inputs[], size_t count, const ScalingOptions *options, bool with_factors)
+{
+    const int result =
+        input_analyse(inputs, count, NULL, "scaling scaling.top=50 scaling.weak=%s scaling.size=%s %s %s",
+                      options->weak ? "true" : "false", size_names[options->size], with_factors ? "efficiency" : "",
+                      with_factors ? clocks_option() : "");
+    return CTI_Agree(CTI_GROUP_WORLD, result);
+}
+
+/* The POP factors of a trace come from matching its messages, and those of a profile need its times. */
+int contents_analyse_several(Input inputs[], size_t count, const ScalingOptions *options)
+{
+    bool with_factors = true;
+    for (const Input *input = inputs; input < inputs + count; input++)
+        with_factors &= input->about->has_records ? !matching_declined : input->scale.ticks_per_second != 0;
+    const int result = analyse_scaling(inputs, count, options, with_factors);
+    if (result != CTI_ERR_MEMORY || !with_factors) return result;
+    (void)CTI_Analysis_free(&inputs->analysis);
+    if (inputs->command->rank == 0) notice_warning("out of memory, so going on as with --no-matching");
+    return analyse_scaling(inputs, count, options, false);
+}
+
+enum { MOST_NOTES_ON_TOPIC = 10, MOST_RUNS = 1000 };
 
 /* A table that the page draws. page/data.js has the same columns. */
 typedef struct {
@@ -38,7 +63,7 @@ typedef struct {
 #define PAIR_COLUMNS COLUMNS("sender", "receiver", "messages", "bytes")
 
 static const Part parts[] = {
-    {"runs", COLUMNS("duration"), 0},
+    {"runs", COLUMNS("duration", "partial", "estimated", "sampled"), MOST_RUNS},
     {"profile.totals", COLUMNS("kind", "locations", "total", "outside"), 0},
     {"findings", COLUMNS("topic", "kind", "text", "amount"), 0},
     {"classify.classes", COLUMNS("kind", "class", "title", "share"), 0},
@@ -80,6 +105,13 @@ static const Part parts[] = {
     {"path.regions", COLUMNS("region", "time", "share", "imbalance"), 8},
     {"path.summary", COLUMNS("span"), 0},
     {"path.timeline", COLUMNS("start", "end", "location_label", "share"), 0},
+    {"scaling",
+     COLUMNS("region", "kind", "runs", "time", "speedup", "efficiency", "min", "max", "spread", "lost", "stops_at"), 0},
+    {"scaling.sizes", COLUMNS("size", "ideal_time", "ideal_speedup"), 0},
+    {"scaling.summary", COLUMNS("weak", "size", "least_efficiency"), 0},
+    {"scaling.factors",
+     COLUMNS("global", "computation", "parallel", "load_balance", "communication", "serialisation", "transfer"), 0},
+    {"scaling.runs", COLUMNS("input", "input_format", "ranks", "threads", "time"), MOST_RUNS},
 };
 
 /* Empty cells at the end are left out, so an empty column takes no room. */
@@ -171,6 +203,14 @@ static void write_choice(Data *data, const char *option, const char *value)
     data_text(data, NULL, text);
 }
 
+/* Several runs are on a scale that they share. */
+static uint64_t ticks_per_second(const Input *input)
+{
+    CTI_Table scaling = input_table(input, "scaling");
+    if (!scaling) return input->scale.ticks_per_second;
+    return CTI_Table_column(scaling, CTI_Table_find(scaling, "time"))->ticks_per_second;
+}
+
 static void write_input(Data *data, const Input *input)
 {
     data_object(data, "input");
@@ -179,7 +219,7 @@ static void write_input(Data *data, const Input *input)
     data_text(data, "summary", input->about->summary);
     data_text(data, "producer", input->about->producer);
     data_text(data, "metric", input->metric->name);
-    data_number(data, "ticks_per_second", cell_real((double)input->scale.ticks_per_second));
+    data_number(data, "ticks_per_second", cell_real((double)ticks_per_second(input)));
     data_number(data, "clock", cell_real((double)input->clock.ticks_per_second));
     data_number(data, "is_trace", cell_bool(input->about->has_records));
     data_number(data, "start", cell_integer(input->start));

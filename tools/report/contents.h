@@ -4,9 +4,11 @@
 
 #include "tools/cli/input.h"
 #include "tools/report/data.h"
+#include "tools/verbs/scaling.h"
 
 /* Collective. Runs the analyses that the tables come from. */
 int contents_analyse(Input *input);
+int contents_analyse_several(Input inputs[], size_t count, const ScalingOptions *options);
 
 void contents_write(Data *data, const Input *input);
 

@@ -4,6 +4,7 @@ page_sources = files(
   'page/data.js', 'page/format.js', 'page/elements.js', 'page/explore.js', 'page/plot.js',
   'page/overview.js', 'page/findings.js', 'page/waits.js', 'page/timeline.js', 'page/profile.js', 'page/heatmap.js',
   'page/flame.js', 'page/communication.js', 'page/histograms.js', 'page/clusters.js',
+  'page/lines.js', 'page/scaling.js',
   'page/main.js',
 )
 

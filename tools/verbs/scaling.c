@@ -10,13 +10,14 @@ const char *const size_names[] = {"ranks", "threads", NULL};
 static const char *const measure_names[] = {"mean", "max", NULL};
 
 static struct {
-    bool weak, inclusive;
-    int size, measure;
+    ScalingOptions scaling;
+    bool inclusive;
+    int measure;
 } settings;
 
 static const Option options[] = {
-    OPTION_WEAK(&settings.weak),
-    OPTION_SIZE(&settings.size),
+    OPTION_WEAK(&settings.scaling.weak),
+    OPTION_SIZE(&settings.scaling.size),
     {"by", .help = "what to compare of each region's times across locations (default: mean)", option_choice,
      &settings.measure, measure_names},
     {"inclusive", .help = "compare inclusive time in place of exclusive", option_flag, &settings.inclusive},
@@ -36,8 +37,8 @@ static void print_for_people(Document *document, const Input inputs[], size_t co
     CTI_Table table = input_table(inputs, "scaling");
     CTI_Table findings = input_table(inputs, "findings");
     size_t sizes = CTI_Table_row_count(input_table(inputs, "scaling.sizes"));
-    const char *size = size_names[settings.size];
-    const char *size_title = settings.size ? "Threads" : "Ranks";
+    const char *size = size_names[settings.scaling.size];
+    const char *size_title = settings.scaling.size ? "Threads" : "Ranks";
     const char *spread_title = sizes < count ? "Spread" : NULL;
     const char *time_title = document->scale.ticks_per_second ? "Time" : "Count";
     const char *kind_title = NULL;
@@ -75,8 +76,9 @@ static int print(const Input *inputs)
     Document document = several_open(inputs, "scaling", "time");
     if (document.format == FORMAT_TABLE) print_for_people(&document, inputs, CTI_Table_row_count(runs));
     document_field(&document, (Column){"metric", .meaning = AS_LABEL}, cell_text(inputs->metric->name));
-    document_field(&document, (Column){"scaling", .meaning = AS_LABEL}, cell_text(settings.weak ? "weak" : "strong"));
-    document_field(&document, (Column){"size", .meaning = AS_LABEL}, cell_text(size_names[settings.size]));
+    document_field(&document, (Column){"scaling", .meaning = AS_LABEL},
+                   cell_text(settings.scaling.weak ? "weak" : "strong"));
+    document_field(&document, (Column){"size", .meaning = AS_LABEL}, cell_text(size_names[settings.scaling.size]));
     document_field(&document, (Column){"by", .meaning = AS_LABEL}, cell_text(measure_names[settings.measure]));
     document_field(&document, (Column){"values", .meaning = AS_LABEL},
                    cell_text(settings.inclusive ? "inclusive" : "exclusive"));
@@ -90,8 +92,9 @@ static int analyse(Input inputs[], size_t count)
 {
     return input_analyse(inputs, count, print,
                          "scaling scaling.weak=%s scaling.size=%s scaling.by=%s scaling.inclusive=%s scaling.top=%zu",
-                         settings.weak ? "true" : "false", size_names[settings.size], measure_names[settings.measure],
-                         settings.inclusive ? "true" : "false", shared_row_limit(TABLE_REGIONS));
+                         settings.scaling.weak ? "true" : "false", size_names[settings.scaling.size],
+                         measure_names[settings.measure], settings.inclusive ? "true" : "false",
+                         shared_row_limit(TABLE_REGIONS));
 }
 
 static int run(Command *command)

@@ -4,6 +4,13 @@
 
 #include "tools/cli/option.h"
 
+#include <stdbool.h>
+
+typedef struct {
+    bool weak;
+    int size; /* the index in size_names */
+} ScalingOptions;
+
 /* Ends with NULL. */
 extern const char *const size_names[];
 

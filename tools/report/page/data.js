@@ -80,10 +80,27 @@
 /** @typedef {{start: Exact, end: Exact}} Span On the trace's clock. */
 /** @typedef {{region: string, time: Exact, share: number}} RegionTime */
 /** @typedef {"parallel"|"load_balance"|"communication"|"serialisation"|"transfer"} Factor */
+/** @typedef {Factor|"global"|"computation"} ScalingFactor */
+
+/**
+ * The whole run or one region, at one size.
+ * @typedef {object} ScalingPoint
+ * @property {string} region
+ * @property {string|null} kind
+ * @property {number} runs
+ * @property {number} time
+ * @property {number|null} speedup
+ * @property {number|null} efficiency
+ * @property {number} min
+ * @property {number} max
+ * @property {number|null} spread
+ * @property {number} lost
+ * @property {number|null} stops_at
+ */
 
 /**
  * @typedef {{
- *   runs: {duration: Exact|null}[],
+ *   runs: {duration: Exact|null, partial: boolean, estimated: boolean, sampled: boolean}[],
  *   "profile.totals": Total[],
  *   findings: Finding[],
  *   "classify.classes": (ClassShare & {title: string})[],
@@ -123,6 +140,11 @@
  *   "path.regions": (RegionTime & {imbalance: Exact})[],
  *   "path.summary": {span: Exact}[],
  *   "path.timeline": (Span & {location_label: string, share: number})[],
+ *   scaling: ScalingPoint[],
+ *   "scaling.sizes": {size: number, ideal_time: number, ideal_speedup: number}[],
+ *   "scaling.summary": {weak: boolean, size: string, least_efficiency: number}[],
+ *   "scaling.factors": Record<ScalingFactor, number|null>[],
+ *   "scaling.runs": {input: string, input_format: string, ranks: number, threads: number, time: number}[],
  * }} Tables
  */
 

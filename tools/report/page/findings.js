@@ -10,6 +10,8 @@ const FINDING_TOPICS = {
   serial: ["Serial", "profile"],
   device: ["Device", "timeline"],
   balance: ["Imbalance", "heatmap"],
+  scaling: ["Whole run", "scaling"],
+  stop: ["Region", "stops"],
 };
 
 /** @type {Record<string, string|undefined>} */
@@ -23,6 +25,7 @@ const NOTE_TITLES = {
   matching: "Unmatched",
   selection: "Selection",
   coverage: "Not recorded",
+  repeats: "Repeats",
 };
 
 /** These change how every number should be read, so they stand before the findings. */
@@ -74,12 +77,13 @@ const descriptionsOn = (topics) =>
 function findingItem({ topic, text }) {
   const [title, section] = FINDING_TOPICS[topic] ?? [capitalised(topic), "profile"];
   const link = Object.assign(element("a", "", title), { href: `#${section}` });
-  return element("li", "finding", link, element("div", "", asSentence(text.replace(`${title}: `, ""))));
+  const sentence = topic === "stop" ? text : asSentence(text.replace(`${title}: `, "")); // a name keeps its case
+  return element("li", "finding", link, element("div", "", sentence));
 }
 
-/** @returns {Content[]} */
-function findingsView() {
-  const items = leadingFindings.map(findingItem);
+/** @type {(findings?: Finding[]) => Content[]} */
+function findingsView(findings = leadingFindings) {
+  const items = findings.map(findingItem);
   const list = items.length > 0 ? element("ol", "", ...items) : lack("Nothing stands out.");
   // The flame graph says for itself that a profile is flat.
   const others = report.notes.map(({ topic }) => topic).filter((topic) => ![...GRAVE_TOPICS, "flat"].includes(topic));

@@ -13,6 +13,16 @@ function totalFigure({ kind, locations, total }) {
   return [formatAmount(total), `${measureOn(kind)} ${locations === 1 ? "on" : "summed over"} ${where}`];
 }
 
+/**
+ * Some facts, and then how the user narrowed the input.
+ * @type {(facts: string[]) => HTMLElement}
+ */
+function aboutInput(facts) {
+  const metric = input.metric.toLowerCase() === "time" ? "" : `metric ${input.metric}`;
+  const about = [...facts, metric, ...input.selection, input.filtered ? "regions filtered by name" : ""];
+  return note(about.map(oneLine).filter(Boolean).join(" · "));
+}
+
 /** @returns {Content[]} */
 function overviewView() {
   const [{ duration }] = tables.runs;
@@ -24,13 +34,6 @@ function overviewView() {
   if (duration !== null) figures.unshift([formatTime(duration), "duration"]);
   if (messages > 0) figures.push([formatBytes(bytes), `in ${counted(messages, "message")}`]);
 
-  const about = [
-    /^[./]*$/.test(input.path) || input.path === input.title ? "" : input.path,
-    input.summary,
-    input.producer,
-    input.metric.toLowerCase() === "time" ? "" : `metric ${input.metric}`,
-    ...input.selection,
-    input.filtered ? "regions filtered by name" : "",
-  ];
-  return [element("h1", "", title), note(about.map(oneLine).filter(Boolean).join(" · ")), figureRow(figures)];
+  const path = /^[./]*$/.test(input.path) || input.path === input.title ? "" : input.path;
+  return [element("h1", "", title), aboutInput([path, input.summary, input.producer]), figureRow(figures)];
 }
