@@ -92,10 +92,20 @@ Test(usage, every_verb_and_option_is_in_the_help_the_page_and_the_completion)
     const char *manual = file_read(source_path("docs/commands.md"), NULL);
     const char *help = OUTPUT("--help");
     for (const Verb *const *verb = verbs; *verb; verb++) {
-        assert_contains(help, text_format("\n  %s ", (*verb)->name));
+        assert_contains(help, text_format("  %-10s %s", (*verb)->name, (*verb)->summary));
         assert_contains(manual, text_format("`%s`", (*verb)->name));
         assert_documented(*verb, page.out);
     }
+}
+
+/* The last line of the screen is the next prompt's. */
+Test(usage, help_fits_a_screen_and_groups_the_verbs)
+{
+    const char *help = OUTPUT("--help");
+    cr_assert_lt(text_count(help, "\n"), 24, "%s", help);
+    for (const char *line = help; *line; line = strchr(line, '\n') + 1)
+        cr_assert_leq(strcspn(line, "\n"), 80, "%s", line);
+    assert_contains(help, "does it scale?\n  diff ");
 }
 
 Test(usage, completion_offers_verbs_and_values)

@@ -3,12 +3,9 @@
 #include "tools/cli/arguments.h"
 #include "tools/print/text.h"
 
-enum { HELP_WIDTH = 80, VERB_INDENT = 14, OPTION_INDENT = 26 };
+#include <string.h>
 
-const char help_introduction[] =
-    "cti shows where the time went in a parallel run, and which rank is slow. PATH is an OTF2 or Cube file, or a "
-    "folder with an OTF2 archive, TAU profiles, TAU traces or a Cube profile. Alone, cti reads it on every core; under "
-    "mpirun or srun, on every rank. The result is the same.";
+enum { HELP_WIDTH = 80, NAME_WIDTH = 10, SUMMARY_WIDTH = 27, OPTION_INDENT = 26 };
 
 /* Ends a line that already holds `used` columns with text at an indent. */
 static void print_beside(FILE *out, int used, int indent, const char *text)
@@ -20,18 +17,37 @@ static void print_beside(FILE *out, int used, int indent, const char *text)
     text_wrap(out, text, (size_t)indent, HELP_WIDTH);
 }
 
+/* Two to a line, so that all fit a screen of 24 lines. */
+static void print_verbs_for(FILE *out, Question question)
+{
+    const Verb *left = NULL;
+    for (const Verb *const *verb = verbs; *verb; verb++) {
+        if ((*verb)->question != question) continue;
+        if (left) fprintf(out, "%*s", SUMMARY_WIDTH - (int)strlen(left->summary), "");
+        fprintf(out, "  %-*s %s%s", NAME_WIDTH, (*verb)->name, (*verb)->summary, left ? "\n" : "");
+        left = left ? NULL : *verb;
+    }
+    if (left) fputc('\n', out);
+}
+
 static void print_verbs(FILE *out)
 {
-    fputs("Usage: cti VERB [OPTIONS] PATH\n\n", out);
-    text_wrap(out, help_introduction, 0, HELP_WIDTH);
-    fputs("\nVerbs:\n", out);
-    for (const Verb *const *verb = verbs; *verb; verb++)
-        print_beside(out, fprintf(out, "  %s", (*verb)->name), VERB_INDENT, (*verb)->summary);
-    fputs("\nExamples:\n"
-          "  cti profile run/traces.otf2\n"
-          "  mpirun -n 64 cti profile --format csv -o profile.csv run/\n"
-          "\n"
-          "cti VERB --help gives a verb's options, and cti --version the version.\n"
+    static const char *const questions[QUESTION_COUNT] = {
+        [QUESTION_WHERE] = "Where did the time go?",
+        [QUESTION_WHY] = "Why is the run slow?",
+        [QUESTION_WHEN] = "What happened when?",
+        [QUESTION_WHO] = "How do ranks and threads differ?",
+        [QUESTION_COMPARE] = "Did the fix help, and does it scale?",
+        [QUESTION_OTHER] = "What is in this input, and what runs here?",
+    };
+    fputs("Usage: cti VERB [OPTIONS] PATH\n"
+          "PATH is a parallel run's trace or profile: an OTF2, TAU or Cube file or folder.\n\n",
+          out);
+    for (Question question = 0; question < QUESTION_COUNT; question++) {
+        fprintf(out, "%s\n", questions[question]);
+        print_verbs_for(out, question);
+    }
+    fputs("\ncti VERB --help gives options and examples, and cti --version the version.\n"
           "Exit status: 0 whole result, 1 failure, 2 wrong usage, 3 partial result.\n",
           out);
 }

@@ -4,9 +4,6 @@
 
 #include "tools/cli/verb.h"
 
-/* What the command is for, as one paragraph. */
-extern const char help_introduction[];
-
 /* With no verb, lists them. */
 void help_print(FILE *out, const Verb *verb);
 

@@ -34,10 +34,22 @@ typedef struct {
     const char *purpose;
 } Example;
 
+/* The headings under which --help lists the verbs. */
+typedef enum {
+    QUESTION_WHERE,
+    QUESTION_WHY,
+    QUESTION_WHEN,
+    QUESTION_WHO,
+    QUESTION_COMPARE,
+    QUESTION_OTHER,
+    QUESTION_COUNT,
+} Question;
+
 typedef struct {
     const char *name;
     const char *operands;    /* one word for each: "PATH", "A B" or "". "PATH..." is one or more */
-    const char *summary;     /* a phrase in lower case, for the list of verbs */
+    Question question;       /* that it answers */
+    const char *summary;     /* a phrase in lower case that fits half a line of --help */
     const char *description; /* one paragraph */
     unsigned takes;
     bool runs_program;       /* its operands are a command line, which ends the options */

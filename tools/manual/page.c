@@ -1,7 +1,7 @@
 #include "cti/base/settings.h"
 #include "cti/runtime.h"
-#include "tools/cli/help.h"
 #include "tools/cli/shared.h"
+#include "tools/cli/verb.h"
 #include "tools/manual/manual.h"
 
 /* Keeps roff from taking a character for markup, or from setting it in a form that a shell would not accept. */
@@ -97,7 +97,9 @@ void manual_write_page(void)
     puts(".SH SYNOPSIS\n.B cti\n.I VERB\n.RI [ OPTIONS ]\n.I PATH\n.br\n.B cti\n.RI [ VERB ]\n.B \\-\\-help\n.br\n"
          ".B cti \\-\\-version");
     puts(".SH DESCRIPTION");
-    put_line(help_introduction);
+    put_line("cti shows where the time went in a parallel run, and which rank is slow. PATH is an OTF2 or Cube file, "
+             "or a folder with an OTF2 archive, TAU profiles, TAU traces or a Cube profile. Alone, cti reads it on "
+             "every core; under mpirun or srun, on every rank. The result is the same.");
     puts(".SH VERBS");
     for (const Verb *const *verb = verbs; *verb; verb++) put_verb(*verb);
     puts(".SH SHARED OPTIONS");

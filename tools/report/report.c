@@ -43,7 +43,8 @@ static int run(Command *command)
 const Verb verb_report = {
     .name = "report",
     .operands = "PATH...",
-    .summary = "one self-contained HTML page with findings and charts",
+    .question = QUESTION_WHERE,
+    .summary = "all of it, as a web page",
     .description = "Writes a web page that needs no network. It opens with at most five findings in plain words. Then "
                    "come efficiency, wait states, their causes and the critical path, the run over time, the profile, "
                    "a heat map of regions by location, a flame graph, communication, histograms and clusters. "

@@ -102,7 +102,8 @@ static int option_ranks(const Option *option, const char *text)
 const Verb verb_run = {
     .name = "run",
     .operands = "PROGRAM [ARGS]",
-    .summary = "start a program as a job of several processes on this node",
+    .question = QUESTION_OTHER,
+    .summary = "start a job on this node",
     .description = "Starts N copies of a program as the ranks of one job, over shared memory and with no MPI. Rank 0 "
                    "gets standard input, lines of output stay whole, and signals are passed on. The exit status is "
                    "that of the first rank to fail, and the others are ended 3 seconds after it.",

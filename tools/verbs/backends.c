@@ -55,7 +55,8 @@ static int run(Command *command)
 const Verb verb_backends = {
     .name = "backends",
     .operands = "",
-    .summary = "which backends are available, and which would be chosen",
+    .question = QUESTION_OTHER,
+    .summary = "what can carry the ranks",
     .description = "Lists the backends that can carry ranks, says what is missing for those that cannot, and shows "
                    "which one a program would get here, and why. Run it under a launcher to see the choice there.",
     .takes = TAKES_FORMAT | TAKES_OUTPUT,

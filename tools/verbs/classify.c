@@ -44,7 +44,8 @@ static int run(Command *command)
 const Verb verb_classify = {
     .name = "classify",
     .operands = "PATH",
-    .summary = "time in computation, communication and I/O, by location",
+    .question = QUESTION_WHO,
+    .summary = "each one's time by class",
     .description = "Sorts each location's exclusive time into computation, point-to-point communication, collectives "
                    "and synchronisation, I/O, idle time, waiting for a device, and other, and labels the location with "
                    "the largest. A region's class comes from its paradigm and role where the input has them, and "

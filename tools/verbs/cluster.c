@@ -66,7 +66,8 @@ static int run(Command *command)
 const Verb verb_cluster = {
     .name = "cluster",
     .operands = "PATH",
-    .summary = "groups of locations that behave alike, and what sets them apart",
+    .question = QUESTION_WHO,
+    .summary = "groups that behave alike",
     .description =
         "Groups locations by k-means on their regions' exclusive times. Waiting counts as one, whichever call it is "
         "in, and CPUs and GPUs are grouped apart. Each cluster has its members, the most typical of them, and the "

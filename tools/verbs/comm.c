@@ -103,7 +103,8 @@ static int run(Command *command)
 const Verb verb_comm = {
     .name = "comm",
     .operands = "PATH",
-    .summary = "who sends how much to whom, message sizes and collectives",
+    .question = QUESTION_WHERE,
+    .summary = "who sends how much to whom",
     .description = "Shows point-to-point traffic between world ranks, as a matrix and as its heaviest pairs, and a "
                    "histogram of message sizes. Collectives, one-sided transfers and copies between hosts and devices "
                    "are each shown apart. Messages are counted where they are sent, so --locations chooses senders.",

@@ -118,7 +118,8 @@ static int run(Command *command)
 const Verb verb_counters = {
     .name = "counters",
     .operands = "PATH",
-    .summary = "sampled counters, such as power and memory",
+    .question = QUESTION_WHEN,
+    .summary = "power, memory and the like",
     .description = "Gives the number of samples and the least, mean and highest value of each counter that a trace "
                    "samples over time, and of TAU's user events. The table has a row and a curve for each counter; CSV "
                    "has a row for each counter and location. Filters choose counters by name. Totals that are recorded "

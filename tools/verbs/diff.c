@@ -153,7 +153,8 @@ static int run(Command *command)
 const Verb verb_diff = {
     .name = "diff",
     .operands = "A B",
-    .summary = "what got slower or faster from run A to run B",
+    .question = QUESTION_COMPARE,
+    .summary = "what changed from A to B",
     .description = "Compares two runs: their wall time, classes and imbalance, and then each region, with the largest "
                    "change first. By default it compares the mean per location, so the runs may differ in size. They "
                    "may differ in format too: \"MPI_Send()\" in TAU is \"MPI_Send\" in OTF2. Selections and filters "

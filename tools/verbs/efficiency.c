@@ -49,7 +49,8 @@ static int run(Command *command)
 const Verb verb_efficiency = {
     .name = "efficiency",
     .operands = "PATH...",
-    .summary = "the POP efficiency factors, one row for each run",
+    .question = QUESTION_WHY,
+    .summary = "the POP efficiency factors",
     .description = "Shows how much of the ranks' time is useful, which is all outside MPI calls, and splits the loss "
                    "into uneven load, waiting that even load would not remove (serialisation), and moving data "
                    "(transfer). A profile gives all factors but the last two. Each rank counts by its main thread.",

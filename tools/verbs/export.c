@@ -242,7 +242,8 @@ static int run(Command *command)
 const Verb verb_export = {
     .name = "export",
     .operands = "PATH",
-    .summary = "a trace as Chrome trace JSON, for Perfetto",
+    .question = QUESTION_WHEN,
+    .summary = "the events, for Perfetto",
     .description = "Writes a trace in Chrome's trace event format, which Perfetto opens as a timeline: a process for "
                    "each rank, a thread for each location, a slice for each call and an arrow for each message. Clocks "
                    "that disagree are aligned, as in cti waits. With "

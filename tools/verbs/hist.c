@@ -85,7 +85,8 @@ static int run(Command *command)
 const Verb verb_hist = {
     .name = "hist",
     .operands = "PATH",
-    .summary = "how each region's time is spread over locations",
+    .question = QUESTION_WHO,
+    .summary = "each region's spread",
     .description = "Sorts the locations that ran each region into equal bins of exclusive time, from the least to the "
                    "most. Two humps mean two kinds of location, and a long tail means stragglers. Regions come by "
                    "descending mean, and --top counts regions.",

@@ -93,7 +93,8 @@ static int run(Command *command)
 const Verb verb_info = {
     .name = "info",
     .operands = "PATH",
-    .summary = "what a trace or profile holds",
+    .question = QUESTION_OTHER,
+    .summary = "what an input holds",
     .description = "Shows the producer, the duration from the first event to the last, locations by kind, events by "
                    "kind, and the metrics that --metric can choose. Events are counted, since the numbers that "
                    "archives declare can be wrong.",

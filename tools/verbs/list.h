@@ -8,21 +8,21 @@
     X(profile)       \
     X(tree)          \
     X(comm)          \
-    X(timeline)      \
-    X(counters)      \
+    X(report)        \
+    X(efficiency)    \
     X(waits)         \
     X(path)          \
-    X(efficiency)    \
+    X(timeline)      \
+    X(counters)      \
+    X(export)        \
     X(hist)          \
     X(cluster)       \
     X(classify)      \
     X(diff)          \
     X(scaling)       \
-    X(report)        \
-    X(export)        \
+    X(info)          \
     X(monitor)       \
     X(run)           \
-    X(info)          \
     X(backends)
 
 #define VERB_DECLARATION(name) extern const Verb verb_##name;

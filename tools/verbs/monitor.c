@@ -101,6 +101,7 @@ static int run(Command *command)
 const Verb verb_monitor = {
     .name = "monitor",
     .operands = "FILE",
+    .question = QUESTION_OTHER,
     .summary = "watch running jobs",
     .description = "Listens for jobs, and writes the connection file FILE. A job that is started with CTI_MONITOR=FILE "
                    "reports at each of its online dumps. A terminal gets a table that refreshes, and anything else "

@@ -43,7 +43,8 @@ static int run(Command *command)
 const Verb verb_path = {
     .name = "path",
     .operands = "PATH",
-    .summary = "the critical path, and what balancing would gain",
+    .question = QUESTION_WHY,
+    .summary = "the critical path",
     .description = "Shows the chain of work that decides how long a run takes, as time by location and region. It runs "
                    "from MPI_Init to MPI_Finalize, or over the whole trace if that has neither, and never through "
                    "waiting. A region's gain is its time on the path less its mean time on a rank or thread.",

@@ -200,7 +200,8 @@ static int run(Command *command)
 const Verb verb_profile = {
     .name = "profile",
     .operands = "PATH",
-    .summary = "where the time went, and which location is slow",
+    .question = QUESTION_WHERE,
+    .summary = "time in each region",
     .description = "Says what holds the run back, and shows each region's calls and time, summed over the locations "
                    "of one kind, with the costliest first. Exclusive time leaves out callees. Mean and maximum are of "
                    "exclusive time, over the locations that ran the region; imbalance is the maximum over the mean, "

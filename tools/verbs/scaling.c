@@ -105,7 +105,8 @@ static int run(Command *command)
 const Verb verb_scaling = {
     .name = "scaling",
     .operands = "PATH...",
-    .summary = "speed-up against ranks, and the regions that stop scaling",
+    .question = QUESTION_COMPARE,
+    .summary = "speed-up against ranks",
     .description = "Gives time, speed-up and efficiency against the number of ranks, for the whole run and for each "
                    "region, with the regions that stop scaling first at the top. The smallest run is the base. Runs of "
                    "one size are repeats, which give a mean and its spread. --top counts regions.",

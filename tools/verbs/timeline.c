@@ -72,7 +72,8 @@ static int run(Command *command)
 const Verb verb_timeline = {
     .name = "timeline",
     .operands = "PATH",
-    .summary = "ranks against time: moving hot spots and slow iterations",
+    .question = QUESTION_WHEN,
+    .summary = "ranks against time",
     .description = "Cuts a trace into equal intervals, or into the calls of one region, and gives each class's time in "
                    "each: the mean over locations, the maximum and where that is. The table draws how much each rank "
                    "works, and lists the worst intervals. Clocks that disagree are aligned, as in cti waits.",

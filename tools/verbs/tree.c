@@ -122,7 +122,8 @@ static int run(Command *command)
 const Verb verb_tree = {
     .name = "tree",
     .operands = "PATH",
-    .summary = "the call tree, merged across locations",
+    .question = QUESTION_WHERE,
+    .summary = "time in each call path",
     .description = "Shows the cost of each call path, summed over locations, with the costliest callees first. "
                    "Imbalance is the maximum inclusive time over the mean, among the locations that ran the path. With "
                    "--include or --exclude it shows the paths that lead to the regions kept.",

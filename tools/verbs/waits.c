@@ -107,7 +107,8 @@ static int run(Command *command)
 const Verb verb_waits = {
     .name = "waits",
     .operands = "PATH",
-    .summary = "who waits for whom, and because of what",
+    .question = QUESTION_WHY,
+    .summary = "who waits for whom, and why",
     .description = "Matches a trace's messages, collectives and OpenMP barriers, and shows the time that calls spent "
                    "waiting for a partner, by pattern and region. It opens with the causes that are worth acting on. "
                    "--causes follows each chain of waiting back to the extra work that began it, and its costs add up "
