@@ -77,11 +77,10 @@ static uint64_t read_all(CTI_Reader reader, unsigned what)
         const CTI_Profile_row *row = &summary->rows[i];
         insist(row->exclusive <= row->inclusive);
         mix(&self, row->region + (uint64_t)(row->calls + row->child_calls));
-        mix(&self, (uint64_t)row->inclusive + 3 * (uint64_t)row->exclusive);
+        mix(&self, (uint64_t)row->inclusive + 3 * (uint64_t)row->exclusive + 5 * (uint64_t)summary->longest[i]);
     }
     for (size_t i = 0; i < summary->count_count; i++) mix(&self, summary->counts[i].count);
-    /* Without counts, the fast path takes a run's first and last times for its extremes, as in any real file. */
-    if (what & CTI_READ_COUNTS) mix(&self, summary->first_time + 3 * summary->last_time);
+    mix(&self, summary->first_time + 3 * summary->last_time);
     for (const char *c = summary->damage; c && *c; c++) mix(&self, (uint64_t)*c);
     return self.hash;
 }

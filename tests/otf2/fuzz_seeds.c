@@ -34,7 +34,8 @@ static void write_seed(const char *corpus, uint64_t seed)
                                .faulty = bits & 512,
                                .flushes = bits & 1024,
                                .big_endian = !(bits & 3072),
-                               .every_kind = bits & 3072};
+                               .every_kind = bits & 3072,
+                               .attributes = !(bits & 12288) && bits & 3072};
     char folder[PATH_MAX / 2];
     make_trace_folder(folder, sizeof folder);
     generate_trace(folder, &shape);

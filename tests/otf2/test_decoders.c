@@ -9,7 +9,11 @@ TestSuite(decoders, .init = start_cti, .fini = end_cti);
 /* Each choice of what to read takes another inner loop. */
 static void assert_decoders_agree(CTI_Reader native, CTI_Reader library)
 {
-    const unsigned choices[] = {CTI_READ_PROFILE, CTI_READ_COUNTS, READ_MESSAGES, READ_ALL & ~CTI_READ_COUNTS,
+    const unsigned choices[] = {CTI_READ_PROFILE,
+                                CTI_READ_COUNTS,
+                                CTI_READ_PROFILE | CTI_READ_COUNTS,
+                                READ_MESSAGES,
+                                READ_ALL & ~CTI_READ_COUNTS,
                                 READ_ALL};
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++)
         assert_same_text(digest(native, choices[i]), digest(library, choices[i]));

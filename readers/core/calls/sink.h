@@ -126,10 +126,18 @@ static inline bool cti_sink_records_calls(const cti_sink *sink)
     return sink->phase == CTI_IN_WINDOW && sink->what & CTI_READ_CALLS;
 }
 
-/* The last time of this phase. Up to it, a decoder may itself push and pop calls that need no repair. */
-static inline uint64_t cti_sink_phase_end(const cti_sink *sink)
+static inline cti_phase cti_sink_phase_at(const cti_sink *sink, uint64_t time)
 {
-    return sink->phase == CTI_BEFORE_WINDOW ? sink->window.first - 1 : sink->window.last;
+    if (time < sink->window.first) return CTI_BEFORE_WINDOW;
+    return time <= sink->window.last ? CTI_IN_WINDOW : CTI_AFTER_WINDOW;
+}
+
+/* The last time of a phase. Up to that of the present one, a decoder may itself push and pop calls that need no repair.
+ */
+static inline uint64_t cti_sink_phase_end(const cti_sink *sink, cti_phase phase)
+{
+    if (phase == CTI_BEFORE_WINDOW) return sink->window.first - 1;
+    return phase == CTI_IN_WINDOW ? sink->window.last : UINT64_MAX;
 }
 
 static inline bool cti_sink_in_window(const cti_sink *sink, uint64_t time)
@@ -284,16 +292,6 @@ static inline void cti_sink_note_time(cti_sink *sink, uint64_t time)
         sink->last_time = time;
     else
         cti_sink_note_any_time(sink, time);
-}
-
-/* A shortcut for a kind that was counted before, at a time that has not gone back. False if it does not apply. */
-static inline bool cti_sink_count_again(cti_sink *sink, uint64_t time, uint8_t kind)
-{
-    CTI_Count_row *row = &sink->counts.items[kind];
-    if (row->count == 0 || time < sink->last_time || time > sink->window.last) return false;
-    row->count++;
-    sink->last_time = time;
-    return true;
 }
 
 #endif

@@ -66,7 +66,10 @@ void cti_stack_restart(cti_stack *stack, uint64_t value)
         cti_tally *tally = stack->tallies.items[i];
         *tally = (cti_tally){.open = tally->open, .region = tally->region, .holds_sends = tally->holds_sends};
     }
-    for (cti_call *call = stack->calls.items; call <= stack->top; call++) call->start = value;
+    for (cti_call *call = stack->calls.items; call <= stack->top; call++) {
+        call->start = value;
+        call->inclusive_before = 0;
+    }
 }
 
 int cti_stack_profile(const cti_stack *stack, cti_profile_rows *rows, cti_longest_calls *longest)
@@ -76,7 +79,7 @@ int cti_stack_profile(const cti_stack *stack, cti_profile_rows *rows, cti_longes
     rows->count = 0;
     for (size_t i = 1; i < stack->tallies.count; i++) {
         const cti_tally *tally = stack->tallies.items[i];
-        const uint64_t inclusive = tally->total - tally->nested;
+        const uint64_t inclusive = cti_tally_inclusive(tally);
         if (tally->calls == 0 && inclusive == 0) continue;
         longest->items[rows->count] = (long double)tally->longest;
         rows->items[rows->count++] = (CTI_Profile_row){

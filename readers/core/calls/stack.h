@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
     cti_tally *tally;
     uint64_t start;
-    uint64_t leave_key; /* the bytes of its leave record, for a decoder's fast path, or 0 */
+    uint64_t inclusive_before; /* its region's, when it began */
+    uint64_t leave_key;        /* the bytes of its leave record, for a decoder's fast path, or 0 */
 } cti_call;
 
 /* The leave_key of a call that no event entered, and that is known only from the call path of a sample. */
@@ -81,6 +82,11 @@ static inline cti_call *cti_stack_last_slot(const cti_stack *stack)
 
 /* These take no stack, so that a decoder can keep the top in a register. */
 
+static inline uint64_t cti_tally_inclusive(const cti_tally *tally)
+{
+    return tally->total - tally->nested;
+}
+
 static inline void cti_tally_count(cti_tally *tally, cti_tally *parent)
 {
     tally->calls++;
@@ -99,21 +105,22 @@ static inline void cti_tally_charge(cti_tally *tally, cti_tally *parent, uint64_
     tally->total += cost;
     parent->children += cost;
     if (CTI_UNLIKELY(cost > tally->longest)) tally->longest = cost;
-    if (CTI_UNLIKELY(tally->open)) tally->nested += cost;
 }
 
 static inline void cti_call_open(cti_call *call, cti_tally *tally, uint64_t value, uint64_t leave_key)
 {
     tally->open++;
-    *call = (cti_call){tally, value, leave_key};
+    *call = (cti_call){tally, value, cti_tally_inclusive(tally), leave_key};
 }
 
 /* Gives the call's cost. */
 static inline __attribute__((always_inline)) uint64_t cti_call_close(const cti_call *call, uint64_t value)
 {
+    cti_tally *tally = call->tally;
     const uint64_t cost = value - call->start;
-    call->tally->open--;
-    cti_tally_charge(call->tally, call[-1].tally, cost);
+    tally->open--;
+    tally->nested = tally->total - call->inclusive_before; /* all that the region has gained since was inside */
+    cti_tally_charge(tally, call[-1].tally, cost);
     return cost;
 }
 

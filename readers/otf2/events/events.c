@@ -91,11 +91,18 @@ void cti_otf2_on_value(const cti_otf2_events *events, uint64_t time, uint32_t me
     cti_sink_add_value(events->sink, time, sampled->counter, number * sampled->factor);
 }
 
+#define NAME(name) [CTI_OTF2_##name] = #name,
+static const char *const kind_names[] = {CTI_OTF2_EVENT_LIST(NAME)[CTI_OTF2_UNKNOWN_EVENT] = "Unknown"};
+#undef NAME
+
 void cti_otf2_on_any(const cti_otf2_events *events, uint64_t time, uint8_t kind)
 {
-#define NAME(name) [CTI_OTF2_##name] = #name,
-    static const char *const names[] = {CTI_OTF2_EVENT_LIST(NAME)[CTI_OTF2_UNKNOWN_EVENT] = "Unknown"};
-#undef NAME
     const uint8_t known = kind < CTI_OTF2_UNKNOWN_EVENT ? kind : CTI_OTF2_UNKNOWN_EVENT;
-    cti_sink_count(events->sink, time, known, names[known]);
+    cti_sink_count(events->sink, time, known, kind_names[known]);
+}
+
+void cti_otf2_name_kinds(cti_sink *sink)
+{
+    sink->counts.count = CTI_LENGTH(kind_names);
+    for (size_t kind = 0; kind < sink->counts.count; kind++) sink->counts.items[kind].kind = kind_names[kind];
 }

@@ -70,4 +70,7 @@ void cti_otf2_on_value(const cti_otf2_events *events, uint64_t time, uint32_t me
 /* Counts any event, by its first byte. */
 void cti_otf2_on_any(const cti_otf2_events *events, uint64_t time, uint8_t kind);
 
+/* Under CTI_READ_COUNTS, lets a decoder add to the sink's counts by itself. */
+void cti_otf2_name_kinds(cti_sink *sink);
+
 #endif

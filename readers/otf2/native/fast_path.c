@@ -1,8 +1,8 @@
 /* The inner loops of the native decoder, where nearly all of a read's time goes.
  *
- * They are bound by the number of instructions, so they make few calls, keep their state in locals, and recognise an
- * enter or leave by its undecoded bytes. Whatever is rare (a new region, a repair, the edge of a window, a clock
- * interval, a chunk or the buffer, a big-endian file) stops them, and native.c decodes that record. */
+ * They are bound by the number of instructions, so they make few calls, keep little in registers, and recognise an
+ * enter or leave by its undecoded bytes. Whatever is rare (a new region, a repair, a time that goes back, the edge of a
+ * window, a clock interval, a chunk or the buffer, a big-endian file) stops them, and native.c decodes that record. */
 #include "readers/otf2/native/native.h"
 
 #include "cti/base/checked.h"
@@ -16,21 +16,36 @@ enum {
     ENTER_TO_LEAVE = CTI_OTF2_Enter ^ CTI_OTF2_Leave,
 };
 
+/* Constants, so that each loop has only what it needs. */
 typedef struct {
-    const unsigned char *next, *limit; /* limit is MARGIN before the end */
-    uint64_t raw_time, last_raw_time;  /* the latter is the end of the clock's interval */
-    uint64_t events;
-    unsigned wanted;
+    enum { SKIP_CALLS, ADD_UP_CALLS, RECORD_CALLS } calls;
+    bool correcting;
+} mode;
+
+/* What changes at every event, and so stays in registers. */
+typedef struct {
+    const unsigned char *next;
+    uint64_t time, raw_time; /* of the latest timestamp. The latter is as the file has it, if it is corrected */
+    uint64_t events;         /* passed so far */
+    cti_call *top;
+    CTI_Record *out;
 } cursor;
 
+/* The rest of a run of the loops. */
 typedef struct {
-    bool recording, correcting; /* constants, so that each of the four loops has only what it needs */
-    cti_call *top, *last_slot;
-    uint64_t now, phase_end;
-    CTI_Record *out, *out_end;
-    cti_otf2_enter_cache cache;
+    cursor at;                  /* between loops */
+    const unsigned char *limit; /* MARGIN before the end of the bytes */
+    uint64_t last_time;         /* before the window's next edge */
     cti_otf2_interval clock;
-} call_state;
+    cti_otf2_enter_cache cache;
+    unsigned wanted;
+    const cti_call *last_slot;
+    const CTI_Record *out_end;
+
+    uint64_t now;          /* the time of the latest enter or leave */
+    uint64_t counted;      /* the events that are in the counts. The others are those of leaf calls */
+    CTI_Count_row *counts; /* by kind, or NULL */
+} run;
 
 /* The byte after the kind: the length of the fields, or for an enter or leave that of its integer. */
 INLINE size_t length_of(const unsigned char *record)
@@ -54,50 +69,61 @@ INLINE uint64_t context_key_of(const unsigned char *record)
     return (key_of(record + 1, length_of(record + 1)) & ~UINT64_C(0xFF)) | *record;
 }
 
-/* Whether the record at the cursor has a one-byte length, and ends before the bytes do. */
-INLINE bool fits(const cursor *at, size_t length)
+/* Whether the record has a one-byte length, and ends before the limit. */
+INLINE bool fits(const run *state, const unsigned char *record)
 {
-    return length != CTI_OTF2_ALL_ONES && (ptrdiff_t)length + 2 - MARGIN < at->limit - at->next;
+    return length_of(record) != CTI_OTF2_ALL_ONES && (ptrdiff_t)length_of(record) + 2 < state->limit - record;
 }
 
-INLINE void pass_timestamp(cursor *at)
+INLINE bool has_room(const run *state, mode how, const cursor *at)
 {
-    if (CTI_UNLIKELY(*at->next != CTI_OTF2_TIMESTAMP)) return;
-    at->raw_time = cti_otf2_load(at->next + 1);
+    return CTI_LIKELY(at->next < state->limit) && (how.calls != RECORD_CALLS || CTI_LIKELY(at->out < state->out_end));
+}
+
+/* The functions below move a cursor, and say whether they could. If not, the caller drops that cursor. */
+
+/* The time must not go back, nor cross an edge. */
+INLINE bool pass_timestamp(const run *state, mode how, cursor *at)
+{
+    uint64_t time = cti_otf2_load(at->next + 1);
+    if (how.correcting) {
+        if (CTI_UNLIKELY(time > state->clock.end)) return false;
+        at->raw_time = time;
+        time = cti_otf2_interpolate(&state->clock, time);
+    }
+    if (CTI_UNLIKELY(time < at->time) || CTI_UNLIKELY(time > state->last_time)) return false;
+    at->time = time;
     at->next += TIMESTAMP_SIZE;
+    return true;
 }
 
-INLINE bool in_interval(const cursor *at)
+INLINE bool pass_any_timestamp(const run *state, mode how, cursor *at)
 {
-    return CTI_LIKELY(at->raw_time <= at->last_raw_time);
+    return CTI_UNLIKELY(*at->next != CTI_OTF2_TIMESTAMP) || pass_timestamp(state, how, at);
 }
 
-INLINE void pass_event(cursor *at, size_t length)
+INLINE bool pass_attributes(const run *state, cursor *at)
+{
+    if (*at->next != CTI_OTF2_ATTRIBUTES || !fits(state, at->next)) return false;
+    at->next += 2 + length_of(at->next);
+    return true;
+}
+
+INLINE void pass_event(run *state, cursor *at, unsigned kind, size_t length)
 {
     at->next += 2 + length;
     at->events++;
+    if (CTI_LIKELY(!state->counts)) return;
+    state->counts[kind].count++;
+    state->counted++;
 }
 
-/* Whether a timestamp and the leave of the enter just passed are next, as they are for most calls. */
-INLINE bool leave_follows(const cursor *at, uint64_t enter_key, size_t length)
+INLINE void record_call(mode how, cursor *at, CTI_Record_kind kind, uint64_t time, const cti_tally *tally,
+                        uint64_t cost)
 {
-    return CTI_LIKELY(*at->next == CTI_OTF2_TIMESTAMP) &&
-           CTI_LIKELY((key_of(at->next + TIMESTAMP_SIZE, length) ^ enter_key) == ENTER_TO_LEAVE);
-}
-
-/* The time of the latest timestamp, and whether a call at that time needs no repair or clipping. */
-INLINE bool usable_time(const cursor *at, const call_state *state, uint64_t *time)
-{
-    if (state->correcting && !in_interval(at)) return false;
-    *time = state->correcting ? cti_otf2_interpolate(&state->clock, at->raw_time) : at->raw_time;
-    return CTI_LIKELY(*time >= state->now) && CTI_LIKELY(*time <= state->phase_end);
-}
-
-INLINE void take_call(call_state *state, CTI_Record_kind kind, uint64_t time, uint32_t region, uint64_t cost)
-{
-    state->now = time;
-    if (!state->recording) return;
-    CTI_Record *record = state->out++;
+    if (how.calls != RECORD_CALLS) return;
+    const uint32_t region = tally->region;
+    CTI_Record *record = at->out++;
     record->time = time;
     record->kind = (uint8_t)kind;
     record->clipped = false;
@@ -106,249 +132,245 @@ INLINE void take_call(call_state *state, CTI_Record_kind kind, uint64_t time, ui
     if (kind == CTI_RECORD_LEAVE) record->inclusive = cost;
 }
 
-/* Each of these takes the record at the cursor if it can, and says whether the loop may go on. */
-
-INLINE bool skip(cursor *at)
+INLINE bool skip(run *state, cursor *at)
 {
     const unsigned kind = *at->next;
-    const size_t length = length_of(at->next);
-    if (cti_otf2_needed_for[kind] & at->wanted || !fits(at, length) || !in_interval(at)) return false;
-    pass_event(at, length);
-    at->events -= kind == CTI_OTF2_ATTRIBUTES;
+    if (CTI_UNLIKELY(cti_otf2_needed_for[kind] & state->wanted) || CTI_UNLIKELY(!fits(state, at->next))) return false;
+    pass_event(state, at, kind, length_of(at->next));
+    return true;
+}
+
+/* Whether a timestamp and the leave come right after this enter, as they do for most calls. */
+INLINE bool is_leaf_call(const unsigned char *enter, uint64_t key, size_t length)
+{
+    const unsigned char *after = enter + 2 + length;
+    return (key_of(after + TIMESTAMP_SIZE, length) ^ key) == ENTER_TO_LEAVE && CTI_LIKELY(*after == CTI_OTF2_TIMESTAMP);
+}
+
+INLINE bool pass_leaf_call(run *state, mode how, cursor *at, size_t length)
+{
+    at->next += 2 + length;
+    if (CTI_UNLIKELY(!pass_timestamp(state, how, at))) return false;
+    at->next += 2 + length;
+    at->events += 2;
+    return true;
+}
+
+/* Such a call need not go on the stack. */
+INLINE bool take_leaf_call(run *state, mode how, cursor *at, size_t length, cti_tally *tally)
+{
+    const uint64_t start = at->time;
+    if (CTI_UNLIKELY(!pass_leaf_call(state, how, at, length))) return false;
+    const uint64_t cost = at->time - start;
+    cti_tally_count(tally, at->top->tally);
+    cti_tally_charge(tally, at->top->tally, cost);
+    state->now = at->time;
+    record_call(how, at, CTI_RECORD_ENTER, start, tally, 0);
+    record_call(how, at, CTI_RECORD_LEAVE, at->time, tally, cost);
     return true;
 }
 
 /* A calling context's enter opens only its own call if the rest of its path is open already. */
-INLINE bool continues_path(const call_state *state, size_t slot)
+INLINE bool continues_path(const run *state, const cursor *at, size_t slot)
 {
     const uint64_t caller = state->cache.callers ? state->cache.callers[slot] : 0;
-    return caller ? caller == state->top->leave_key : !cti_call_is_unwound(state->top);
+    return caller ? caller == at->top->leave_key : !cti_call_is_unwound(at->top);
 }
 
-INLINE bool enter(cursor *at, call_state *state, uint64_t key, size_t length, bool is_region)
+INLINE bool enter(run *state, mode how, cursor *at, unsigned kind, uint64_t key, size_t length)
 {
     const size_t slot = cti_otf2_enter_cache_slot(&state->cache, key);
-    uint64_t start = 0;
-    uint64_t end = 0;
-    if (CTI_UNLIKELY(state->cache.keys[slot] != key) || !usable_time(at, state, &start)) return false;
-    if (!is_region && !continues_path(state, slot)) return false;
+    if (CTI_UNLIKELY(state->cache.keys[slot] != key)) return false;
     cti_tally *tally = state->cache.tallies[slot];
-    cti_tally *parent = state->top->tally;
-    const uint32_t region = tally->region;
-    cti_tally_count(tally, parent);
-    pass_event(at, length);
-    take_call(state, CTI_RECORD_ENTER, start, region, 0);
-
-    /* A call that makes no other need not go on the stack. */
-    if (is_region && leave_follows(at, key, length) && (pass_timestamp(at), usable_time(at, state, &end))) {
-        cti_tally_charge(tally, parent, end - start);
-        pass_event(at, length);
-        take_call(state, CTI_RECORD_LEAVE, end, region, end - start);
-        return true;
-    }
-    cti_call_open(++state->top, tally, start, key ^ ENTER_TO_LEAVE);
-    return state->top != state->last_slot;
-}
-
-INLINE bool leave(cursor *at, call_state *state, uint64_t key, size_t length)
-{
-    uint64_t end = 0;
-    if (CTI_UNLIKELY(key != state->top->leave_key) || !usable_time(at, state, &end)) return false;
-    const cti_call *call = state->top--;
-    const uint32_t region = call->tally->region;
-    pass_event(at, length);
-    take_call(state, CTI_RECORD_LEAVE, end, region, cti_call_close(call, end));
+    if (kind == CTI_OTF2_Enter && CTI_LIKELY(is_leaf_call(at->next, key, length)))
+        return take_leaf_call(state, how, at, length, tally);
+    if (kind != CTI_OTF2_Enter && !continues_path(state, at, slot)) return false;
+    if (CTI_UNLIKELY(at->top == state->last_slot)) return false;
+    cti_tally_count(tally, at->top->tally);
+    cti_call_open(++at->top, tally, at->time, key ^ ENTER_TO_LEAVE);
+    state->now = at->time;
+    record_call(how, at, CTI_RECORD_ENTER, at->time, tally, 0);
+    pass_event(state, at, kind, length);
     return true;
 }
 
-INLINE bool step(cursor *at, call_state *state)
+INLINE bool leave(run *state, mode how, cursor *at, unsigned kind, uint64_t key, size_t length)
 {
-    if (state->recording && CTI_UNLIKELY(state->out >= state->out_end)) return false;
-    pass_timestamp(at);
-    const unsigned char *record = at->next;
-    const unsigned kind = *record;
-    const size_t length = length_of(record);
-    if (CTI_LIKELY(kind == CTI_OTF2_Enter)) return enter(at, state, key_of(record, length), length, true);
-    if (CTI_LIKELY(kind == CTI_OTF2_Leave)) return leave(at, state, key_of(record, length), length);
-    if (CTI_LIKELY((kind | ENTER_TO_LEAVE) != CTI_OTF2_CallingContextLeave)) return skip(at);
-    if (!fits(at, length) || length_of(record + 1) >= length) return false;
-    return kind == CTI_OTF2_CallingContextEnter ? enter(at, state, context_key_of(record), length, false)
-                                                : leave(at, state, context_key_of(record), length);
+    if (CTI_UNLIKELY(key != at->top->leave_key)) return false;
+    const cti_call *call = at->top--;
+    const cti_tally *tally = call->tally;
+    const uint64_t cost = cti_call_close(call, at->time);
+    state->now = at->time;
+    record_call(how, at, CTI_RECORD_LEAVE, at->time, tally, cost);
+    pass_event(state, at, kind, length);
+    return true;
 }
 
-static __attribute__((noinline)) bool decode_mpi(cti_otf2_native *self, const unsigned char *record, uint64_t raw_time)
-{
-    const uint8_t kind = *record;
-    cti_otf2_fields fields = {.next = record + (cti_otf2_has_no_length(kind) ? 1 : 2),
-                              .end = record + 2 + length_of(record)};
-    return cti_otf2_decode_mpi(self, kind, cti_otf2_correct_time(&self->files.local, raw_time), &fields) && !fields.bad;
-}
-
-INLINE bool take_mpi(cti_otf2_native *self, cursor *at)
+INLINE bool take_context(run *state, mode how, cursor *at)
 {
     const size_t length = length_of(at->next);
-    if (!(cti_otf2_needed_for[*at->next] & at->wanted) || !fits(at, length) || !in_interval(at)) return false;
-    if (!decode_mpi(self, at->next, at->raw_time)) return false;
-    pass_event(at, length);
+    if (!fits(state, at->next) || length_of(at->next + 1) >= length) return false;
+    const uint64_t key = context_key_of(at->next);
+    return *at->next == CTI_OTF2_CallingContextEnter ? enter(state, how, at, CTI_OTF2_CallingContextEnter, key, length)
+                                                     : leave(state, how, at, CTI_OTF2_CallingContextLeave, key, length);
+}
+
+/* Enters and leaves take one branch, which a processor predicts. Two that look like a leaf call are one of each. */
+INLINE bool skip_call(run *state, mode how, cursor *at, size_t length)
+{
+    if (is_leaf_call(at->next, key_of(at->next, length), length)) return pass_leaf_call(state, how, at, length);
+    pass_event(state, at, *at->next, length);
     return true;
 }
 
-/* A loop that records calls also takes MPI's events, which are many in the reads that want both. The call would cost
- * the other loops registers, so they stop for each one. */
-INLINE bool record_mpi(cti_otf2_native *self, cti_sink *sink, cursor *at, call_state *state)
+/* A record's kind and length as one number. Branching on the usual ones lets the processor predict where the next
+ * record starts, and not wait for the load. */
+#define HEAD(kind, length) (CTI_OTF2_##kind | (length) << 8)
+
+INLINE uint16_t head_of(const unsigned char *record)
 {
-    if (!state->recording || state->out >= state->out_end) return false;
-    sink->stack.top = state->top;
-    sink->records.count = (size_t)(state->out - sink->records.items);
-    const bool taken = take_mpi(self, at);
-    state->out = sink->records.items + sink->records.count;
-    return taken && state->top != state->last_slot;
+    return (uint16_t)cti_otf2_load(record);
 }
 
-INLINE cursor follow_calls(cti_otf2_native *self, cti_sink *sink, cursor at, bool recording, bool correcting)
+INLINE bool skip_event(run *state, mode how, cursor *at)
 {
-    call_state state = {
-        .recording = recording,
-        .correcting = correcting,
-        .top = sink->stack.top,
-        .last_slot = cti_stack_last_slot(&sink->stack),
-        .now = sink->now,
-        .phase_end = cti_sink_phase_end(sink),
-        .cache = self->cache,
-    };
-    if (!state.cache.keys || state.top == state.last_slot) return at;
-    if (correcting) state.clock = self->files.local.intervals.items[self->files.local.interval];
-    if (recording) {
-        state.out = sink->records.items + sink->records.count;
-        state.out_end = sink->records.items + CTI_SINK_BATCH;
-    }
-    while (CTI_LIKELY(at.next < at.limit) && (step(&at, &state) || record_mpi(self, sink, &at, &state))) continue;
-    sink->stack.top = state.top;
-    sink->now = sink->value = state.now;
-    if (recording) sink->records.count = (size_t)(state.out - sink->records.items);
-    return at;
+    const uint16_t head = head_of(at->next) | ENTER_TO_LEAVE;
+    if (head == HEAD(Leave, 1)) return skip_call(state, how, at, 1);
+    if (head == HEAD(Leave, 2)) return skip_call(state, how, at, 2);
+    if (head == HEAD(Leave, 4)) return skip_call(state, how, at, 4);
+    (void)pass_attributes(state, at);
+    return skip(state, at);
 }
 
-INLINE bool skip_call(cursor *at, size_t length)
+INLINE bool take_event(run *state, mode how, cursor *at)
 {
-    const uint64_t key = key_of(at->next, length);
-    if (!in_interval(at)) return false;
-    pass_event(at, length);
-    if (!leave_follows(at, key, length)) return true;
-    pass_timestamp(at);
-    if (!in_interval(at)) return false;
-    pass_event(at, length);
-    return true;
+    if (CTI_UNLIKELY(!pass_any_timestamp(state, how, at))) return false;
+    if (how.calls == SKIP_CALLS) return skip_event(state, how, at);
+    do {
+        const uint16_t head = head_of(at->next);
+        if (head == HEAD(Enter, 2)) return enter(state, how, at, CTI_OTF2_Enter, key_of(at->next, 2), 2);
+        if (head == HEAD(Enter, 1)) return enter(state, how, at, CTI_OTF2_Enter, key_of(at->next, 1), 1);
+        const size_t length = length_of(at->next);
+        const uint64_t key = key_of(at->next, length);
+        const uint8_t kind = (uint8_t)key;
+        if (CTI_LIKELY(kind == CTI_OTF2_Enter)) return enter(state, how, at, CTI_OTF2_Enter, key, length);
+        if (CTI_LIKELY(kind == CTI_OTF2_Leave)) return leave(state, how, at, CTI_OTF2_Leave, key, length);
+        if (CTI_UNLIKELY((kind | ENTER_TO_LEAVE) == CTI_OTF2_CallingContextLeave)) return take_context(state, how, at);
+    } while (pass_attributes(state, at));
+    return skip(state, at);
 }
 
-/* Branching on the usual lengths lets the processor predict where the next record starts, and not wait for the load. */
-INLINE bool skip_any(cursor *at)
+INLINE void take_events(run *state, mode how)
 {
-    pass_timestamp(at);
-    const uint16_t head = (uint16_t)cti_otf2_load(at->next) | ENTER_TO_LEAVE;
-    if (head == (CTI_OTF2_Leave | 1 << 8)) return skip_call(at, 1);
-    if (head == (CTI_OTF2_Leave | 2 << 8)) return skip_call(at, 2);
-    return skip(at);
+    cursor at = state->at;
+    for (cursor moved = at; has_room(state, how, &at) && CTI_LIKELY(take_event(state, how, &moved));) at = moved;
+
+    /* A field that the loop does not store needs no register. */
+    state->at.next = at.next;
+    state->at.time = at.time;
+    state->at.events = at.events;
+    state->at.top = at.top;
+    if (how.correcting) state->at.raw_time = at.raw_time;
+    if (how.calls == RECORD_CALLS) state->at.out = at.out;
 }
 
 /* Each loop is a function of its own, which gives it all the registers. */
-#define LOOP(name) static __attribute__((noinline)) void name(cti_otf2_native *self, cti_sink *sink, cursor *start)
-
-LOOP(add_up)
-{
-    *start = follow_calls(self, sink, *start, false, false);
-}
-
-LOOP(add_up_corrected)
-{
-    *start = follow_calls(self, sink, *start, false, true);
-}
-
-LOOP(record)
-{
-    *start = follow_calls(self, sink, *start, true, false);
-}
-
-LOOP(record_corrected)
-{
-    *start = follow_calls(self, sink, *start, true, true);
-}
-
-LOOP(skip_calls)
-{
-    (void)self, (void)sink;
-    cursor at = *start;
-    while (CTI_LIKELY(at.next < at.limit) && skip_any(&at)) continue;
-    *start = at;
-}
-
-/* Counting is a second walk over what a loop has passed, so that it costs the loops nothing. */
-static void count_events(cti_otf2_native *self, cti_sink *sink, cursor at, const unsigned char *end)
-{
-    const bool counting = self->wanted & CTI_READ_COUNTS;
-    while (at.next != end) {
-        pass_timestamp(&at);
-        if (at.next == end) break;
-        const uint8_t kind = *at.next;
-        pass_event(&at, length_of(at.next));
-        if (kind == CTI_OTF2_ATTRIBUTES) continue;
-        const uint64_t time = cti_otf2_correct_time(&self->files.local, at.raw_time);
-        if (!counting || CTI_UNLIKELY(!cti_sink_count_again(sink, time, kind)))
-            cti_otf2_on_any(&self->events, time, kind);
+#define LOOP(name, ...)                                    \
+    static __attribute__((noinline)) void name(run *state) \
+    {                                                      \
+        take_events(state, (mode){__VA_ARGS__});           \
     }
+
+LOOP(skip_calls, SKIP_CALLS, .correcting = false)
+LOOP(skip_calls_corrected, SKIP_CALLS, .correcting = true)
+LOOP(add_up, ADD_UP_CALLS, .correcting = false)
+LOOP(add_up_corrected, ADD_UP_CALLS, .correcting = true)
+LOOP(record, RECORD_CALLS, .correcting = false)
+LOOP(record_corrected, RECORD_CALLS, .correcting = true)
+
+static void (*const loops[][2])(run *state) = {
+    [SKIP_CALLS] = {skip_calls, skip_calls_corrected},
+    [ADD_UP_CALLS] = {add_up, add_up_corrected},
+    [RECORD_CALLS] = {record, record_corrected},
+};
+
+/* A call would cost the loops registers, so they stop for each of MPI's events that is wanted. */
+static bool take_mpi(cti_otf2_native *self, run *state, mode how)
+{
+    cursor at = state->at;
+    if (at.next >= state->limit || !pass_any_timestamp(state, how, &at)) return false;
+    (void)pass_attributes(state, &at);
+    const uint8_t kind = *at.next;
+    const size_t length = length_of(at.next);
+    if (!(cti_otf2_needed_for[kind] & state->wanted) || !fits(state, at.next)) return false;
+    cti_otf2_fields fields = {.next = at.next + (cti_otf2_has_no_length(kind) ? 1 : 2), .end = at.next + 2 + length};
+    if (!cti_otf2_decode_mpi(self, kind, at.time, &fields) || fields.bad) return false;
+    pass_event(state, &at, kind, length);
+    state->at = at;
+    return true;
 }
 
-/* The same walk finds the first and last time in the window, but is needed only if the loop has crossed an edge. */
-static void note_times(cti_otf2_native *self, cti_sink *sink, const cursor *start, const cursor *end)
+static void take_all(cti_otf2_native *self, cti_sink *sink, run *state, mode how)
 {
-    if (end->events == start->events) return;
-    if (!(self->wanted & CTI_READ_COUNTS) && in_interval(end)) {
-        const uint64_t first = cti_otf2_correct_time(&self->files.local, start->raw_time);
-        const uint64_t last = cti_otf2_correct_time(&self->files.local, end->raw_time);
-        const cti_window window = sink->window;
-        if ((first < window.first) == (last < window.first) && (first > window.last) == (last > window.last)) {
-            cti_sink_note_time(sink, first);
-            cti_sink_note_time(sink, last);
-            return;
-        }
+    do {
+        if (how.calls == RECORD_CALLS) state->at.out = sink->records.items + sink->records.count;
+        loops[how.calls][how.correcting](state);
+        sink->stack.top = state->at.top;
+        if (how.calls == RECORD_CALLS) sink->records.count = (size_t)(state->at.out - sink->records.items);
+    } while (!cti_sink_full(sink) && take_mpi(self, state, how));
+}
+
+/* False if the latest event lies behind an earlier one, or if the calls have yet to cross an edge. */
+static bool start_run(const cti_otf2_native *self, const cti_sink *sink, run *state, mode how)
+{
+    const cti_otf2_local *local = &self->files.local;
+    cursor *at = &state->at;
+    *at = (cursor){self->files.events.file.next, self->time, self->time, 0, sink->stack.top, NULL};
+    if (how.correcting) {
+        state->clock = local->intervals.items[local->interval];
+        at->time = cti_otf2_interpolate(&state->clock, self->time);
     }
-    count_events(self, sink, *start, end->next);
+    const cti_phase phase = cti_sink_phase_at(sink, at->time);
+    state->last_time = cti_sink_phase_end(sink, phase);
+    state->cache = self->cache;
+    state->wanted = self->wanted;
+    state->last_slot = cti_stack_last_slot(&sink->stack);
+    state->out_end = how.calls == RECORD_CALLS ? sink->records.items + CTI_SINK_BATCH : NULL;
+    state->now = sink->now;
+    state->counted = 0;
+    state->counts = phase == CTI_IN_WINDOW ? sink->counts.items : NULL;
+    if (how.calls != SKIP_CALLS && (phase != sink->phase || !self->cache.keys)) return false;
+    return at->time >= sink->now && at->time >= sink->last_time;
 }
 
-typedef void loop(cti_otf2_native *self, cti_sink *sink, cursor *start);
-
-static loop *choose_loop(const cti_otf2_native *self, const cti_sink *sink)
+static void end_run(cti_otf2_native *self, cti_sink *sink, const run *state, mode how)
 {
-    const bool correcting = self->files.local.intervals.count > 0;
-    if (!cti_sink_follows_calls(sink)) return skip_calls;
-    if (cti_sink_records_calls(sink)) return correcting ? record_corrected : record;
-    return correcting ? add_up_corrected : add_up;
+    self->files.events.file.next = state->at.next;
+    self->files.events.events += state->at.events;
+    self->time = how.correcting ? state->at.raw_time : state->at.time;
+    if (how.calls != SKIP_CALLS) sink->now = sink->value = state->now;
+    cti_sink_note_time(sink, state->at.time);
+    if (!state->counts) return;
+    const uint64_t leaf_calls = (state->at.events - state->counted) / 2;
+    state->counts[CTI_OTF2_Enter].count += leaf_calls;
+    state->counts[CTI_OTF2_Leave].count += leaf_calls;
 }
 
 void cti_otf2_fast_path(cti_otf2_native *self, cti_sink *sink)
 {
-    cti_otf2_chunks *chunks = &self->files.events;
-    cti_file *file = &chunks->file;
+    const cti_otf2_chunks *chunks = &self->files.events;
+    const cti_file *file = &chunks->file;
     if (self->no_fast_path || chunks->big_endian || !sink->has_events || cti_sink_has_flush(sink)) return;
     const size_t usable = cti_size_min(cti_file_buffered(file), chunks->chunk_end - cti_file_offset(file));
     if (usable <= MARGIN) return;
 
-    const cti_otf2_local *local = &self->files.local;
-    const cursor start = {
-        .next = file->next,
-        .limit = file->next + usable - MARGIN,
-        .raw_time = self->time,
-        .last_raw_time = local->intervals.count ? local->intervals.items[local->interval].end : UINT64_MAX,
-        .events = chunks->events,
-        .wanted = self->wanted,
-    };
-    cursor at = start;
-    do choose_loop(self, sink)(self, sink, &at);
-    while (!cti_sink_full(sink) && take_mpi(self, &at));
-    note_times(self, sink, &start, &at);
-    file->next = at.next;
-    self->time = at.raw_time;
-    chunks->events = at.events;
+    mode how = {SKIP_CALLS, .correcting = self->files.local.intervals.count > 0};
+    if (cti_sink_follows_calls(sink)) how.calls = cti_sink_records_calls(sink) ? RECORD_CALLS : ADD_UP_CALLS;
+    run state;
+    state.limit = file->next + usable - MARGIN;
+    if (!start_run(self, sink, &state, how)) return;
+    take_all(self, sink, &state, how);
+    if (state.at.events > 0) end_run(self, sink, &state, how);
 }
 
 int cti_otf2_cache_enter(cti_otf2_native *self, cti_sink *sink, uint32_t path)

@@ -173,13 +173,15 @@ static void decode_event(cti_otf2_native *self, uint8_t kind, uint64_t time, cti
     }
 }
 
-static int decode_record(cti_otf2_native *self, cti_sink *sink)
+static int decode_next_event(cti_otf2_native *self, cti_sink *sink)
 {
     cti_otf2_record record;
-    CTI_TRY(cti_otf2_chunks_next(&self->files.events, &record));
-    if (record.kind == CTI_OTF2_TIMESTAMP) self->time = cti_otf2_fixed(&record.fields, 8);
-    if (record.kind == CTI_OTF2_END_OF_FILE) sink->ended = true;
-    if (record.kind <= CTI_OTF2_LAST_NON_EVENT) return CTI_SUCCESS;
+    do {
+        CTI_TRY(cti_otf2_chunks_next(&self->files.events, &record));
+        if (record.kind == CTI_OTF2_TIMESTAMP) self->time = cti_otf2_fixed(&record.fields, 8);
+        sink->ended = record.kind == CTI_OTF2_END_OF_FILE;
+        if (sink->ended) return CTI_SUCCESS;
+    } while (record.kind <= CTI_OTF2_LAST_NON_EVENT);
 
     const uint64_t time = cti_otf2_correct_time(&self->files.local, self->time);
     cti_sink_before_event(sink, time);
@@ -199,10 +201,11 @@ static int advance(void *state, cti_sink *sink)
     const uint64_t pause = sink->position + BYTES_PER_ADVANCE;
     const bool only_ends = cti_sink_wants_only_ends(sink);
     sink->ended = self->files.empty;
+    if (sink->what & CTI_READ_COUNTS && !sink->has_events) cti_otf2_name_kinds(sink);
     if (sink->what & CTI_READ_CALLS) CTI_TRY(CTI_ARRAY_RESERVE(&sink->records, CTI_SINK_BATCH + 1));
     while (!sink->ended && !cti_sink_full(sink) && chunks->record_start < pause) {
         cti_otf2_fast_path(self, sink);
-        if (!cti_sink_full(sink)) CTI_TRY(decode_record(self, sink));
+        if (!cti_sink_full(sink)) CTI_TRY(decode_next_event(self, sink));
         if (only_ends && chunks->record_start > BYTES_BEFORE_SKIPPING && !sink->ended)
             CTI_TRY(cti_otf2_chunks_skip_to_last(&self->files.events));
     }
