@@ -21,10 +21,17 @@ int paths_init(Paths *paths, const Run *run)
     return CTI_SUCCESS;
 }
 
-void paths_free(Paths *paths)
+static void free_own_paths(Paths *paths)
 {
     trie_free(&paths->trie);
     free(paths->paths.items);
+    paths->paths.items = NULL;
+    paths->paths.count = paths->paths.capacity = 0;
+}
+
+void paths_free(Paths *paths)
+{
+    free_own_paths(paths);
     free(paths->names.items);
     cti_map_free(&paths->name_by_key);
     cti_map_free(&paths->key_by_region);
@@ -54,17 +61,64 @@ int paths_add(Paths *paths, uint32_t parent, uint32_t region, uint32_t *child)
                                                 .starts_mpi = mpi && !caller.in_mpi});
 }
 
-static int write_paths(const Paths *paths, cti_writer *out)
+/* Collective. Only rank 0 has the merged results, so it tells the others which keys they hold. */
+static int share_keys(const Paths *paths, const Results *results, cti_map *wanted)
 {
-    for (size_t path = 0; path < paths->paths.count; path++) {
-        const TrieNode node = paths->trie.nodes.items[path];
-        const CTI_Region *region = NULL;
-        if (path >= FIRST_REGION_PATH) CTI_TRY(CTI_Reader_region(paths->run->reader, node.label, &region));
-        cti_write_u64(out, paths->paths.items[path].key);
-        cti_write_u64(out, paths->paths.items[node.parent].key);
-        cti_write_string(out, path < FIRST_REGION_PATH ? fixed_names[path] : region->name);
+    cti_writer own = {0};
+    for (TallyKind kind = 0; kind < TALLY_COUNT; kind++) {
+        if (kind == TALLY_THREADS || kind == TALLY_MPI || kind == TALLY_PATH_BINS) continue;
+        TALLY_EACH(row, &results->tallies[kind])
+        {
+            cti_write_u64(&own, row->key.first);
+            if (kind == TALLY_SITES) cti_write_u64(&own, row->key.second);
+        }
     }
-    return out->status;
+    void *all = NULL;
+    size_t size = 0;
+    int result = CTI_Agree(paths->run->group, own.status);
+    if (result == CTI_SUCCESS)
+        result = CTI_Allgatherv_alloc(paths->run->group, own.bytes.items, own.bytes.count, &all, &size);
+    for (cti_cursor in = {all, size, false}; in.left && result == CTI_SUCCESS;)
+        result = cti_map_put(wanted, cti_read_u64(&in) & ~(uint64_t)KEY_SPARE_BITS, 0);
+    free(own.bytes.items);
+    free(all);
+    return result;
+}
+
+/* Writes a path's key, its caller's, and the key of the first path that this rank wrote with the same region. Only that
+ * one is followed by the name. `first_keys` has those by label. */
+static int write_path(const Paths *paths, size_t path, cti_map *first_keys, cti_writer *out)
+{
+    const TrieNode node = paths->trie.nodes.items[path];
+    const uint64_t key = paths->paths.items[path].key;
+    const uint64_t first = path < FIRST_REGION_PATH ? CTI_ABSENT : cti_map_get(first_keys, node.label);
+    cti_write_u64(out, key);
+    cti_write_u64(out, paths->paths.items[node.parent].key);
+    cti_write_u64(out, first == CTI_ABSENT ? key : first);
+    if (first != CTI_ABSENT && first != key) return out->status;
+    if (path < FIRST_REGION_PATH) {
+        cti_write_string(out, fixed_names[path]);
+        return out->status;
+    }
+    const CTI_Region *region = NULL;
+    CTI_TRY(CTI_Reader_region(paths->run->reader, node.label, &region));
+    cti_write_string(out, region->name);
+    CTI_TRY(out->status);
+    return cti_map_put(first_keys, node.label, key);
+}
+
+/* The wanted ones, their callers and the fixed ones. */
+static int write_paths(const Paths *paths, cti_map *wanted, cti_writer *out)
+{
+    cti_map first_keys = {0};
+    int result = CTI_SUCCESS;
+    for (size_t path = paths->paths.count; path-- > 0 && result == CTI_SUCCESS;) {
+        if (path >= FIRST_REGION_PATH && cti_map_get(wanted, paths->paths.items[path].key) == CTI_ABSENT) continue;
+        result = cti_map_put(wanted, paths->paths.items[paths->trie.nodes.items[path].parent].key, 0);
+        if (result == CTI_SUCCESS) result = write_path(paths, path, &first_keys, out);
+    }
+    cti_map_free(&first_keys);
+    return result;
 }
 
 static int read_paths(Paths *paths, cti_cursor in)
@@ -72,10 +126,11 @@ static int read_paths(Paths *paths, cti_cursor in)
     while (in.left) {
         const uint64_t key = cti_read_u64(&in);
         const uint64_t parent = cti_read_u64(&in);
-        const char *region = cti_read_string(&in);
+        const uint64_t first = cti_read_u64(&in);
+        /* run_keep gives equal texts one address. */
+        const char *region = first == key ? run_keep(paths->run, cti_read_string(&in)) : paths_region(paths, first);
         if (cti_map_get(&paths->name_by_key, key) != CTI_ABSENT) continue;
         CTI_TRY(cti_map_put(&paths->name_by_key, key, paths->names.count));
-        region = run_keep(paths->run, region); /* which gives equal texts one address */
         if (cti_map_get(&paths->key_by_region, (uintptr_t)region) == CTI_ABSENT)
             CTI_TRY(cti_map_put(&paths->key_by_region, (uintptr_t)region, key));
         const uint64_t region_key = cti_map_get(&paths->key_by_region, (uintptr_t)region);
@@ -84,13 +139,17 @@ static int read_paths(Paths *paths, cti_cursor in)
     return CTI_SUCCESS;
 }
 
-int paths_merge(Paths *paths)
+int paths_merge(Paths *paths, const Results *results)
 {
     CTI_Group group = paths->run->group;
+    cti_map wanted = {0};
     cti_writer own = {0};
     void *all = NULL;
     size_t size = 0;
-    int result = CTI_Agree(group, write_paths(paths, &own));
+    int result = share_keys(paths, results, &wanted);
+    result = CTI_Agree(group, result == CTI_SUCCESS ? write_paths(paths, &wanted, &own) : result);
+    cti_map_free(&wanted);
+    free_own_paths(paths);
     if (result == CTI_SUCCESS) result = CTI_Gatherv_alloc(group, own.bytes.items, own.bytes.count, 0, &all, &size);
     if (result == CTI_SUCCESS) result = read_paths(paths, (cti_cursor){.next = all, .left = size});
     free(own.bytes.items);

@@ -5,7 +5,7 @@
 
 #include "analysis/calltree/trie.h"
 #include "analysis/pass/run.h"
-#include "analysis/waits/base/patterns.h"
+#include "analysis/waits/base/results.h"
 
 /* The first indices stand for no region. Their keys are FIXED_KEY(index). */
 enum { PATH_OUTSIDE = TRIE_ROOT, PATH_NOT_STARTED, PATH_UNEXPLAINED, FIRST_REGION_PATH };
@@ -34,7 +34,7 @@ typedef struct {
     Trie trie; /* labelled with the reader's regions */
     CTI_ARRAY(Path) paths;
 
-    /* On rank 0, after paths_merge: those of all ranks. */
+    /* On rank 0, after paths_merge: those that the results name. */
     CTI_ARRAY(PathName) names;
     cti_map name_by_key, key_by_region;
 } Paths;
@@ -52,8 +52,8 @@ static inline int paths_child(Paths *paths, uint32_t parent, uint32_t region, ui
     return CTI_LIKELY(found != CTI_ABSENT) ? CTI_SUCCESS : paths_add(paths, parent, region, child);
 }
 
-/* Collective. Tells rank 0 the names of all keys. */
-int paths_merge(Paths *paths);
+/* Collective. Tells rank 0 the names of the keys in its merged results, and frees each rank's own paths. */
+int paths_merge(Paths *paths, const Results *results);
 
 /* The rest is for rank 0, after that, and ignores a key's spare bits. The texts are from run_keep. */
 

@@ -101,7 +101,7 @@ static int analyse(Run *run, WaitSource *source)
     CTI_TRY(replay_until_right(source));
     if (source->wanted.path) CTI_TRY(CTI_Agree(run->group, critical_path_find(&source->trace, &source->results)));
     CTI_TRY(CTI_Agree(run->group, results_merge(&source->results, run->group)));
-    return paths_merge(&source->trace.paths);
+    return paths_merge(&source->trace.paths, &source->results);
 }
 
 /* No pass follows, so this finds what a pass would: the run's duration, and what repairs are weighed against. */
