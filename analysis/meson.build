@@ -11,7 +11,8 @@ analysis_base = static_library(
 analysis_sources = files(
   'balance/balance.c', 'balance/classify.c', 'balance/findings.c', 'balance/imbalance.c', 'balance/overhead.c',
   'balance/startup.c', 'balance/streams.c',
-  'calltree/callcount.c', 'calltree/callpaths.c', 'calltree/calltree.c', 'calltree/merged.c', 'calltree/trie.c',
+  'calltree/ancestry.c', 'calltree/callcount.c', 'calltree/callpaths.c', 'calltree/calltree.c', 'calltree/folding.c',
+  'calltree/merged.c', 'calltree/pathtree.c', 'calltree/sketch.c', 'calltree/trie.c',
   'compare/diff.c', 'compare/diff_summary.c', 'compare/measure.c', 'compare/pairing.c', 'compare/scaling.c',
   'compare/sizes.c',
   'counters/counters.c',
@@ -22,7 +23,8 @@ analysis_sources = files(
   'table/table.c',
   'timeline/cutter.c', 'timeline/rows.c', 'timeline/skew.c', 'timeline/survey.c', 'timeline/tables.c',
   'timeline/timeline.c',
-  'traffic/matrix.c', 'traffic/traffic.c',
+  'traffic/calls.c', 'traffic/calls_cube.c', 'traffic/calls_tau.c', 'traffic/matrix.c', 'traffic/pairs.c',
+  'traffic/traffic.c',
 )
 subdir('waits')
 

@@ -5,12 +5,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-int callcount_add_roots(Trie *trie)
+static void add_totals(void *sum, const void *added)
 {
-    for (uint32_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
-        CTI_TRY(trie_descend(trie, &(size_t){TRIE_ROOT}, kind));
-    return CTI_SUCCESS;
+    call_totals_add(sum, added);
 }
+
+const PathValueType call_totals_type = {sizeof(CallTotals), add_totals};
 
 void callcount_charge(CallCounter *counter, size_t node, double calls, CTI_Amount exclusive)
 {
@@ -18,43 +18,35 @@ void callcount_charge(CallCounter *counter, size_t node, double calls, CTI_Amoun
     counter->sums.items[node].exclusive = CTI_Amount_add(counter->sums.items[node].exclusive, exclusive);
 }
 
-const char *callcount_name(const CallCounter *counter, uint32_t label)
-{
-    return label == LABEL_UNKNOWN_CALLERS ? "..." : counter->run->regions.items[label].name;
-}
-
 static int make_room_for(CallCounter *counter, size_t node)
 {
     CTI_TRY(CTI_ARRAY_RESERVE(&counter->visits, node + 1));
     CTI_TRY(CTI_ARRAY_RESERVE(&counter->sums, node + 1));
-    const TrieNode *path = &counter->trie.nodes.items[node];
     counter->visits.count = counter->sums.count = node + 1;
-    counter->visits.items[node].parent = path->parent;
+    counter->visits.items[node].parent = counter->tree.trie.nodes.items[node].parent;
     return CTI_SUCCESS;
 }
 
 int callcount_descend(CallCounter *counter, size_t *node, uint32_t label)
 {
-    CTI_TRY(trie_descend(&counter->trie, node, label));
+    CTI_TRY(pathtree_descend(&counter->tree, node, label));
     if (*node >= counter->visits.count) CTI_TRY(make_room_for(counter, *node));
     if (counter->visits.items[*node].visited) return CTI_SUCCESS;
     counter->visits.items[*node].visited = true;
     return CTI_ARRAY_PUSH(&counter->visited, (uint32_t)*node);
 }
 
-static int begin(Run *run, void *state)
+int callcount_init(CallCounter *counter, const Run *run)
 {
-    CallCounter *counter = state;
-    counter->run = run;
-    run->reads |= run->input->has_records ? CTI_READ_CALLS : CTI_READ_PROFILE;
-    CTI_TRY(callcount_add_roots(&counter->trie));
+    *counter = (CallCounter){.run = run};
+    CTI_TRY(pathtree_init(&counter->tree, &call_totals_type));
     return make_room_for(counter, FIRST_PATH - 1);
 }
 
 /* The hot loop. It calls nothing, and returns the first enter of a path that this location has not visited, or end. */
 static const CTI_Record *follow_visited_paths(CallCounter *counter, const CTI_Record *record, const CTI_Record *end)
 {
-    const Trie trie = counter->trie;
+    const Trie trie = counter->tree.trie;
     CallVisit *const visits = counter->visits.items;
     size_t node = counter->current;
     for (; record < end; record++) {
@@ -76,11 +68,10 @@ static const CTI_Record *follow_visited_paths(CallCounter *counter, const CTI_Re
     return record;
 }
 
-static int add_records(Run *run, void *state, size_t location, const CTI_Record *records, size_t count)
+int callcount_add_records(CallCounter *counter, size_t location, const CTI_Record *records, size_t count)
 {
-    CallCounter *counter = state;
     if (counter->root == TRIE_ROOT)
-        counter->root = counter->current = FIRST_KIND_ROOT + run_location(run, location)->kind;
+        counter->root = counter->current = FIRST_KIND_ROOT + run_location(counter->run, location)->kind;
     const CTI_Record *const end = records + count;
     for (const CTI_Record *next = records; (next = follow_visited_paths(counter, next, end)) < end;) {
         size_t node = counter->current;
@@ -101,6 +92,7 @@ static void derive_exclusive_from_ticks(CallCounter *counter)
 
 void call_totals_add(CallTotals *sum, const CallTotals *added)
 {
+    if (!added->locations) return;
     if (!sum->locations || CTI_Amount_compare(added->max, sum->max) > 0) {
         sum->max = added->max;
         sum->max_location = added->max_location;
@@ -118,13 +110,13 @@ static void settle_node(CallCounter *counter, size_t node, size_t location, CTI_
     CallVisit *visit = &counter->visits.items[node];
     CallSums *sums = &counter->sums.items[node];
     const CTI_Amount inclusive = CTI_Amount_add(sums->inclusive, sums->exclusive);
-    call_totals_add(&sums->totals, &(CallTotals){1, visit->calls, inclusive, sums->exclusive, inclusive, location,
-                                                 (uint64_t)time_class});
+    call_totals_add(pathtree_value(&counter->tree, node), &(CallTotals){1, visit->calls, inclusive, sums->exclusive,
+                                                                        inclusive, location, (uint64_t)time_class});
     if (visit->parent >= FIRST_PATH) {
         CallSums *parent = &counter->sums.items[visit->parent];
         parent->inclusive = CTI_Amount_add(parent->inclusive, inclusive);
     }
-    sums->exclusive = sums->inclusive = (CTI_Amount){0};
+    *sums = (CallSums){0};
     *visit = (CallVisit){.parent = visit->parent};
 }
 
@@ -162,9 +154,9 @@ static int place_profile(CallCounter *counter, const CTI_Location_summary *summa
     return place_list(counter, summary);
 }
 
-static int end_location(Run *run, void *state, size_t index, const CTI_Location_summary *summary)
+int callcount_end_location(CallCounter *counter, size_t index, const CTI_Location_summary *summary)
 {
-    CallCounter *counter = state;
+    const Run *run = counter->run;
     const CTI_Location *location = run_location(run, index);
     counter->root = FIRST_KIND_ROOT + location->kind;
     if (run->input->has_records)
@@ -175,12 +167,11 @@ static int end_location(Run *run, void *state, size_t index, const CTI_Location_
     CTI_Amount total = {0};
     while (counter->visited.count) {
         const size_t node = counter->visited.items[--counter->visited.count];
-        const uint32_t label = counter->trie.nodes.items[node].label;
+        const uint32_t label = counter->tree.trie.nodes.items[node].label;
         total = CTI_Amount_add(total, counter->sums.items[node].exclusive);
         settle_node(counter, node, index,
-                    label == LABEL_UNKNOWN_CALLERS
-                        ? CTI_CLASS_COMPUTATION
-                        : region_class(&run->regions.items[label], is_main_thread(location)));
+                    label >= FIRST_NAMED_LABEL ? CTI_CLASS_COMPUTATION
+                                               : region_class(&run->regions.items[label], is_main_thread(location)));
     }
     counter->sums.items[counter->root].inclusive = total;
     if (is_main_thread(location))
@@ -190,16 +181,13 @@ static int end_location(Run *run, void *state, size_t index, const CTI_Location_
     return CTI_SUCCESS;
 }
 
-static void free_counter(void *state)
+void callcount_free(CallCounter *counter)
 {
-    CallCounter *counter = state;
-    trie_free(&counter->trie);
+    pathtree_free(&counter->tree);
     free(counter->visits.items);
     free(counter->sums.items);
     free(counter->visited.items);
     free(counter->placed.items);
+    free(counter->ancestry.items);
     *counter = (CallCounter){0};
 }
-
-MODULE(callcount_module, "callcount", .state_size = sizeof(CallCounter), .begin = begin, .add_records = add_records,
-       .end_location = end_location, .free = free_counter);

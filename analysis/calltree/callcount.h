@@ -2,15 +2,8 @@
 #ifndef ANALYSIS_CALLTREE_CALLCOUNT_H
 #define ANALYSIS_CALLTREE_CALLCOUNT_H
 
-#include "analysis/calltree/trie.h"
-#include "analysis/pass/module.h"
-
-/* The label of "...". All others are the reader's regions. */
-#define LABEL_UNKNOWN_CALLERS UINT32_MAX
-
-/* Each kind of location has its own tree. Their roots are the first nodes of a trie, and their totals are the kind's.
- */
-enum { FIRST_KIND_ROOT = 1, FIRST_PATH = FIRST_KIND_ROOT + CTI_LOCATION_KIND_COUNT };
+#include "analysis/calltree/ancestry.h"
+#include "analysis/calltree/pathtree.h"
 
 /* Over the locations that ran a call path. */
 typedef struct {
@@ -21,6 +14,8 @@ typedef struct {
     uint64_t time_class;
 } CallTotals;
 
+extern const PathValueType call_totals_type;
+
 /* A node on the location being read. This is all that a record touches. */
 typedef struct {
     uint64_t calls;
@@ -29,28 +24,29 @@ typedef struct {
     bool visited;
 } CallVisit;
 
+/* The rest of such a node. */
 typedef struct {
-    CTI_Amount exclusive, inclusive; /* on the location being read */
-    CallTotals totals;
+    CTI_Amount exclusive, inclusive;
 } CallSums;
 
-/* The state of callcount_module. */
 typedef struct {
     const Run *run;
-    Trie trie;
+    PathTree tree;               /* of CallTotals, over the locations that have ended. A kind's root has the kind's */
     CTI_ARRAY(CallVisit) visits; /* by node */
     CTI_ARRAY(CallSums) sums;    /* by node */
     CTI_ARRAY(uint32_t) visited; /* on this location, each after its parent */
     CTI_ARRAY(size_t) placed;    /* the nodes of a profile's tree rows */
+    Ancestry ancestry;           /* for placing a profile's call paths */
     size_t root, current;        /* of the location being read; TRIE_ROOT between locations */
 } CallCounter;
 
-extern const Module callcount_module;
+/* callcount_free ends it, whatever the result. */
+int callcount_init(CallCounter *counter, const Run *run);
+void callcount_free(CallCounter *counter);
 
-/* Gives an empty trie those roots. */
-int callcount_add_roots(Trie *trie);
-
-const char *callcount_name(const CallCounter *counter, uint32_t label);
+/* As a module's functions of those names. */
+int callcount_add_records(CallCounter *counter, size_t location, const CTI_Record *records, size_t count);
+int callcount_end_location(CallCounter *counter, size_t index, const CTI_Location_summary *summary);
 
 /* Moves *node to its child, and marks that as visited on this location. */
 int callcount_descend(CallCounter *counter, size_t *node, uint32_t label);

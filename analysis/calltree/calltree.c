@@ -18,7 +18,7 @@ typedef struct {
 } Place;
 
 typedef struct {
-    size_t depth, top;
+    size_t depth, top, max_paths;
     double threshold, always;
     const Run *run;
     const TrieNode *nodes;
@@ -29,6 +29,11 @@ typedef struct {
     size_t *rows;  /* nodes */
 } CallTree;
 
+static const char *name_of(const CallTree *tree, size_t node)
+{
+    return pathtree_name(&tree->merged->paths, tree->run, node);
+}
+
 static int compare_by_parent_then_cost(const void *left, const void *right, void *arg)
 {
     const CallTree *tree = arg;
@@ -36,19 +41,19 @@ static int compare_by_parent_then_cost(const void *left, const void *right, void
     const size_t b = *(const size_t *)right;
     int order = ORDER(tree->nodes[a].parent, tree->nodes[b].parent);
     if (!order) order = CTI_Amount_compare(tree->totals[b].inclusive, tree->totals[a].inclusive);
-    return order ? order : strcmp(merged_name(tree->merged, a), merged_name(tree->merged, b));
+    return order ? order : strcmp(name_of(tree, a), name_of(tree, b));
 }
 
 static int weigh(CallTree *tree)
 {
-    const cti_names *names = &tree->merged->names;
+    const cti_names *names = &tree->merged->paths.names;
     bool *passes = calloc(names->texts.count + 1, sizeof *passes);
     if (!passes) return CTI_OUT_OF_MEMORY();
     for (size_t i = 0; i < names->texts.count; i++) passes[i] = run_shows(tree->run, names->texts.items[i]);
     for (size_t node = tree->node_count; node-- > FIRST_PATH;) {
         Place *place = &tree->places[node];
         Place *parent = &tree->places[tree->nodes[node].parent];
-        place->passes = passes[tree->nodes[node].label];
+        place->passes = passes[tree->nodes[node].label - FIRST_NAMED_LABEL];
         place->is_wanted |= place->passes;
         if (place->passes) place->weight = CTI_Amount_add(place->weight, tree->totals[node].exclusive);
         parent->descendants += place->descendants + 1;
@@ -174,18 +179,21 @@ static void make_row(CTI_Table table, const void *state, size_t row)
     const size_t node = tree->rows[row];
     const Place *place = &tree->places[node];
     const CallTotals *totals = &tree->totals[node];
-    const char *name = merged_name(tree->merged, node);
+    const char *name = name_of(tree, node);
     const double sum = CTI_Amount_to_double(totals->inclusive);
+    const double imbalance = sum > 0 ? CTI_Amount_to_double(totals->max) * (double)totals->locations / sum : 1;
+    const bool is_path = totals->locations > 0; /* and not several, folded */
+    const Cell none = {0};
     TABLE_ROW(table, cell_integer(place->position),
-              place->depth ? cell_integer(tree->places[tree->nodes[node].parent].position) : (Cell){0},
-              cell_integer(place->depth), cell_text(name), cell_integer(totals->locations), cell_integer(totals->calls),
-              cell_amount(totals->inclusive), cell_amount(totals->exclusive),
-              cell_real(sum / (double)totals->locations), cell_amount(totals->max),
-              cell_location(run, totals->max_location),
-              cell_real(sum > 0 ? CTI_Amount_to_double(totals->max) * (double)totals->locations / sum : 1),
+              place->depth ? cell_integer(tree->places[tree->nodes[node].parent].position) : none,
+              cell_integer(place->depth), cell_text(name), is_path ? cell_integer(totals->locations) : none,
+              cell_integer(totals->calls), cell_amount(totals->inclusive), cell_amount(totals->exclusive),
+              cell_real(sum / (double)totals->locations), is_path ? cell_amount(totals->max) : none,
+              is_path ? cell_location(run, totals->max_location) : none, is_path ? cell_real(imbalance) : none,
               cell_kind(place->kind), cell_class((CTI_Class)totals->time_class),
-              cell_real(share_of(tree, node, totals->inclusive)), cell_label(run, totals->max_location),
-              cell_estimate(run, name), cell_amount(place->hidden),
+              cell_real(share_of(tree, node, totals->inclusive)),
+              is_path ? cell_label(run, totals->max_location) : none, cell_estimate(run, name), cell_file(run, name),
+              cell_line(run, name), cell_source(run, name), cell_amount(place->hidden),
               cell_amount(place->passes ? CTI_Amount_add(totals->exclusive, place->hidden) : place->hidden));
 }
 
@@ -197,7 +205,18 @@ static void publish_totals(const CallTree *tree, bool has_paths)
         if (tree->places[root].descendants)
             TABLE_ROW(table, cell_kind(tree->places[root].kind), cell_amount(tree->totals[root].inclusive),
                       cell_amount(tree->totals[root].exclusive), cell_amount(tree->places[root].hidden));
-    TABLE_ROW(RUN_TABLE(tree->run, "tree.summary", FLAG("has_paths")), cell_bool(has_paths));
+    TABLE_ROW(RUN_TABLE(tree->run, "tree.summary", FLAG("has_paths"), AMOUNT("folded_below")), cell_bool(has_paths),
+              tree->merged->folded_below > 0 ? cell_value(tree->merged->folded_below) : (Cell){0});
+}
+
+static int begin(Run *run, void *state)
+{
+    const CallTree *tree = state;
+    if (tree->max_paths > GREATEST_MOST_PATHS)
+        return CTI_FAIL(CTI_ERR_LIMIT, "a tree can hold at most %d call paths, not %zu", GREATEST_MOST_PATHS,
+                        tree->max_paths);
+    ((MergedTree *)run_state(run, &merged_tree_module))->most_paths = tree->max_paths;
+    return CTI_SUCCESS;
 }
 
 static int publish(Run *run, void *state)
@@ -205,16 +224,17 @@ static int publish(Run *run, void *state)
     CallTree *tree = state;
     tree->run = run;
     tree->merged = run_state(run, &merged_tree_module);
-    tree->nodes = tree->merged->trie.nodes.items;
-    tree->totals = tree->merged->totals.items;
-    tree->node_count = tree->merged->trie.nodes.count;
+    tree->nodes = tree->merged->paths.trie.nodes.items;
+    tree->totals = pathtree_value(&tree->merged->paths, TRIE_ROOT);
+    tree->node_count = tree->merged->paths.trie.nodes.count;
     tree->places = calloc(tree->node_count, sizeof *tree->places);
     tree->rows = calloc(tree->node_count, sizeof *tree->rows);
-    CTI_Table table = RUN_TABLE(
-        run, "tree", INDEX("id"), INDEX("parent"), INDEX("depth"), TEXT("region"), COUNT("locations"), COUNT("calls"),
-        AMOUNT("inclusive"), AMOUNT("exclusive"), AMOUNT("mean"), AMOUNT("max"), LOCATION("max_location"),
-        NUMBER("imbalance"), TEXT("kind"), CLASS("class"), SHARE("share"), TEXT("max_location_label"), TEXT("estimate"),
-        DISPLAY("hidden", CTI_COLUMN_AMOUNT), DISPLAY("folded", CTI_COLUMN_AMOUNT));
+    CTI_Table table = RUN_TABLE(run, "tree", INDEX("id"), INDEX("parent"), INDEX("depth"), TEXT("region"),
+                                COUNT("locations"), COUNT("calls"), AMOUNT("inclusive"), AMOUNT("exclusive"),
+                                AMOUNT("mean"), AMOUNT("max"), LOCATION("max_location"), NUMBER("imbalance"),
+                                TEXT("kind"), CLASS("class"), SHARE("share"), TEXT("max_location_label"),
+                                TEXT("estimate"), TEXT("file"), INDEX("line"), DISPLAY("source", CTI_COLUMN_TEXT),
+                                DISPLAY("hidden", CTI_COLUMN_AMOUNT), DISPLAY("folded", CTI_COLUMN_AMOUNT));
     if (!tree->places || !tree->rows || !table) return CTI_OUT_OF_MEMORY();
     CTI_TRY(weigh(tree));
     const bool has_paths = place_depth_first(tree) > 0 || run->input->has_records;
@@ -224,6 +244,13 @@ static int publish(Run *run, void *state)
         run_note(run, "flat",
                  "This profile has no call paths, so its regions form a list and not a tree; their inclusive amounts "
                  "overlap");
+    if (tree->merged->folded_below > 0)
+        run_note(run, "folded",
+                 run_format(run,
+                            "There are over %s, so those that cost less than %s are folded into one row '%s' under "
+                            "each caller. The other rows and the totals are exact",
+                            counted(tree->merged->most_paths, "call path").text,
+                            amount_text(run, tree->merged->folded_below).text, FOLDED_PATHS));
     return CTI_SUCCESS;
 }
 
@@ -238,7 +265,8 @@ static const Setting settings[] = {{"depth", SETTING_COUNT, .offset = offsetof(C
                                    {"threshold", SETTING_NUMBER, .offset = offsetof(CallTree, threshold)},
                                    {"top", SETTING_COUNT, .offset = offsetof(CallTree, top)},
                                    {"always", SETTING_NUMBER, offsetof(CallTree, always), .initial = "inf"},
+                                   {"max-paths", SETTING_COUNT, .offset = offsetof(CallTree, max_paths)},
                                    {0}};
 
 MODULE(tree_module, "tree", .state_size = sizeof(CallTree), .settings = settings, .needs = {&merged_tree_module},
-       .publish = publish, .free = free_tree);
+       .begin = begin, .publish = publish, .free = free_tree);

@@ -18,15 +18,6 @@ int trie_descend(Trie *trie, size_t *node, uint32_t label)
     return CTI_SUCCESS;
 }
 
-size_t trie_common_ancestor(const Trie *trie, size_t a, size_t b)
-{
-    while (a != b) {
-        size_t *later = a > b ? &a : &b;
-        *later = trie->nodes.items[*later].parent;
-    }
-    return a;
-}
-
 void trie_free(Trie *trie)
 {
     free(trie->nodes.items);

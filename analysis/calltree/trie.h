@@ -6,7 +6,7 @@
 #include "cti/base/map.h"
 
 /* The empty path. */
-enum { TRIE_ROOT = 0, TRIE_MOST_NODES = 1 << 22 };
+enum { TRIE_ROOT = 0, TRIE_MOST_NODES = 1 << 25 };
 
 typedef struct {
     uint32_t parent, label;
@@ -31,9 +31,6 @@ static inline size_t trie_find(const Trie *trie, size_t parent, uint32_t label)
 
 /* Moves *node to its child of that label, which is added if it is new. */
 int trie_descend(Trie *trie, size_t *node, uint32_t label);
-
-/* The longest path that both start with. */
-size_t trie_common_ancestor(const Trie *trie, size_t a, size_t b);
 
 void trie_free(Trie *trie);
 

@@ -16,16 +16,6 @@ typedef struct {
     double totals[CTI_LOCATION_KIND_COUNT];
 } Profile;
 
-/* Such as "solve.c:120". */
-static Cell cell_source(const Run *run, const char *region)
-{
-    const Cell file = cell_file(run, region);
-    const Cell line = cell_line(run, region);
-    if (file.kind == CELL_NONE) return file;
-    return cell_text(line.kind == CELL_NONE ? basename(file.text)
-                                            : run_format(run, "%s:%u", basename(file.text), (unsigned)line.integer));
-}
-
 static void make_row(CTI_Table table, const void *state, size_t row)
 {
     const Profile *profile = state;

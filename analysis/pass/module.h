@@ -65,6 +65,7 @@ struct Module {
     X(user_events)     \
     X(tree)            \
     X(comm)            \
+    X(comm_calls)      \
     X(matrix)          \
     X(hist)            \
     X(heatmap)         \

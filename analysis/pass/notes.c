@@ -50,7 +50,8 @@ Cell cell_estimate(const Run *run, const char *region)
 /* The others say what the numbers are, and so belong beside them. */
 static bool is_warning(const char *topic)
 {
-    return strcmp(topic, "estimate") != 0 && strcmp(topic, "sampled") != 0 && strcmp(topic, "flat") != 0;
+    return strcmp(topic, "estimate") != 0 && strcmp(topic, "sampled") != 0 && strcmp(topic, "flat") != 0 &&
+           strcmp(topic, "folded") != 0;
 }
 
 void run_note(const Run *run, const char *topic, const char *text)

@@ -180,3 +180,12 @@ Cell cell_line(const Run *run, const char *region)
     if (run->reader && region) (void)CTI_Reader_region_source(run->reader, region, &(const char *){NULL}, &line);
     return line ? cell_integer(line) : (Cell){0};
 }
+
+Cell cell_source(const Run *run, const char *region)
+{
+    const Cell file = cell_file(run, region);
+    const Cell line = cell_line(run, region);
+    if (file.kind == CELL_NONE) return file;
+    return cell_text(line.kind == CELL_NONE ? basename(file.text)
+                                            : run_format(run, "%s:%u", basename(file.text), (unsigned)line.integer));
+}

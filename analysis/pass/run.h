@@ -154,6 +154,9 @@ Cell cell_estimate(const Run *run, const char *region);
 Cell cell_file(const Run *run, const char *region);
 Cell cell_line(const Run *run, const char *region);
 
+/* Both for people, such as "solve.c:120". */
+Cell cell_source(const Run *run, const char *region);
+
 /* For a column of type CTI_COLUMN_LOCATION. */
 Cell cell_location(const Run *run, uint64_t location);
 

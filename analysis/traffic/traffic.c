@@ -1,31 +1,13 @@
 #include "analysis/traffic/traffic.h"
 
-#include "cti/collective.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 /* Pairs whose bytes differ by less than this share carry about the same. */
 static const double alike_within = 0.01;
 
-static int add_pair(Pairs *pairs, uint64_t key)
-{
-    CTI_TRY(CTI_ARRAY_PUSH(pairs, (TrafficPair){.sender = (uint32_t)(key >> 32), .receiver = (uint32_t)key}));
-    return cti_map_put(&pairs->indices, key, pairs->count - 1);
-}
-
-static inline int add_to_pair(Pairs *pairs, uint32_t sender, uint32_t receiver, uint64_t messages, uint64_t bytes)
-{
-    const uint64_t key = (uint64_t)sender << 32 | receiver;
-    size_t index = cti_map_get(&pairs->indices, key);
-    if (CTI_UNLIKELY(index == CTI_ABSENT)) {
-        index = pairs->count;
-        CTI_TRY(add_pair(pairs, key));
-    }
-    pairs->items[index].messages += messages;
-    pairs->items[index].bytes += bytes;
-    return CTI_SUCCESS;
-}
+/* Finding a row of a whole table of pairs takes reading up to this many. */
+enum { ROWS_PER_START = 32 };
 
 static void add_to_bin(SizeBin *bin, uint64_t messages, cti_uint128 bytes)
 {
@@ -44,11 +26,11 @@ static int add_records(Run *run, void *state, size_t location, const CTI_Record 
         case CTI_RECORD_SEND:
         case CTI_RECORD_REMOTE_SEND:
             add_to_bin(&traffic->totals.sizes[bytes ? 64 - __builtin_clzll(bytes) : 0], 1, bytes);
-            CTI_TRY(add_to_pair(&traffic->pairs, record->kind == CTI_RECORD_SEND ? own : record->sender,
-                                record->message.peer, 1, bytes));
+            CTI_TRY(pairs_add(&traffic->two_sided.pairs, record->kind == CTI_RECORD_SEND ? own : record->sender,
+                              record->message.peer, 1, bytes));
             break;
-        case CTI_RECORD_PUT: CTI_TRY(add_to_pair(&traffic->one_sided, own, record->message.peer, 1, bytes)); break;
-        case CTI_RECORD_GET: CTI_TRY(add_to_pair(&traffic->one_sided, record->message.peer, own, 1, bytes)); break;
+        case CTI_RECORD_PUT: CTI_TRY(pairs_add(&traffic->one_sided.pairs, own, record->message.peer, 1, bytes)); break;
+        case CTI_RECORD_GET: CTI_TRY(pairs_add(&traffic->one_sided.pairs, record->message.peer, own, 1, bytes)); break;
         case CTI_RECORD_COPY: add_to_bin(&traffic->totals.copies[record->operation], 1, bytes); break;
         case CTI_RECORD_COLLECTIVE: {
             CollectiveTotal *total = &traffic->totals.collectives[record->operation];
@@ -63,62 +45,31 @@ static int add_records(Run *run, void *state, size_t location, const CTI_Record 
     return CTI_SUCCESS;
 }
 
-static int add_peers(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
+static int end_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
 {
     Traffic *traffic = state;
     const uint32_t sender = (uint32_t)run_location(run, location)->rank;
     for (size_t i = 0; i < summary->peer_count; i++) {
         const CTI_Peer_row *row = &summary->peers[i];
         if (row->messages)
-            CTI_TRY(add_to_pair(&traffic->pairs, sender, (uint32_t)row->peer, row->messages, row->bytes));
+            CTI_TRY(pairs_add(&traffic->two_sided.pairs, sender, (uint32_t)row->peer, row->messages, row->bytes));
     }
-    return CTI_SUCCESS;
+    CTI_TRY(pairs_end_location(&traffic->two_sided.pairs));
+    return pairs_end_location(&traffic->one_sided.pairs);
 }
 
-static int compare_pairs(const void *left, const void *right)
+static int merge_pairs(const Run *run, PairTable *table)
 {
-    const TrafficPair *a = left;
-    const TrafficPair *b = right;
-    return a->sender != b->sender ? ORDER(a->sender, b->sender) : ORDER(a->receiver, b->receiver);
-}
-
-/* Each blob is a sorted array of pairs. */
-static int merge_pairs(const void *lower, size_t lower_size, const void *upper, size_t upper_size, void *arg,
-                       void **merged, size_t *merged_size)
-{
-    (void)arg;
-    TrafficPair *sum = malloc(lower_size + upper_size + 1);
-    if (!sum) return CTI_OUT_OF_MEMORY();
-    const TrafficPair *a = lower;
-    const TrafficPair *b = upper;
-    size_t count = 0;
-    for (size_t i = 0, j = 0, a_count = lower_size / sizeof *a, b_count = upper_size / sizeof *b;
-         i < a_count || j < b_count;) {
-        const TrafficPair *next = j == b_count || (i < a_count && compare_pairs(&a[i], &b[j]) <= 0) ? &a[i++] : &b[j++];
-        if (count && compare_pairs(&sum[count - 1], next) == 0) {
-            sum[count - 1].messages += next->messages;
-            sum[count - 1].bytes += next->bytes;
-        } else {
-            sum[count++] = *next;
-        }
+    CTI_TRY(pairs_merge(&table->pairs, run));
+    for (PairReader reader = pairs_read(&table->pairs); pair_next(&reader); table->count++) {
+        const TrafficPair *pair = &reader.pair;
+        const uint32_t low = pair->sender < pair->receiver ? pair->sender : pair->receiver;
+        const uint32_t high = pair->sender < pair->receiver ? pair->receiver : pair->sender;
+        add_to_bin(&table->all, pair->messages, pair->bytes);
+        if (!table->count || pair->bytes > table->heaviest.bytes) table->heaviest = *pair;
+        if (!table->count || low < table->lowest_rank) table->lowest_rank = low;
+        if (high > table->highest_rank) table->highest_rank = high;
     }
-    *merged = sum;
-    *merged_size = count * sizeof *sum;
-    return CTI_SUCCESS;
-}
-
-static int reduce_pairs(const Run *run, Pairs *pairs)
-{
-    cti_map_free(&pairs->indices);
-    if (pairs->count) qsort(pairs->items, pairs->count, sizeof(TrafficPair), compare_pairs);
-    const cti_writer own = {.bytes = {(char *)pairs->items, .count = pairs->count * sizeof(TrafficPair)}};
-    *pairs = (Pairs){0};
-    void *whole = NULL;
-    size_t size = 0;
-    CTI_TRY(run_reduce(run, own, merge_pairs, &whole, &size));
-    pairs->items = whole;
-    pairs->count = whole ? size / sizeof(TrafficPair) : 0;
-    for (size_t i = 0; i < pairs->count; i++) add_to_bin(&pairs->all, pairs->items[i].messages, pairs->items[i].bytes);
     return CTI_SUCCESS;
 }
 
@@ -147,8 +98,8 @@ static int merge_totals(const void *lower, size_t lower_size, const void *upper,
 static int merge(Run *run, void *state)
 {
     Traffic *traffic = state;
-    CTI_TRY(CTI_Agree(run->group, reduce_pairs(run, &traffic->pairs)));
-    CTI_TRY(CTI_Agree(run->group, reduce_pairs(run, &traffic->one_sided)));
+    CTI_TRY(merge_pairs(run, &traffic->two_sided));
+    CTI_TRY(merge_pairs(run, &traffic->one_sided));
     cti_writer own = {0};
     cti_write(&own, &traffic->totals, sizeof traffic->totals);
     void *whole = NULL;
@@ -158,29 +109,33 @@ static int merge(Run *run, void *state)
     return CTI_SUCCESS;
 }
 
-static int compare_by_weight(const void *left, const void *right)
+static TrafficPair pair_in_row(const PairTable *pairs, size_t row)
 {
-    const TrafficPair *a = left;
-    const TrafficPair *b = right;
-    if (a->bytes != b->bytes) return ORDER(b->bytes, a->bytes);
-    return a->messages != b->messages ? ORDER(b->messages, a->messages) : compare_pairs(a, b);
+    if (pairs->top) return pairs->top[row];
+    PairReader reader = pairs->starts.items[row / ROWS_PER_START];
+    for (size_t i = 0; i < row % ROWS_PER_START; i++) (void)pair_next(&reader);
+    return reader.pair;
 }
 
 static void make_pair(CTI_Table table, const void *state, size_t row)
 {
-    const Pairs *pairs = state;
-    const TrafficPair *pair = &pairs->items[row];
-    TABLE_ROW(table, cell_integer(pair->sender), cell_integer(pair->receiver), cell_integer(pair->messages),
-              cell_bytes(pair->bytes), cell_real((double)pair->bytes / (double)pairs->all.bytes));
+    const PairTable *pairs = state;
+    const TrafficPair pair = pair_in_row(pairs, row);
+    TABLE_ROW(table, cell_integer(pair.sender), cell_integer(pair.receiver), cell_integer(pair.messages),
+              cell_bytes(pair.bytes), cell_real((double)pair.bytes / (double)pairs->all.bytes));
 }
 
-static void publish_pairs(const Run *run, const char *name, Pairs *pairs, size_t top)
+static int publish_pairs(const Run *run, const char *name, PairTable *pairs, size_t top)
 {
-    if (pairs->count && top) qsort(pairs->items, pairs->count, sizeof(TrafficPair), compare_by_weight);
     CTI_Table table = RUN_TABLE(run, name, INDEX("sender"), INDEX("receiver"), COUNT("messages"), BYTES("bytes"),
                                 DISPLAY("share", CTI_COLUMN_SHARE));
     table_compute(table, pairs->count, make_pair, pairs);
     table_keep_top(table, top);
+    if (top) return pairs_select(&pairs->pairs, pair_order_by_bytes, top, &pairs->top, &(size_t){0});
+    PairReader reader = pairs_read(&pairs->pairs);
+    for (size_t row = 0; pair_next(&reader); row++)
+        if (row % ROWS_PER_START == 0) CTI_TRY(CTI_ARRAY_PUSH(&pairs->starts, reader));
+    return CTI_SUCCESS;
 }
 
 static void publish_totals(const Run *run, const TrafficTotals *totals)
@@ -216,14 +171,13 @@ static Number bytes_text(cti_uint128 bytes)
     return number_readable(cell_bytes(bytes), AS_BYTES, (Scale){0});
 }
 
-static const char *describe_heaviest(const Run *run, const Pairs *pairs)
+static const char *describe_heaviest(const Run *run, const PairTable *pairs)
 {
-    const TrafficPair *heaviest = pairs->items;
+    const TrafficPair *heaviest = &pairs->heaviest;
+    const double alike_from = (1 - alike_within) * (double)heaviest->bytes;
     size_t tied = 0;
-    for (size_t i = 0; i < pairs->count; i++)
-        if (pairs->items[i].bytes > heaviest->bytes) heaviest = &pairs->items[i];
-    for (size_t i = 0; i < pairs->count; i++)
-        tied += (double)pairs->items[i].bytes >= (1 - alike_within) * (double)heaviest->bytes;
+    for (PairReader reader = pairs_read(&pairs->pairs); pair_next(&reader);)
+        tied += (double)reader.pair.bytes >= alike_from;
     if (pairs->count == 1) return "";
     if (tied == pairs->count) return "; every pair carries about the same";
     if (tied > 1) return run_format(run, "; no pair carries more than %s", bytes_text(heaviest->bytes).text);
@@ -231,7 +185,7 @@ static const char *describe_heaviest(const Run *run, const Pairs *pairs)
                       heaviest->sender, heaviest->receiver);
 }
 
-static void find_volume(Run *run, const char *noun, const Pairs *pairs)
+static void find_volume(Run *run, const char *noun, const PairTable *pairs)
 {
     if (!pairs->count) return;
     const char *text = run_format(run, "%s %s %s between %s of world ranks%s", counted(pairs->all.messages, noun).text,
@@ -243,28 +197,33 @@ static void find_volume(Run *run, const char *noun, const Pairs *pairs)
 static int publish(Run *run, void *state)
 {
     Traffic *traffic = state;
-    publish_pairs(run, "comm", &traffic->pairs, traffic->top);
-    publish_pairs(run, "comm.rma", &traffic->one_sided, traffic->top);
+    CTI_TRY(publish_pairs(run, "comm", &traffic->two_sided, traffic->top));
+    CTI_TRY(publish_pairs(run, "comm.rma", &traffic->one_sided, traffic->top));
     publish_totals(run, &traffic->totals);
     TABLE_ROW(RUN_TABLE(run, "comm.summary", COUNT("pairs"), COUNT("messages"), BYTES("bytes"), FLAG("incomplete")),
-              cell_integer(traffic->pairs.count), cell_integer(traffic->pairs.all.messages),
-              cell_bytes(traffic->pairs.all.bytes), cell_bool(run->faults->missing_sends));
-    find_volume(run, "point-to-point message", &traffic->pairs);
+              cell_integer(traffic->two_sided.count), cell_integer(traffic->two_sided.all.messages),
+              cell_bytes(traffic->two_sided.all.bytes), cell_bool(run->faults->missing_sends));
+    find_volume(run, "point-to-point message", &traffic->two_sided);
     find_volume(run, "one-sided transfer", &traffic->one_sided);
     return CTI_SUCCESS;
+}
+
+static void free_pairs(PairTable *table)
+{
+    pairs_free(&table->pairs);
+    free(table->top);
+    free(table->starts.items);
 }
 
 static void free_traffic(void *state)
 {
     Traffic *traffic = state;
-    free(traffic->pairs.items);
-    free(traffic->one_sided.items);
-    cti_map_free(&traffic->pairs.indices);
-    cti_map_free(&traffic->one_sided.indices);
+    free_pairs(&traffic->two_sided);
+    free_pairs(&traffic->one_sided);
 }
 
 static const Setting settings[] = {{"top", SETTING_COUNT, .offset = offsetof(Traffic, top)}, {0}};
 
 MODULE(comm_module, "comm", .state_size = sizeof(Traffic), .settings = settings, .takes_any_metric = true,
-       .reads = CTI_READ_SENDS | CTI_READ_REMOTE_SENDS | CTI_READ_COLLECTIVES | CTI_READ_ONE_SIDED | CTI_READ_COPIES,
-       .add_records = add_records, .end_location = add_peers, .merge = merge, .publish = publish, .free = free_traffic);
+       .reads = TRAFFIC_READS, .add_records = add_records, .end_location = end_location, .merge = merge,
+       .publish = publish, .free = free_traffic);

@@ -3,13 +3,11 @@
 #ifndef ANALYSIS_TRAFFIC_TRAFFIC_H
 #define ANALYSIS_TRAFFIC_TRAFFIC_H
 
-#include "analysis/pass/module.h"
+#include "analysis/traffic/pairs.h"
 
-typedef struct {
-    uint32_t sender, receiver; /* world ranks */
-    uint64_t messages;
-    cti_uint128 bytes;
-} TrafficPair;
+enum {
+    TRAFFIC_READS = CTI_READ_SENDS | CTI_READ_REMOTE_SENDS | CTI_READ_COLLECTIVES | CTI_READ_ONE_SIDED | CTI_READ_COPIES
+};
 
 /* Bin 0 holds empty messages, and bin b those from 2^(b-1) to 2^b - 1 bytes. */
 enum { SIZE_BIN_COUNT = 65 };
@@ -33,20 +31,27 @@ typedef struct {
     CollectiveTotal collectives[CTI_COLLECTIVE_LIMIT]; /* by operation; see CTI_Collective_name */
 } TrafficTotals;
 
-/* The pairs that have traffic, as a CTI_ARRAY. */
+/* One of the two tables of pairs. */
 typedef struct {
-    TrafficPair *items;
-    size_t count, capacity;
-    cti_map indices; /* during the pass */
-    SizeBin all;     /* their sum, once merged */
-} Pairs;
+    Pairs pairs;
+
+    /* On rank 0, once merged. */
+    size_t count;
+    SizeBin all;
+    TrafficPair heaviest; /* the first with the most bytes */
+    uint32_t lowest_rank, highest_rank;
+
+    /* For its rows: the top pairs, or else readers at even steps through all. */
+    TrafficPair *top;
+    CTI_ARRAY(PairReader) starts;
+} PairTable;
 
 /* The state of comm_module. */
 typedef struct {
     size_t top;
     TrafficTotals totals;
-    Pairs pairs;     /* of point-to-point messages */
-    Pairs one_sided; /* in the direction of the data */
+    PairTable two_sided; /* of point-to-point messages */
+    PairTable one_sided; /* in the direction of the data */
 } Traffic;
 
 #endif

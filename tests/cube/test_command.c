@@ -224,3 +224,40 @@ Test(cube_command, a_node_is_found_above_its_sockets)
     const sheet table = sheet_parse(CSV("profile", "--per-node", "--top=1", scratch_path("profile.cubex")));
     assert_same_text(sheet_lines(table, LIST("node")), "machine/c2\nn1\n");
 }
+
+static long double bytes_in_calls(size_t node, size_t location, size_t field)
+{
+    (void)field;
+    return node >= 2 ? 100 * node + location : 0;
+}
+
+static long double bytes_in_put(size_t node, size_t location, size_t field)
+{
+    (void)location, (void)field;
+    return node == 1 ? 8 : 0;
+}
+
+static long double one_each(size_t node, size_t location, size_t field)
+{
+    (void)node, (void)location, (void)field;
+    return 1;
+}
+
+Test(cube_command, calls_have_the_bytes_of_their_metrics)
+{
+    const cube_node nodes[] = {{0, "main", NULL}, {1, "MPI_Put", NULL}, {1, "MPI_Send", NULL}, {1, "MPI_Bcast", NULL}};
+    const cube_metric metrics[] = {{"visits", "EXCLUSIVE", "UINT64", "occ", one_each},
+                                   {"time", "EXCLUSIVE", "DOUBLE", "sec", one_each},
+                                   {"bytes_sent", "EXCLUSIVE", "UINT64", "bytes", bytes_in_calls},
+                                   {"bytes_received", "EXCLUSIVE", "UINT64", "bytes", bytes_in_calls},
+                                   {"bytes_put", "EXCLUSIVE", "UINT64", "bytes", bytes_in_put},
+                                   {"bytes_get", "EXCLUSIVE", "UINT64", "bytes", bytes_in_put}};
+    const char *path = scratch_path("profile.cubex");
+    cube_write(&(cube_file){nodes, CTI_LENGTH(nodes), metrics, CTI_LENGTH(metrics), .location_count = 2}, path);
+    for (const char *const *jobs = LIST("-j1", "-j2"); *jobs; jobs++)
+        assert_same_text(CSV("comm", "--show=calls", *jobs, path),
+                         "call_path,traffic,messages,bytes,time,calls,bytes_received,share,region,kind\n"
+                         "main > MPI_Bcast,collective,,601,2,2,601,1,MPI_Bcast,cpu\n"
+                         "main > MPI_Send,point-to-point,,401,2,2,,1,MPI_Send,cpu\n"
+                         "main > MPI_Put,one-sided,,32,2,2,,1,MPI_Put,cpu\n");
+}

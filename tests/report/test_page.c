@@ -139,6 +139,9 @@ static void weigh_pairs_by_messages(browser *page)
     assert_texts(page, ".heaviest :is(h3, td:first-child)", "Heaviest pairs, by messages|1 → 0|0 → 1|");
     hover(page, "#communication canvas", 0.75, 0.25);
     assert_texts(page, TOOLTIP, "From rank 0 to rank 1|4.00 KiB in 1 message|");
+
+    show(page, make_report(RUN("0 +main; 10-30 MPI_Send send 1; 40 -main", "0-40 MPI_Recv recv 0"), NULL, 0));
+    assert_shows(page, "#communication tr", "MPI_Sendfrom mainpoint-to-point1");
 }
 
 static unsigned long long exclusive_total(const char *trace, const char *kind)

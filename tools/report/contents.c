@@ -17,7 +17,7 @@
 #define OF_ANY_INPUT                                                                      \
     "findings profile classify heatmap cluster tree tree.top=5000 tree.threshold=1e-300 " \
     "hist hist.bins=16 hist.keep=0 hist.top=6 hist.spread=1.02 "                          \
-    "comm comm.top=5 matrix matrix.side=256 matrix.all-ranks=true"
+    "comm comm.top=5 comm-calls comm-calls.top=10 matrix matrix.side=256 matrix.all-ranks=true"
 
 int contents_analyse(Input *input)
 {
@@ -88,6 +88,7 @@ static const Part parts[] = {
     {"comm.collectives", COLUMNS("collective", "calls", "bytes_sent", "bytes_received"), 0},
     {"comm.rma", PAIR_COLUMNS, 5},
     {"comm.copies", COLUMNS("direction", "copies", "bytes"), 5},
+    {"comm-calls", COLUMNS("region", "callers", "traffic", "messages", "bytes", "time", "kind"), 0},
     {"matrix", COLUMNS("row", "column", "messages", "bytes"), 0},
     {"matrix.axis", COLUMNS("ranks", "group", "blocks"), 0},
     {"matrix.by_bytes", PAIR_COLUMNS, 0},

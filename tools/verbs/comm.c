@@ -5,16 +5,17 @@
 
 #include <string.h>
 
-enum { TABLE_PAIRS = 5, TABLE_PAIRS_ALONE = 20 };
+enum { TABLE_PAIRS = 5, TABLE_ROWS_ALONE = 20 };
 
-typedef enum { PART_PAIRS, PART_SIZES, PART_COLLECTIVES, PART_RMA, PART_COPIES, PART_ALL } Part;
+typedef enum { PART_PAIRS, PART_SIZES, PART_COLLECTIVES, PART_RMA, PART_COPIES, PART_CALLS, PART_ALL } Part;
 
-static const char *const part_names[] = {"pairs", "sizes", "collectives", "rma", "copies", NULL};
+static const char *const part_names[] = {"pairs", "sizes", "collectives", "rma", "copies", "calls", NULL};
 
 static Part shown_part = PART_ALL;
 
 static const Option options[] = {
-    {"show", .help = "show one part (default: all, and in CSV the pairs)", option_choice, &shown_part, part_names},
+    {"show", .help = "show one part (default: all but calls, and in CSV the pairs)", option_choice, &shown_part,
+     part_names},
     {0},
 };
 
@@ -43,7 +44,9 @@ static void print_totals(Document *document, const Input *input)
     else if (input->about->has_records)
         document_say(document, "There are no records of point-to-point messages.");
     else if (strcmp(input->about->format, "cube") == 0)
-        document_say(document, "A Cube profile does not record who sends to whom; a trace does.");
+        document_say(document, shown_part == PART_CALLS
+                                   ? "A Cube profile records bytes, but not how many messages carried them."
+                                   : "A Cube profile does not record who sends to whom; a trace does.");
     else
         document_say(document, "This profile records no messages. TAU does so with TAU_COMM_MATRIX=1.");
     if (table_size(summary, 0, "incomplete"))
@@ -83,15 +86,34 @@ static int print(const Input *input)
     return result_close(input, &document);
 }
 
+static int print_calls(const Input *input)
+{
+    CTI_Table table = input_table(input, "comm-calls");
+    const Column *people =
+        PEOPLE(SHOW("region", "Call", 0), SHOW("callers", "Called from", 0), SHOW_AS("traffic", "Traffic", AS_LABEL, 1),
+               SHOW("messages", "Messages", 0), SHOW("bytes", "Bytes", 0),
+               SHOW("time", input->scale.ticks_per_second ? "Time" : input->metric->name, 0),
+               SHOW_AS("kind", result_kind_title(input), AS_LABEL, 2));
+    Document document = result_open(input);
+    print_totals(&document, input);
+    print_table(&document, table, (Layout){"calls", .people = people}, SIZE_MAX);
+    result_note_omitted(&document, table, SIZE_MAX, "row");
+    if (!CTI_Table_row_count(table)) document_say(&document, "No call has any traffic.");
+    return result_close(input, &document);
+}
+
 static int analyse(Input *input)
 {
+    const size_t limit = shared_row_limit(shown_part == PART_ALL ? TABLE_PAIRS : TABLE_ROWS_ALONE);
+    const size_t top = limit == SIZE_MAX ? 0 : limit;
+    if (shown_part == PART_CALLS)
+        return input_analyse(input, 1, print_calls, "comm-calls comm-calls.top=%zu comm comm.top=1", top);
     if (!shows(PART_PAIRS)) {
         char option[32];
         (void)snprintf(option, sizeof option, "--show %s", part_names[shown_part]);
         CTI_TRY(input_require_trace(input, option));
     }
-    const size_t most = shared_row_limit(shown_part == PART_ALL ? TABLE_PAIRS : TABLE_PAIRS_ALONE);
-    return input_analyse(input, 1, print, "comm comm.top=%zu matrix matrix.side=%zu", most == SIZE_MAX ? 0 : most,
+    return input_analyse(input, 1, print, "comm comm.top=%zu matrix matrix.side=%zu", top,
                          comm_matrix_side(input->command->out));
 }
 
@@ -107,10 +129,12 @@ const Verb verb_comm = {
     .summary = "who sends how much to whom",
     .description = "Shows point-to-point traffic between world ranks, as a matrix and as its heaviest pairs, and a "
                    "histogram of message sizes. Collectives, one-sided transfers and copies between hosts and devices "
-                   "are each shown apart. Messages are counted where they are sent, so --locations chooses senders.",
+                   "are each shown apart, and --show calls gives all of them by call path, with the time there. "
+                   "Messages are counted where they are sent, so --locations chooses senders.",
     .takes = TAKES_ALL & ~TAKES_FILTER,
     .options = options,
     .examples = (const Example[]){{"run/", "See the pattern of communication."},
+                                  {"--show calls run/", "Find the calls that send the bytes."},
                                   {"--format csv run/", "Get the whole sparse matrix."},
                                   {"--show sizes --from 10s run/", "See message sizes after start-up."},
                                   {0}},

@@ -16,6 +16,7 @@ enum { DEEP = 6, VERY_DEEP = 20 };
 static struct {
     double threshold; /* below 0 if it was not given */
     size_t depth;     /* 0 if it was not given */
+    size_t max_paths; /* likewise */
     bool folded;
 } settings = {.threshold = -1};
 
@@ -23,6 +24,8 @@ static const Option options[] = {
     {"threshold", 0, "PERCENT", "hide paths that cost less than this share of all", option_percent,
      .target = &settings.threshold},
     {"depth", 0, "N", "show only the first N levels", option_count, &settings.depth, .least = 1},
+    {"max-paths", 0, "N", "past N paths, fold the cheapest to save memory (default: 4194304)", option_count,
+     &settings.max_paths, .least = 1},
     {"folded", .help = "write folded stacks for flame-graph tools, in ns unless --unit is given", option_flag,
      &settings.folded},
     {0},
@@ -41,14 +44,18 @@ static int print_tree(const Input *input)
     const size_t omitted = CTI_Table_omitted_count(table);
     const bool has_paths = table_size(input_table(input, "tree.summary"), 0, "has_paths");
     size_t deepest = 0;
-    for (size_t row = 0; shared->format == FORMAT_TABLE && row < count; row++)
+    bool has_sources = false;
+    for (size_t row = 0; shared->format == FORMAT_TABLE && row < count; row++) {
         deepest = cti_size_max(deepest, table_size(table, row, "depth"));
+        has_sources |= table_cell(table, row, "source").kind != CELL_NONE;
+    }
     const Column *columns =
         PEOPLE(SHOW("depth", deepest > VERY_DEEP ? "Depth" : NULL, 0),
                SHOW("region", has_paths ? "Call path" : "Region", 0), SHOW("inclusive", "Inclusive", 0),
                SHOW("share", "Share", 0), BAR("share", 6), SHOW("exclusive", "Exclusive", 1), SHOW("calls", "Calls", 3),
                SHOW("locations", "Locations", 5), SHOW("max", "Max", 4), SHOW("imbalance", "Imbalance", 0),
-               SHOW("max_location", "Slowest", 0), SHOW_AS("kind", result_kind_title(input), AS_LABEL, 0));
+               SHOW("max_location", "Slowest", 0), SHOW_AS("kind", result_kind_title(input), AS_LABEL, 0),
+               SHOW_AS("source", has_sources ? "Source" : NULL, AS_LABEL, 7));
 
     Document document = result_open(input);
     print_table(&document, table, (Layout){"nodes", columns, indent, .arg = &(size_t){deepest > DEEP ? 1 : 2}},
@@ -108,8 +115,8 @@ static int analyse(Input *input)
     const bool fills_screen = !settings.folded && settings.threshold < 0;
     const size_t top = shared_row_limit(fills_screen ? TABLE_PATHS : SIZE_MAX);
     return input_analyse(input, 1, settings.folded ? print_folded : print_tree,
-                         "tree tree.depth=%zu tree.threshold=%a tree.top=%zu tree.always=%a", settings.depth,
-                         fmax(settings.threshold, 0), top, shared_always());
+                         "tree tree.depth=%zu tree.threshold=%a tree.top=%zu tree.always=%a tree.max-paths=%zu",
+                         settings.depth, fmax(settings.threshold, 0), top, shared_always(), settings.max_paths);
 }
 
 static int run(Command *command)

@@ -1,4 +1,4 @@
-// Point-to-point messages as a matrix and by size, and other traffic apart.
+// Point-to-point messages as a matrix and by size, other traffic apart, and all of it by call path.
 
 /**
  * @typedef {object} Weight
@@ -135,6 +135,22 @@ function copiesPanel() {
 }
 
 /** @returns {Content[]} */
+function callsPanel() {
+  const rows = tables["comm-calls"].map((row) => [
+    element("div", "", foldedName(row.region), row.callers === null ? "" : note(`from ${row.callers}`)),
+    kinds.length > 1 ? `${row.traffic}, ${formatKind(row.kind)}` : row.traffic,
+    row.messages === null ? "–" : formatCount(row.messages),
+    formatBytes(row.bytes),
+    row.time === null ? "–" : formatAmount(row.time),
+  ]);
+  if (rows.length === 0) return [];
+  const rest = leftOut("comm-calls", "lightest row");
+  const about = `Summed over locations, with each call path's exclusive ${measure}. ${rest}`;
+  const titles = ["Call", "Traffic", "Messages", "Bytes", input.ticks_per_second > 0 ? "Time" : measure];
+  return [heading("Calls that send the most"), note(about), simpleTable(titles, rows)];
+}
+
+/** @returns {Content[]} */
 function communicationView() {
   const [{ pairs }] = tables["comm.summary"];
   const others = [...collectivesPanel(), ...pairsPanel("One-sided traffic", tables["comm.rma"]), ...copiesPanel()];
@@ -143,7 +159,7 @@ function communicationView() {
     const absent = isTrace
       ? "No point-to-point message was recorded in what was read."
       : "This profile does not say who sent to whom. TAU records that with TAU_COMM_MATRIX=1.";
-    return [...warnings, element("div", "halves", element("div", "", lack(absent), ...others))];
+    return [...warnings, element("div", "halves", element("div", "", lack(absent), ...others)), ...callsPanel()];
   }
   const [{ group }] = tables["matrix.axis"];
   const about = [
@@ -153,5 +169,5 @@ function communicationView() {
   const { matrix, heaviest } = matrixPanels();
   const details = element("div", "", ...sizesPanel(), heaviest, ...others);
   const panels = element("div", "halves", matrix, details);
-  return [...descriptionsOn(["messages"]), note(about.join(" ")), ...warnings, panels];
+  return [...descriptionsOn(["messages"]), note(about.join(" ")), ...warnings, panels, ...callsPanel()];
 }

@@ -74,6 +74,17 @@
  * @property {Exact} max
  */
 
+/**
+ * @typedef {object} CallTraffic
+ * @property {string} region
+ * @property {string|null} callers The nearest first.
+ * @property {string} traffic
+ * @property {Exact|null} messages
+ * @property {Exact} bytes
+ * @property {Exact|null} time
+ * @property {string} kind
+ */
+
 /** @typedef {{cluster: number, locations: number, members_label: string, representative_label: string}} Cluster */
 /** @typedef {{messages: Exact, bytes: Exact}} Traffic */
 /** @typedef {Traffic & {sender: number, receiver: number}} Pair */
@@ -122,6 +133,7 @@
  *   "comm.collectives": {collective: string, calls: Exact, bytes_sent: Exact, bytes_received: Exact}[],
  *   "comm.rma": Pair[],
  *   "comm.copies": {direction: string, copies: Exact, bytes: Exact}[],
+ *   "comm-calls": CallTraffic[],
  *   matrix: (Traffic & {row: number, column: number})[],
  *   "matrix.axis": {ranks: number, group: number, blocks: number}[],
  *   "matrix.by_bytes": Pair[],

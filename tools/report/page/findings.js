@@ -85,7 +85,8 @@ function findingItem({ topic, text }) {
 function findingsView(findings = leadingFindings) {
   const items = findings.map(findingItem);
   const list = items.length > 0 ? element("ol", "", ...items) : lack("Nothing stands out.");
-  // The flame graph says for itself that a profile is flat.
-  const others = report.notes.map(({ topic }) => topic).filter((topic) => ![...GRAVE_TOPICS, "flat"].includes(topic));
+  // The flame graph says for itself that a profile is flat, or that paths are folded.
+  const elsewhere = [...GRAVE_TOPICS, "flat", "folded"];
+  const others = report.notes.map(({ topic }) => topic).filter((topic) => !elsewhere.includes(topic));
   return [...notesOn(GRAVE_TOPICS), list, ...notesOn(others)];
 }

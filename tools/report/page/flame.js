@@ -202,5 +202,6 @@ function flameView() {
     leftOut("tree", "cheapest call path"),
   ];
   const classes = tables.tree.map((call) => call.class);
-  return [note(about.join(" ")), element("div", "controls", kindButtons, classLegend(classes)), chart.holder];
+  const controls = element("div", "controls", kindButtons, classLegend(classes));
+  return [note(about.join(" ")), ...notesOn(["folded"]), controls, chart.holder];
 }
