@@ -31,7 +31,6 @@ command_sources = files(
   'verbs/diff.c',
   'verbs/efficiency.c',
   'verbs/export.c',
-  'verbs/export_flows.c',
   'verbs/groups.c',
   'verbs/hist.c',
   'verbs/info.c',
@@ -48,6 +47,7 @@ command_sources = files(
   'verbs/waits.c',
   'verbs/waits_common.c',
 )
+subdir('export')
 subdir('report')
 subdir('run')
 command_deps = [cti_client_dep, analysis_dep, declare_dependency(link_with: [analysis_base, shm_archive]), yajl]

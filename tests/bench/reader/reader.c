@@ -131,6 +131,7 @@ static contender race(const trace *self, const programs *run)
         {"cti info -j 1", COMMAND(cti, "info", "-j1", "--format=csv", anchor), .cores = 1},
         {"cti comm -j 1", COMMAND(cti, "comm", "-j1", "--format=csv", anchor), .cores = 1},
         {"cti tree -j 1", COMMAND(cti, "tree", "-j1", "--format=csv", anchor), .cores = 1},
+        {"cti timeline -j 1", COMMAND(cti, "timeline", "-j1", "--format=csv", anchor), .cores = 1},
         {"cti report -j 1", COMMAND(cti, "report", "-j1", "-o", report, anchor), .cores = 1},
     };
     const size_t count = self->all_verbs ? sizeof all / sizeof *all : FIRST_OTHER_VERB;

@@ -1,4 +1,4 @@
-#include "tools/verbs/export_flows.h"
+#include "tools/export/flows.h"
 
 #include "cti/base/checked.h"
 #include "cti/collective.h"
@@ -67,6 +67,7 @@ int flows_scatter(Flows *flows, const size_t share[], size_t share_count)
 
 uint64_t flows_take(Flows *flows, size_t location, const CTI_Record *record)
 {
+    if (record->kind != CTI_RECORD_SEND && record->kind != CTI_RECORD_RECEIVE) return 0;
     const FlowEnd wanted = {.time = record->time, .location = (uint32_t)location, .kind = record->kind};
     FlowEnd *const ends = flows->ends.items;
     /* Among the ends that fit the record, those that are used up come first. */

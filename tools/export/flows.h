@@ -2,8 +2,8 @@
  *
  * A viewer ties an end to the event just before it, which among events of the same time depends on their order in the
  * file. So each end must be written right after its record, by the rank that reads that record. */
-#ifndef TOOLS_VERBS_EXPORT_FLOWS_H
-#define TOOLS_VERBS_EXPORT_FLOWS_H
+#ifndef TOOLS_EXPORT_FLOWS_H
+#define TOOLS_EXPORT_FLOWS_H
 
 #include "cti/analysis.h"
 #include "cti/base/array.h"
@@ -27,7 +27,7 @@ int flows_collect(CTI_Table messages, void *flows);
 /* Collective. Gives each rank the ends on its share of the locations. */
 int flows_scatter(Flows *flows, const size_t share[], size_t share_count);
 
-/* The id of the flow that a send or receive record belongs to, which is then used up, or 0 if it has none. */
+/* The id of the flow that a record belongs to, which is then used up, or 0 if it has none. */
 uint64_t flows_take(Flows *flows, size_t location, const CTI_Record *record);
 
 #endif

@@ -1,0 +1,1 @@
+command_sources += files('flows.c', 'json.c', 'perfetto.c', 'source.c')
