@@ -15,11 +15,11 @@ enum { MOST_BATCHES = 64 };
 
 typedef struct {
     const char *region; /* NULL if there is none */
-    uint64_t length, end;
+    uint64_t length;
 } Call;
 
-/* The first call of the named region to end, or with no name the first collective. */
-static int find_first_call(Run *run, size_t location, const char *name, Call *call)
+/* The first collective to end. */
+static int find_first_collective(Run *run, size_t location, Call *call)
 {
     CTI_Location_reader source = NULL;
     CTI_TRY(CTI_Location_reader_open(run->reader, location, CTI_READ_CALLS, &source));
@@ -33,9 +33,7 @@ static int find_first_call(Run *run, size_t location, const char *name, Call *ca
              record++) {
             if (record->kind != CTI_RECORD_LEAVE) continue;
             const RunRegion *region = &run->regions.items[record->region];
-            if (name ? strcmp(region->name, name) == 0 : region->time_class == CTI_CLASS_COLLECTIVE)
-                *call =
-                    (Call){region->name, record->inclusive, record->time - (run->offsets ? run->offsets[location] : 0)};
+            if (region->time_class == CTI_CLASS_COLLECTIVE) *call = (Call){region->name, record->inclusive};
         }
     }
     (void)CTI_Location_reader_close(&source);
@@ -44,7 +42,7 @@ static int find_first_call(Run *run, size_t location, const char *name, Call *ca
 
 static bool has_the_start(const Run *run)
 {
-    return run->measures_clock && run->input->from == 0;
+    return run->measures_clock && run->input->from == 0 && !run_has_phase(run);
 }
 
 /* A main thread, and one measure of it. */
@@ -115,8 +113,8 @@ static int find_late_arrival(const Evidence *evidence, Ranked ranked[], size_t c
     qsort(ranked, count, sizeof *ranked, compare_descending);
     Call own = {0};
     Call other = {0};
-    CTI_TRY(find_first_call(run, ranked[0].location, NULL, &own));
-    CTI_TRY(find_first_call(run, ranked[count / 2].location, NULL, &other));
+    CTI_TRY(find_first_collective(run, ranked[0].location, &own));
+    CTI_TRY(find_first_collective(run, ranked[count / 2].location, &other));
     const double shorter_by = ranked[0].value - ranked[count / 2].value;
     const double delay = fmin((double)other.length - (double)own.length, shorter_by);
     if (!own.region || own.region != other.region || delay <= noticeable || delay < shorter_by / 2) return CTI_SUCCESS;
@@ -140,23 +138,28 @@ int find_late_rank(const Evidence *evidence)
     return result;
 }
 
+/* A wrapper's may hold the library's. */
+static const CTI_Region_statistics *outermost_init(const Evidence *evidence)
+{
+    const CTI_Region_statistics *found = NULL;
+    for (size_t i = 0; i < evidence->regions.count; i++) {
+        const CTI_Region_statistics *region = evidence->regions.items[i];
+        if (!strcasestr(region->name, "MPI_Init") || strcasestr(region->name, "MPI_Initialized")) continue;
+        if (!found || CTI_Amount_compare(region->inclusive.sum, found->inclusive.sum) > 0) found = region;
+    }
+    return found;
+}
+
 int find_long_startup(const Evidence *evidence)
 {
     Run *run = evidence->run;
-    const CTI_Region_statistics *region = costliest_region(evidence, ~0U);
-    if (!region || !strcasestr(region->name, "MPI_Init")) return CTI_SUCCESS;
-    const double share = CTI_Amount_to_double(region->exclusive.sum) / evidence->balance->kinds[CTI_LOCATION_CPU].total;
+    const CTI_Region_statistics *region = outermost_init(evidence);
+    if (!region) return CTI_SUCCESS;
+    const double share = CTI_Amount_to_double(region->inclusive.sum) / evidence->balance->kinds[CTI_LOCATION_CPU].total;
     if (!(share >= dominant_share)) return CTI_SUCCESS;
-    const char *text = run_format(run, "Start-up: %s takes %s of CPU time", run_short_name(run, region->name),
-                                  percent_text(share).text);
-
-    /* Windows count from the first event of all locations. */
-    Call call = {0};
-    if (has_the_start(run) && run->selected_count == run->input->location_count)
-        CTI_TRY(find_first_call(run, region->exclusive.max_location, region->name, &call));
-    if (call.region && call.end < run->last_time)
-        text = run_format(run, "%s; --from %.4gs looks past it", text,
-                          (double)(call.end - run->first_time) / (double)run->clock.ticks_per_second);
+    const bool can_leave_out = run->input->has_records || run->has_call_paths;
+    const char *text = run_format(run, "Start-up: %s takes %s of CPU time%s", run_short_name(run, region->name),
+                                  percent_text(share).text, can_leave_out ? "; --no-startup leaves it out" : "");
     run_add_finding(run, (Finding){"startup", text, .share = cell_real(share), "CPU time", "cpu", region->name});
     return CTI_SUCCESS;
 }

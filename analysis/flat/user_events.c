@@ -12,6 +12,9 @@ typedef struct {
 
 static int begin(Run *run, void *state)
 {
+    if (run_has_phase(run))
+        return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s: user events are totals of the whole run, and have no phases",
+                        run->input->path);
     (void)run;
     return CTI_Profile_create(&(CTI_Profile_options){.streaming = true}, &((UserEvents *)state)->profile);
 }

@@ -47,11 +47,13 @@ Cell cell_estimate(const Run *run, const char *region)
     return cell_text(cti_names_find(&run->estimated, region) == CTI_ABSENT ? NULL : "repairs");
 }
 
-/* The others say what the numbers are, and so belong beside them. */
+/* Notes on these topics say what the numbers are, and so belong beside them. */
 static bool is_warning(const char *topic)
 {
-    return strcmp(topic, "estimate") != 0 && strcmp(topic, "sampled") != 0 && strcmp(topic, "flat") != 0 &&
-           strcmp(topic, "folded") != 0;
+    static const char *const remarks[] = {"estimate", "sampled", "flat", "folded", "phase"};
+    for (size_t i = 0; i < CTI_LENGTH(remarks); i++)
+        if (strcmp(topic, remarks[i]) == 0) return false;
+    return true;
 }
 
 void run_note(const Run *run, const char *topic, const char *text)
@@ -130,6 +132,15 @@ static int note_faults(Run *run)
     return is_estimated(run) ? note_estimates(run) : CTI_SUCCESS;
 }
 
+/* Their records do not show on whose behalf they work. */
+static void note_phase(const Run *run)
+{
+    if (run->input->within && run->input->has_records && (run->threaded_ranks.count || run->selected[CTI_LOCATION_GPU]))
+        run_note(run, "phase",
+                 run_format(run, "Worker threads and GPU streams count only inside their own calls of %s",
+                            run_short_name(run, run->input->within)));
+}
+
 int notes_publish(Run runs[], size_t count)
 {
     (void)RUN_TABLE(runs, "notes", INDEX("run"), TEXT("topic"), TEXT("text"), DISPLAY("warning", CTI_COLUMN_FLAG));
@@ -149,6 +160,7 @@ int notes_publish(Run runs[], size_t count)
                   cell_bool(run->faults->damage_count), duration, cell_bool(is_estimated(run)),
                   cell_bool(run->faults->sampled_locations));
         CTI_TRY(note_faults(run));
+        note_phase(run);
     }
     return CTI_SUCCESS;
 }

@@ -23,7 +23,8 @@ typedef struct {
     unsigned kinds;
     Instant from, to;
     Unit unit;
-    const char *metric;
+    const char *metric, *within;
+    bool no_startup;
 } Selection;
 
 static int parse_instant(const char *text, Instant *instant)
@@ -68,10 +69,13 @@ static int parse_option(const char *key, const char *value, Selection *selection
     if (strcmp(key, "kind") == 0) return parse_kinds(value, &selection->kinds);
     if (strcmp(key, "from") == 0) return parse_instant(value, &selection->from);
     if (strcmp(key, "to") == 0) return parse_instant(value, &selection->to);
+    if (strcmp(key, "no-startup") == 0) return parse_flag(value, &selection->no_startup);
+    if (strcmp(key, "within") == 0) return parse_text(value, &selection->within);
     if (strcmp(key, "unit") == 0) return parse_choice(unit_names, value, (int *)&selection->unit);
     if (strcmp(key, "metric") == 0) return parse_text(value, &selection->metric);
-    return CTI_FAIL(CTI_ERR_ARGUMENT,
-                    "no such option; there are decoder, locations, ranks, kind, from, to, unit, metric");
+    return CTI_FAIL(
+        CTI_ERR_ARGUMENT,
+        "no such option; there are decoder, locations, ranks, kind, from, to, no-startup, within, unit, metric");
 }
 
 static int parse_options(const CTI_Attribute options[], size_t count, Selection *selection)
@@ -149,6 +153,8 @@ int CTI_Reader_open_with(CTI_Group group, const char *path, const CTI_Attribute 
     CTI_TRY(CTI_Reader_open(group, path, selection.decoder, &made));
     int result = CTI_Agree(group, select_without_reading(made, &selection));
     if (result == CTI_SUCCESS) result = CTI_Agree(group, select_window(made, &selection));
+    if (result == CTI_SUCCESS) result = CTI_Reader_select_no_startup(made, selection.no_startup);
+    if (result == CTI_SUCCESS) result = CTI_Reader_select_within(made, selection.within);
     if (result == CTI_SUCCESS)
         *reader = made;
     else

@@ -57,7 +57,7 @@ static int begin_tasks(Run *run)
     /* Only a profile shows the sending calls that hold no message, and the counts that repairs are weighed against. */
     const bool reads_calls = run->reads & (CTI_READ_CALLS | CTI_READ_PROFILE);
     run->ignores_repairs = !reads_calls && !reads_by_itself;
-    if (!reads_calls || !run->measures_clock) run->reads |= CTI_READ_PROFILE;
+    if (!reads_calls || !run->measures_clock || run->input->within) run->reads |= CTI_READ_PROFILE;
     return CTI_SUCCESS;
 }
 
@@ -73,24 +73,29 @@ static int add_records(size_t location, const CTI_Record *records, size_t count,
 static void measure_location(Run *run, size_t location, const CTI_Location_summary *summary)
 {
     const bool has_events = summary->last_time || summary->row_count || summary->count_count;
+    run->has_call_paths |= summary->tree_count || summary->path_count;
     if (!run->input->has_records || !has_events) return;
     const uint64_t offset = run->offsets ? run->offsets[location] : 0;
     if (summary->first_time - offset < run->first_time) run->first_time = summary->first_time - offset;
     if (summary->last_time - offset > run->last_time) run->last_time = summary->last_time - offset;
+    if (summary->duration > run->longest) run->longest = summary->duration;
     if (run->measures_clock && run_location(run, location)->kind != CTI_LOCATION_METRIC)
-        run->measured += summary->last_time - summary->first_time;
+        run->measured += summary->duration;
     for (size_t i = 0; !run->measures_clock && i < summary->row_count; i++)
         run->measured += (uint64_t)summary->rows[i].exclusive;
 }
 
 static int combine_measures(Run *run)
 {
-    uint64_t ends[] = {~run->first_time, run->last_time}; /* the largest complement is that of the earliest time */
+    /* The largest complement is that of the earliest time. */
+    uint64_t ends[] = {~run->first_time, run->last_time, run->longest, run->has_call_paths};
     uint64_t halves[] = {(uint64_t)(run->measured >> 32), (uint32_t)run->measured};
-    CTI_TRY(CTI_Allreduce(run->group, ends, ends, 2, CTI_UINT64, CTI_MAX));
+    CTI_TRY(CTI_Allreduce(run->group, ends, ends, CTI_LENGTH(ends), CTI_UINT64, CTI_MAX));
     CTI_TRY(CTI_Allreduce(run->group, halves, halves, 2, CTI_UINT64, CTI_SUM));
     run->first_time = ~ends[0];
     run->last_time = ends[1];
+    run->longest = ends[2];
+    run->has_call_paths = ends[3];
     run->measured = ((cti_uint128)halves[0] << 32) + halves[1];
     return CTI_SUCCESS;
 }

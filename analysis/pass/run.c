@@ -70,13 +70,14 @@ const char *class_title(CTI_Class time_class)
 
 long double run_outside(const Run *run, const CTI_Location_summary *summary, long double in_regions)
 {
-    const long double span = summary->last_time - summary->first_time;
+    const long double span = summary->duration;
     return run->measures_clock && in_regions > 0 && span > in_regions ? span - in_regions : 0;
 }
 
 Cell run_duration(const Run *run)
 {
-    return run->first_time <= run->last_time ? cell_integer(run->last_time - run->first_time) : (Cell){0};
+    if (run->first_time > run->last_time) return (Cell){0};
+    return cell_integer(run->input->within ? run->longest : run->last_time - run->first_time);
 }
 
 bool run_shows(const Run *run, const char *name)

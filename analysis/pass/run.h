@@ -67,6 +67,8 @@ typedef struct {
     /* After the pass. */
     const CTI_Faults *faults;
     uint64_t first_time, last_time; /* of all events, without offsets; the first is the later if there were none */
+    bool has_call_paths;            /* of a profile */
+    uint64_t longest;               /* of the locations' durations */
     cti_uint128 measured;           /* each location's span or count, summed: what repairs are weighed against */
 
     cti_names estimated; /* on rank 0, the regions whose numbers repairs made estimates */
@@ -122,7 +124,12 @@ int run_reduce(const Run *run, cti_writer own, CTI_Merge *merge, void **whole, s
 
 uint64_t run_repair_count(const Run *run);
 
-/* From the first event to the last, or none. */
+static inline bool run_has_phase(const Run *run)
+{
+    return run->input && (run->input->no_startup || run->input->within);
+}
+
+/* From the first event to the last, or none. Within a region, the most time that any location spends in its calls. */
 Cell run_duration(const Run *run);
 
 /* The rest is for rank 0. Each remembers a failure, which then fails the analysis. */

@@ -16,8 +16,9 @@ CTI_BEGIN_DECLS
 typedef struct CTI_Analysis_s *CTI_Analysis;
 
 /* Collective. CTI_Reader_open, and then the selection that the command's options of these names would make: "decoder",
- * "locations", "ranks", "kind", "from", "to" and "metric". "unit" is that of times which name none. An unknown key or
- * a bad value is CTI_ERR_ARGUMENT, and what the input lacks is CTI_ERR_NOT_FOUND or CTI_ERR_UNSUPPORTED. */
+ * "locations", "ranks", "kind", "from", "to", "no-startup" ("true" or "false"), "within" and "metric". "unit" is that
+ * of times which name none. An unknown key or a bad value is CTI_ERR_ARGUMENT, and what the input lacks is
+ * CTI_ERR_NOT_FOUND or CTI_ERR_UNSUPPORTED. */
 CTI_API int CTI_Reader_open_with(CTI_Group group, const char *path, const CTI_Attribute options[], size_t count,
                                  CTI_Reader *reader);
 

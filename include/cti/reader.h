@@ -57,6 +57,14 @@ typedef struct {
 
 enum { CTI_MAX_MEASURES = 16, CTI_MAX_SELECTED_METRICS = 2 * CTI_MAX_MEASURES };
 
+/* How closely a user's text names a region, from worst to best. */
+typedef enum {
+    CTI_MATCH_NONE,
+    CTI_MATCH_FUNCTION, /* "solve" or "Grid::solve", for "void Grid::solve(int)" */
+    CTI_MATCH_LABEL,    /* its label, with or without the source position that TAU appends */
+    CTI_MATCH_NAME,
+} CTI_Name_match;
+
 typedef struct {
     const char *format;   /* "otf2", "tau-trace", "tau-profile" or "cube" */
     const char *path;     /* the anchor, file or folder that is read */
@@ -82,6 +90,11 @@ typedef struct {
     size_t measure_count;
     const size_t *selected_metrics;
     size_t selected_metric_count;
+
+    /* The selected phases. */
+    bool no_startup;
+    const char *within;          /* as it was given, or NULL */
+    CTI_Name_match within_match; /* it stands for the regions that match this closely */
 } CTI_Input;
 
 typedef enum { CTI_LOCATION_CPU, CTI_LOCATION_GPU, CTI_LOCATION_METRIC, CTI_LOCATION_OTHER } CTI_Location_kind;
@@ -151,14 +164,6 @@ CTI_API int CTI_Reader_region_source(CTI_Reader reader, const char *name, const 
 enum { CTI_LABEL_SIZE = 4096 };
 CTI_API const char *CTI_Region_label(const char *name, char buffer[CTI_LABEL_SIZE]);
 
-/* How closely a user's text names a region, from worst to best. */
-typedef enum {
-    CTI_MATCH_NONE,
-    CTI_MATCH_FUNCTION, /* "solve" or "Grid::solve", for "void Grid::solve(int)" */
-    CTI_MATCH_LABEL,    /* its label, with or without the source position that TAU appends */
-    CTI_MATCH_NAME,
-} CTI_Name_match;
-
 CTI_API CTI_Name_match CTI_Region_match(const char *name, const char *text);
 
 /* Collective. Gives the closest match in the input: the text stands for all regions that match that closely. Fails on
@@ -193,6 +198,19 @@ CTI_API int CTI_Reader_select_ranks(CTI_Reader reader, const char *ranges);
 /* Keeps the times from `from` up to but not including `to`, on the records' clock; 0 and UINT64_MAX keep all.
  * A call that crosses an edge is clipped, and is counted in the window where it began, so windows add up. */
 CTI_API int CTI_Reader_select_window(CTI_Reader reader, uint64_t from, uint64_t to);
+
+/* Collective. Keeps each rank's time from the end of its MPI_Init to the start of its MPI_Finalize, as a window on all
+ * its locations. Finding those takes a pass over the calling threads of the selected ranks. From a profile, it drops
+ * the two calls and their callees. */
+CTI_API int CTI_Reader_select_no_startup(CTI_Reader reader, bool no_startup);
+
+/* That window for one location, on the records' clock. It is from 0 to UINT64_MAX if it was not selected. */
+CTI_API int CTI_Reader_working_time(CTI_Reader reader, size_t location, uint64_t *from, uint64_t *to);
+
+/* Collective. Keeps the calls of a region (see CTI_Reader_find_region) and all that their own location records inside
+ * them, or everything for NULL. They become the outermost calls. Reads of CTI_READ_COUNTS then fail.
+ * With this or the above, so do reads of a profile that has no call paths. */
+CTI_API int CTI_Reader_select_within(CTI_Reader reader, const char *region);
 
 /* Adds offsets[i] to every time of location i, before any window applies, to align clocks. NULL stands for all 0. */
 CTI_API int CTI_Reader_select_offsets(CTI_Reader reader, const uint64_t offsets[]);
@@ -240,6 +258,8 @@ enum {
     /* Lets the reader skip the middle of a long location, for a quick look at its first records and its first and last
      * time. It is ignored with a window, and where calls, a profile or counts are read. */
     CTI_READ_ENDS = 1 << 23,
+
+    CTI_READ_WHOLE = 1 << 22,    /* ignores the selected phases */
 };
 
 /* Gets a batch of one location's records, which lasts until it returns. A failure ends the read, and is its result. */
@@ -324,6 +344,9 @@ typedef struct {
     const CTI_Values *values;
 
     bool has_clock_offsets; /* the trace corrects this location's clock, and the times include that */
+
+    /* From first_time to last_time, or within a region the time in its calls. */
+    uint64_t duration;
 } CTI_Location_summary;
 
 /* Reads any one location in one pass: its records go to callback, and the rest to *summary, which lasts until the next

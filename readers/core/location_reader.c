@@ -12,6 +12,41 @@ static bool find_window(const cti_location_reader *self, cti_window *window)
     return true;
 }
 
+/* Narrows the sink's window to the time between start-up and shutdown. False if none of it is left. */
+static bool leave_out_startup(cti_sink *sink, const cti_startup *startup)
+{
+    const bool sees_calls = startup->caller == sink->location && cti_sink_follows_calls(sink);
+    if (startup->init_end > 0 && startup->init_end >= sink->window.first) {
+        sink->window.first = startup->init_end;
+        sink->opens_after_init = sees_calls;
+        sink->phase = CTI_BEFORE_WINDOW;
+    }
+    if (startup->has_finalize && startup->finalize_start <= sink->window.last) {
+        if (startup->finalize_start == 0) return false;
+        sink->window.last = sees_calls ? startup->finalize_start : startup->finalize_start - 1;
+        sink->closes_at_finalize = sees_calls;
+    }
+    return sink->window.first <= sink->window.last;
+}
+
+static int apply_phases(cti_location_reader *self, bool *has_window)
+{
+    const CTI_Input *input = &self->reader->catalog.input;
+    cti_sink *sink = &self->sink;
+    if (input->within) {
+        if (sink->what & CTI_READ_COUNTS)
+            return CTI_FAIL(CTI_ERR_UNSUPPORTED,
+                            "%s: events are counted by time, so --within cannot limit their counts", input->path);
+        CTI_TRY(cti_within_create(sink->what, &self->within));
+        sink->what |= CTI_READ_CALLS;
+    }
+    if (!input->no_startup || !*has_window) return CTI_SUCCESS;
+    cti_startup startup;
+    CTI_TRY(cti_startup_of(self->reader, self->location, &startup));
+    *has_window = leave_out_startup(sink, &startup);
+    return CTI_SUCCESS;
+}
+
 static bool notes_faults(const cti_location_reader *self)
 {
     return !(self->sink.what & (CTI_READ_AHEAD | CTI_READ_NO_FAULTS));
@@ -33,12 +68,13 @@ int cti_location_reader_open(cti_location_reader *self, CTI_Reader reader, size_
     *self = (cti_location_reader){.reader = reader, .location = location};
     if (reader->offsets && !ahead) self->offset = reader->offsets[location];
     cti_window window = {0, UINT64_MAX};
-    const bool has_window = ahead || find_window(self, &window);
+    bool has_window = ahead || find_window(self, &window);
     CTI_TRY(cti_sink_init(&self->sink, reader, location, what, window));
+    if (!ahead && !(what & CTI_READ_WHOLE)) CTI_TRY(apply_phases(self, &has_window));
     if (!has_window) return CTI_SUCCESS;
 
     const CTI_Input *input = &reader->catalog.input;
-    const cti_request request = {location,  ahead ? 0 : input->metric,   what,
+    const cti_request request = {location,  ahead ? 0 : input->metric,  self->sink.what,
                                  many_open, input->selected_metrics + 1, .other_count = self->sink.others.count};
     void *events = NULL;
     const int status = reader->format->open_events(reader->state, &request, &events);
@@ -56,6 +92,7 @@ void cti_location_reader_close(cti_location_reader *self)
 {
     close_events(self);
     cti_sink_free(&self->sink);
+    cti_within_free(self->within);
 }
 
 static uint64_t with_offset(const cti_location_reader *self, uint64_t time)
@@ -65,17 +102,22 @@ static uint64_t with_offset(const cti_location_reader *self, uint64_t time)
 
 cti_window cti_location_reader_span(const cti_location_reader *self)
 {
-    if (!self->sink.has_times) return (cti_window){0, 0};
-    return (cti_window){with_offset(self, self->sink.first_time), with_offset(self, self->sink.last_time)};
+    const cti_within *within = self->within;
+    if (!(within ? within->has_calls : self->sink.has_times)) return (cti_window){0, 0};
+    const cti_window own = within ? within->span : (cti_window){self->sink.first_time, self->sink.last_time};
+    return (cti_window){with_offset(self, own.first), with_offset(self, own.last)};
 }
 
-static int finish(cti_location_reader *self)
+const cti_stack *cti_location_reader_calls(const cti_location_reader *self)
 {
-    close_events(self);
-    cti_sink_finish(&self->sink);
+    return self->within && self->within->what & CTI_READ_PROFILE ? &self->within->stack : &self->sink.stack;
+}
+
+static int note_faults(cti_location_reader *self)
+{
     if (!notes_faults(self)) return CTI_SUCCESS;
     self->reader->read_something |= self->sink.has_events || !self->damage;
-    return cti_reader_note_sink(self->reader, &self->sink);
+    return cti_reader_note_sink(self->reader, &self->sink, cti_location_reader_calls(self));
 }
 
 int cti_location_reader_next(cti_location_reader *self)
@@ -84,13 +126,18 @@ int cti_location_reader_next(cti_location_reader *self)
     cti_sink *sink = &self->sink;
     sink->records.count = 0;
     CTI_TRY(note_damage(self, reader->format->advance(self->events, sink)));
-    if (self->damage || sink->ended || sink->phase == CTI_AFTER_WINDOW) CTI_TRY(finish(self));
+    if (self->damage || sink->ended || sink->phase == CTI_AFTER_WINDOW) {
+        close_events(self);
+        cti_sink_finish(sink);
+    }
     if (sink->status != CTI_SUCCESS)
         return CTI_FAIL(sink->status, "%s, location %s: %s", reader->catalog.input.path,
                         reader->catalog.locations.items[self->location].name, CTI_Error_message());
+    if (sink->what & CTI_READ_DETAILS) CTI_TRY(CTI_ARRAY_RESERVE(&sink->details, sink->records.count));
+    if (self->within) CTI_TRY(cti_within_filter(self->within, sink));
     for (size_t i = 0; self->offset && i < sink->records.count; i++)
         sink->records.items[i].time = with_offset(self, sink->records.items[i].time);
-    return sink->what & CTI_READ_DETAILS ? CTI_ARRAY_RESERVE(&sink->details, sink->records.count) : CTI_SUCCESS;
+    return self->events ? CTI_SUCCESS : note_faults(self);
 }
 
 int CTI_Location_reader_open(CTI_Reader reader, size_t location, unsigned what, CTI_Location_reader *source)
@@ -100,7 +147,7 @@ int CTI_Location_reader_open(CTI_Reader reader, size_t location, unsigned what, 
     CTI_TRY(cti_reader_require_trace(reader, "events need"));
     cti_location_reader *made = malloc(sizeof *made);
     if (!made) return CTI_OUT_OF_MEMORY();
-    what &= CTI_READ_RECORDS | CTI_READ_NO_FAULTS;
+    what &= CTI_READ_RECORDS | CTI_READ_NO_FAULTS | CTI_READ_WHOLE;
     const int status = cti_location_reader_open(made, reader, location, what | CTI_READ_DETAILS, true);
     if (status == CTI_SUCCESS)
         *source = made;

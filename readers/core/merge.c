@@ -109,7 +109,7 @@ int CTI_Reader_read_merged(CTI_Reader reader, const size_t locations[], size_t c
     CTI_TRY(check_merge(reader, locations, count));
     merge self = {.reader = reader};
     reader->reading = true;
-    int status = start(&self, locations, count, what & CTI_READ_RECORDS);
+    int status = start(&self, locations, count, what & (CTI_READ_RECORDS | CTI_READ_WHOLE));
     while (status == CTI_SUCCESS && self.heap.count > 0) status = deliver_run(&self, callback, arg);
     reader->reading = false;
     for (size_t i = 0; i < self.sources.count; i++) cti_location_reader_close(&self.sources.items[i]);

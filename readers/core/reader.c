@@ -153,6 +153,8 @@ int CTI_Reader_close(CTI_Reader *reader)
     cti_joined_rows_free(&ending->joined);
     free(ending->exclusions);
     free(ending->offsets);
+    cti_phases_free(&ending->phases);
+    for (size_t i = 0; i < CTI_LENGTH(ending->parts); i++) cti_profile_part_free(&ending->parts[i]);
     cti_lookahead_free(&ending->lookahead);
     cti_faults_free(&ending->faults);
     free(ending);

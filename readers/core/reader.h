@@ -5,6 +5,8 @@
 #include "readers/core/calls/lookahead.h"
 #include "readers/core/faults/faults.h"
 #include "readers/core/format.h"
+#include "readers/core/phases/phases.h"
+#include "readers/core/phases/profile_part.h"
 
 typedef struct {
     CTI_Progress_callback *callback;
@@ -31,6 +33,7 @@ struct CTI_Reader_s {
     bool knows_first_time;
     uint64_t first_time; /* as CTI_Reader_span gives it */
     cti_metric_choice metric_choice;
+    cti_phases phases;
     cti_lookahead lookahead;
     CTI_ARRAY(size_t) share;
     cti_progress progress;
@@ -38,6 +41,7 @@ struct CTI_Reader_s {
     bool reading; /* a callback may be running */
     CTI_Location_summary summary;
     cti_profile_rows rows;
+    cti_profile_part parts[CTI_MAX_SELECTED_METRICS];
     cti_longest_calls longest;
     CTI_ARRAY(CTI_Count_row) counts;
     cti_joined_rows joined;
@@ -58,6 +62,12 @@ int cti_reader_check_index(const char *call, const char *noun, size_t index, siz
 int cti_reader_require_trace(const struct CTI_Reader_s *reader, const char *subject);
 
 void cti_reader_select_default_metric(CTI_Reader reader);
+
+/* Adds the regions that a location defines to the catalog, and if asked also those that only its events bring up. */
+int cti_reader_learn_regions(CTI_Reader reader, size_t location, bool from_events);
+
+/* From a location's own clock to that of the records. */
+uint64_t cti_reader_add_offset(const struct CTI_Reader_s *reader, size_t location, uint64_t time);
 
 /* What it costs to read a location, in bytes. */
 uint64_t cti_reader_weight(const struct CTI_Reader_s *reader, size_t location);

@@ -191,7 +191,7 @@ Test(findings, a_late_start_is_no_imbalance)
     yajl_val findings = findings_of(written_trace(LIST(text_format("0 %s", early), text_format("1 %s", early), late)));
     assert_same_text(verdicts(findings), "late even ");
     assert_contains(field(findings, "late", "text"), "rank 2 starts 500 us after");
-    assert_contains(field(findings, "startup", "text"), "--from 0.0009s");
+    assert_contains(field(findings, "startup", "text"), "--no-startup");
 
     findings = real("public/otf2/sstmacro-mpi-coverage");
     assert_same_text(verdicts(findings), "late even ");

@@ -27,6 +27,16 @@ static Phrase describe_span(const Input *input)
     return phrase;
 }
 
+static Phrase describe_phase(const Input *input)
+{
+    Phrase phrase;
+    char label[CTI_LABEL_SIZE];
+    const char *within = input->about->within;
+    (void)snprintf(phrase.text, sizeof phrase.text, "%s%.200s%s", within ? ", within " : "",
+                   within ? CTI_Region_label(within, label) : "", input->about->no_startup ? ", without start-up" : "");
+    return phrase;
+}
+
 static Phrase describe_locations(const Input *input)
 {
     const size_t *counts = input->selected_by_kind;
@@ -77,8 +87,8 @@ Document result_open(const Input *input)
 {
     Document document = document_open(input->command->out, shared->format, input->command->verb, input->scale);
     const bool names_metric = shared_selection("metric") || !input->metric->ticks_per_second;
-    document_say(&document, "%s: %s%s%s%s", input->about->summary, describe_locations(input).text,
-                 describe_span(input).text, names_metric ? ", measured in " : "",
+    document_say(&document, "%s: %s%s%s%s%s", input->about->summary, describe_locations(input).text,
+                 describe_span(input).text, describe_phase(input).text, names_metric ? ", measured in " : "",
                  names_metric ? input->metric->name : "");
     document_field(&document, (Column){"input", .meaning = AS_LABEL}, cell_text(input->about->path));
     document_field(&document, (Column){"input_format", .meaning = AS_LABEL}, cell_text(input->about->format));
@@ -87,6 +97,10 @@ Document result_open(const Input *input)
     document_field(&document, (Column){"ticks_per_second", .meaning = AS_COUNT},
                    input->scale.ticks_per_second ? cell_integer(input->scale.ticks_per_second) : (Cell){0});
     document_field(&document, (Column){"selected_locations", .meaning = AS_COUNT}, cell_integer(input->selected));
+    if (input->about->no_startup)
+        document_field(&document, (Column){"no_startup", .meaning = AS_LABEL}, cell_bool(true));
+    if (input->about->within)
+        document_field(&document, (Column){"within", .meaning = AS_LABEL}, cell_text(input->about->within));
     if (!input->stream) result_say_notes(&document, input);
     return document;
 }

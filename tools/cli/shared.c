@@ -106,6 +106,8 @@ const Option selection_options[] = {
     {"from", 0, "TIME", "start at this time after the trace's first event, such as 1.5s or 200ms",
      .parse = option_selection},
     {"to", 0, "TIME", "stop at this time; calls that cross either end are clipped", .parse = option_selection},
+    {"no-startup", .help = "keep each rank's time from the end of MPI_Init to MPI_Finalize", option_selection},
+    {"within", 0, "REGION", "keep the time inside this region's calls", .parse = option_selection},
     {0},
 };
 

@@ -24,7 +24,8 @@ int contents_analyse(Input *input)
     if (!input->about->has_records)
         return input_analyse(input, 1, NULL, OF_ANY_INPUT " %s", input->scale.ticks_per_second ? "efficiency" : "");
     CTI_TRY(CTI_Reader_span(input->reader, &input->start, NULL));
-    return matching_analyse(input, "efficiency waits waits.intervals=256 causes path path.intervals=256",
+    const char *of_threads = "efficiency waits waits.intervals=256 causes path path.intervals=256";
+    return matching_analyse(input, input->selected_by_kind[CTI_LOCATION_CPU] ? of_threads : "clocks",
                             OF_ANY_INPUT " timeline timeline.bins=400 counters counters.bins=400 counters.drawn=12");
 }
 
@@ -196,12 +197,13 @@ static void write_title(Data *data, const char *given)
     data_text(data, "title", *basename(path) ? basename(path) : given);
 }
 
-static void write_choice(Data *data, const char *option, const char *value)
+static void write_choice(Data *data, const Option *option)
 {
+    const char *value = shared_selection(option->name);
     char text[160];
     if (!value) return;
-    (void)snprintf(text, sizeof text, "%s %s", option, value);
-    data_text(data, NULL, text);
+    (void)snprintf(text, sizeof text, "%s %s", option->name, value);
+    data_text(data, NULL, option->argument || option->choices ? text : option->name);
 }
 
 /* Several runs are on a scale that they share. */
@@ -228,7 +230,7 @@ static void write_input(Data *data, const Input *input)
     data_number(data, "filtered", cell_bool(shared->filter_options.count > 0));
     data_array(data, "selection");
     for (const Option *option = selection_options; option->name; option++)
-        write_choice(data, option->name, shared_selection(option->name));
+        write_choice(data, option);
     data_array_end(data);
     data_object_end(data);
 }

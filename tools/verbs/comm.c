@@ -136,7 +136,7 @@ const Verb verb_comm = {
     .examples = (const Example[]){{"run/", "See the pattern of communication."},
                                   {"--show calls run/", "Find the calls that send the bytes."},
                                   {"--format csv run/", "Get the whole sparse matrix."},
-                                  {"--show sizes --from 10s run/", "See message sizes after start-up."},
+                                  {"--show sizes --no-startup run/", "See message sizes after start-up."},
                                   {0}},
     .run = run,
 };

@@ -16,7 +16,7 @@ int paths_init(Paths *paths, const Run *run)
     for (uint32_t path = 0; path < FIRST_REGION_PATH; path++) {
         size_t node = TRIE_ROOT;
         if (path != PATH_OUTSIDE) CTI_TRY(trie_descend(&paths->trie, &node, UINT32_MAX - path));
-        CTI_TRY(CTI_ARRAY_PUSH(&paths->paths, (Path){.key = FIXED_KEY(path)}));
+        CTI_TRY(CTI_ARRAY_PUSH(&paths->paths, (Path){.key = FIXED_KEY(path), .in_phase = !run->input->within}));
     }
     return CTI_SUCCESS;
 }
@@ -54,11 +54,15 @@ int paths_add(Paths *paths, uint32_t parent, uint32_t region, uint32_t *child)
     CTI_TRY(trie_descend(&paths->trie, &node, region));
     *child = (uint32_t)node;
     const Path caller = paths->paths.items[parent];
+    const CTI_Input *input = paths->run->input;
+    const bool in_phase = caller.in_phase || CTI_Region_match(about->name, input->within) == input->within_match;
     const bool mpi = is_mpi_call(about);
     return CTI_ARRAY_PUSH(&paths->paths, (Path){.key = key_of(caller.key, about->name),
                                                 .kind = (uint8_t)call_kind_of(about),
                                                 .in_mpi = mpi || caller.in_mpi,
-                                                .starts_mpi = mpi && !caller.in_mpi});
+                                                .starts_mpi = mpi && in_phase && !(caller.in_mpi && caller.in_phase),
+                                                .in_phase = in_phase,
+                                                .starts_phase = in_phase && !caller.in_phase});
 }
 
 /* Collective. Only rank 0 has the merged results, so it tells the others which keys they hold. */

@@ -20,6 +20,8 @@ typedef struct {
     uint8_t kind;   /* a CallKind */
     bool in_mpi;    /* it or a caller is an MPI call */
     bool starts_mpi;
+    bool in_phase : 1; /* it or a caller is the selected region, or none is selected */
+    bool starts_phase : 1;
 } Path;
 
 typedef struct {

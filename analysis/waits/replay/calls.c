@@ -1,9 +1,8 @@
 #include "analysis/waits/replay/calls.h"
 
-static int count_wait(Replay *replay, const Wait *wait, uint64_t time)
+static int count_wait(Replay *replay, const Wait *wait, Span window, uint64_t time)
 {
     Results *results = replay->results;
-    const Span window = replay->trace->window;
     const uint64_t key = replay->trace->paths.paths.items[wait->path].key | wait->pattern;
     if (results->bins.count)
         bins_add(&results->bins, wait->pattern, span_within(window, (Span){wait->from, wait->late.time}));
@@ -13,9 +12,10 @@ static int count_wait(Replay *replay, const Wait *wait, uint64_t time)
 
 int wait_record(Replay *replay, const Wait *wait)
 {
-    const uint64_t counted =
-        replay->selected[wait->location] ? span_overlap(replay->trace->window, wait->from, wait->late.time) : 0;
-    if (counted) CTI_TRY(count_wait(replay, wait, counted));
+    const Span window = replay->threads.items[replay->processes->own_thread[wait->location]].window;
+    const bool in_phase = replay->trace->paths.paths.items[wait->path].in_phase;
+    const uint64_t counted = in_phase ? span_overlap(window, wait->from, wait->late.time) : 0;
+    if (counted) CTI_TRY(count_wait(replay, wait, window, counted));
     if (replay->wanted->path) CTI_TRY(hop_record(replay, wait->location, (Hop){wait->late.time, wait->late.location}));
     if (replay->wanted->causes == CAUSES_NONE) return CTI_SUCCESS;
     return CTI_ARRAY_PUSH(&replay->history.waits, (HeldWait){*wait, counted});

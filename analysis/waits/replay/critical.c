@@ -119,20 +119,44 @@ typedef struct {
     Trace *trace;
     Results *results;
     uint32_t location;
-    Segments segments; /* those that have not been passed */
+    Span window;
+    size_t open_phases; /* calls of the selected region */
+    Segments segments;  /* those that have not been passed */
     uint64_t now;
     CTI_ARRAY(uint32_t) stack;     /* of paths that hold one region each */
     CTI_ARRAY(cti_uint128) totals; /* of the thread, by path */
     Tally by_name;                 /* the same by key */
 } Reading;
 
+static int add_to_bins(const Reading *reading, Span span)
+{
+    const Bins *bins = &reading->results->bins;
+    for (size_t bin = bins_find(bins, span.from); bin < bins->count; bin++) {
+        const Span part = bins_span(bins, bin, span);
+        if (part.from >= part.to) break;
+        CTI_TRY(tally_add(&reading->results->tallies[TALLY_PATH_BINS], (Key){bin, reading->location},
+                          part.to - part.from, 0));
+    }
+    return CTI_SUCCESS;
+}
+
+/* The selected part of the time from now until then. */
+static inline Span selected_until(const Reading *reading, uint64_t time)
+{
+    const bool in_phase = reading->open_phases || !reading->trace->run->input->within;
+    return in_phase ? span_within(reading->window, (Span){reading->now, time}) : (Span){0};
+}
+
 static inline int add_to_path(Reading *reading, uint32_t path, uint64_t time)
 {
     const Key key = {reading->trace->paths.paths.items[path].key, reading->location};
     for (Segments *left = &reading->segments; left->count; left->count--) {
         const Span span = left->items[left->count - 1];
-        const uint64_t overlap = span_overlap(span_within(span, reading->trace->window), reading->now, time);
-        if (overlap) CTI_TRY(tally_add(&reading->results->tallies[TALLY_PATH], key, overlap, 0));
+        const Span part = span_within(span, selected_until(reading, time));
+        if (part.from < part.to) {
+            CTI_TRY(tally_add(&reading->results->tallies[TALLY_PATH], key, part.to - part.from, 0));
+            if (reading->results->bins.count) CTI_TRY(add_to_bins(reading, part));
+        }
         if (span.to > time) break;
     }
     reading->now = time;
@@ -143,14 +167,16 @@ static int take_call(Reading *reading, const CTI_Record *record)
 {
     uint32_t path = reading->stack.items[reading->stack.count - 1];
     if (path != PATH_NOT_STARTED)
-        reading->totals.items[path] += span_overlap(reading->trace->window, reading->now, record->time);
+        reading->totals.items[path] += span_overlap(selected_until(reading, record->time), reading->now, record->time);
     CTI_TRY(add_to_path(reading, path, record->time));
     reading->stack.items[0] = PATH_OUTSIDE;
     if (record->kind == CTI_RECORD_LEAVE) {
+        reading->open_phases -= reading->trace->paths.paths.items[path].starts_phase;
         reading->stack.count--;
         return CTI_SUCCESS;
     }
     CTI_TRY(paths_child(&reading->trace->paths, PATH_OUTSIDE, record->region, &path));
+    reading->open_phases += reading->trace->paths.paths.items[path].starts_phase;
     CTI_TRY(CTI_ARRAY_RESERVE(&reading->totals, (size_t)path + 1));
     return CTI_ARRAY_PUSH(&reading->stack, path);
 }
@@ -179,30 +205,17 @@ static int add_totals(Reading *reading)
     return CTI_SUCCESS;
 }
 
-static int add_to_bins(const Reading *reading, Span segment)
-{
-    const Bins *bins = &reading->results->bins;
-    const Span span = span_within(segment, reading->trace->window);
-    for (size_t bin = bins_find(bins, span.from); bin < bins->count; bin++) {
-        const Span part = bins_span(bins, bin, span);
-        if (part.from >= part.to) break;
-        CTI_TRY(tally_add(&reading->results->tallies[TALLY_PATH_BINS], (Key){bin, reading->location},
-                          part.to - part.from, 0));
-    }
-    return CTI_SUCCESS;
-}
-
 static int read_thread(Reading *reading, uint32_t location, Segments segments)
 {
     reading->location = location;
     reading->segments = segments;
     reading->now = 0;
     reading->stack.count = 0;
-    for (size_t i = 0; i < segments.count; i++) CTI_TRY(add_to_bins(reading, segments.items[i]));
+    CTI_TRY(trace_window_of(reading->trace, location, &reading->window));
     CTI_TRY(CTI_ARRAY_RESERVE(&reading->totals, FIRST_REGION_PATH));
     CTI_TRY(CTI_ARRAY_PUSH(&reading->stack, PATH_NOT_STARTED));
-    CTI_TRY(CTI_Reader_read(reading->trace->run->reader, location, CTI_READ_CALLS | CTI_READ_NO_FAULTS, take_calls,
-                            reading, NULL));
+    CTI_TRY(CTI_Reader_read(reading->trace->run->reader, location, CTI_READ_CALLS | CTI_READ_NO_FAULTS | CTI_READ_WHOLE,
+                            take_calls, reading, NULL));
     CTI_TRY(add_to_path(reading, PATH_OUTSIDE, UINT64_MAX));
     return add_totals(reading);
 }

@@ -19,10 +19,7 @@ static int answer_send(Replay *replay, const End *send, const Arrival *posted)
 
 static int keep_message(Replay *replay, const Channel *channel, const End *send, const End *receive)
 {
-    const Span window = replay->trace->window;
-    if (!replay->selected[send->location] || !replay->selected[receive->location]) return CTI_SUCCESS;
-    if (earlier_of(send->time, receive->time) < window.from || later_of(send->time, receive->time) >= window.to)
-        return CTI_SUCCESS;
+    if (!send->is_selected || !receive->is_selected) return CTI_SUCCESS;
     return CTI_ARRAY_PUSH(&replay->messages, (Message){send->time, receive->time, send->bytes, send->location,
                                                        receive->location, channel->tag});
 }

@@ -2,7 +2,7 @@
 #include "analysis/waits/replay/calls.h"
 
 static const unsigned records_read = CTI_READ_CALLS | CTI_READ_SENDS | CTI_READ_RECEIVES | CTI_READ_COLLECTIVES |
-                                     CTI_READ_REQUESTS | CTI_READ_COLLECTIVE_BEGINS | CTI_READ_THREADS;
+                                     CTI_READ_REQUESTS | CTI_READ_COLLECTIVE_BEGINS | CTI_READ_THREADS | CTI_READ_WHOLE;
 
 /* Not one of OTF2's operations. */
 enum { OMP_BARRIER_OPERATION = CTI_COLLECTIVE_LIMIT };
@@ -67,7 +67,8 @@ static inline int enter(Replay *replay, Paths *paths, Thread *thread, Frame *cal
     CTI_TRY(paths_child(paths, caller->path, record->region, &index));
     const Path *path = &paths->paths.items[index];
     const CallKind kind = path->kind;
-    caller[1] = (Frame){record->time, .path = index, .kind = path->kind, .starts_mpi = path->starts_mpi};
+    caller[1] = (Frame){record->time, .path = index, .kind = path->kind, .starts_mpi = path->starts_mpi,
+                        .starts_phase = path->starts_phase};
     if (CTI_UNLIKELY(kind == CALL_INIT || kind == CALL_FINALIZE || kind == CALL_OMP_BARRIER))
         enter_special_call(replay, thread, caller + 1);
     return CTI_SUCCESS;
@@ -87,12 +88,19 @@ static inline int leave(Replay *replay, const Trace *trace, Thread *thread, Fram
 {
     spend(trace->paths.paths.items, thread, frame, time);
     frame[-1].in_callees += time - frame->enter;
-    if (frame->starts_mpi) thread->in_mpi[frame->kind] += span_overlap(trace->window, frame->enter, time);
+    if (frame->starts_mpi) thread->in_mpi[frame->kind] += span_overlap(thread->window, frame->enter, time);
+    if (CTI_UNLIKELY(frame->starts_phase)) thread->in_phase += span_overlap(thread->window, frame->enter, time);
     if (frame->call) CTI_TRY(call_leave(replay, frame->call, time));
     return CTI_UNLIKELY(frame->kind == CALL_OMP_BARRIER) ? leave_omp_barrier(replay, thread, frame, time) : CTI_SUCCESS;
 }
 
 /* Communication. Each function gets the frame of the record's call, which has an entry. */
+
+static inline bool is_selected(const Replay *replay, const Thread *thread, const Frame *frame, uint64_t time)
+{
+    return replay->wanted->on_messages && time >= thread->window.from && time < thread->window.to &&
+           replay->trace->paths.paths.items[frame->path].in_phase;
+}
 
 /* Gives a new request, or 0 if memory ran out. If it has an id, it replaces any of that id that never completed. */
 static inline uint32_t open_request(Replay *replay, const Thread *thread, const CTI_Record_details *details,
@@ -127,7 +135,8 @@ static int take_send(Replay *replay, const Thread *thread, Frame *frame, const C
 {
     const uint64_t number = replay->own.items[thread->process - replay->processes->first_own].sends++;
     if (CTI_UNLIKELY(keymap_get(&replay->trace->cancelled, (Key){thread->process, number}))) return CTI_SUCCESS;
-    End end = {record->time, record->message.bytes, arrival_at(thread, frame), .location = thread->location};
+    End end = {record->time, record->message.bytes, arrival_at(thread, frame), .location = thread->location,
+               .is_selected = is_selected(replay, thread, frame, record->time)};
     if (frame->kind == CALL_ONE_SIDED) end.start.time = 0; /* which nobody waits for */
     if (details->nonblocking || frame->kind == CALL_SEND) {
         end.handle = open_request(replay, thread, details, details->nonblocking);
@@ -178,7 +187,8 @@ static int take_receive(Replay *replay, const Thread *thread, Frame *frame, cons
                         const CTI_Record_details *details)
 {
     const CallKind kind = frame->kind;
-    End end = {record->time, .start = arrival_at(thread, frame), .location = thread->location};
+    End end = {record->time, .start = arrival_at(thread, frame), .location = thread->location,
+               .is_selected = is_selected(replay, thread, frame, record->time)};
     if (details->nonblocking || kind == CALL_WAIT || kind == CALL_TEST)
         end.start = find_posting(replay, thread, details);
     if (kind != CALL_TEST && kind != CALL_ONE_SIDED) {
@@ -295,7 +305,7 @@ static int end_thread(Replay *replay, Thread *thread)
     if (!replay->selected[thread->location]) return CTI_SUCCESS;
 
     const uint64_t offset = replay->trace->clocks.offsets.items[thread->process];
-    const Span span = span_within(thread->span, replay->trace->window);
+    const Span span = span_within(thread->span, thread->window);
     if (span.from <= span.to)
         results->recorded = span_joined(results->recorded, (Span){span.from - offset, span.to - offset});
     uint64_t in_mpi = 0;
@@ -304,8 +314,10 @@ static int end_thread(Replay *replay, Thread *thread)
         if (thread->in_mpi[kind] && (kind == CALL_FILE || kind == CALL_PROBE))
             CTI_TRY(tally_add(&results->tallies[TALLY_MPI], (Key){thread->location, kind}, thread->in_mpi[kind], 0));
     }
-    return tally_add(&results->tallies[TALLY_THREADS], (Key){thread->location, 0},
-                     span_overlap(replay->trace->window, thread->first_time, thread->track->now), in_mpi);
+    const uint64_t time = replay->run->input->within
+                              ? thread->in_phase
+                              : span_overlap(thread->window, thread->first_time, thread->track->now);
+    return tally_add(&results->tallies[TALLY_THREADS], (Key){thread->location, 0}, time, in_mpi);
 }
 
 static int next_batch(Thread *thread)

@@ -147,6 +147,13 @@ static int run_round(Replay *replay, Progress *progress)
     return history_advance(&replay->history, progress->totals.entries, replay->is_over);
 }
 
+int trace_window_of(const Trace *trace, uint32_t location, Span *window)
+{
+    CTI_TRY(CTI_Reader_working_time(trace->run->reader, location, &window->from, &window->to));
+    *window = span_within(*window, trace->window);
+    return CTI_SUCCESS;
+}
+
 static int open_threads(Replay *replay)
 {
     const Processes *processes = replay->processes;
@@ -165,6 +172,8 @@ static int open_threads(Replay *replay)
             Thread *thread = &replay->threads.items[replay->threads.count++];
             *thread = (Thread){track->location, process, .track = track};
             CTI_TRY(CTI_ARRAY_PUSH(&replay->results->hops, (Hops){0}));
+            if (replay->selected[thread->location])
+                CTI_TRY(trace_window_of(replay->trace, thread->location, &thread->window));
             CTI_TRY(thread_open(replay, thread));
             if (thread->source) starts[process] = earlier_of(starts[process], thread->first_time);
         }

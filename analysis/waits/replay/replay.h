@@ -39,6 +39,9 @@ typedef struct {
     KeyMap cancelled; /* the sends that a replay found to be cancelled, by process and number */
 } Trace;
 
+/* The selected window of a location, less its start-up. */
+int trace_window_of(const Trace *trace, uint32_t location, Span *window);
+
 /* Collective, with the same status on every rank. Fills zeroed results, which the caller frees in any case.
  * The reader must have no window. */
 int replay_trace(Trace *trace, const Wanted *wanted, Results *results);

@@ -19,6 +19,7 @@ typedef struct {
     Arrival start;     /* at its starting call */
     uint32_t location; /* of its record */
     uint32_t handle;   /* a send's request or a receive's call, or 0 if it needs no answer */
+    bool is_selected;  /* set only if messages are wanted */
 } End;
 
 typedef struct {
@@ -111,6 +112,7 @@ typedef struct {
     uint32_t call;  /* or 0 */
     uint8_t kind;   /* as its path says */
     bool starts_mpi, has_entry;
+    bool starts_phase; /* an outermost call of the selected region */
 } Frame;
 
 typedef struct {
@@ -122,6 +124,8 @@ typedef struct {
 
     CTI_ARRAY(Frame) frames; /* the first stands for being in no region */
     CTI_ARRAY(uint32_t) teams;
+    Span window;         /* the selected times, which are none if the thread is not selected */
+    uint64_t in_phase;   /* of those, the time in the selected region */
     uint64_t first_time; /* of its records */
     Span span;           /* of its events of all kinds, once it has ended */
     uint64_t collective_begin;

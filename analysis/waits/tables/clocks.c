@@ -116,6 +116,7 @@ static int measure_run(Run *run, const WaitSource *source)
         if (summary->last_time)
             span = span_joined(span, (Span){summary->first_time - offset, summary->last_time - offset});
     }
+    TALLY_EACH(row, &source->results.tallies[TALLY_THREADS]) run->longest = later_of(run->longest, (uint64_t)row->time);
     run->first_time = span.from;
     run->last_time = span.to;
     run->measured = source->results.read_time;

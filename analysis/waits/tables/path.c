@@ -15,6 +15,13 @@ static Span span_of(const WaitSource *source)
     return (Span){span.from, later_of(span.from, span.to)};
 }
 
+/* In a phase, the path has gaps. */
+static cti_uint128 length_of(const Run *run)
+{
+    const Span span = span_of(source_of(run));
+    return run_has_phase(run) ? tally_sum(&source_of(run)->results.tallies[TALLY_PATH]) : span.to - span.from;
+}
+
 /* The region's time less its waits, to the nearest tick. As in a profile's findings, the mean is over all ranks if no
  * worker runs the region, and otherwise over the threads that do. */
 static cti_uint128 mean_of(const CriticalPath *path, uint64_t region)
@@ -38,6 +45,7 @@ static void publish_locations(const Run *run, const CriticalPath *path)
 {
     const WaitSource *source = source_of(run);
     const Span span = span_of(source);
+    const cti_uint128 length = length_of(run);
     CTI_Table table = RUN_TABLE(run, "path", LOCATION("location"), TEXT("region"), TIME("time"), SHARE("share"),
                                 TEXT("location_label"), TIME("region_imbalance"), INDEX("rank"));
     TALLY_EACH(row, &path->by_location)
@@ -45,17 +53,17 @@ static void publish_locations(const Run *run, const CriticalPath *path)
         const char *region = paths_region(&source->trace.paths, row->key.first);
         if (!source_shows(run, table, region, path->top)) continue;
         TABLE_ROW(table, cell_location(run, row->key.second), cell_text(region), cell_ticks(row->time),
-                  cell_part_of(row->time, span.to - span.from), cell_label(run, row->key.second),
+                  cell_part_of(row->time, length), cell_label(run, row->key.second),
                   cell_ticks(imbalance_of(path, row->key.first)), cell_rank(run, row->key.second));
     }
     TABLE_ROW(RUN_TABLE(run, "path.summary", TIME("start"), TIME("end"), TIME("span")), cell_ticks(span.from),
-              cell_ticks(span.to), cell_ticks(span.to - span.from));
+              cell_ticks(span.to), cell_ticks(length));
 }
 
 static void publish_regions(const Run *run, const CriticalPath *path)
 {
     const WaitSource *source = source_of(run);
-    const Span span = span_of(source);
+    const cti_uint128 length = length_of(run);
     CTI_Table table =
         RUN_TABLE(run, "path.regions", TEXT("region"), TIME("time"), SHARE("share"), TIME("mean"), TIME("imbalance"),
                   LOCATION("location"), TEXT("location_label"), SHARE("location_share"));
@@ -64,7 +72,7 @@ static void publish_regions(const Run *run, const CriticalPath *path)
         const char *region = paths_region(&source->trace.paths, row->key.first);
         if (!source_shows(run, table, region, path->top)) continue;
         const TallyRow largest = tally_get(&path->largest, row->key);
-        TABLE_ROW(table, cell_text(region), cell_ticks(row->time), cell_part_of(row->time, span.to - span.from),
+        TABLE_ROW(table, cell_text(region), cell_ticks(row->time), cell_part_of(row->time, length),
                   cell_ticks(mean_of(path, row->key.first)), cell_ticks(imbalance_of(path, row->key.first)),
                   cell_location(run, (uint64_t)largest.extra), cell_label(run, (uint64_t)largest.extra),
                   cell_part_of(largest.time, row->time));

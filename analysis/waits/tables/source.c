@@ -8,6 +8,9 @@ enum { MOST_BINS = 1 << 16 };
 int source_require_trace(const Run *run, const char *purpose)
 {
     source_of(run)->wanted.matching = true;
+    if (run->input->has_records && source_of(run)->wanted.waits && !run->selected[CTI_LOCATION_CPU])
+        return CTI_FAIL(CTI_ERR_UNSUPPORTED,
+                        "%s needs CPU threads, and the selection has none: only they wait for each other", purpose);
     if (run->input->has_records) return CTI_SUCCESS;
     return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s needs a trace, but %s is a profile and holds no events (%s)", purpose,
                     run->input->path, run->input->summary);

@@ -44,7 +44,7 @@ int cti_other_metrics_open_call(cti_other_metrics *others, uint32_t region, bool
     return CTI_SUCCESS;
 }
 
-/* After a failure to open a call, a stack may be empty too soon. */
+/* A stack is empty outside the selected region, and after a failure to open a call. */
 void cti_other_metrics_close_call(cti_other_metrics *others)
 {
     for (size_t i = 0; i < others->count; i++) {

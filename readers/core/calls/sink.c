@@ -47,9 +47,17 @@ static void record_call(cti_sink *sink, CTI_Record_kind kind, const cti_call *ca
     cti_sink_check(sink, CTI_ARRAY_PUSH(&sink->records, record));
 }
 
+static void open_window(cti_sink *sink);
+static void close_window(cti_sink *sink, uint64_t time);
+
 void cti_sink_open_call(cti_sink *sink, uint32_t region, bool clipped)
 {
-    if (sink->others.count) cti_sink_check(sink, cti_other_metrics_open_call(&sink->others, region, !clipped));
+    if (CTI_UNLIKELY(sink->closes_at_finalize)) {
+        if (sink->phase == CTI_IN_WINDOW && cti_sink_enters_finalize(sink, region)) close_window(sink, sink->now);
+        if (sink->phase == CTI_AFTER_WINDOW) return;
+    }
+    if (sink->others.count && cti_sink_keeps_other_metrics(sink, region))
+cti_sink_check(sink, cti_other_metrics_open_call(&sink->others, region, !clipped));
     if (cti_sink_check(sink, cti_stack_push(&sink->stack, region, sink->value, !clipped)))
         record_call(sink, CTI_RECORD_ENTER, sink->stack.top, 0, clipped);
 }
@@ -62,6 +70,7 @@ void cti_sink_close_call(cti_sink *sink, bool clipped)
     /* A task cannot outlast the call that it runs in. */
     if (CTI_UNLIKELY(sink->tasks.running.id) && cti_stack_depth(&sink->stack) < sink->tasks.running.base)
         sink->tasks.running = (cti_task){CTI_IMPLICIT_TASK, 0};
+    if (CTI_UNLIKELY(sink->opens_after_init) && cti_sink_has_left_init(sink, call->tally->region)) open_window(sink);
 }
 
 void cti_sink_close_unended(cti_sink *sink, uint64_t *count)
@@ -106,6 +115,7 @@ static void move_to_edge(cti_sink *sink, uint64_t time)
 static void open_window(cti_sink *sink)
 {
     sink->phase = CTI_IN_WINDOW;
+    sink->opens_after_init = false;
     move_to_edge(sink, sink->window.first);
     cti_stack_restart(&sink->stack, sink->value);
     cti_other_metrics_restart(&sink->others);
@@ -120,10 +130,10 @@ static void excuse_open_calls(cti_stack *stack)
     for (cti_call *call = stack->top; call > stack->calls.items; call--) call->tally->sends++;
 }
 
-static void close_window(cti_sink *sink)
+static void close_window(cti_sink *sink, uint64_t time)
 {
     excuse_open_calls(&sink->stack);
-    move_to_edge(sink, sink->window.last + 1);
+    move_to_edge(sink, time);
     while (!cti_stack_empty(&sink->stack)) cti_sink_close_call(sink, true);
     sink->phase = CTI_AFTER_WINDOW;
 }
@@ -132,8 +142,8 @@ bool cti_sink_move_to(cti_sink *sink, uint64_t time)
 {
     sink->has_events = true;
     if (!cti_sink_follows_calls(sink)) return false;
-    if (sink->phase == CTI_BEFORE_WINDOW && time >= sink->window.first) open_window(sink);
-    if (sink->phase == CTI_IN_WINDOW && time > sink->window.last) close_window(sink);
+    if (sink->phase == CTI_BEFORE_WINDOW && time >= sink->window.first && !sink->opens_after_init) open_window(sink);
+    if (sink->phase == CTI_IN_WINDOW && time > sink->window.last) close_window(sink, sink->window.last + 1);
     if (sink->phase == CTI_AFTER_WINDOW) return false;
 
     const uint64_t value = sink->by_counter ? sink->counter : time;
@@ -184,7 +194,7 @@ bool cti_sink_send_is_cancelled(cti_sink *sink)
 
 bool cti_sink_prepare_message(cti_sink *sink, uint64_t time)
 {
-    if (!cti_sink_in_window(sink, time)) return false;
+    if (!cti_sink_in_window(sink, time) || sink->opens_after_init) return false;
     if (sink->phase == CTI_BEFORE_WINDOW) open_window(sink);
     const size_t count = sink->records.count + 1;
     return cti_sink_check(sink, CTI_ARRAY_RESERVE(&sink->records, count)) &&

@@ -71,10 +71,11 @@ typedef struct {
     bool by_counter;
     cti_window window;
     cti_phase phase;
-    uint64_t now;            /* of the latest enter or leave */
-    uint64_t value;          /* the metric's, at that time */
-    bool has_calls;          /* there has been an enter or leave */
-    uint64_t previous_value; /* at the one before the latest. For the first, its own */
+    bool opens_after_init, closes_at_finalize; /* in the window's first and last tick; see phase_edges.c */
+    uint64_t now;                              /* of the latest enter or leave */
+    uint64_t value;                            /* the metric's, at that time */
+    bool has_calls;                            /* there has been an enter or leave */
+    uint64_t previous_value;                   /* at the one before the latest. For the first, its own */
     cti_stack stack;
     cti_other_metrics others; /* with any, a decoder must leave all calls to the sink */
     cti_repairs repairs;

@@ -41,7 +41,16 @@ int cti_reader_note_damage(CTI_Reader reader, size_t location, int status, const
     return cti_reader_note_faults(reader, location, &(cti_location_faults){.damage = *damage});
 }
 
-int cti_reader_note_sink(CTI_Reader reader, const cti_sink *sink)
+/* Where only some of the sink's calls are kept, repairs touch no more of a region than that. */
+static uint64_t touched_time(const cti_region_repairs *repaired, const cti_sink *sink, const cti_stack *kept)
+{
+    const uint64_t time = cti_repairs_time(repaired, kept);
+    if (kept == &sink->stack) return time;
+    const cti_tally *tally = cti_stack_find(kept, repaired->region);
+    return tally ? cti_size_min(time, tally->total - tally->nested) : 0;
+}
+
+int cti_reader_note_sink(CTI_Reader reader, const cti_sink *sink, const cti_stack *kept)
 {
     const cti_catalog *catalog = &reader->catalog;
     cti_location_faults found = {.repairs = sink->repairs.counts, .pauses = sink->pauses, .sampled = sink->sampled};
@@ -56,7 +65,7 @@ int cti_reader_note_sink(CTI_Reader reader, const cti_sink *sink)
     for (size_t i = 0; i < sink->repairs.regions.count; i++) {
         const cti_region_repairs *repaired = &sink->repairs.regions.items[i];
         found.regions.items[found.regions.count++] = (CTI_Repaired_region){
-            catalog->regions.items[repaired->region]->name, (long double)cti_repairs_time(repaired, &sink->stack)};
+            catalog->regions.items[repaired->region]->name, (long double)touched_time(repaired, sink, kept)};
     }
     const int status = cti_reader_note_faults(reader, sink->location, &found);
     free(found.regions.items);

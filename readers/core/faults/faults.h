@@ -36,8 +36,8 @@ int cti_reader_note_damage(CTI_Reader reader, size_t location, int status, const
 /* A location may be read several times, and each kind of fault is kept from the read that found most of it. */
 int cti_reader_note_faults(CTI_Reader reader, size_t location, const cti_location_faults *found);
 
-/* The same, from a sink that has finished. */
-int cti_reader_note_sink(CTI_Reader reader, const cti_sink *sink);
+/* The same, from a sink that has finished. `kept` is its stack, or the part of its calls that was selected. */
+int cti_reader_note_sink(CTI_Reader reader, const cti_sink *sink, const cti_stack *kept);
 
 /* Makes faults.sum from the locations' faults and the catalog's warnings. */
 int cti_reader_sum_faults(CTI_Reader reader);

@@ -30,7 +30,7 @@ static bool is_made_by_events(const char *text)
 }
 
 /* Damage is left for the real read to report. */
-static int learn_regions_of(CTI_Reader reader, size_t location, bool from_events)
+int cti_reader_learn_regions(CTI_Reader reader, size_t location, bool from_events)
 {
     if (!reader->catalog.input.has_records) {
         const cti_request request = {.location = location, .metric = reader->catalog.input.metric};
@@ -55,7 +55,7 @@ static int search_here(CTI_Reader reader, cti_region_search *search)
     CTI_TRY(CTI_Group_size(reader->group, &ranks));
     for (size_t i = (size_t)rank; i < reader->catalog.locations.count && search->best != CTI_MATCH_NAME;
          i += (size_t)ranks) {
-        CTI_TRY(learn_regions_of(reader, i, from_events));
+        CTI_TRY(cti_reader_learn_regions(reader, i, from_events));
         compare_new_regions(&reader->catalog, search);
     }
     return CTI_SUCCESS;

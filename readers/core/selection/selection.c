@@ -43,3 +43,9 @@ int CTI_Reader_select_offsets(CTI_Reader reader, const uint64_t offsets[])
     reader->knows_first_time = false;
     return CTI_SUCCESS;
 }
+
+uint64_t cti_reader_add_offset(const struct CTI_Reader_s *reader, size_t location, uint64_t time)
+{
+    const uint64_t offset = reader->offsets ? reader->offsets[location] : 0;
+    return time > UINT64_MAX - offset ? UINT64_MAX : time + offset;
+}

@@ -24,6 +24,7 @@ const NOTE_TITLES = {
   clocks: "Clocks",
   matching: "Unmatched",
   selection: "Selection",
+  phase: "Phase",
   coverage: "Not recorded",
   repeats: "Repeats",
 };
