@@ -146,12 +146,14 @@ static int select_without_reading(CTI_Reader reader, const Selection *selection)
 int CTI_Reader_open_with(CTI_Group group, const char *path, const CTI_Attribute options[], size_t count,
                          CTI_Reader *reader)
 {
-    if (!reader || (count && !options)) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: an argument is null", __func__);
+    if (!path || !reader || (count && !options)) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: an argument is null", __func__);
     Selection selection = {.unit = UNIT_DEFAULT};
     CTI_TRY(parse_options(options, count, &selection));
     CTI_Reader made = CTI_READER_NULL;
-    CTI_TRY(CTI_Reader_open(group, path, selection.decoder, &made));
-    int result = CTI_Agree(group, select_without_reading(made, &selection));
+    int result = CTI_Reader_open(group, path, selection.decoder, &made);
+    /* A path that holds several inputs names none. That is no fault of the options. */
+    CTI_TRY(result == CTI_ERR_ARGUMENT ? CTI_ERR_NOT_FOUND : result);
+    result = CTI_Agree(group, select_without_reading(made, &selection));
     if (result == CTI_SUCCESS) result = CTI_Agree(group, select_window(made, &selection));
     if (result == CTI_SUCCESS) result = CTI_Reader_select_no_startup(made, selection.no_startup);
     if (result == CTI_SUCCESS) result = CTI_Reader_select_within(made, selection.within);

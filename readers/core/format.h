@@ -14,10 +14,10 @@ typedef struct {
     bool many_open; /* many locations are open at once: pass this to cti_file_open */
 
     /* The selected metrics after the first, if they are to be read too. A trace passes their values to
-     * cti_sink_set_counter. A profile fills a zeroed list of rows for each, from memory that it keeps. */
+     * cti_sink_set_counter. A profile fills a zeroed summary for each, from memory that it keeps. */
     const size_t *other_metrics;
     size_t other_count;
-    cti_row_list *other_rows;
+    CTI_Location_summary *others;
 } cti_request;
 
 /* From read_profile, open_events and advance, CTI_ERR_FORMAT and CTI_ERR_SYSTEM mean damage: what was delivered is

@@ -62,8 +62,8 @@ static int read_batches(cti_location_reader *source, CTI_Record_callback *callba
 
 static int read_trace(CTI_Reader reader, size_t location, unsigned what, CTI_Record_callback *callback, void *arg)
 {
-    const unsigned allowed =
-        CTI_READ_PROFILE | CTI_READ_COUNTS | CTI_READ_NO_FAULTS | CTI_READ_ENDS | CTI_READ_WHOLE | (callback ? CTI_READ_RECORDS : 0);
+    const unsigned allowed = CTI_READ_PROFILE | CTI_READ_COUNTS | CTI_READ_NO_FAULTS | CTI_READ_ENDS | CTI_READ_WHOLE |
+                             (callback ? CTI_READ_RECORDS : 0);
     cti_location_reader source;
     int status = cti_location_reader_open(&source, reader, location, what & allowed, false);
     if (status == CTI_SUCCESS) status = read_batches(&source, callback, arg);
@@ -72,31 +72,30 @@ static int read_trace(CTI_Reader reader, size_t location, unsigned what, CTI_Rec
     return status;
 }
 
-/* Formats give only flat rows of the other metrics, and cutting needs call paths, so each is read by itself. */
-static int read_cut_metrics(CTI_Reader reader, const cti_request *all)
+static int join_profiles(CTI_Reader reader, const cti_request *request)
 {
-    for (size_t i = 0; i < all->other_count; i++) {
-        const cti_request request = {all->location, all->other_metrics[i], .what = all->what};
-        CTI_Location_summary own = {0};
-        const int status = reader->format->read_profile(reader->state, &request, &own);
-        CTI_TRY(cti_reader_note_damage(reader, request.location, status, &own.damage));
-        CTI_TRY(cti_cut_profile(reader, &request, &reader->parts[i + 1], &own));
-        all->other_rows[i] = (cti_row_list){own.rows, own.row_count};
+    cti_row_list lists[CTI_MAX_SELECTED_METRICS];
+    for (size_t i = 0; i < request->other_count; i++) {
+        CTI_Location_summary *other = &request->others[i];
+        other->damage = reader->summary.damage;
+        CTI_TRY(cti_cut_profile(reader, request->other_metrics[i], request->what, &reader->parts[i + 1], other));
+        lists[i] = (cti_row_list){other->rows, other->row_count};
+        reader->summary.invalid_values += other->invalid_values;
     }
-    return CTI_SUCCESS;
+    return cti_join_rows(&reader->joined, &reader->catalog, lists, &reader->summary);
 }
 
 static int read_profile(CTI_Reader reader, size_t location, unsigned what)
 {
     const CTI_Input *input = &reader->catalog.input;
-    const bool is_cut = (input->no_startup || input->within) && !(what & CTI_READ_WHOLE);
-    const size_t other_count = what & CTI_READ_PROFILE ? input->selected_metric_count - 1 : 0;
-    cti_row_list other_rows[CTI_MAX_SELECTED_METRICS] = {0};
-    cti_request request = {location, input->metric, what, .other_metrics = input->selected_metrics + 1, .other_count = other_count, .other_rows = other_rows};
-    if (is_cut) {
-        CTI_TRY(read_cut_metrics(reader, &request));
-        request.other_count = 0;
-    }
+    CTI_Location_summary others[CTI_MAX_SELECTED_METRICS];
+    const cti_request request = {location,
+                                 input->metric,
+                                 what,
+                                 .other_metrics = input->selected_metrics + 1,
+                                 .other_count = what & CTI_READ_PROFILE ? input->selected_metric_count - 1 : 0,
+                                 .others = others};
+    for (size_t i = 0; i < request.other_count; i++) others[i] = (CTI_Location_summary){0};
     CTI_Location_summary *summary = &reader->summary;
     *summary = (CTI_Location_summary){0};
     const int status = reader->format->read_profile(reader->state, &request, summary);
@@ -104,8 +103,8 @@ static int read_profile(CTI_Reader reader, size_t location, unsigned what)
     summary->unreadable =
         summary->damage && !summary->row_count && !summary->path_count && !summary->peer_count && !summary->tree_count;
     reader->read_something |= !summary->unreadable;
-    if (is_cut) CTI_TRY(cti_cut_profile(reader, &request, &reader->parts[0], summary));
-    if (other_count) CTI_TRY(cti_join_rows(&reader->joined, &reader->catalog, other_rows, summary));
+    CTI_TRY(cti_cut_profile(reader, request.metric, what, &reader->parts[0], summary));
+    if (request.other_count) CTI_TRY(join_profiles(reader, &request));
     const cti_location_faults found = {.repairs.invalid_values = summary->invalid_values};
     return summary->invalid_values ? cti_reader_note_faults(reader, location, &found) : CTI_SUCCESS;
 }

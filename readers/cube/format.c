@@ -202,12 +202,8 @@ static int read_profile(void *state, const cti_request *request, CTI_Location_su
                                              .keep_negative = request->what & CTI_READ_NEGATIVE};
     CTI_TRY(cti_cube_profile_read(&input->profile, &wanted, summary));
     CTI_TRY(read_longest(input, request, summary));
-    for (size_t i = 0; i < request->other_count; i++) {
-        CTI_Location_summary other = {0};
-        CTI_TRY(read_other_metric(input, request->other_metrics[i], &input->others[i], wanted, &other));
-        request->other_rows[i] = (cti_row_list){other.rows, other.row_count};
-        summary->invalid_values += other.invalid_values;
-    }
+    for (size_t i = 0; i < request->other_count; i++)
+        CTI_TRY(read_other_metric(input, request->other_metrics[i], &input->others[i], wanted, &request->others[i]));
     return input->damage ? CTI_FAIL(CTI_ERR_FORMAT, "%s", input->damage) : CTI_SUCCESS;
 }
 

@@ -82,11 +82,8 @@ static int read_profile(void *state, const cti_request *request, CTI_Location_su
     const int status = read_metrics(input, request->location, 1 + request->other_count);
     if (status == CTI_ERR_MEMORY) return status;
     CTI_TRY(cti_tau_profile_summarise(input->latest, summary));
-    for (size_t i = 0; i < request->other_count; i++) {
-        const cti_tau_profile *other = &input->latest[i + 1];
-        request->other_rows[i] = (cti_row_list){other->rows.items, other->rows.count};
-        summary->invalid_values += other->invalid_values;
-    }
+    for (size_t i = 0; i < request->other_count; i++)
+        CTI_TRY(cti_tau_profile_summarise(&input->latest[i + 1], &request->others[i]));
     const char *host = cti_tau_metadata_host(&input->latest->metadata);
     CTI_TRY(cti_catalog_keep_text(catalog, &catalog->locations.items[request->location].node, host));
     return status;

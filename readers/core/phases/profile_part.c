@@ -48,10 +48,12 @@ static int require_call_paths(const cti_catalog *catalog, size_t index, const CT
                     catalog->input.path, option);
 }
 
-int cti_cut_profile(CTI_Reader reader, const cti_request *request, cti_profile_part *part, CTI_Location_summary *summary)
+int cti_cut_profile(CTI_Reader reader, size_t metric, unsigned what, cti_profile_part *part,
+                    CTI_Location_summary *summary)
 {
     const CTI_Input *input = &reader->catalog.input;
-    CTI_TRY(require_call_paths(&reader->catalog, request->metric, summary));
+    if (what & CTI_READ_WHOLE || (!input->no_startup && !input->within)) return CTI_SUCCESS;
+    CTI_TRY(require_call_paths(&reader->catalog, metric, summary));
     CTI_TRY(cti_phases_mark_regions(reader));
     part->rows.count = part->tree.count = part->paths.count = 0;
     cti_map_free(&part->row_of_region);
@@ -66,7 +68,7 @@ int cti_cut_profile(CTI_Reader reader, const cti_request *request, cti_profile_p
     if (!input->within || !summary->peer_count) return CTI_SUCCESS;
 
     summary->peer_count = 0;
-    if (!(request->what & CTI_READ_SENDS)) return CTI_SUCCESS;
+    if (!(what & CTI_READ_SENDS)) return CTI_SUCCESS;
     return cti_catalog_warn(&reader->catalog, "messages are left out, since a profile counts them for the whole run "
                                               "and --within cannot divide them");
 }

@@ -2,7 +2,7 @@
 #ifndef CTI_READERS_PROFILE_PART_H
 #define CTI_READERS_PROFILE_PART_H
 
-#include "readers/core/format.h"
+#include "readers/core/calls/stack.h"
 
 /* The memory of a summary that has been cut. A zeroed one is empty. */
 typedef struct {
@@ -12,8 +12,10 @@ typedef struct {
     CTI_ARRAY(CTI_Path_row) paths;
 } cti_profile_part;
 
-/* Cuts the summary that a format gave for the request. It then points into the part, until the next call. */
-int cti_cut_profile(CTI_Reader reader, const cti_request *request, cti_profile_part *part, CTI_Location_summary *summary);
+/* Cuts the summary that a format gave of a metric, if a phase is selected. It then points into the part, until the next
+ * call. */
+int cti_cut_profile(CTI_Reader reader, size_t metric, unsigned what, cti_profile_part *part,
+                    CTI_Location_summary *summary);
 void cti_profile_part_free(cti_profile_part *part);
 
 /* The two kinds of call paths. Each fills an empty part. */
