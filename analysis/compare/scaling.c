@@ -1,9 +1,9 @@
 /* "scaling": how the time of a run and of its regions changes with the run's size. */
+#include "analysis/compare/factors.h"
 #include "analysis/compare/measure.h"
 #include "analysis/compare/pairing.h"
 #include "analysis/compare/sizes.h"
 #include "analysis/flat/flat.h"
-#include "analysis/waits/tables/efficiency.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -215,36 +215,6 @@ static void publish_sizes(const Run *scaled, const Scaling *scaling)
               cell_bool(sizes->weak), cell_text(size_names[sizes->unit]), cell_real(least_efficiency));
 }
 
-/* The POP factors at each size, as means over the repeats. Perfect scaling keeps a rank's useful time in weak scaling,
- * and the sum of all in strong scaling. */
-static int publish_factors(const Run *scaled, const Sizes *sizes, const Run runs[], size_t count)
-{
-    double *useful = calloc((1 + FACTOR_COUNT) * count, sizeof *useful);
-    if (!useful) return CTI_OUT_OF_MEMORY();
-    double *factors = useful + count; /* by factor, and then by run */
-    for (size_t run = 0; run < count; run++) {
-        const RunEfficiency own = efficiency_of_run(&runs[run]);
-        useful[run] = own.useful_seconds / (double)own.ranks;
-        for (Factor factor = 0; factor < FACTOR_COUNT; factor++) factors[factor * count + run] = own.factors[factor];
-    }
-    CTI_Table table =
-        RUN_TABLE(scaled, "scaling.factors", COUNT("size"), SHARE("global"), SHARE("computation"), SHARE("parallel"),
-                  SHARE("load_balance"), SHARE("communication"), SHARE("serialisation"), SHARE("transfer"));
-    for (size_t size = 0; size < sizes->all.count; size++) {
-        double means[FACTOR_COUNT];
-        for (Factor factor = 0; factor < FACTOR_COUNT; factor++)
-            means[factor] = sizes_repeats(sizes, size, &factors[factor * count]).mean;
-        const double computation =
-            sizes_ideal(sizes, size, sizes_repeats(sizes, 0, useful).mean) / sizes_repeats(sizes, size, useful).mean;
-        TABLE_ROW(table, cell_integer(sizes->all.items[size].size), cell_real(computation * means[FACTOR_PARALLEL]),
-                  cell_real(computation), cell_real(means[FACTOR_PARALLEL]), cell_real(means[FACTOR_LOAD_BALANCE]),
-                  cell_real(means[FACTOR_COMMUNICATION]), cell_real(means[FACTOR_SERIALISATION]),
-                  cell_real(means[FACTOR_TRANSFER]));
-    }
-    free(useful);
-    return CTI_SUCCESS;
-}
-
 static Number text_of(double value, Meaning meaning, Scale scale)
 {
     return number_readable(cell_real(value), meaning, scale);
@@ -278,9 +248,10 @@ static void say_stop(Run *run, const Scaling *scaling, const Curve *curve)
     const Sizes *sizes = &scaling->sizes;
     const size_t last = sizes->all.count - 1;
     const double share = lost_share(scaling, point_of(sizes, curve, last), last);
+    const char *largest = curve->stop < last ? run_format(run, "at %s", sizes_text(sizes, last).text) : "there";
     const char *text =
-        run_format(run, "%s stops scaling at %s, and at %s takes %s more than it should (%s of the run)",
-                   run_short_name(run, curve->name), sizes_text(sizes, curve->stop).text, sizes_text(sizes, last).text,
+        run_format(run, "%s stops scaling at %s, and %s takes %s more than it should (%s of the run)",
+                   run_short_name(run, curve->name), sizes_text(sizes, curve->stop).text, largest,
                    text_of(curve->lost, AS_AMOUNT, scaling->scale).text, text_of(share, AS_SHARE, scaling->scale).text);
     run_add_finding(run, (Finding){"stop", text, .share = cell_real(share), "the run", curve->kind.text, curve->name});
 }
@@ -303,7 +274,7 @@ static int compare(Run runs[], size_t count)
     publish_curves(&scaled, scaling);
     publish_sizes(&scaled, scaling);
     publish_runs(&scaled, scaling, runs, count);
-    return run_state(runs, &efficiency_module) ? publish_factors(&scaled, &scaling->sizes, runs, count) : CTI_SUCCESS;
+    return run_state(runs, &efficiency_module) ? factors_publish(&scaling->sizes, runs, count) : CTI_SUCCESS;
 }
 
 static void free_scaling(void *state)

@@ -165,3 +165,20 @@ Test(cluster, the_largest_k_is_met)
     table.clustering.k = CTI_MAX_CLUSTERS;
     CHECK(clusters_in(&table) == CTI_MAX_CLUSTERS);
 }
+
+/* Location 0 waits for longer in all than one amount can hold. */
+Test(cluster, summed_waiting_does_not_wrap_around)
+{
+    Table table = table_of(3, 2);
+    table.names[0] = "MPI_Recv";
+    table.names[1] = "MPI_Barrier";
+    table.clustering = (CTI_Cluster_options){.k = 2, .sums_waiting = true};
+    table_set(&table, 0, 0, 0x1p63);
+    table_set(&table, 0, 1, 0x1p63);
+    table_set(&table, 1, 0, 0x1p40);
+    table_set(&table, 2, 1, 0x1p41);
+    Results results = analyse(&table, 2);
+    CHECK(CTI_Clusters_find(results.clusters, 1) == 1 && CTI_Clusters_find(results.clusters, 2) == 1);
+    CHECK(same_text(CTI_Clusters_get(results.clusters, 1)->traits->region, CTI_WAITING));
+    results_free(&results);
+}

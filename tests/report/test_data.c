@@ -144,3 +144,16 @@ Test(report, leaves_an_earlier_page_alone_when_it_fails)
     assert_status(run(LIST(cti_path(), "report", scratch_folder(), "-o", page)), 1);
     cr_assert(strcmp(file_read(page, NULL), "earlier") == 0);
 }
+
+/* Each of two ranks has 2/3 of the work of one alone, and they wait for 1/4 of their time. */
+Test(report, of_several_runs_has_the_factors_of_each_size)
+{
+    const char *rows = "\"work\" 1 0 600 600 0\n\"MPI_Barrier()\" 1 0 200 200 0\n";
+    const char *one = tau_profiles(LIST("\"work\" 1 0 900 900 0\n"));
+    const char *two = tau_profiles(LIST(rows, rows));
+    yajl_val strong = json_at(report_of(two, LIST(one)), "tables/scaling.factors/columns");
+    assert_same_text(json_text_at(strong, "computation/numbers/1"), "0.75");
+    assert_same_text(json_text_at(strong, "global/numbers/1"), "0.5625");
+    yajl_val weak = json_at(report_of(two, LIST(one, "--weak")), "tables/scaling.factors/columns");
+    assert_same_text(json_text_at(weak, "computation/numbers/1"), "1.5");
+}

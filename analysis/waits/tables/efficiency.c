@@ -108,7 +108,7 @@ RunEfficiency efficiency_of_run(const Run *run)
     }
     if (!knows_all_waits(run)) most.ideal = NAN;
     const long double mean = useful / (long double)efficiency->ranks.count;
-    return (RunEfficiency){efficiency->ranks.count, most.elapsed, (double)(useful / ticks_per_second(run)),
+    return (RunEfficiency){efficiency->ranks.count, most.elapsed, (double)(mean / ticks_per_second(run)),
                            .factors = {[FACTOR_PARALLEL] = (double)(mean / most.elapsed),
                                        [FACTOR_LOAD_BALANCE] = (double)(mean / most.useful),
                                        [FACTOR_COMMUNICATION] = (double)(most.useful / most.elapsed),

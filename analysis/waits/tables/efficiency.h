@@ -15,8 +15,8 @@ typedef enum {
 
 typedef struct {
     size_t ranks;
-    long double elapsed;          /* in the run's ticks */
-    double useful_seconds;        /* summed over the ranks */
+    long double elapsed; /* in the run's ticks */
+    double mean_useful_seconds;
     double factors[FACTOR_COUNT]; /* NaN where the input does not tell */
 } RunEfficiency;
 
