@@ -1,13 +1,15 @@
-/* Writes a small OTF2 trace in parallel, through CTI and with no MPI:  demo_trace DIR [RANKS]
+/* Writes a small OTF2 trace in parallel, through CTI and with no MPI:  demo_trace [--fixed] DIR [RANKS]
  *
  * The ranks play an ocean model on a two-dimensional grid. Each keeps a simulated clock, and messages and collectives
  * carry those clocks, so ranks wait for each other as real ones would and every run writes the same times.
- * One rank is slow in compute_fluxes, and those along the coast have extra work. Try `cti profile DIR`. */
+ * One rank is slow in compute_fluxes, unless the run is --fixed, and those along the coast have extra work.
+ * docs/tutorial.md finds that out. */
 #include <cti.h>
 #include <otf2-cti.h>
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEFAULT_RANKS = 16, MOST_RANKS = 1024, STEPS = 60, STEPS_PER_CHECKPOINT = 20, SOLVER_ITERATIONS = 4 };
 enum { US = 1000, MS = 1000 * US, LATENCY = 6 * US, BYTES_PER_NS = 2, WORLD = 0 };
@@ -32,13 +34,21 @@ enum { US = 1000, MS = 1000 * US, LATENCY = 6 * US, BYTES_PER_NS = 2, WORLD = 0 
     X(MPI_Sendrecv, POINT2POINT, MPI)     \
     X(MPI_Bcast, COLL_ONE2ALL, MPI)       \
     X(MPI_Allreduce, COLL_ALL2ALL, MPI)   \
-    X(MPI_Barrier, BARRIER, MPI)
+    X(MPI_Barrier, BARRIER, MPI)          \
+    X(MPI_Init, FUNCTION, MPI)            \
+    X(MPI_Finalize, FUNCTION, MPI)
 
 #define ENUMERATOR(name, role, paradigm) IN_##name,
 typedef enum { REGION_LIST(ENUMERATOR) REGION_COUNT } region;
 
 typedef struct {
+    const char *folder;
+    bool fixed;
+} options;
+
+typedef struct {
     OTF2_EvtWriter *writer;
+    bool fixed;
     int rank, ranks, columns;
     uint64_t now; /* nanoseconds */
     uint64_t noise;
@@ -146,7 +156,7 @@ static void solve_pressure(model *self)
 static void time_step(model *self, uint64_t step)
 {
     /* The slow rank gets slower as the run goes on, as a node does that overheats. */
-    const bool slow = self->rank == self->ranks * 7 / 10;
+    const bool slow = !self->fixed && self->rank == self->ranks * 7 / 10;
     enter(self, IN_time_step);
     enter(self, IN_compute_fluxes);
     spend(self, 14 * MS + (slow ? 6 * MS + step * 250 * US : 0));
@@ -159,10 +169,19 @@ static void time_step(model *self, uint64_t step)
     leave(self, IN_time_step);
 }
 
+/* The ranks leave together. */
+static void start_up(model *self)
+{
+    enter(self, IN_MPI_Init);
+    self->now = 700 * MS;
+    leave(self, IN_MPI_Init);
+}
+
 static void run_model(model *self)
 {
     enum { INPUT_BYTES = 4 << 20 };
     enter(self, IN_main);
+    start_up(self);
     enter(self, IN_read_input);
     if (self->rank == 0) work(self, IN_fread, 70 * MS);
     collective(self, IN_MPI_Bcast, OTF2_COLLECTIVE_OP_BCAST, self->rank == 0 ? INPUT_BYTES : 0, INPUT_BYTES);
@@ -176,6 +195,7 @@ static void run_model(model *self)
         collective(self, IN_MPI_Barrier, OTF2_COLLECTIVE_OP_BARRIER, 0, 0);
         leave(self, IN_checkpoint);
     }
+    work(self, IN_MPI_Finalize, MS);
     leave(self, IN_main);
 }
 
@@ -243,9 +263,10 @@ static OTF2_FlushType always_flush(void *data, OTF2_FileType type, OTF2_Location
     return OTF2_FLUSH;
 }
 
-static int write_trace(void *folder)
+static int write_trace(void *arg)
 {
-    model self = {.columns = 1};
+    const options *given = arg;
+    model self = {.fixed = given->fixed, .columns = 1};
     check(CTI_Group_rank(CTI_GROUP_WORLD, &self.rank));
     check(CTI_Group_size(CTI_GROUP_WORLD, &self.ranks));
     if (self.ranks > MOST_RANKS) return CTI_Error_set(CTI_ERR_LIMIT, "it runs on at most %d ranks", MOST_RANKS);
@@ -253,11 +274,11 @@ static int write_trace(void *folder)
     self.noise = (uint64_t)self.rank;
 
     static const OTF2_FlushCallbacks flush = {.otf2_pre_flush = always_flush};
-    OTF2_Archive *archive = OTF2_Archive_Open(folder, "traces", OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
+    OTF2_Archive *archive = OTF2_Archive_Open(given->folder, "traces", OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
                                               OTF2_CHUNK_SIZE_MIN, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
     check_otf2(OTF2_Archive_SetFlushCallbacks(archive, &flush, NULL));
     if (OTF2_CTI_Archive_SetCollectiveCallbacks(archive, CTI_GROUP_WORLD, CTI_GROUP_NULL) != OTF2_SUCCESS)
-        return CTI_Error_set(CTI_ERR_SYSTEM, "cannot make a trace in %s", (const char *)folder);
+        return CTI_Error_set(CTI_ERR_SYSTEM, "cannot make a trace in %s", given->folder);
     check_otf2(OTF2_Archive_SetCreator(archive, "CTI's demo_trace"));
 
     uint64_t events = 0;
@@ -279,25 +300,29 @@ static int write_trace(void *folder)
 }
 
 /* Under a launcher the job's processes are the ranks. Alone, it makes RANKS threads. */
-static int run(char *folder, int threads)
+static int run(options given, int threads)
 {
     int processes = 0;
     int status = CTI_Init(NULL, NULL);
     if (status != CTI_SUCCESS) return status;
     check(CTI_Group_size(CTI_GROUP_WORLD, &processes));
-    status = processes > 1 ? write_trace(folder) : CTI_Run(threads, write_trace, folder);
+    status = processes > 1 ? write_trace(&given) : CTI_Run(threads, write_trace, &given);
     return status == CTI_SUCCESS ? CTI_Finalize() : status;
 }
 
 int main(int argc, char **argv)
 {
+    const bool fixed = argc > 1 && strcmp(argv[1], "--fixed") == 0;
+    argc -= fixed;
+    argv += fixed;
     char *rest = NULL;
     const long ranks = argc == 3 ? strtol(argv[2], &rest, 10) : DEFAULT_RANKS;
     if (argc < 2 || argc > 3 || argv[1][0] == '-' || (rest && *rest) || ranks < 1 || ranks > MOST_RANKS) {
-        (void)fprintf(stderr, "usage: demo_trace DIR [RANKS]   (1 to %d ranks; DIR must hold no trace)\n", MOST_RANKS);
+        (void)fprintf(stderr, "usage: demo_trace [--fixed] DIR [RANKS]   (1 to %d ranks; DIR must hold no trace)\n",
+                      MOST_RANKS);
         return 2;
     }
-    if (run(argv[1], (int)ranks) == CTI_SUCCESS) return EXIT_SUCCESS;
+    if (run((options){argv[1], fixed}, (int)ranks) == CTI_SUCCESS) return EXIT_SUCCESS;
     (void)fprintf(stderr, "demo_trace: %s\n", CTI_Error_message());
     return EXIT_FAILURE;
 }

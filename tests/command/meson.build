@@ -28,3 +28,13 @@ test(
   suite: 'launch',
   timeout: 240,
 )
+
+if get_option('examples')
+  test(
+    'tutorial',
+    executable('test-tutorial', 'test_tutorial.c', dependencies: command_test_deps),
+    depends: [cti_command, demo_trace],
+    suite: 'program',
+    timeout: 120,
+  )
+endif

@@ -15,7 +15,7 @@ test(
     c_args: '-Wno-missing-field-initializers',
     dependencies: waits_test_deps,
   ),
-  depends: get_option('examples') ? [cti_command, demo_trace] : [cti_command],
+  depends: cti_command,
   suite: 'program',
   timeout: 240,
 )

@@ -1,4 +1,4 @@
-/* Public traces against Scalasca's results, real runs whose clocks disagree, and the tutorial. */
+/* Public traces against Scalasca's results, and real runs whose clocks disagree. */
 #include "tests/waits/traces.h"
 
 #include <libgen.h>
@@ -62,25 +62,4 @@ Test(real, a_finding_names_both_calls_in_which_a_delay_is_felt)
 Test(real, a_balanced_run_has_no_finding)
 {
     cr_assert_eq(json_count(JSON("waits", shared_path("data/eztrace/balanced")), "findings"), 0);
-}
-
-/* In the manual's console blocks, each line after a command must be among those that it prints. */
-Test(tutorial, prints_what_the_manual_shows)
-{
-    const char *folder = text_format("%s/demo", scratch_folder());
-    assert_status(run(LIST(build_path("examples/demo_trace"), folder)), 0);
-    const char *output = NULL;
-    size_t commands = 0;
-    char *rest = file_read(source_path("docs/waits.md"), NULL);
-    for (const char *line; (line = strsep(&rest, "\n"));) {
-        if (strncmp(line, "$ cti ", strlen("$ cti ")) == 0) {
-            output = assert_status(shell(text_format("cd $1/.. && $CTI %s", line + strlen("$ cti ")), folder), 0).out;
-            commands++;
-        } else if (strcmp(line, "```") == 0) {
-            output = NULL;
-        } else if (output && strcmp(line, "...") != 0) {
-            assert_contains(output, line);
-        }
-    }
-    cr_assert_eq(commands, 3);
 }
