@@ -9,6 +9,30 @@
 #include <stdlib.h>
 #include <string.h>
 
+int cti_catalog_borrow(cti_catalog *catalog, const cti_catalog *original)
+{
+    *catalog = (cti_catalog){
+        .original = original,
+        .input = original->input,
+        .metrics = original->metrics,
+        .metadata = original->metadata,
+        .counters = original->counters,
+        .communicators = original->communicators,
+        .paths = original->paths,
+        .damage = original->damage,
+    };
+    catalog->paths.borrowed = true;
+    CTI_TRY(CTI_ARRAY_RESERVE(&catalog->locations, original->locations.count));
+    for (size_t i = 0; i < original->locations.count; i++)
+        CTI_TRY(CTI_ARRAY_PUSH(&catalog->locations, original->locations.items[i]));
+    CTI_TRY(CTI_ARRAY_RESERVE(&catalog->regions, original->regions.count));
+    for (size_t i = 0; i < original->regions.count; i++)
+        CTI_TRY(CTI_ARRAY_PUSH(&catalog->regions, original->regions.items[i]));
+    for (size_t i = 0; i < original->warnings.count; i++)
+        CTI_TRY(cti_catalog_add_warning(catalog, original->warning_topics.texts.items[i], original->warnings.items[i]));
+    return CTI_SUCCESS;
+}
+
 int cti_catalog_keep_text(cti_catalog *catalog, const char **kept, const char *text)
 {
     size_t index = 0;
@@ -39,10 +63,22 @@ int cti_catalog_source_in_name(cti_catalog *catalog, const char *name, const cha
                          : CTI_SUCCESS;
 }
 
+static size_t borrowed_regions(const cti_catalog *catalog)
+{
+    return catalog->original ? catalog->original->regions.count : 0;
+}
+
+size_t cti_catalog_find_region(const cti_catalog *catalog, const char *name)
+{
+    const size_t own = cti_names_find(&catalog->region_names, name);
+    if (own != CTI_ABSENT) return borrowed_regions(catalog) + own;
+    return catalog->original ? cti_names_find(&catalog->original->region_names, name) : CTI_ABSENT;
+}
+
 int cti_catalog_add_region(cti_catalog *catalog, const char *name, const char *paradigm, CTI_Class time_class,
                            uint32_t *index)
 {
-    size_t found = cti_names_find(&catalog->region_names, name);
+    size_t found = cti_catalog_find_region(catalog, name);
     *index = (uint32_t)(found == CTI_ABSENT ? catalog->regions.count : found);
     if (found != CTI_ABSENT) return CTI_SUCCESS;
 
@@ -162,18 +198,24 @@ int cti_catalog_number_locations(cti_catalog *catalog)
     return status;
 }
 
-void cti_catalog_free(cti_catalog *catalog)
+/* What a catalog that borrows does not own. */
+static void free_fixed_parts(cti_catalog *catalog)
 {
-    for (size_t i = 0; i < catalog->regions.count; i++) free(catalog->regions.items[i]);
-    free(catalog->regions.items);
     for (size_t i = 0; i < catalog->counters.count; i++) free(catalog->counters.items[i]);
     free(catalog->counters.items);
     cti_names_free(&catalog->counter_keys);
-    free(catalog->locations.items);
     free(catalog->metrics.items);
     free(catalog->metadata.items);
-    cti_names_free(&catalog->region_names);
     free(catalog->communicators.items);
+}
+
+void cti_catalog_free(cti_catalog *catalog)
+{
+    if (!catalog->original) free_fixed_parts(catalog);
+    for (size_t i = borrowed_regions(catalog); i < catalog->regions.count; i++) free(catalog->regions.items[i]);
+    free(catalog->regions.items);
+    free(catalog->locations.items);
+    cti_names_free(&catalog->region_names);
     free(catalog->warnings.items);
     cti_paths_free(&catalog->paths);
     cti_names_free(&catalog->warning_topics);

@@ -7,7 +7,9 @@
 #include "readers/core/paths.h"
 
 /* Strings in it are literals, or come from cti_catalog_keep. */
-typedef struct {
+typedef struct cti_catalog {
+    const struct cti_catalog *original; /* that it borrows from, or NULL */
+
     /* The format sets path, summary, producer and the clock. The reader sets the rest. */
     CTI_Input input;
     CTI_ARRAY(CTI_Location) locations; /* the format adds them in order */
@@ -15,7 +17,7 @@ typedef struct {
     CTI_ARRAY(CTI_Attribute) metadata;
 
     CTI_ARRAY(CTI_Region *) regions;
-    cti_names region_names;
+    cti_names region_names; /* of those that are not borrowed */
     CTI_ARRAY(CTI_Counter *) counters;
     cti_names counter_keys;
     cti_names texts;
@@ -27,9 +29,16 @@ typedef struct {
     cti_names warning_topics; /* one for each warning */
 } cti_catalog;
 
+/* Fills a zeroed catalog from another, which must outlive it and stay as it is. Only what selecting or reading can
+ * change is copied. No counters can be added. */
+int cti_catalog_borrow(cti_catalog *catalog, const cti_catalog *original);
+
 /* Make a string that lasts as long as the catalog. Equal strings are kept once. */
 int cti_catalog_keep_text(cti_catalog *catalog, const char **kept, const char *text);
 int cti_catalog_keep(cti_catalog *catalog, const char **kept, const char *format, ...) CTI_PRINTF(3);
+
+/* The index of the region with that name, or CTI_ABSENT. */
+size_t cti_catalog_find_region(const cti_catalog *catalog, const char *name);
 
 /* Gives the index of the region with that name, and adds it, with copies of the strings, if it is new. */
 int cti_catalog_add_region(cti_catalog *catalog, const char *name, const char *paradigm, CTI_Class time_class,

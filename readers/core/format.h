@@ -32,6 +32,10 @@ typedef struct {
     int (*open)(const char *path, CTI_Decoder decoder, cti_catalog *catalog, void **state);
     void (*close)(void *state);
 
+    /* Optional, in place of open. Makes a state that uses the definitions of one that was opened and is never read, and
+     * that other threads use too. The catalog is from cti_catalog_borrow. */
+    int (*borrow)(const void *original, cti_catalog *catalog, void **state);
+
     /* The bytes of a location's data, or 0 if that is not known. */
     uint64_t (*size)(void *state, size_t location);
 

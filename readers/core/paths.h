@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     CTI_ARRAY(cti_path) nodes; /* of paths 1, 2, ... */
     cti_map by_parent_and_region;
+    bool borrowed; /* both are another set's, until this one grows */
 } cti_paths;
 
 typedef CTI_ARRAY(uint32_t) cti_region_list;

@@ -95,19 +95,33 @@ static int mention_unread_profile(const char *path, cti_catalog *catalog)
     return status;
 }
 
+static int borrow_input(CTI_Reader reader)
+{
+    const cti_original *original = reader->original;
+    CTI_TRY(cti_catalog_borrow(&reader->catalog, &original->catalog));
+    CTI_TRY(original->format->borrow(original->state, &reader->catalog, &reader->state));
+    reader->format = original->format;
+    return CTI_SUCCESS;
+}
+
 static int open_here(CTI_Reader reader, const char *path, CTI_Decoder decoder)
 {
     if (access(path, R_OK) != 0) return cti_file_errno(path);
-    CTI_TRY(find_input(reader, path, decoder));
+    CTI_TRY(reader->original ? borrow_input(reader) : find_input(reader, path, decoder));
     CTI_TRY(complete_catalog(reader));
     return mention_unread_profile(path, &reader->catalog);
 }
 
 static int make_reader(CTI_Group group, const char *path, CTI_Decoder decoder, CTI_Reader *made)
 {
+    cti_original *original = NULL;
+    CTI_TRY(cti_original_open(group, &cti_otf2_format, path, decoder, &original));
     *made = malloc(sizeof **made);
-    if (!*made) return CTI_OUT_OF_MEMORY();
-    **made = (struct CTI_Reader_s){.group = group};
+    if (!*made) {
+        cti_original_release(original);
+        return CTI_OUT_OF_MEMORY();
+    }
+    **made = (struct CTI_Reader_s){.group = group, .original = original};
     return open_here(*made, path, decoder);
 }
 
@@ -146,6 +160,7 @@ int CTI_Reader_close(CTI_Reader *reader)
     if (ending->reading) return CTI_FAIL(CTI_ERR_STATE, "CTI_Reader_close: called from inside a read");
     if (ending->format) ending->format->close(ending->state);
     cti_catalog_free(&ending->catalog);
+    cti_original_release(ending->original);
     free(ending->share.items);
     free(ending->rows.items);
     free(ending->longest.items);

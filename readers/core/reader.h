@@ -5,6 +5,7 @@
 #include "readers/core/calls/lookahead.h"
 #include "readers/core/faults/faults.h"
 #include "readers/core/format.h"
+#include "readers/core/original.h"
 #include "readers/core/phases/phases.h"
 #include "readers/core/phases/profile_part.h"
 
@@ -26,6 +27,7 @@ struct CTI_Reader_s {
     const cti_format *format;
     void *state;
     cti_catalog catalog;
+    cti_original *original; /* that both borrow from, or NULL */
 
     uint8_t *exclusions;   /* by location: the choices that leave it out */
     uint64_t *offsets;     /* by location, or NULL */

@@ -1,10 +1,10 @@
-/* Reading the anchor. libotf2 reads it again, but only after this has checked it. */
+/* Reading the anchor. If libotf2 reads it again, this has checked it. */
 #include "readers/otf2/archive.h"
 #include "readers/otf2/files/chunks.h"
 
 #include <otf2/otf2.h>
 
-enum { LARGEST_ANCHOR = 1 << 24, LAST_KNOWN_LAYOUT = 3, ZLIB_COMPRESSION = 2 };
+enum { LARGEST_ANCHOR = 1 << 24, LAST_KNOWN_LAYOUT = 3, LAST_KNOWN_FORMAT = 2, ZLIB_COMPRESSION = 2 };
 
 static int damaged(const char *path, const char *cause)
 {
@@ -25,11 +25,12 @@ static bool is_chunk_size(uint64_t size)
 static int read_common_part(cti_otf2_archive *archive, cti_otf2_fields *fields)
 {
     cti_catalog *catalog = archive->catalog;
-    (void)cti_otf2_u8(fields);
+    const unsigned format = cti_otf2_u8(fields);
     const unsigned major = cti_otf2_u8(fields);
     const unsigned minor = cti_otf2_u8(fields);
     const unsigned patch = cti_otf2_u8(fields);
     CTI_TRY(cti_catalog_keep(catalog, &catalog->input.summary, "OTF2 %u.%u.%u archive", major, minor, patch));
+    archive->known_version = format <= LAST_KNOWN_FORMAT && (major == 2 || major == 3);
 
     archive->event_chunk_size = cti_otf2_fixed(fields, 8);
     archive->definition_chunk_size = cti_otf2_fixed(fields, 8);

@@ -36,6 +36,8 @@ typedef struct {
     const char *stem; /* the anchor's path without ".otf2" */
     uint64_t event_chunk_size, definition_chunk_size;
     uint64_t definition_count;
+    bool known_version; /* CTI can parse its global definitions */
+    bool borrowed;      /* all that it points to is another's, but for the catalog and the task creators */
     bool compressed;
     bool plain; /* each location has files of its own, not compressed */
     enum { CTI_OTF2_NOT_LOOKED, CTI_OTF2_NO_LOCAL_FILES, CTI_OTF2_SOME_LOCAL_FILES } local_definitions;

@@ -5,13 +5,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static void close_archive(void *state)
+static void free_definitions(cti_otf2_archive *archive)
 {
-    cti_otf2_archive *archive = state;
     cti_map_free(&archive->empty_locations);
     cti_map_free(&archive->region_by_id);
     cti_map_free(&archive->path_by_context);
-    cti_map_free(&archive->task_creators);
     cti_map_free(&archive->comm_by_id);
     cti_map_free(&archive->comm_by_window);
     cti_map_free(&archive->first_sides);
@@ -22,6 +20,13 @@ static void close_archive(void *state)
     free(archive->groups.items);
     free(archive->all_ranks.members);
     free(archive->comms.items);
+}
+
+static void close_archive(void *state)
+{
+    cti_otf2_archive *archive = state;
+    if (!archive->borrowed) free_definitions(archive);
+    cti_map_free(&archive->task_creators);
     free(archive);
 }
 
@@ -49,6 +54,17 @@ static int open_archive(const char *path, CTI_Decoder decoder, cti_catalog *cata
     else
         close_archive(archive);
     return status;
+}
+
+static int borrow_archive(const void *original, cti_catalog *catalog, void **state)
+{
+    cti_otf2_archive *archive = malloc(sizeof *archive);
+    if (!archive) return CTI_OUT_OF_MEMORY();
+    *archive = *(const cti_otf2_archive *)original;
+    archive->catalog = catalog;
+    archive->borrowed = true;
+    *state = archive;
+    return CTI_SUCCESS;
 }
 
 static uint64_t location_size(void *state, size_t location)
@@ -98,6 +114,7 @@ const cti_format cti_otf2_format = {
     .looks_for = "an OTF2 anchor (*.otf2)",
     .open = open_archive,
     .close = close_archive,
+    .borrow = borrow_archive,
     .size = location_size,
     .open_events = open_events,
     .advance = advance,

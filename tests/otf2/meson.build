@@ -61,3 +61,10 @@ fuzzers += {
   'dependencies': [declare_dependency(link_with: readers_archive), otf2_tools_dep],
   'seeder': executable('fuzz-otf2-seeds', 'fuzz_seeds.c', dependencies: otf2_tools_dep),
 }
+
+fuzzers += {
+  'name': 'otf2-definitions',
+  'sources': files('fuzz_definitions.c'),
+  'dependencies': [declare_dependency(link_with: readers_archive), otf2_tools_dep],
+  'seeder': executable('fuzz-otf2-definitions-seeds', 'fuzz_definitions_seeds.c', dependencies: otf2_tools_dep),
+}

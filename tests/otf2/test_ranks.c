@@ -81,6 +81,41 @@ Test(ranks, one_ranks_failure_reaches_all)
     assert_contains(run_job(3, generated((trace_shape){3, 10}), folder)->outcomes[0], "ranks see different data");
 }
 
+typedef struct {
+    const char *folder;
+    const CTI_Region *defined[MOST_RANKS];
+    char undefined[MOST_RANKS][32];
+} regions_seen;
+
+/* Each rank reads a location with a region of its own, which no definition names. */
+static int see_regions(void *arg)
+{
+    regions_seen *self = arg;
+    int rank = 0;
+    CTI_Reader reader = CTI_READER_NULL;
+    const CTI_Location_summary *summary = NULL;
+    const CTI_Region *undefined = NULL;
+    CTI_TRY(CTI_Group_rank(CTI_GROUP_WORLD, &rank));
+    CTI_TRY(CTI_Reader_open(CTI_GROUP_WORLD, self->folder, CTI_DECODER_AUTO, &reader));
+    CTI_TRY(CTI_Reader_region(reader, 0, &self->defined[rank]));
+    if (rank == 0) CTI_TRY(CTI_Reader_close(&reader));
+    CTI_TRY(CTI_Barrier(CTI_GROUP_WORLD));
+    if (rank == 0) return CTI_SUCCESS;
+    CTI_TRY(CTI_Reader_read(reader, (size_t)rank, CTI_READ_PROFILE, NULL, NULL, &summary));
+    CTI_TRY(CTI_Reader_region(reader, summary->rows[0].region, &undefined));
+    (void)snprintf(self->undefined[rank], sizeof self->undefined[rank], "%s", undefined->name);
+    return CTI_Reader_close(&reader);
+}
+
+Test(ranks, of_a_process_share_definitions_that_outlast_the_first)
+{
+    regions_seen seen = {scripted(LIST("", "+701@0 -701@1", "+702@0 -702@1"))};
+    ok(CTI_Run(3, see_regions, &seen));
+    cr_assert(seen.defined[0] == seen.defined[1] && seen.defined[1] == seen.defined[2]);
+    assert_same_text(seen.undefined[1], "<region 701>");
+    assert_same_text(seen.undefined[2], "<region 702>");
+}
+
 static OTF2_FlushType always_flush(void *data, OTF2_FileType type, OTF2_LocationRef location, void *caller, bool last)
 {
     (void)data, (void)type, (void)location, (void)caller, (void)last;

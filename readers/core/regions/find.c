@@ -120,7 +120,7 @@ int CTI_Reader_region_source(CTI_Reader reader, const char *name, const char **f
 {
     CTI_READER_REQUIRE(reader && name && file && line);
     cti_catalog *catalog = &reader->catalog;
-    const size_t index = cti_names_find(&catalog->region_names, name);
+    const size_t index = cti_catalog_find_region(catalog, name);
     if (index == CTI_ABSENT) return cti_catalog_source_in_name(catalog, name, file, line);
     *file = catalog->regions.items[index]->file;
     *line = catalog->regions.items[index]->line;

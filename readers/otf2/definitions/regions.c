@@ -82,8 +82,7 @@ int cti_otf2_find_region(cti_otf2_archive *archive, uint32_t id, uint32_t *index
     if (CTI_LIKELY(found != CTI_ABSENT)) return CTI_SUCCESS;
     char name[32];
     (void)snprintf(name, sizeof name, "<region %" PRIu32 ">", id);
-    CTI_TRY(cti_catalog_add_region(archive->catalog, name, "", CTI_CLASS_BY_NAME, index));
-    return cti_map_put(&archive->region_by_id, id, *index);
+    return cti_catalog_add_region(archive->catalog, name, "", CTI_CLASS_BY_NAME, index);
 }
 
 static int add_region(const cti_otf2_definitions *definitions, const cti_otf2_region_definition *defined)
