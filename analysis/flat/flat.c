@@ -68,6 +68,8 @@ static int add_location(Run *run, void *state, size_t location, const CTI_Locati
 static int merge(Run *run, void *state)
 {
     Flat *flat = state;
+    free(flat->rows.items); /* to make room for the statistics */
+    memset(&flat->rows, 0, sizeof flat->rows);
     for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) {
         FlatPart *part = &flat->kinds[kind];
         if (part->profile) CTI_TRY(CTI_Statistics_reduce(part->profile, run->group, 0, &part->statistics));

@@ -117,6 +117,34 @@ Test(statistics, streaming_gives_the_same)
     OK(CTI_Run(3, compare_with_streaming, &table));
 }
 
+static int reduce_twice(void *table)
+{
+    CTI_Statistics statistics[2] = {0};
+    for (int streaming = 0; streaming < 2; streaming++) {
+        CTI_Profile profile = table_share(table, streaming);
+        OK(CTI_Statistics_reduce(profile, CTI_GROUP_WORLD, 0, &statistics[streaming]));
+        OK(CTI_Statistics_free(&statistics[streaming]));
+        add_value(profile, 100, "r001", 7);
+        add_value(profile, 101, "new", 8);
+        OK(CTI_Statistics_reduce(profile, CTI_GROUP_WORLD, 0, &statistics[streaming]));
+        OK(CTI_Profile_free(&profile));
+    }
+    CHECK(same_bytes(statistics[0], statistics[1]));
+    OK(CTI_Statistics_free(&statistics[0]));
+    return CTI_Statistics_free(&statistics[1]);
+}
+
+/* So many tallies are packed away between the two. */
+Test(statistics, streaming_many_regions_goes_on_after_a_reduction)
+{
+    Table table = table_of(2, 10000);
+    for (size_t region = 0; region < table.regions; region++) {
+        table_set(&table, 0, region, (double)region + 0.25);
+        if (region % 2) table_set(&table, 1, region, 3);
+    }
+    OK(CTI_Run(1, reduce_twice, &table));
+}
+
 Test(statistics, an_absent_region_is_not_a_minimum_of_zero)
 {
     const Table table = table_of(4, 1);

@@ -54,7 +54,9 @@ static int read_tallies(CTI_Statistics statistics, cti_cursor *cursor)
         CTI_TRY(CTI_ARRAY_PUSH(&statistics->counters, cti_read_string(cursor)));
     if (statistics->counters.count == 0) cti_reject(cursor);
     cti_get_numbers(cursor, CTI_COUNTED(statistics->locations_by_kind));
-    for (size_t left = cti_get_count(cursor); left > 0 && !cursor->overrun; left--)
+    const size_t regions = cti_get_count(cursor);
+    CTI_TRY(CTI_ARRAY_RESERVE(&statistics->regions, cti_size_min(regions, MAX_CELLS))); /* growing would take more */
+    for (size_t left = regions; left > 0 && !cursor->overrun; left--)
         CTI_TRY(read_region(statistics, cti_read_string(&region_names), cursor));
     for (size_t left = cti_get_count(cursor); left > 0; left--)
         CTI_TRY(read_user_event(statistics, cti_read_string(&user_event_names), cursor));

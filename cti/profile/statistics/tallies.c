@@ -4,9 +4,38 @@
 
 #include <stdlib.h>
 
+/* About 5 MB of them. */
+enum { MANY_TALLIES = 8192 };
+
+/* The statistics that follow a write are nearly as large as the tallies, whose encoding is far smaller. */
+static void pack_regions(cti_tallies *tallies)
+{
+    cti_writer writer = {0};
+    for (size_t i = 0; i < tallies->regions.count; i++) cti_region_tally_write(&tallies->regions.items[i], &writer);
+    if (writer.status != CTI_SUCCESS) {
+        free(writer.bytes.items);
+        return;
+    }
+    tallies->packed_regions = cti_blob_of(&writer);
+    free(tallies->regions.items);
+    tallies->regions.items = NULL;
+    tallies->regions.capacity = 0;
+}
+
+static void unpack_regions(cti_tallies *tallies)
+{
+    cti_cursor cursor = cti_cursor_of(tallies->packed_regions);
+    for (size_t i = 0; cursor.left > 0; i++) cti_region_tally_absorb(&tallies->regions.items[i], &cursor);
+    free(tallies->packed_regions.data);
+    tallies->packed_regions = (cti_blob){0};
+}
+
 int cti_tallies_reserve(cti_tallies *tallies, CTI_Profile profile)
 {
-    CTI_TRY(CTI_ARRAY_RESERVE(&tallies->regions, cti_region_count(profile) * cti_counter_count(profile)));
+    const size_t count = cti_region_count(profile) * cti_counter_count(profile);
+    CTI_TRY(CTI_ARRAY_RESERVE(&tallies->regions, count));
+    tallies->regions.count = count;
+    if (tallies->packed_regions.data) unpack_regions(tallies);
     return CTI_ARRAY_RESERVE(&tallies->user_events, cti_user_event_count(profile));
 }
 
@@ -26,6 +55,7 @@ void cti_tallies_add(cti_tallies *tallies, CTI_Profile profile, const CTI_Profil
 void cti_tallies_end(cti_tallies *tallies)
 {
     free(tallies->regions.items);
+    free(tallies->packed_regions.data);
     free(tallies->user_events.items);
     *tallies = (cti_tallies){0};
 }
@@ -74,6 +104,7 @@ int cti_tallies_write(CTI_Profile profile, cti_writer *writer)
         write_user_events(tallies, profile, writer);
     }
     if (!profile->streaming) cti_tallies_end(tallies);
+    if (status == CTI_SUCCESS && tallies->regions.count >= MANY_TALLIES) pack_regions(tallies);
     return status;
 }
 

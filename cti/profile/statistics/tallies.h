@@ -8,6 +8,7 @@
 typedef struct {
     uint64_t locations_by_kind[CTI_MAX_KINDS];
     CTI_ARRAY(cti_region_tally) regions; /* by region and then counter */
+    cti_blob packed_regions; /* the same in their encoding, instead, from a write of many until they are needed again */
     CTI_ARRAY(cti_user_tally) user_events;
 } cti_tallies;
 
