@@ -53,9 +53,8 @@ static int add_to_next_iteration(Cutter *cutter, uint64_t from, uint64_t to, uns
     return CTI_SUCCESS;
 }
 
-static inline int count_until(Cutter *cutter, uint64_t time, unsigned marked_slot)
+static inline int count_until(Cutter *cutter, uint64_t time, unsigned slot)
 {
-    const unsigned slot = marked_slot & ~(unsigned)MAKES_ITERATIONS;
     const uint64_t from = cutter->at.counted_until;
     cutter->at.counted_until = time;
     if (time < cutter->at.interval_end || cutter->at.nesting) {
@@ -112,15 +111,19 @@ int cutter_add_records(Cutter *cutter, const Run *run, size_t location, const CT
     cutter->stack.items[0] = SLOT_OUTSIDE;
     uint8_t *top = &cutter->stack.items[cutter->stack.count];
 
-    for (const CTI_Record *record = records; record < records + count; record++) {
+    for (const CTI_Record *record = records, *end = records + count; record < end; record++) {
         if (CTI_UNLIKELY(record->kind > CTI_RECORD_LEAVE)) continue;
         const unsigned before = *top;
         const unsigned own = slots[record->region];
-        /* A leave writes above the top too, which spares a branch that cannot be predicted. */
-        top[1] = (uint8_t)own;
-        top += record->kind == CTI_RECORD_ENTER ? 1 : -1;
-        if (CTI_LIKELY(*top == before && !(own & MAKES_ITERATIONS))) continue;
-        CTI_TRY(count_until(cutter, record->time, before));
+        if (record->kind == CTI_RECORD_LEAVE) {
+            top--;
+        } else if (own == before && record + 1 < end && record[1].kind == CTI_RECORD_LEAVE) {
+            record++; /* a whole call that changes nothing */
+            continue;
+        } else {
+            *++top = (uint8_t)(own & ~(unsigned)MAKES_ITERATIONS);
+        }
+        if (*top != before || own & MAKES_ITERATIONS) CTI_TRY(count_until(cutter, record->time, before));
         if (own & MAKES_ITERATIONS) CTI_TRY(follow_iterations(cutter, record));
     }
     cutter->stack.count = (size_t)(top - cutter->stack.items);

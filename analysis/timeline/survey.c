@@ -74,7 +74,7 @@ static int judge_clocks(const Run *run, Survey *survey)
     bool suspected = false;
     CTI_TRY(skew_is_suspected(&survey->skew, run->group, &suspected));
     CTI_TRY(CTI_Allreduce(run->group, &survey->has_clock_offsets, &survey->has_clock_offsets, 1, CTI_UINT8, CTI_MAX));
-    source_of(run)->trusts_clocks = !suspected || survey->has_clock_offsets;
+    source_of(run)->check = suspected && !survey->has_clock_offsets ? CHECK_START : CHECK_NOTHING;
     return CTI_SUCCESS;
 }
 
@@ -82,7 +82,7 @@ static int prepare(Run *run, void *state)
 {
     Survey *survey = state;
     survey->run = run;
-    source_of(run)->trusts_clocks = true;
+    source_of(run)->check = CHECK_NOTHING;
     if (!survey->is_wanted) return CTI_SUCCESS;
     Span all = {UINT64_MAX, 0};
     CTI_TRY(read_as_recorded(run, survey, &all));

@@ -103,7 +103,8 @@ static int add_pieces(Run *run, void *state, size_t index, const CTI_Location_su
     const size_t rows = timeline->rows.rows[location->kind].count;
     CTI_TRY(lengthen(lane, timeline->cutter.pieces.count, rows));
     for (size_t i = 0; i < timeline->cutter.pieces.count; i++) {
-        const Piece *piece = &timeline->cutter.pieces.items[i];
+        Piece *piece = &timeline->cutter.pieces.items[i];
+        if (run->input->within) piece->ticks[SLOT_OUTSIDE] = 0; /* it lies between the selected calls */
         if (is_empty(piece)) continue;
         const Interval own = interval_of(piece, index, is_main_thread(location));
         join_intervals(&lane->intervals.items[i], &own);

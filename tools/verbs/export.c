@@ -88,7 +88,10 @@ static int find_flows(Input *input, Flows *flows)
 {
     input->stream = flows_collect;
     input->stream_arg = flows;
-    CTI_TRY(matching_analyse(input, "messages", "info definitions"));
+    char request[64];
+    (void)snprintf(request, sizeof request, "messages messages.top=%zu", cti_size_max(flows->most, 1));
+    CTI_TRY(matching_analyse(input, request, "info definitions"));
+    flows->left_out += CTI_Table_omitted_count(input_table(input, "messages"));
     if (!input->stream)
         flows->ends.count = 0;
     else if (flows->left_out)

@@ -31,7 +31,7 @@ static int match(Replay *replay, const Channel *channel, const End *send, const 
     if (replay->watches_clocks)
         CTI_TRY(clocks_note_order(&replay->trace->clocks, FROM_MESSAGES, channel->sender, send->time, channel->receiver,
                                   receive->time));
-    if (replay->wanted->on_messages) CTI_TRY(keep_message(replay, channel, send, receive));
+    if (wants_messages(replay->wanted)) CTI_TRY(keep_message(replay, channel, send, receive));
     if (receive->handle) CTI_TRY(call_answer(replay, receive->handle, &send->start));
     return answer_send(replay, send, &receive->start);
 }
@@ -134,6 +134,18 @@ static int compare_messages(const void *left, const void *right)
     return a->tag != b->tag ? ORDER(a->tag, b->tag) : ORDER(a->bytes, b->bytes);
 }
 
+/* On rank 0. */
+static int take_round(Trace *trace, const Wanted *wanted, Message messages[], size_t count)
+{
+    const size_t taken =
+        wanted->on_messages ? count : cti_size_min(count, wanted->first_messages - trace->messages.count);
+    if (taken) qsort(messages, count, sizeof(Message), compare_messages);
+    if (wanted->on_messages) return wanted->on_messages(messages, count, wanted->arg);
+    for (size_t i = 0; i < taken; i++) CTI_TRY(CTI_ARRAY_PUSH(&trace->messages, messages[i]));
+    trace->later_messages += count - taken;
+    return CTI_SUCCESS;
+}
+
 int messages_deliver(Replay *replay)
 {
     void *all = NULL;
@@ -141,10 +153,7 @@ int messages_deliver(Replay *replay)
     int result = CTI_Gatherv_alloc(replay->run->group, replay->messages.items, replay->messages.count * sizeof(Message),
                                    0, &all, &size);
     replay->messages.count = 0;
-    if (result == CTI_SUCCESS && size) {
-        qsort(all, size / sizeof(Message), sizeof(Message), compare_messages);
-        result = replay->wanted->on_messages(all, size / sizeof(Message), replay->wanted->arg);
-    }
+    if (result == CTI_SUCCESS && size) result = take_round(replay->trace, replay->wanted, all, size / sizeof(Message));
     free(all);
     return CTI_Agree(replay->run->group, result);
 }

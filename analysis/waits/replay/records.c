@@ -320,8 +320,10 @@ static int end_thread(Replay *replay, Thread *thread)
     return tally_add(&results->tallies[TALLY_THREADS], (Key){thread->location, 0}, time, in_mpi);
 }
 
-static int next_batch(Thread *thread)
+static int next_batch(const Replay *replay, Thread *thread)
 {
+    if (replay->wanted->first_batches && thread->batch_count++ == replay->wanted->first_batches)
+        return CTI_Location_reader_close(&thread->source);
     thread->next = 0;
     CTI_TRY(CTI_Location_reader_next(thread->source, &thread->batch));
     thread->span = (Span){thread->batch->first_time, thread->batch->last_time};
@@ -334,7 +336,7 @@ int thread_open(Replay *replay, Thread *thread)
     /* If a pass over the selection follows, the faults are those that it meets, and not the whole trace's. */
     const unsigned what = records_read | (replay->run->reads ? CTI_READ_NO_FAULTS : 0);
     CTI_TRY(CTI_Location_reader_open(replay->run->reader, thread->location, what, &thread->source));
-    CTI_TRY(next_batch(thread));
+    CTI_TRY(next_batch(replay, thread));
     if (!thread->source) return CTI_SUCCESS;
     thread->first_time = thread->track->now = thread_next_time(thread);
     replay->results->counts.locations_with_offsets += thread->batch->has_clock_offsets;
@@ -375,7 +377,7 @@ int thread_read(Replay *replay, Thread *thread, uint64_t horizon, uint64_t turn_
         CTI_TRY(read_records(replay, thread, end, horizon, turn_end));
         *budget -= thread->next - start;
         if (thread->next == thread->batch->count)
-            CTI_TRY(next_batch(thread));
+            CTI_TRY(next_batch(replay, thread));
         else if (thread->next < end || !*budget)
             return CTI_SUCCESS;
     }

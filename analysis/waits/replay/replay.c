@@ -143,7 +143,7 @@ static int run_round(Replay *replay, Progress *progress)
     CTI_TRY(take_stock(replay, mail_exchange(replay, result), totals, progress));
 
     adapt_step(progress, start, round_size(replay));
-    if (replay->wanted->on_messages) CTI_TRY(messages_deliver(replay));
+    if (wants_messages(replay->wanted)) CTI_TRY(messages_deliver(replay));
     return history_advance(&replay->history, progress->totals.entries, replay->is_over);
 }
 
@@ -267,6 +267,7 @@ int replay_trace(Trace *trace, const Wanted *wanted, Results *results)
     Replay replay = {
         trace,  trace->run, &trace->processes,
         wanted, results,    .history = {&trace->processes, &trace->paths, results, .scope = wanted->causes}};
+    trace->messages.count = trace->later_messages = 0;
     int result = CTI_Agree(trace->run->group, set_up(&replay));
     if (result == CTI_SUCCESS) result = run_rounds(&replay);
     tear_down(&replay);

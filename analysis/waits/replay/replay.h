@@ -27,7 +27,14 @@ typedef struct {
     size_t bins;
     MessageCallback *on_messages;
     void *arg;
+    size_t first_messages; /* if not 0, the trace keeps that many in place of on_messages */
+    size_t first_batches;  /* if not 0, each thread ends after that many batches of records */
 } Wanted;
+
+static inline bool wants_messages(const Wanted *wanted)
+{
+    return wanted->on_messages || wanted->first_messages;
+}
 
 /* What lasts from one replay of a trace to the next. */
 typedef struct {
@@ -37,6 +44,10 @@ typedef struct {
     Paths paths;
     Clocks clocks;
     KeyMap cancelled; /* the sends that a replay found to be cancelled, by process and number */
+
+    /* On rank 0: the first messages of the latest replay, and the number of the others. */
+    CTI_ARRAY(Message) messages;
+    uint64_t later_messages;
 } Trace;
 
 /* The selected window of a location, less its start-up. */

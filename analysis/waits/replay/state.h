@@ -128,6 +128,7 @@ typedef struct {
     uint64_t in_phase;   /* of those, the time in the selected region */
     uint64_t first_time; /* of its records */
     Span span;           /* of its events of all kinds, once it has ended */
+    size_t batch_count;
     uint64_t collective_begin;
     bool in_collective;
     uint64_t in_mpi[CALL_KIND_COUNT]; /* the time of MPI calls, by the outermost one's kind */

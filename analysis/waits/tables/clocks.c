@@ -9,6 +9,9 @@
 /* An alignment can bring to light orders that only the next one restores. */
 enum { MOST_ALIGNMENTS = 3 };
 
+/* The start of a trace, in batches of records: of all threads, and at least of each. */
+enum { BATCHES_AT_START = 64, LEAST_BATCHES_AT_START = 12 };
+
 typedef struct {
     size_t alignments;
     bool is_guessed; /* the latest of them */
@@ -83,6 +86,22 @@ static int replay_until_right(WaitSource *source)
     return replay_trace(&source->trace, &source->wanted, &source->results);
 }
 
+/* Collective. Offsets are constant, so the start of the trace usually shows them. If not, the whole is replayed. */
+static int align_by_start(WaitSource *source)
+{
+    Trace *trace = &source->trace;
+    const size_t threads = cti_size_max(trace->processes.threads.count, 1);
+    source->wanted.first_batches = cti_size_max(BATCHES_AT_START / threads, LEAST_BATCHES_AT_START);
+    const int result = replay_until_right(source);
+    source->wanted.first_batches = 0;
+    CTI_TRY(result);
+    if (!source->results.counts.violations) return CTI_SUCCESS;
+    clocks_forget(&trace->clocks);
+    for (size_t i = 0; i < trace->clocks.offsets.count; i++) trace->clocks.offsets.items[i] = 0;
+    CTI_TRY(CTI_Agree(trace->run->group, select_offsets(source)));
+    return replay_until_right(source);
+}
+
 static int set_up(Run *run, WaitSource *source)
 {
     Trace *trace = &source->trace;
@@ -98,7 +117,8 @@ static int set_up(Run *run, WaitSource *source)
 static int analyse(Run *run, WaitSource *source)
 {
     CTI_TRY(CTI_Agree(run->group, set_up(run, source)));
-    CTI_TRY(replay_until_right(source));
+    const bool start_will_do = source->check == CHECK_START && !source->wanted.matching;
+    CTI_TRY(start_will_do ? align_by_start(source) : replay_until_right(source));
     if (source->wanted.path) CTI_TRY(CTI_Agree(run->group, critical_path_find(&source->trace, &source->results)));
     CTI_TRY(CTI_Agree(run->group, results_merge(&source->results, run->group)));
     return paths_merge(&source->trace.paths, &source->results);
@@ -129,7 +149,7 @@ static int prepare(Run *run, void *state)
     source->trace.run = run;
     if (!run->input->has_records) return CTI_SUCCESS;
     CTI_TRY(CTI_Agree(run->group, CTI_Reader_select_offsets(run->reader, NULL)));
-    if (!source->wanted.matching && (!source->align || source->trusts_clocks)) return CTI_SUCCESS;
+    if (!source->wanted.matching && (!source->align || source->check == CHECK_NOTHING)) return CTI_SUCCESS;
     const int result = analyse(run, source);
     CTI_TRY(CTI_Reader_select_window(run->reader, source->trace.window.from, source->trace.window.to));
     CTI_TRY(result);
@@ -157,6 +177,7 @@ static void free_source(void *state)
     paths_free(&source->trace.paths);
     clocks_free(&source->trace.clocks);
     free(source->trace.cancelled.slots);
+    free(source->trace.messages.items);
     free(source->offsets);
 }
 

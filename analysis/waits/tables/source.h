@@ -5,10 +5,13 @@
 #include "analysis/pass/module.h"
 #include "analysis/waits/replay/replay.h"
 
+/* How much of the trace is replayed if nothing is wanted but to align its clocks. */
+typedef enum { CHECK_ALL, CHECK_START, CHECK_NOTHING } ClockCheck;
+
 /* The state of clocks_module, which every analysis of waiting needs. Each says in its `begin` what it wants. */
 typedef struct {
     bool align;
-    bool trusts_clocks; /* no replay is needed just to align them */
+    ClockCheck check;
     bool has_noted;
     Wanted wanted;
     Trace trace;
