@@ -43,7 +43,8 @@ static int add_records(size_t location, const CTI_Record *records, size_t count,
 
 static int read_ends(const Run *run, Survey *survey, Span *all)
 {
-    const unsigned what = CTI_READ_ENDS | CTI_READ_NO_FAULTS | (source_of(run)->align ? SKEW_READS : 0);
+    const unsigned what =
+        CTI_READ_ENDS | CTI_READ_WHOLE | CTI_READ_NO_FAULTS | (source_of(run)->align ? SKEW_READS : 0);
     for (size_t i = 0; i < run->share_count; i++) {
         const CTI_Location_summary *summary = NULL;
         CTI_TRY(CTI_Reader_read(run->reader, run->share[i], what, add_records, survey, &summary));
@@ -92,15 +93,24 @@ static int prepare(Run *run, void *state)
     return CTI_Reader_span(run->reader, &survey->start, NULL);
 }
 
+static int find_own_span(const Run *run, const Survey *survey, Span *all)
+{
+    for (size_t i = 0; i < run->share_count; i++) {
+        const Span recorded = survey->spans.items[i];
+        if (recorded.from > recorded.to) continue;
+        const uint64_t offset = run->offsets ? run->offsets[run->share[i]] : 0;
+        Span working;
+        CTI_TRY(CTI_Reader_working_time(run->reader, run->share[i], &working.from, &working.to));
+        const Span span = span_within((Span){recorded.from + offset, recorded.to + offset}, working);
+        if (span.from <= span.to) *all = span_joined(*all, span);
+    }
+    return CTI_SUCCESS;
+}
+
 int survey_span(const Run *run, Span *span)
 {
-    const Survey *survey = run_state(run, &survey_module);
     *span = (Span){UINT64_MAX, 0};
-    for (size_t i = 0; i < run->share_count; i++) {
-        const Span own = survey->spans.items[i];
-        const uint64_t offset = run->offsets ? run->offsets[run->share[i]] : 0;
-        if (own.from <= own.to) *span = span_joined(*span, (Span){own.from + offset, own.to + offset});
-    }
+    CTI_TRY(CTI_Agree(run->group, find_own_span(run, run_state(run, &survey_module), span)));
     CTI_TRY(spans_join(run->group, span));
     *span = span_within(*span, (Span){run->input->from, run->input->to});
     return CTI_SUCCESS;

@@ -13,7 +13,7 @@ extern const Module survey_module;
 /* For a module's `begin`. Fails if that many intervals are too many. */
 int survey_want_axis(const Run *run, size_t intervals);
 
-/* Collective, for a module's `prepare`. The span of the selection, on aligned clocks. A pass may find a shorter one. */
+/* Collective, for a module's `prepare`. The span of the selection, on aligned clocks. It ignores CTI_Input.within. */
 int survey_span(const Run *run, Span *span);
 
 /* Collective. Joins the spans of all ranks. */

@@ -182,13 +182,16 @@ static void empty_lanes(Timeline *timeline)
     }
 }
 
-/* Collective. The survey does not see damage in the middle of a file, nor that a window starts or ends in a gap. */
+/* Collective. The survey sees neither damage in the middle of a file nor the calls of CTI_Input.within, so the pass may
+ * have to be repeated. */
 static int correct_axis(Run *run, Timeline *timeline)
 {
     CTI_TRY(spans_join(run->group, &timeline->events));
     const Axis axis = axis_of(timeline->events, timeline->bins);
     const Span used = timeline->cutter.axis.span;
-    if (axis.span.from == used.from && axis.span.to == used.to) return CTI_SUCCESS;
+    const bool is_same = axis.span.from == used.from && axis.span.to == used.to;
+    const bool covers = used.from <= timeline->events.from && timeline->events.to <= used.to;
+    if (is_same || (covers && !run->input->within && !run->faults->damage_count)) return CTI_SUCCESS;
     timeline->cutter.axis = axis;
     empty_lanes(timeline);
     return CTI_Agree(run->group, read_share(run, timeline, add_pieces));

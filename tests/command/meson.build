@@ -10,7 +10,7 @@ test(
   'command',
   executable(
     'test-command',
-    'test_cluster.c', 'test_comm.c', 'test_diff.c', 'test_expected.c', 'test_export.c', 'test_findings.c',
+    'test_cluster.c', 'test_comm.c', 'test_diff.c', 'test_expected.c', 'test_findings.c',
     'test_groups.c', 'test_metrics.c',
     'test_output.c', 'test_profile.c', 'test_rules.c', 'test_scaling.c', 'test_text.c', 'test_tree.c', 'test_usage.c',
     c_args: '-Wno-missing-field-initializers',

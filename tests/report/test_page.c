@@ -1,6 +1,7 @@
 /* The report as a person uses it. A browser takes seconds to start, so all scenes share one. */
 #include "tests/report/browser.h"
 #include "tests/report/inputs.h"
+#include "tests/timeline/sampled.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -273,6 +274,15 @@ static void see_warnings(browser *page)
     assert_shows(page, "#overview b", "90 ns|90 ns|");
 }
 
+static void read_counters(browser *page)
+{
+    show(page, make_report(sampled_trace(), NULL, 0));
+    assert_texts(page, "#timeline h3", "Locations in each class|heap|power|temperature|");
+    assert_shows(page, "#timeline", "3 samples on 1 location, with a mean of 20 W");
+    hover(page, "#timeline [aria-label^=power]", 0.9, 0.5);
+    assert_shows(page, TOOLTIP, "|29.5 W|");
+}
+
 static void do_without_matching(browser *page)
 {
     show(page, make_report(write_skewed_trace(), LIST("--no-matching"), 0));
@@ -367,6 +377,7 @@ static void use_the_report(const browser_engine *engine)
         see_the_folder_as_title,
         see_a_flat_profile_of_markup,
         see_warnings,
+        read_counters,
         do_without_matching,
         see_how_runs_scale,
         zoom_into_thousands,

@@ -82,15 +82,15 @@ static int write_ending(Export *export)
     return result;
 }
 
-/* Collective. Leaves the reader's clocks aligned. "info" reads the selection, so that all its damage is warned of, and
- * an input with nothing readable gives no output. */
+/* Collective. Leaves the reader's clocks aligned. "info", or "profile" where events cannot be counted, reads the
+ * selection. So all its damage is warned of, and an input with nothing readable gives no output. */
 static int find_flows(Input *input, Flows *flows)
 {
     input->stream = flows_collect;
     input->stream_arg = flows;
     char request[64];
     (void)snprintf(request, sizeof request, "messages messages.top=%zu", cti_size_max(flows->most, 1));
-    CTI_TRY(matching_analyse(input, request, "info definitions"));
+    CTI_TRY(matching_analyse(input, request, input->about->within ? "profile definitions" : "info definitions"));
     flows->left_out += CTI_Table_omitted_count(input_table(input, "messages"));
     if (!input->stream)
         flows->ends.count = 0;

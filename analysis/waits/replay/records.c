@@ -98,7 +98,7 @@ static inline int leave(Replay *replay, const Trace *trace, Thread *thread, Fram
 
 static inline bool is_selected(const Replay *replay, const Thread *thread, const Frame *frame, uint64_t time)
 {
-    return replay->wanted->on_messages && time >= thread->window.from && time < thread->window.to &&
+    return wants_messages(replay->wanted) && time >= thread->window.from && time < thread->window.to &&
            replay->trace->paths.paths.items[frame->path].in_phase;
 }
 

@@ -34,6 +34,12 @@ Test(export, selections_and_filters_apply)
     assert_same_text(json_text_at(json, "traceEvents/1/args/cycles"), "5000");
 }
 
+Test(export, can_keep_the_calls_within_a_region)
+{
+    assert_same_text(events_of(OUTPUT("export", "--within=f2", small_trace())),
+                     "2 B f2 0.020\n2 E f2 0.040\n2 B f2 0.080\n2 E f2 0.090\n");
+}
+
 Test(export, a_profile_is_refused)
 {
     assert_refused(CTI("export", tau_profiles(LIST("\"main\" 1 0 1 1 0\n"))), 1, "needs a trace");
