@@ -16,7 +16,7 @@ static uint64_t write_rank(OTF2_EvtWriter *writer, const large_trace *trace, siz
 {
     const size_t count = trace->regions;
     rng random = {rank};
-    uint64_t time = 0;
+    uint64_t time = rank == 1 ? trace->clock_error : 0;
     must(OTF2_EvtWriter_Enter(writer, NULL, time, 0));
     for (size_t path = rank * trace->paths; path < (rank + 1) * trace->paths; path++) {
         const size_t regions[PATH_DEPTH] = {path / count / count % count, path / count % count, path % count};
@@ -25,8 +25,13 @@ static uint64_t write_rank(OTF2_EvtWriter *writer, const large_trace *trace, siz
         for (size_t i = PATH_DEPTH; i-- > 0;)
             must(OTF2_EvtWriter_Leave(writer, NULL, time += 1 + rng_below(&random, 5000), (uint32_t)regions[i]));
     }
-    for (uint32_t peer = 0; peer < trace->peers; peer++)
-        must(OTF2_EvtWriter_MpiSend(writer, NULL, time += 5, peer, COMM_WORLD, 0, MESSAGE_BYTES));
+    for (uint32_t step = 0; step < trace->peers; step++) {
+        const uint32_t receiver = trace->exchanges ? (uint32_t)((rank + step) % trace->ranks) : step;
+        const uint32_t sender = (uint32_t)((rank + trace->ranks - step) % trace->ranks);
+        must(OTF2_EvtWriter_MpiSend(writer, NULL, time += 5, receiver, COMM_WORLD, 0, MESSAGE_BYTES));
+        if (trace->exchanges)
+            must(OTF2_EvtWriter_MpiRecv(writer, NULL, time += 5, sender, COMM_WORLD, 0, MESSAGE_BYTES));
+    }
     must(OTF2_EvtWriter_Leave(writer, NULL, ++time, 0));
     return time;
 }
@@ -52,7 +57,7 @@ static void define_ranks(OTF2_GlobalDefWriter *writer, const large_trace *trace)
     enum { LOCATIONS, WORLD };
     const uint32_t ranks = (uint32_t)trace->ranks;
     const OTF2_StringRef empty = (uint32_t)trace->regions;
-    const uint64_t events = 2 + trace->paths * PATH_DEPTH * 2 + trace->peers;
+    const uint64_t events = 2 + trace->paths * PATH_DEPTH * 2 + trace->peers * (trace->exchanges ? 2 : 1);
     uint64_t *members = calloc(ranks + 1, sizeof *members);
     if (!members) abort();
     must(OTF2_GlobalDefWriter_WriteString(writer, empty, ""));

@@ -2,6 +2,7 @@
 #ifndef TESTS_LARGE_GENERATE_H
 #define TESTS_LARGE_GENERATE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Each rank runs region 0, and within it its call paths and then its sends. */
@@ -12,6 +13,10 @@ typedef struct {
     size_t name_length; /* region N is named "fN", after this many other bytes */
     size_t paths;       /* of three calls each, which differ on every rank until regions^3 are used up */
     size_t peers;       /* it sends 4,096 bytes to each rank below this */
+
+    /* In place of those sends: in step N it sends to the rank N above, and receives from the one N below. */
+    bool exchanges;
+    size_t clock_error; /* the ticks by which rank 1's clock is ahead */
 } large_trace;
 
 /* Writes folder/traces.otf2 and the rest. */

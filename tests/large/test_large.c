@@ -2,6 +2,8 @@
 #include "tests/command/command.h"
 #include "tests/large/generate.h"
 
+#include <string.h>
+
 static const char *written(large_trace trace)
 {
     const char *folder = scratch_folder();
@@ -34,6 +36,28 @@ Test(large, a_million_pairs_take_a_few_bytes_each)
     cr_assert_lt(alone.peak_kib, CAPPED("profile", "-j1", folder).peak_kib + (20 << 10));
     assert_contains(alone.out, "1,000,000 pairs");
     assert_same_text(CAPPED("comm", "-j3", folder).out, alone.out);
+}
+
+Test(large, sends_that_nobody_receives_are_not_held)
+{
+    const char *folder = written((large_trace){.ranks = 1000, .distinct_ranks = 1, .regions = 1, .peers = 1000});
+    const run_result alone = CAPPED("waits", "-j1", folder);
+    cr_assert_lt(alone.peak_kib, 200 << 10);
+    assert_contains(alone.err, "1,000,000 sends and 0 receives could not be matched");
+    cr_assert_null(strstr(alone.err, "gave up"));
+    assert_same_text(CAPPED("waits", "-j3", folder).err, alone.err);
+}
+
+/* One rank of the analysis meets more pairs of clocks than it keeps at first, and each of eight does not. */
+Test(large, clocks_are_aligned_among_many_pairs)
+{
+    const char *folder =
+        written((large_trace){.ranks = 500, .regions = 1, .peers = 500, .exchanges = true, .clock_error = 100});
+    const run_result alone = CAPPED("waits", "-j1", folder);
+    const run_result shared = CAPPED("waits", "-j8", folder);
+    assert_contains(alone.err, "aligned");
+    assert_same_text(shared.err, alone.err);
+    assert_same_text(shared.out, alone.out);
 }
 
 Test(large, a_folded_tree_needs_no_memory_for_what_it_folds)

@@ -35,6 +35,7 @@ typedef struct {
     uint64_t violations;
     uint64_t cancelled_sends; /* that were not known to be when they were read */
     uint64_t locations_with_offsets;
+    uint64_t forgot_clock_pairs; /* 0 or not */
 
     /* These show what the producer of the trace leaves out. */
     uint64_t sends_started, sends_completed;

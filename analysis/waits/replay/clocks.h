@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     bool may_shift;
+    bool keeps_all_pairs;        /* or else a replay forgets them if they are many */
     CTI_ARRAY(uint64_t) offsets; /* by process. The times that are noted include them, and the pairs do not */
     CTI_ARRAY(ClockPair) pairs;
     KeyMap positions;

@@ -3,8 +3,10 @@
 
 #include "analysis/pass/module.h"
 #include "cti/collective.h"
+#include "cti/reduce.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A channel is in the map while ends of one side queue in it. Its value is word_of(whether they are sends, the last of
  * them), and the last is linked to the first. */
@@ -54,7 +56,7 @@ static int note_missing_send(Replay *replay, uint32_t sender, uint32_t receiver)
 static int enqueue(Replay *replay, const Channel *channel, KeySlot *slot, const End *end, bool is_send)
 {
     const uint32_t partner = is_send ? channel->receiver : channel->sender;
-    if (CTI_UNLIKELY(partner == NO_PROCESS || replay->ended[partner])) {
+    if (CTI_UNLIKELY(partner == NO_PROCESS || replay->ended[partner] || (is_send && replay->never_receives[partner]))) {
         if (!is_send) CTI_TRY(note_missing_send(replay, channel->sender, channel->receiver));
         return leave_unmatched(replay, end, is_send);
     }
@@ -121,6 +123,57 @@ static int abandon_ends(KeySlot *slot, void *arg)
 int messages_abandon(Replay *replay)
 {
     return keymap_update(&replay->channels, abandon_ends, replay);
+}
+
+static int seek_receive(const Replay *replay, const OwnProcess *process, bool *found)
+{
+    for (size_t i = 0; i < process->thread_count && !*found; i++) {
+        CTI_Location_reader source = NULL;
+        const CTI_Batch *batch = NULL;
+        CTI_TRY(CTI_Location_reader_open(replay->run->reader, process->threads[i].location,
+                                         CTI_READ_RECEIVES | CTI_READ_NO_FAULTS, &source));
+        const int result = CTI_Location_reader_next(source, &batch);
+        *found = result == CTI_SUCCESS && batch->count > 0;
+        (void)CTI_Location_reader_close(&source);
+        CTI_TRY(result);
+    }
+    return CTI_SUCCESS;
+}
+
+static int drop_unreceived_sends(KeySlot *slot, void *arg)
+{
+    Replay *replay = arg;
+    const uint32_t receiver = (uint32_t)slot->key.second;
+    if (!replay->never_receives[receiver]) return CTI_SUCCESS;
+    const uint32_t last = (uint32_t)slot->value;
+    slot->value = 0;
+    uint32_t at = last;
+    do {
+        at = replay->ends.items[at].next;
+        POOL_RELEASE(&replay->ends, at);
+        if (!replay->ends.items[at].is_abandoned) CTI_TRY(leave_unmatched(replay, &replay->ends.items[at].end, true));
+    } while (at != last);
+    return CTI_SUCCESS;
+}
+
+int messages_seek_receives(Replay *replay)
+{
+    CTI_Group group = replay->run->group;
+    uint8_t *never = replay->never_receives;
+    int result = CTI_SUCCESS;
+    replay->has_sought_receives = true;
+    for (size_t i = 0; i < replay->own.count && result == CTI_SUCCESS; i++) {
+        bool found = false;
+        result = seek_receive(replay, &replay->own.items[i], &found);
+        never[replay->processes->first_own + i] = !found;
+    }
+    CTI_TRY(CTI_Agree(group, result));
+    CTI_TRY(CTI_Allreduce(group, never, never, replay->processes->list.count, CTI_UINT8, CTI_MAX));
+    CTI_TRY(keymap_update(&replay->channels, drop_unreceived_sends, replay));
+    if (POOL_TAKEN(&replay->ends)) return CTI_SUCCESS;
+    POOL_FREE(&replay->ends);
+    memset(&replay->ends, 0, sizeof replay->ends);
+    return CTI_SUCCESS;
 }
 
 static int compare_messages(const void *left, const void *right)

@@ -16,6 +16,12 @@ enum {
     /* Past this many items in the pools and maps, of about 100 bytes each, the oldest operations are given up. */
     LEAST_PENDING_LIMIT = 1200000,
     PENDING_PER_THREAD = 1024,
+
+    /* Past this many, it is worth reading ahead for whether the sends among them have receives at all. */
+    MANY_PENDING = LEAST_PENDING_LIMIT / 4,
+
+    /* Of about 150 bytes each, on one rank. */
+    MOST_CLOCK_PAIRS = 100000,
 };
 
 /* Summed over the ranks after each round. */
@@ -128,6 +134,16 @@ static void adapt_step(Progress *progress, uint64_t start, size_t size)
     progress->step = longer < UINT64_MAX ? (uint64_t)longer : UINT64_MAX;
 }
 
+/* An all-to-all has millions of pairs, which matter only if the clocks turn out to disagree. */
+static void limit_clock_pairs(Replay *replay)
+{
+    Clocks *clocks = &replay->trace->clocks;
+    if (clocks->keeps_all_pairs || clocks->pairs.count <= MOST_CLOCK_PAIRS) return;
+    clocks_forget(clocks);
+    replay->watches_clocks = false;
+    replay->results->counts.forgot_clock_pairs = true;
+}
+
 /* Collective. */
 static int run_round(Replay *replay, Progress *progress)
 {
@@ -138,10 +154,14 @@ static int run_round(Replay *replay, Progress *progress)
     replay->is_over = replay->ended_count == replay->processes->list.count;
     const bool is_full = progress->totals.pending > limit;
     const bool makes_room_first = is_full && replay->round - replay->abandon_before > 2;
-    int result = mail_exchange(replay, makes_room_first ? CTI_SUCCESS : read_round(replay, progress, &totals));
+    const bool seeks_receives = progress->totals.pending > MANY_PENDING && !replay->has_sought_receives;
+    int result = seeks_receives ? messages_seek_receives(replay) : CTI_SUCCESS;
+    if (result == CTI_SUCCESS && !makes_room_first) result = read_round(replay, progress, &totals);
+    result = mail_exchange(replay, result);
     if (result == CTI_SUCCESS && (replay->is_over || is_full)) result = abandon(replay);
     CTI_TRY(take_stock(replay, mail_exchange(replay, result), totals, progress));
 
+    limit_clock_pairs(replay);
     adapt_step(progress, start, round_size(replay));
     if (wants_messages(replay->wanted)) CTI_TRY(messages_deliver(replay));
     return history_advance(&replay->history, progress->totals.entries, replay->is_over);
@@ -190,7 +210,8 @@ static int set_up(Replay *replay)
     bins->bins = calloc(bins->count + 1, sizeof *bins->bins);
     replay->selected = calloc(run->input->location_count + 1, sizeof *replay->selected);
     replay->ended = calloc(replay->processes->list.count + 1, sizeof *replay->ended);
-    if (!bins->bins || !replay->selected || !replay->ended) return CTI_OUT_OF_MEMORY();
+    replay->never_receives = calloc(replay->processes->list.count + 1, sizeof *replay->never_receives);
+    if (!bins->bins || !replay->selected || !replay->ended || !replay->never_receives) return CTI_OUT_OF_MEMORY();
     CTI_TRY(mail_init(replay));
     for (size_t i = 0; i < run->input->location_count; i++) replay->selected[i] = run_location(run, i)->selected;
     for (unsigned i = 0; i < CTI_COLLECTIVE_LIMIT; i++)
@@ -254,6 +275,7 @@ static void tear_down(Replay *replay)
     free(replay->threads.items);
     free(replay->own.items);
     free(replay->ended);
+    free(replay->never_receives);
     free(replay->request_by_id.slots);
     free(replay->channels.slots);
     free(replay->messages.items);

@@ -164,6 +164,8 @@ typedef struct {
     CTI_ARRAY(OwnProcess) own; /* from processes->first_own */
     uint8_t *ended;            /* by process: it had no records left after an earlier round */
     size_t ended_count;
+    uint8_t *never_receives; /* by process: the trace has no receive of it. All 0 until has_sought_receives */
+    bool has_sought_receives;
 
     Post post;
 
@@ -216,6 +218,10 @@ int mail_exchange(Replay *replay, int result);
 
 int message_add_end(Replay *replay, const Channel *channel, const End *end, bool is_send);
 int messages_abandon(Replay *replay);
+
+/* Collective. Reads ahead to find the processes that never receive, and leaves the sends to them unmatched from now on.
+ * Some tracers record no receives that complete in a wait. A failure may be this rank's alone. */
+int messages_seek_receives(Replay *replay);
 
 /* Collective. Passes the round's messages to the callback that wants them. */
 int messages_deliver(Replay *replay);

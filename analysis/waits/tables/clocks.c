@@ -61,8 +61,15 @@ static int correct_trace(WaitSource *source, Corrections *corrections, bool *aga
         clocks_forget(&trace->clocks);
         return corrections->is_guessed ? CTI_Agree(trace->run->group, select_offsets(source)) : CTI_SUCCESS;
     }
-    if (!may_shift || !(counts->violations || was_guessed) || ++corrections->alignments > MOST_ALIGNMENTS)
+    if (!may_shift || !(counts->violations || was_guessed)) return CTI_SUCCESS;
+    trace->clocks.keeps_all_pairs = true;
+    if (counts->forgot_clock_pairs) {
+        clocks_forget(&trace->clocks);
+        corrections->is_guessed = was_guessed;
+        *again = true;
         return CTI_SUCCESS;
+    }
+    if (++corrections->alignments > MOST_ALIGNMENTS) return CTI_SUCCESS;
     const bool all_matched = !counts->incomplete_collectives && !counts->mismatched_collectives;
     CTI_TRY(
         clocks_align(&trace->clocks, trace->run->group, all_matched, UINT64_MAX - source->results.events.to, again));
