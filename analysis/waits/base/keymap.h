@@ -53,7 +53,8 @@ static inline uint64_t keymap_get(const KeyMap *map, Key key)
 /* Small maps are kept sparse, since each collision costs a mispredicted branch. Large ones save memory. */
 static inline bool keymap_is_full(const KeyMap *map)
 {
-    return map->count * (map->capacity <= 1024 ? 4 : 2) >= map->capacity;
+    const size_t quarters = map->capacity <= 1024 ? 1 : map->capacity < 1 << 20 ? 2 : 3;
+    return 4 * map->count >= quarters * map->capacity;
 }
 
 int keymap_grow(KeyMap *map);

@@ -115,109 +115,177 @@ static int follow(Walk *walk)
 
 /* Giving the segments' time to regions */
 
+/* What a thread is in. The regions follow these, in the reader's order. */
+enum { BEFORE_CALLS, BETWEEN_CALLS, AFTER_CALLS, FIRST_REGION };
+
+/* A thread's time is cut into stretches, each of which is in one of these places, and on the path also in one bin. */
+typedef enum { OUTSIDE_WINDOW, OFF_PATH, ON_PATH, PLACE_COUNT } Place;
+
+typedef struct {
+    uint64_t time[PLACE_COUNT]; /* in the selected phase */
+    bool is_phase;
+} Activity;
+
+typedef struct {
+    uint32_t activity;
+    bool in_phase;
+} Level;
+
+typedef struct {
+    Place place;
+    size_t bin;
+    uint64_t end;
+    uint64_t time; /* so far, in the selected phase */
+} Stretch;
+
 typedef struct {
     Trace *trace;
     Results *results;
     uint32_t location;
     Span window;
-    size_t open_phases; /* calls of the selected region */
-    Segments segments;  /* those that have not been passed */
+    Segments segments; /* those that have not been passed */
     uint64_t now;
-    CTI_ARRAY(uint32_t) stack;     /* of paths that hold one region each */
-    CTI_ARRAY(cti_uint128) totals; /* of the thread, by path */
-    Tally by_name;                 /* the same by key */
+    Stretch stretch;
+    CTI_ARRAY(Level) stack;
+    CTI_ARRAY(Activity) activities;
 } Reading;
 
-static int add_to_bins(const Reading *reading, Span span)
+static Stretch stretch_from_now(Reading *reading)
 {
+    const uint64_t now = reading->now;
+    const Span window = reading->window;
+    if (now < window.from) return (Stretch){OUTSIDE_WINDOW, .end = window.from};
+    if (now >= window.to) return (Stretch){OUTSIDE_WINDOW, .end = UINT64_MAX};
+
+    Segments *left = &reading->segments;
+    while (left->count && left->items[left->count - 1].to <= now) left->count--;
+    if (!left->count) return (Stretch){OFF_PATH, .end = window.to};
+    const Span next = span_within(left->items[left->count - 1], window);
+    if (now < next.from) return (Stretch){OFF_PATH, .end = earlier_of(next.from, window.to)};
+
     const Bins *bins = &reading->results->bins;
-    for (size_t bin = bins_find(bins, span.from); bin < bins->count; bin++) {
-        const Span part = bins_span(bins, bin, span);
-        if (part.from >= part.to) break;
-        CTI_TRY(tally_add(&reading->results->tallies[TALLY_PATH_BINS], (Key){bin, reading->location},
-                          part.to - part.from, 0));
+    const size_t bin = bins_find(bins, now);
+    return (Stretch){ON_PATH, bin, .end = bin < bins->count ? bins_span(bins, bin, next).to : next.to};
+}
+
+static int next_stretch(Reading *reading)
+{
+    const Stretch ended = reading->stretch;
+    reading->stretch = stretch_from_now(reading);
+    if (ended.place != ON_PATH || !ended.time || ended.bin >= reading->results->bins.count) return CTI_SUCCESS;
+    return tally_add(&reading->results->tallies[TALLY_PATH_BINS], (Key){ended.bin, reading->location}, ended.time, 0);
+}
+
+static int spend_until(Reading *reading, uint64_t time)
+{
+    const Level level = reading->stack.items[reading->stack.count - 1];
+    while (reading->now < time) {
+        const uint64_t end = earlier_of(time, reading->stretch.end);
+        const uint64_t spent = level.in_phase ? end - reading->now : 0;
+        reading->activities.items[level.activity].time[reading->stretch.place] += spent;
+        reading->stretch.time += spent;
+        reading->now = end;
+        if (end == reading->stretch.end) CTI_TRY(next_stretch(reading));
     }
     return CTI_SUCCESS;
 }
 
-/* The selected part of the time from now until then. */
-static inline Span selected_until(const Reading *reading, uint64_t time)
+/* The hot loop. Returns the first record that is later than the stretch, or end. */
+static const CTI_Record *follow_stretch(Reading *reading, const CTI_Record *record, const CTI_Record *end)
 {
-    const bool in_phase = reading->open_phases || !reading->trace->run->input->within;
-    return in_phase ? span_within(reading->window, (Span){reading->now, time}) : (Span){0};
-}
-
-static inline int add_to_path(Reading *reading, uint32_t path, uint64_t time)
-{
-    const Key key = {reading->trace->paths.paths.items[path].key, reading->location};
-    for (Segments *left = &reading->segments; left->count; left->count--) {
-        const Span span = left->items[left->count - 1];
-        const Span part = span_within(span, selected_until(reading, time));
-        if (part.from < part.to) {
-            CTI_TRY(tally_add(&reading->results->tallies[TALLY_PATH], key, part.to - part.from, 0));
-            if (reading->results->bins.count) CTI_TRY(add_to_bins(reading, part));
+    Activity *const activities = reading->activities.items;
+    Level *top = &reading->stack.items[reading->stack.count - 1];
+    Stretch stretch = reading->stretch;
+    uint64_t now = reading->now;
+    for (; record < end && record->time <= stretch.end; record++) {
+        const uint64_t spent = top->in_phase ? record->time - now : 0;
+        activities[top->activity].time[stretch.place] += spent;
+        stretch.time += spent;
+        now = record->time;
+        if (record->kind == CTI_RECORD_ENTER) {
+            const uint32_t entered = FIRST_REGION + record->region;
+            top[1] = (Level){entered, top->in_phase || activities[entered].is_phase};
+            top++;
+        } else {
+            top--;
         }
-        if (span.to > time) break;
     }
-    reading->now = time;
-    return CTI_SUCCESS;
+    reading->stack.count = (size_t)(top - reading->stack.items) + 1;
+    reading->stretch = stretch;
+    reading->now = now;
+    return record;
 }
 
-static int take_call(Reading *reading, const CTI_Record *record)
+static int learn_regions(Reading *reading)
 {
-    uint32_t path = reading->stack.items[reading->stack.count - 1];
-    if (path != PATH_NOT_STARTED)
-        reading->totals.items[path] += span_overlap(selected_until(reading, record->time), reading->now, record->time);
-    CTI_TRY(add_to_path(reading, path, record->time));
-    reading->stack.items[0] = PATH_OUTSIDE;
-    if (record->kind == CTI_RECORD_LEAVE) {
-        reading->open_phases -= reading->trace->paths.paths.items[path].starts_phase;
-        reading->stack.count--;
-        return CTI_SUCCESS;
+    const Run *run = reading->trace->run;
+    size_t count = 0;
+    CTI_TRY(CTI_Reader_region_count(run->reader, &count));
+    while (reading->activities.count < FIRST_REGION) CTI_TRY(CTI_ARRAY_PUSH(&reading->activities, (Activity){0}));
+    while (reading->activities.count < FIRST_REGION + count) {
+        const CTI_Region *region = NULL;
+        CTI_TRY(CTI_Reader_region(run->reader, reading->activities.count - FIRST_REGION, &region));
+        const bool is_phase =
+            run->input->within && CTI_Region_match(region->name, run->input->within) == run->input->within_match;
+        CTI_TRY(CTI_ARRAY_PUSH(&reading->activities, (Activity){.is_phase = is_phase}));
     }
-    CTI_TRY(paths_child(&reading->trace->paths, PATH_OUTSIDE, record->region, &path));
-    reading->open_phases += reading->trace->paths.paths.items[path].starts_phase;
-    CTI_TRY(CTI_ARRAY_RESERVE(&reading->totals, (size_t)path + 1));
-    return CTI_ARRAY_PUSH(&reading->stack, path);
+    return CTI_SUCCESS;
 }
 
 static int take_calls(size_t location, const CTI_Record *records, size_t count, void *arg)
 {
     (void)location;
-    for (size_t i = 0; i < count; i++) CTI_TRY(take_call(arg, &records[i]));
+    Reading *reading = arg;
+    CTI_TRY(learn_regions(reading));
+    CTI_TRY(CTI_ARRAY_RESERVE(&reading->stack, reading->stack.count + count));
+    if (count && reading->stack.items[0].activity == BEFORE_CALLS) {
+        CTI_TRY(spend_until(reading, records[0].time));
+        reading->stack.items[0].activity = BETWEEN_CALLS;
+    }
+    const CTI_Record *const end = records + count;
+    for (const CTI_Record *next = records; (next = follow_stretch(reading, next, end)) < end;)
+        CTI_TRY(spend_until(reading, next->time));
     return CTI_SUCCESS;
 }
 
-/* Leaves the totals at 0 for the next thread. Regions of one name have one key, and count the thread once. */
-static int add_totals(Reading *reading)
+/* Leaves its times at 0 for the next thread. */
+static int add_activity(Reading *reading, uint32_t activity, bool is_main)
 {
-    const bool is_main = is_main_thread(run_location(reading->trace->run, reading->location));
-    if (!is_main) reading->totals.items[PATH_OUTSIDE] = 0; /* a worker is idle then */
-    tally_free(&reading->by_name);
-    for (size_t path = 0; path < reading->totals.capacity; path++) {
-        if (!reading->totals.items[path]) continue;
-        const Key key = {reading->trace->paths.paths.items[path].key, is_main ? ON_MAIN_THREADS : ON_WORKERS};
-        CTI_TRY(tally_add(&reading->by_name, key, reading->totals.items[path], 0));
-        reading->totals.items[path] = 0;
-    }
-    TALLY_EACH(row, &reading->by_name)
-    CTI_TRY(tally_add(&reading->results->tallies[TALLY_REGIONS], row->key, row->time, 1));
-    return CTI_SUCCESS;
+    Paths *paths = &reading->trace->paths;
+    Tally *tallies = reading->results->tallies;
+    uint64_t *time = reading->activities.items[activity].time;
+    const uint64_t on_path = time[ON_PATH];
+    const uint64_t total = on_path + time[OFF_PATH];
+    if (!total) return CTI_SUCCESS;
+    time[ON_PATH] = time[OFF_PATH] = 0;
+
+    uint32_t path = activity == BEFORE_CALLS ? PATH_NOT_STARTED : PATH_OUTSIDE;
+    if (activity >= FIRST_REGION) CTI_TRY(paths_child(paths, PATH_OUTSIDE, activity - FIRST_REGION, &path));
+    const uint64_t key = paths->paths.items[path].key;
+    if (on_path) CTI_TRY(tally_add(&tallies[TALLY_PATH], (Key){key, reading->location}, on_path, 0));
+    const bool is_work = activity >= FIRST_REGION || (activity == BETWEEN_CALLS && is_main); /* a worker is idle then */
+    if (!is_work) return CTI_SUCCESS;
+    return tally_add(&tallies[TALLY_REGIONS], (Key){key, is_main ? ON_MAIN_THREADS : ON_WORKERS}, total, 1);
 }
 
 static int read_thread(Reading *reading, uint32_t location, Segments segments)
 {
+    const Run *run = reading->trace->run;
     reading->location = location;
     reading->segments = segments;
     reading->now = 0;
     reading->stack.count = 0;
     CTI_TRY(trace_window_of(reading->trace, location, &reading->window));
-    CTI_TRY(CTI_ARRAY_RESERVE(&reading->totals, FIRST_REGION_PATH));
-    CTI_TRY(CTI_ARRAY_PUSH(&reading->stack, PATH_NOT_STARTED));
-    CTI_TRY(CTI_Reader_read(reading->trace->run->reader, location, CTI_READ_CALLS | CTI_READ_NO_FAULTS | CTI_READ_WHOLE,
-                            take_calls, reading, NULL));
-    CTI_TRY(add_to_path(reading, PATH_OUTSIDE, UINT64_MAX));
-    return add_totals(reading);
+    reading->stretch = stretch_from_now(reading);
+    CTI_TRY(learn_regions(reading));
+    CTI_TRY(CTI_ARRAY_PUSH(&reading->stack, (Level){BEFORE_CALLS, .in_phase = !run->input->within}));
+    CTI_TRY(CTI_Reader_read(run->reader, location, CTI_READ_CALLS | CTI_READ_NO_FAULTS | CTI_READ_WHOLE, take_calls,
+                            reading, NULL));
+    reading->stack.items[0].activity = AFTER_CALLS;
+    CTI_TRY(spend_until(reading, UINT64_MAX));
+    const bool is_main = is_main_thread(run_location(run, location));
+    for (uint32_t i = 0; i < reading->activities.count; i++) CTI_TRY(add_activity(reading, i, is_main));
+    return CTI_SUCCESS;
 }
 
 static int add_up(const Walk *walk)
@@ -232,8 +300,7 @@ static int add_up(const Walk *walk)
             result = read_thread(&reading, location, walk->segments[processes->own_thread[location]]);
     }
     free(reading.stack.items);
-    free(reading.totals.items);
-    tally_free(&reading.by_name);
+    free(reading.activities.items);
     return result;
 }
 

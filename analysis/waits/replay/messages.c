@@ -6,7 +6,6 @@
 #include "cti/reduce.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A channel is in the map while ends of one side queue in it. Its value is word_of(whether they are sends, the last of
  * them), and the last is linked to the first. */
@@ -169,11 +168,7 @@ int messages_seek_receives(Replay *replay)
     }
     CTI_TRY(CTI_Agree(group, result));
     CTI_TRY(CTI_Allreduce(group, never, never, replay->processes->list.count, CTI_UINT8, CTI_MAX));
-    CTI_TRY(keymap_update(&replay->channels, drop_unreceived_sends, replay));
-    if (POOL_TAKEN(&replay->ends)) return CTI_SUCCESS;
-    POOL_FREE(&replay->ends);
-    memset(&replay->ends, 0, sizeof replay->ends);
-    return CTI_SUCCESS;
+    return keymap_update(&replay->channels, drop_unreceived_sends, replay);
 }
 
 static int compare_messages(const void *left, const void *right)
