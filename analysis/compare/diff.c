@@ -29,15 +29,14 @@ static int begin(Run *run, void *state)
                            : CTI_FAIL(CTI_ERR_ARGUMENT, "diff takes two runs, not %zu", run->count);
 }
 
-static Change change_of(const Run runs[2], const DiffOptions *options, const PairedRegion *region)
+static Change change_of(const Run runs[2], const DiffOptions *options, const PairedRegion *region, Amounts shown)
 {
-    const Amounts total = diff_total(runs, options->measure, region->kind);
     const Amounts amounts = amounts_of(runs, measure_region(region->runs[0], options->measure, options->inclusive),
                                        measure_region(region->runs[1], options->measure, options->inclusive),
-                                       region->runs[0] && region->runs[1] ? total.a : 0);
+                                       region->runs[0] && region->runs[1] ? shown.a : 0);
     return (Change){region, amounts,
                     options->gate == GATE_REGIONS && amounts_growth(amounts) > options->threshold &&
-                        amounts.b >= options->min_share * total.b};
+                        amounts.b >= options->min_share * shown.b};
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -81,9 +80,14 @@ static int compare(Run runs[], size_t count)
     Diff *diff = run_state(runs, &diff_module);
     diff->is_time = runs->scale.ticks_per_second != 0;
     CTI_TRY(pair_regions(runs, count, &diff->regions));
-    for (size_t i = 0; i < diff->regions.count; i++)
-        if (run_shows(runs, diff->regions.items[i].name))
-            CTI_TRY(CTI_ARRAY_PUSH(&diff->changes, change_of(runs, &diff->options, &diff->regions.items[i])));
+    Amounts shown[CTI_LOCATION_KIND_COUNT];
+    for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++)
+        shown[kind] = diff_shown(runs, diff->options.measure, kind);
+    for (size_t i = 0; i < diff->regions.count; i++) {
+        const PairedRegion *region = &diff->regions.items[i];
+        if (run_shows(runs, region->name))
+            CTI_TRY(CTI_ARRAY_PUSH(&diff->changes, change_of(runs, &diff->options, region, shown[region->kind])));
+    }
     if (diff->changes.count) qsort(diff->changes.items, diff->changes.count, sizeof(Change), compare_changes);
     Run scaled = runs[0];
     scaled.scale = measure_scale(runs, count);

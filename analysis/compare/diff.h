@@ -4,7 +4,7 @@
 
 #include "analysis/compare/measure.h"
 
-/* What the threshold applies to: regions and totals; totals and wall time; or wall time alone. */
+/* What the threshold applies to: the regions shown and their sums; totals and wall time; or wall time alone. */
 typedef enum { GATE_REGIONS, GATE_TOTAL, GATE_WALL } Gate;
 
 typedef struct {
@@ -26,8 +26,9 @@ Amounts amounts_of(const Run runs[2], double a, double b, double whole);
 /* 0.25 for a quarter more. Infinite for something from nothing. */
 double amounts_growth(Amounts amounts);
 
-/* A kind's total, as "profile" has it: the sum for MEASURE_SUM, and else the mean over its locations. */
-Amounts diff_total(const Run runs[2], Measure measure, CTI_Location_kind kind);
+/* The exclusive amount of a kind's regions that the filters show: its sum over the locations for MEASURE_SUM, and else
+ * its mean. */
+Amounts diff_shown(const Run runs[2], Measure measure, CTI_Location_kind kind);
 
 /* Makes the tables about the runs as a whole. */
 int diff_publish_summary(Run runs[2], const DiffOptions *options);

@@ -1,6 +1,7 @@
 /* What "diff" says of the runs as a whole: wall time, totals, classes and imbalance. */
 #include "analysis/balance/imbalance.h"
 #include "analysis/compare/diff.h"
+#include "analysis/flat/flat.h"
 
 #include <math.h>
 
@@ -32,10 +33,31 @@ static Amounts of_kind(const Run runs[2], Measure measure, CTI_Location_kind kin
     return amounts_of(runs, measure_mean(&runs[0], kind, sums.a), measure_mean(&runs[1], kind, sums.b), whole);
 }
 
-Amounts diff_total(const Run runs[2], Measure measure, CTI_Location_kind kind)
+static double sum_shown(const Run *run, CTI_Location_kind kind)
 {
-    const Amounts sums = {balance_of(&runs[0])->kinds[kind].total, balance_of(&runs[1])->kinds[kind].total};
-    return of_kind(runs, measure, kind, sums, 0);
+    CTI_Statistics statistics = flat_statistics(run, kind);
+    long double sum = 0;
+    for (size_t i = 0; i < CTI_Statistics_region_count(statistics); i++) {
+        const CTI_Region_statistics *region = CTI_Statistics_region(statistics, i, 0);
+        if (run_shows(run, region->name)) sum += CTI_Amount_to_double(region->exclusive.sum);
+    }
+    return (double)sum;
+}
+
+Amounts diff_shown(const Run runs[2], Measure measure, CTI_Location_kind kind)
+{
+    return of_kind(runs, measure, kind, (Amounts){sum_shown(&runs[0], kind), sum_shown(&runs[1], kind)}, 0);
+}
+
+/* Of one of the two runs. */
+static LoadSum load_of(const Run runs[2], size_t run, CTI_Location_kind kind)
+{
+    LoadSum load = balance_of(&runs[run])->kinds[kind];
+    if (measure_counts_outside(runs, 2)) return load;
+    load.total -= load.outside;
+    load.time[CTI_CLASS_COMPUTATION] -= load.outside;
+    load.outside = 0;
+    return load;
 }
 
 static bool has_time(const Run runs[2], CTI_Location_kind kind)
@@ -51,44 +73,52 @@ static CTI_Location_kind first_kind(const Run runs[2])
     return CTI_LOCATION_CPU;
 }
 
-static void publish_wall(const Run *scaled, const Run runs[2], const DiffOptions *options)
+static bool has_row(const Run runs[2], CTI_Location_kind kind)
 {
-    const Amounts wall = amounts_of(runs, balance_of(&runs[0])->run_length, balance_of(&runs[1])->run_length, 0);
-    TABLE_ROW(RUN_TABLE(scaled, "diff.wall", AMOUNT("a"), AMOUNT("b"), AMOUNT("change"), SHARE("relative_change"),
-                        FLAG("over_threshold")),
-              cell_real(wall.a), cell_real(wall.b), cell_real(wall.b - wall.a), cell_real(amounts_growth(wall)),
-              cell_bool(options->gate != GATE_REGIONS && amounts_growth(wall) > options->threshold));
+    return kind == first_kind(runs) || has_time(runs, kind);
 }
 
-static void add_classes(CTI_Table table, const Run runs[2], Measure measure, CTI_Location_kind kind)
+#define CHANGE_COLUMNS AMOUNT("a"), AMOUNT("b"), AMOUNT("change"), SHARE("relative_change")
+#define CHANGE_CELLS(of) cell_real((of).a), cell_real((of).b), cell_real((of).b - (of).a), cell_real(amounts_growth(of))
+
+static void publish_wall(const Run *scaled, const Run runs[2], const DiffOptions *options)
 {
-    const LoadSum *a = &balance_of(&runs[0])->kinds[kind];
-    const LoadSum *b = &balance_of(&runs[1])->kinds[kind];
-    const double whole = diff_total(runs, measure, kind).a;
-    for (CTI_Class each = 0; CTI_Class_name(each); each = CTI_Class_next(each)) {
-        const Amounts time = of_kind(runs, measure, kind, (Amounts){a->time[each], b->time[each]}, whole);
-        if (time.a > 0 || time.b > 0)
-            TABLE_ROW(table, cell_kind(kind), cell_class(each), cell_real(time.a), cell_real(time.b),
-                      cell_real(time.b - time.a), cell_real(amounts_growth(time)), cell_text(class_title(each)));
-    }
+    const Amounts wall = amounts_of(runs, measure_wall(&runs[0]), measure_wall(&runs[1]), 0);
+    TABLE_ROW(RUN_TABLE(scaled, "diff.wall", CHANGE_COLUMNS, FLAG("over_threshold")), CHANGE_CELLS(wall),
+              cell_bool(options->gate != GATE_REGIONS && amounts_growth(wall) > options->threshold));
 }
 
 static void publish_totals(const Run *scaled, const Run runs[2], const DiffOptions *options)
 {
-    CTI_Table totals =
-        RUN_TABLE(scaled, "diff.totals", TEXT("kind"), AMOUNT("a"), AMOUNT("b"), SHARE("relative_change"),
-                  FLAG("over_threshold"), AMOUNT("change"), AMOUNT("outside_a"), AMOUNT("outside_b"));
-    CTI_Table classes = RUN_TABLE(scaled, "diff.classes", TEXT("kind"), CLASS("class"), AMOUNT("a"), AMOUNT("b"),
-                                  AMOUNT("change"), SHARE("relative_change"), DISPLAY("title", CTI_COLUMN_TEXT));
+    CTI_Table totals = RUN_TABLE(scaled, "diff.totals", TEXT("kind"), CHANGE_COLUMNS, FLAG("over_threshold"),
+                                 AMOUNT("outside_a"), AMOUNT("outside_b"));
+    CTI_Table classes = RUN_TABLE(scaled, "diff.classes", TEXT("kind"), CLASS("class"), CHANGE_COLUMNS,
+                                  DISPLAY("title", CTI_COLUMN_TEXT));
     for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) {
-        if (kind != first_kind(runs) && !has_time(runs, kind)) continue;
-        const Amounts total = diff_total(runs, options->measure, kind);
-        const Amounts sums = {balance_of(&runs[0])->kinds[kind].outside, balance_of(&runs[1])->kinds[kind].outside};
-        const Amounts outside = of_kind(runs, options->measure, kind, sums, total.a);
-        TABLE_ROW(totals, cell_kind(kind), cell_real(total.a), cell_real(total.b), cell_real(amounts_growth(total)),
-                  cell_bool(options->gate != GATE_WALL && amounts_growth(total) > options->threshold),
-                  cell_real(total.b - total.a), cell_real(outside.a), cell_real(outside.b));
-        add_classes(classes, runs, options->measure, kind);
+        if (!has_row(runs, kind)) continue;
+        const LoadSum a = load_of(runs, 0, kind);
+        const LoadSum b = load_of(runs, 1, kind);
+        const Amounts total = of_kind(runs, options->measure, kind, (Amounts){a.total, b.total}, 0);
+        const Amounts outside = of_kind(runs, options->measure, kind, (Amounts){a.outside, b.outside}, total.a);
+        TABLE_ROW(totals, cell_kind(kind), CHANGE_CELLS(total),
+                  cell_bool(options->gate == GATE_TOTAL && amounts_growth(total) > options->threshold),
+                  cell_real(outside.a), cell_real(outside.b));
+        for (CTI_Class each = 0; CTI_Class_name(each); each = CTI_Class_next(each)) {
+            const Amounts time = of_kind(runs, options->measure, kind, (Amounts){a.time[each], b.time[each]}, total.a);
+            if (time.a > 0 || time.b > 0)
+                TABLE_ROW(classes, cell_kind(kind), cell_class(each), CHANGE_CELLS(time), cell_text(class_title(each)));
+        }
+    }
+}
+
+static void publish_shown(const Run *scaled, const Run runs[2], const DiffOptions *options)
+{
+    CTI_Table table = RUN_TABLE(scaled, "diff.shown", TEXT("kind"), CHANGE_COLUMNS, FLAG("over_threshold"));
+    for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++) {
+        if (!has_row(runs, kind)) continue;
+        const Amounts shown = diff_shown(runs, options->measure, kind);
+        TABLE_ROW(table, cell_kind(kind), CHANGE_CELLS(shown),
+                  cell_bool(options->gate == GATE_REGIONS && amounts_growth(shown) > options->threshold));
     }
 }
 
@@ -127,7 +157,7 @@ static int publish_imbalance(const Run *scaled, Run runs[2])
 
 static void publish_runs(const Run *scaled, const Run runs[2], Measure measure)
 {
-    const Amounts total = diff_total(runs, measure, first_kind(runs));
+    const Amounts total = diff_shown(runs, measure, first_kind(runs));
     CTI_Table table =
         RUN_TABLE(scaled, "diff.runs", TEXT("input"), TEXT("input_format"), TEXT("metric"), COUNT("selected_locations"),
                   AMOUNT("total"), COUNT("repairs"), FLAG("partial"), DISPLAY("run", CTI_COLUMN_TEXT));
@@ -144,6 +174,7 @@ int diff_publish_summary(Run runs[2], const DiffOptions *options)
     scaled.scale = measure_scale(runs, 2);
     publish_wall(&scaled, runs, options);
     publish_totals(&scaled, runs, options);
+    publish_shown(&scaled, runs, options);
     publish_runs(&scaled, runs, options->measure);
     return publish_imbalance(&scaled, runs);
 }

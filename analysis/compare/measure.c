@@ -2,6 +2,7 @@
 
 #include "analysis/flat/flat.h"
 
+#include <math.h>
 #include <strings.h>
 
 const char *const measure_names[] = {"mean", "max", "sum", NULL};
@@ -32,6 +33,26 @@ double measure_convert(const Run *run, Scale scale, double amount)
 {
     if (scale.ticks_per_second == run->scale.ticks_per_second) return amount;
     return amount * ((double)scale.ticks_per_second / (double)run->scale.ticks_per_second);
+}
+
+bool measure_counts_outside(const Run runs[], size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!runs[i].measures_clock) return false;
+    return true;
+}
+
+double measure_wall(const Run *run)
+{
+    const Balance *balance = run_state(run, &balance_module);
+    if (measure_counts_outside(run - run->index, run->count)) return balance->run_length;
+    double most = 0;
+    for (size_t i = 0; i < balance->loads.count; i++) {
+        const Load *load = &balance->loads.items[i];
+        if (run_location(run, load->location)->kind != CTI_LOCATION_METRIC)
+            most = fmax(most, load_total(load->time) - load->outside);
+    }
+    return most;
 }
 
 double measure_region(const CTI_Region_statistics *region, Measure measure, bool inclusive)

@@ -20,6 +20,12 @@ Scale measure_scale(const Run runs[], size_t count);
 /* One of the run's amounts on that scale. The functions below give amounts on the run's own. */
 double measure_convert(const Run *run, Scale scale, double amount);
 
+/* A profile has no time outside regions, so beside one that of a trace is left out too. */
+bool measure_counts_outside(const Run runs[], size_t count);
+
+/* The run's length. Beside a profile, a trace is measured as one: by the largest total of a location's regions. */
+double measure_wall(const Run *run);
+
 /* 0 for a region that is NULL. */
 double measure_region(const CTI_Region_statistics *region, Measure measure, bool inclusive);
 

@@ -75,10 +75,8 @@ static int add_whole_run(Scaling *scaling, const Run runs[], size_t count)
 {
     Curve *curve = add_curve(scaling, "", (Cell){0});
     if (!curve) return CTI_OUT_OF_MEMORY();
-    for (size_t i = 0; i < count; i++) {
-        const Balance *balance = run_state(&runs[i], &balance_module);
-        curve->amounts[i] = measure_convert(&runs[i], scaling->scale, balance->run_length);
-    }
+    for (size_t i = 0; i < count; i++)
+        curve->amounts[i] = measure_convert(&runs[i], scaling->scale, measure_wall(&runs[i]));
     return CTI_SUCCESS;
 }
 
@@ -108,7 +106,7 @@ static int add_outside(Scaling *scaling, const Run runs[], size_t count)
 {
     bool has_any = false;
     for (size_t i = 0; i < count; i++) has_any |= outside_of(&runs[i], scaling->measure) > 0;
-    if (!has_any || !run_shows(runs, RUN_OUTSIDE)) return CTI_SUCCESS;
+    if (!has_any || !measure_counts_outside(runs, count) || !run_shows(runs, RUN_OUTSIDE)) return CTI_SUCCESS;
     Curve *curve = add_curve(scaling, RUN_OUTSIDE, cell_kind(CTI_LOCATION_CPU));
     if (!curve) return CTI_OUT_OF_MEMORY();
     for (size_t i = 0; i < count; i++)

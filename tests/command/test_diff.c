@@ -120,7 +120,35 @@ Test(diff, totals_are_those_of_profile)
     assert_same_text(json_text_at(json, "totals/0/b"), "110");
     assert_same_text(json_text_at(json, "totals/0/b"), json_text_at(profile, "totals/0/total"));
     assert_same_text(json_text_at(json, "totals/0/outside_b"), json_text_at(profile, "totals/0/outside"));
-    assert_contains(assert_status(CTI("diff", "--threshold=5", before, after), 1).err, "the total");
+    assert_status(CTI("diff", "--threshold=5", "--gate=total", before, after), 1);
+}
+
+Test(diff, the_default_gate_and_the_total_of_inputs_are_of_the_regions_shown)
+{
+    const char *before = written_trace(LIST("0 cpu +solve@0 -solve@10 +io@20 -io@1020"));
+    const char *after = written_trace(LIST("0 cpu +solve@0 -solve@10 +io@500 -io@2500"));
+    yajl_val json = json_parse(OUTPUT("diff", "--format=json", "--unit=ticks", "--threshold=0", "--exclude=io", before, after));
+    assert_same_text(json_text_at(json, "inputs/1/total"), "10");
+    assert_same_text(json_text_at(json, "relative_change"), "0");
+    assert_same_text(json_text_at(json, "totals/0/b"), "2500");
+    assert_contains(OUTPUT("diff", "--exclude=io", before, after), "Regions shown");
+    assert_status(CTI("diff", "--threshold=5", "--exclude=io", "--gate=total", before, after), 1);
+
+    /* Its share is of the regions shown, and not of the run. */
+    const char *slower = written_trace(LIST("0 cpu +solve@0 -solve@15 +io@20 -io@2020"));
+    assert_contains(assert_status(CTI("diff", "--threshold=5", "--exclude=io", before, slower), 1).err, "solve");
+}
+
+Test(diff, beside_a_profile_the_time_outside_regions_does_not_count)
+{
+    const char *trace = written_trace(LIST("0 cpu +f@0 -f@10 +f@80 -f@90"));
+    const char *profile = tau_profiles(LIST("\"f\" 2 0 20 20 0\n"));
+    for (const char *const *gate = LIST("--gate=regions", "--gate=total", "--gate=wall"); *gate; gate++) {
+        assert_status(CTI("diff", "--threshold=0", *gate, profile, trace), 0);
+        assert_status(CTI("diff", "--threshold=0", *gate, trace, profile), 0);
+    }
+    const char *rows = OUTPUT("scaling", "--format=csv", "--unit=us", profile, trace);
+    assert_same_text(sheet_lines(sheet_parse(rows), LIST("region", "min", "max")), ",20,20\nf,20,20\n");
 }
 
 Test(diff, runs_that_share_no_region_are_refused)

@@ -61,10 +61,10 @@ Test(kinds, cpu_and_gpu_time_are_never_added_up)
 Test(kinds, a_slower_gpu_fails_a_threshold_that_cpu_time_would_hide)
 {
     const char *host = "0 cpu +main@0 -main@10000";
-    const run_result result =
-        CTI("diff", "--threshold=5", "--min-share=100", "--exclude=k", written_trace(LIST(host, "0 gpu +k@0 -k@100")),
-            written_trace(LIST(host, "0 gpu +k@0 -k@150")));
-    assert_contains(assert_status(result, 1).err, "the total on gpu");
+    const char *before = written_trace(LIST(host, "0 gpu +j@0 -j@10 +k@10 -k@100"));
+    const char *after = written_trace(LIST(host, "0 gpu +j@0 -j@10 +k@10 -k@150"));
+    assert_contains(assert_status(CTI("diff", "--threshold=5", "--min-share=100", before, after), 1).err,
+                    "the total of the regions on gpu");
 }
 
 Test(kinds, metric_locations_stay_out_of_clusters)
@@ -131,8 +131,8 @@ static void assert_filter_only_hides(const char *folder, const char *filter)
                      text_of(json_at(JSON("profile", folder), "findings")));
     assert_same_text(json_text_at(JSON("profile", filter, folder), "totals/0/total"),
                      json_text_at(JSON("profile", folder), "totals/0/total"));
-    assert_same_text(json_text_at(JSON("diff", filter, folder, folder), "inputs/0/total"),
-                     json_text_at(JSON("diff", folder, folder), "inputs/0/total"));
+    assert_same_text(json_text_at(JSON("diff", filter, folder, folder), "totals/0/a"),
+                     json_text_at(JSON("diff", folder, folder), "totals/0/a"));
     cr_assert_lt(sheet_parse(CSV("profile", filter, folder)).rows, sheet_parse(CSV("profile", folder)).rows);
 }
 

@@ -23,21 +23,29 @@ static const Option options[] = {
     {"by", .help = "what to compare of each region's times across locations (default: mean)", option_choice,
      &settings.measure, measure_names},
     {"inclusive", .help = "compare inclusive time in place of exclusive", option_flag, &settings.inclusive},
-    {"threshold", 0, "PERCENT", "exit with status 1 if the total or a region grew by more than this", option_percent,
+    {"threshold", 0, "PERCENT", "exit with status 1 if what --gate names grew by more than this", option_percent,
      .target = &settings.threshold},
     {"gate",
-     .help = "what --threshold tests: each region and the total (default), the total and the wall time, or "
-             "the wall time alone",
+     .help = "what --threshold tests: each region shown and their total (default), the run's total and wall time, "
+             "or the wall time alone",
      option_choice, &settings.gate, gate_names},
-    {"min-share", 0, "PERCENT", "--threshold ignores regions below this share of B's total (default: 1)",
+    {"min-share", 0, "PERCENT", "--threshold ignores regions below this share of those shown in B (default: 1)",
      option_percent, .target = &settings.floor},
     {0},
 };
 
+static int judge_kinds(CTI_Table table, const char *subject)
+{
+    for (size_t row = 0; row < CTI_Table_row_count(table); row++)
+        if (table_size(table, row, "over_threshold"))
+            return CTI_FAIL(ERR_VERDICT, "%s on %s locations grew by more than %g%%", subject,
+                            table_cell(table, row, "kind").text, 100 * settings.threshold);
+    return CTI_SUCCESS;
+}
+
 static int judge(const Input inputs[])
 {
     CTI_Table regions = input_table(inputs, "diff");
-    CTI_Table totals = input_table(inputs, "diff.totals");
     if (table_size(input_table(inputs, "diff.wall"), 0, "over_threshold"))
         return CTI_FAIL(ERR_VERDICT, "the %s grew by more than %g%%",
                         inputs->scale.ticks_per_second ? "wall time" : "largest total of a location",
@@ -49,11 +57,8 @@ static int judge(const Input inputs[])
     if (worst)
         return CTI_FAIL(ERR_VERDICT, "%s grew by more than %g%%, led by %s", counted(count, "region").text,
                         100 * settings.threshold, worst);
-    for (size_t row = 0; row < CTI_Table_row_count(totals); row++)
-        if (table_size(totals, row, "over_threshold"))
-            return CTI_FAIL(ERR_VERDICT, "the total on %s locations grew by more than %g%%",
-                            table_cell(totals, row, "kind").text, 100 * settings.threshold);
-    return CTI_SUCCESS;
+    CTI_TRY(judge_kinds(input_table(inputs, "diff.shown"), "the total of the regions"));
+    return judge_kinds(input_table(inputs, "diff.totals"), "the total");
 }
 
 static void add_summary_row(Document *document, CTI_Table table, size_t row, const char *title, unsigned indent)
@@ -86,6 +91,8 @@ static void print_summary(Document *document, const Input inputs[], bool has_kin
         for (size_t row = 0; row < CTI_Table_row_count(classes); row++)
             if (strcmp(table_cell(classes, row, "kind").text, kind) == 0)
                 add_summary_row(document, classes, row, table_cell(classes, row, "title").text, 2);
+        if (shared->filter_options.count)
+            add_summary_row(document, input_table(inputs, "diff.shown"), total, "Regions shown", 0);
     }
     document_gap(document);
 }
@@ -116,7 +123,7 @@ static int print(const Input *inputs)
     document_field(&document, (Column){"by", .meaning = AS_LABEL}, cell_text(measure_names[settings.measure]));
     document_field(&document, (Column){"values", .meaning = AS_LABEL}, cell_text(values));
     document_field(&document, (Column){"gate", .meaning = AS_LABEL}, cell_text(gate_names[settings.gate]));
-    result_field(&document, input_table(inputs, "diff.totals"), "relative_change");
+    result_field(&document, input_table(inputs, "diff.shown"), "relative_change");
     print_table(&document, input_table(inputs, "diff.runs"),
                 (Layout){document.json ? "inputs" : NULL, .people = run_columns}, SIZE_MAX);
     print_summary(&document, inputs, has_kinds);
@@ -129,6 +136,7 @@ static int print(const Input *inputs)
     result_note_omitted(&document, regions, most, "region");
     print_table(&document, input_table(inputs, "diff.wall"), (Layout){.key = "wall"}, SIZE_MAX);
     print_table(&document, input_table(inputs, "diff.totals"), (Layout){.key = "totals"}, SIZE_MAX);
+    print_table(&document, input_table(inputs, "diff.shown"), (Layout){.key = "shown"}, SIZE_MAX);
     print_table(&document, input_table(inputs, "diff.classes"), (Layout){.key = "classes"}, SIZE_MAX);
     print_table(&document, input_table(inputs, "diff.imbalance"), (Layout){.key = "imbalance"}, SIZE_MAX);
     CTI_TRY(several_close(inputs, &document));
