@@ -127,7 +127,8 @@ Test(diff, the_default_gate_and_the_total_of_inputs_are_of_the_regions_shown)
 {
     const char *before = written_trace(LIST("0 cpu +solve@0 -solve@10 +io@20 -io@1020"));
     const char *after = written_trace(LIST("0 cpu +solve@0 -solve@10 +io@500 -io@2500"));
-    yajl_val json = json_parse(OUTPUT("diff", "--format=json", "--unit=ticks", "--threshold=0", "--exclude=io", before, after));
+    yajl_val json =
+        json_parse(OUTPUT("diff", "--format=json", "--unit=ticks", "--threshold=0", "--exclude=io", before, after));
     assert_same_text(json_text_at(json, "inputs/1/total"), "10");
     assert_same_text(json_text_at(json, "relative_change"), "0");
     assert_same_text(json_text_at(json, "totals/0/b"), "2500");

@@ -179,3 +179,19 @@ Test(efficiency, gives_a_row_of_factors_for_each_run)
     assert_same_text(sheet_at(table, 0, "path"), trace);
     assert_same_text(sheet_at(table, 1, "transfer"), "");
 }
+
+Test(efficiency, leaves_out_mpi_init_and_mpi_finalize)
+{
+    const char *trace = RUN("0-500 MPI_Init; 500-560 work; 560-600 MPI_Barrier barrier; 600-700 MPI_Finalize",
+                            "0-500 MPI_Init; 500-520 work; 520-600 MPI_Barrier barrier; 600-610 MPI_Finalize");
+    const char *const *columns = LIST("elapsed", "parallel", "transfer", "startup");
+    assert_same_text(sheet_lines(sheet_parse(CSV("efficiency", "-j2", trace)), columns), "100,0.4,0.6,600\n");
+    assert_same_text(sheet_lines(sheet_parse(CSV("efficiency", "--no-startup", trace)), columns), "100,0.4,0.6,0\n");
+    const char *waits_in_init =
+        RUN("0 +MPI_Init; 0-500 MPI_Barrier barrier; 500 -MPI_Init; 500-560 work; 560-600 MPI_Send",
+            "0 +MPI_Init; 400-500 MPI_Barrier barrier; 500 -MPI_Init; 500-520 work");
+    assert_same_text(sheet_lines(sheet_parse(CSV("efficiency", waits_in_init)), columns), "100,0.4,0.6,500\n");
+    const char *profile =
+        tau_profiles(LIST("\"main\" 1 2 80 600 0\n\"MPI_Init()\" 1 0 500 500 0\n\"MPI_Wait()\" 1 0 20 20 0\n"));
+    assert_same_text(sheet_lines(sheet_parse(CSV("efficiency", profile)), columns), "100,0.8,,500\n");
+}

@@ -13,6 +13,7 @@ static const Column columns[] = {
     {"communication", "Comm.", .meaning = AS_SHARE},
     {"serialisation", "Serial.", .meaning = AS_SHARE},
     {"transfer", "Transfer", .meaning = AS_SHARE},
+    {"startup", "Start-up", AS_AMOUNT, .spare = 2},
     {0},
 };
 
@@ -31,7 +32,8 @@ static int print(const Input *inputs)
     document_gap(&document);
     document_say(&document,
                  "Parallel efficiency = load balance x communication, and communication = serialisation x "
-                 "transfer. The last two are estimated from the waits%s.",
+                 "transfer. The last two are estimated from the waits%s. Start-up, which is MPI_Init and "
+                 "MPI_Finalize, is left out.",
                  lacks_factors ? ", so they need a trace that shows all of them" : "");
     return several_close(inputs, &document);
 }
@@ -52,8 +54,9 @@ const Verb verb_efficiency = {
     .question = QUESTION_WHY,
     .summary = "the POP efficiency factors",
     .description = "Shows how much of the ranks' time is useful, which is all outside MPI calls, and splits the loss "
-                   "into uneven load, waiting that even load would not remove (serialisation), and moving data "
-                   "(transfer). A profile gives all factors but the last two. Each rank counts by its main thread.",
+                   "into uneven load, MPI file I/O and waiting that even load would not remove (serialisation), and "
+                   "moving data (transfer). MPI_Init and MPI_Finalize are left out. A profile gives all factors but "
+                   "the last two. Each rank counts by its main thread.",
     .takes = TAKES_ALL & ~(TAKES_METRIC | TAKES_FILTER | TAKES_TOP),
     .options = (const Option[]){OPTION_NO_ALIGN, {0}},
     .examples = (const Example[]){{"trace/", "See where a run loses its time."},

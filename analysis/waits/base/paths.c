@@ -57,12 +57,15 @@ int paths_add(Paths *paths, uint32_t parent, uint32_t region, uint32_t *child)
     const CTI_Input *input = paths->run->input;
     const bool in_phase = caller.in_phase || CTI_Region_match(about->name, input->within) == input->within_match;
     const bool mpi = is_mpi_call(about);
+    const CallKind kind = call_kind_of(about);
+    const bool starts_mpi = mpi && in_phase && !(caller.in_mpi && caller.in_phase);
     return CTI_ARRAY_PUSH(&paths->paths, (Path){.key = key_of(caller.key, about->name),
-                                                .kind = (uint8_t)call_kind_of(about),
+                                                .kind = (uint8_t)kind,
                                                 .in_mpi = mpi || caller.in_mpi,
-                                                .starts_mpi = mpi && in_phase && !(caller.in_mpi && caller.in_phase),
+                                                .starts_mpi = starts_mpi,
                                                 .in_phase = in_phase,
-                                                .starts_phase = in_phase && !caller.in_phase});
+                                                .starts_phase = in_phase && !caller.in_phase,
+                                                .in_startup = starts_mpi ? call_is_startup(kind) : caller.in_startup});
 }
 
 /* Collective. Only rank 0 has the merged results, so it tells the others which keys they hold. */

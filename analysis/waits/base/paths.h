@@ -22,6 +22,7 @@ typedef struct {
     bool starts_mpi;
     bool in_phase : 1; /* it or a caller is the selected region, or none is selected */
     bool starts_phase : 1;
+    bool in_startup : 1; /* the outermost MPI call around it is MPI_Init or MPI_Finalize */
 } Path;
 
 typedef struct {

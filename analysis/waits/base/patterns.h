@@ -46,6 +46,11 @@ typedef enum {
 
 CallKind call_kind_of(const CTI_Region *region);
 
+static inline bool call_is_startup(CallKind kind)
+{
+    return kind == CALL_INIT || kind == CALL_FINALIZE;
+}
+
 bool is_mpi_call(const CTI_Region *region);
 
 #endif

@@ -14,7 +14,7 @@ typedef enum {
     TALLY_TURNS,     /* delaying path, location             it made others wait     it waited for others */
     TALLY_SITES,     /* delaying path, waiting path         all waiting caused from there on */
     TALLY_THREADS,   /* location, 0                         first to last event     in MPI calls */
-    TALLY_MPI,       /* location, CALL_FILE or CALL_PROBE   in such calls */
+    TALLY_MPI,       /* location, a CallKind                in such calls           for CALL_INIT, waited in start-up */
     TALLY_PATH,      /* region as a path, location          on the critical path */
     TALLY_PATH_BINS, /* bin, location                       on the critical path */
     TALLY_REGIONS,   /* region as a path, ON_...            exclusive time          threads that ran it */

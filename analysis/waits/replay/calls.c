@@ -3,7 +3,10 @@
 static int count_wait(Replay *replay, const Wait *wait, Span window, uint64_t time)
 {
     Results *results = replay->results;
-    const uint64_t key = replay->trace->paths.paths.items[wait->path].key | wait->pattern;
+    const Path *path = &replay->trace->paths.paths.items[wait->path];
+    const uint64_t key = path->key | wait->pattern;
+    if (path->in_startup && wait->pattern != WAIT_AT_OMP_BARRIER)
+        CTI_TRY(tally_add(&results->tallies[TALLY_MPI], (Key){wait->location, CALL_INIT}, 0, time));
     if (results->bins.count)
         bins_add(&results->bins, wait->pattern, span_within(window, (Span){wait->from, wait->late.time}));
     CTI_TRY(tally_add(&results->tallies[TALLY_WAITS], (Key){key, wait->location}, time, wait->from >= window.from));

@@ -69,8 +69,7 @@ static inline int enter(Replay *replay, Paths *paths, Thread *thread, Frame *cal
     const CallKind kind = path->kind;
     caller[1] = (Frame){record->time, .path = index, .kind = path->kind, .starts_mpi = path->starts_mpi,
                         .starts_phase = path->starts_phase};
-    if (CTI_UNLIKELY(kind == CALL_INIT || kind == CALL_FINALIZE || kind == CALL_OMP_BARRIER))
-        enter_special_call(replay, thread, caller + 1);
+    if (CTI_UNLIKELY(call_is_startup(kind) || kind == CALL_OMP_BARRIER)) enter_special_call(replay, thread, caller + 1);
     return CTI_SUCCESS;
 }
 
@@ -311,7 +310,7 @@ static int end_thread(Replay *replay, Thread *thread)
     uint64_t in_mpi = 0;
     for (CallKind kind = 0; kind < CALL_KIND_COUNT; kind++) {
         in_mpi += thread->in_mpi[kind];
-        if (thread->in_mpi[kind] && (kind == CALL_FILE || kind == CALL_PROBE))
+        if (thread->in_mpi[kind] && (kind == CALL_FILE || kind == CALL_PROBE || call_is_startup(kind)))
             CTI_TRY(tally_add(&results->tallies[TALLY_MPI], (Key){thread->location, kind}, thread->in_mpi[kind], 0));
     }
     const uint64_t time = replay->run->input->within

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 typedef struct {
+    long double startup; /* in MPI_Init and MPI_Finalize, which the others leave out */
     long double elapsed;
     long double useful; /* outside MPI calls */
     long double ideal;  /* that, its waits and its time in MPI_File calls; NaN if the waits are unknown */
@@ -36,10 +37,25 @@ static int end_location(Run *run, void *state, size_t location, const CTI_Locati
     for (size_t i = 0; i < summary->row_count; i++) {
         const CTI_Region *region = NULL;
         CTI_TRY(CTI_Reader_region(run->reader, summary->rows[i].region, &region));
-        times.elapsed += summary->rows[i].exclusive;
+        if (call_is_startup(call_kind_of(region)))
+            times.startup += summary->rows[i].exclusive;
+        else
+            times.elapsed += summary->rows[i].exclusive;
         if (!is_mpi_call(region)) times.useful += summary->rows[i].exclusive;
     }
     return CTI_ARRAY_PUSH(&((Efficiency *)state)->ranks, times);
+}
+
+static RankTimes traced_times(const Tally tallies[], size_t location, cti_uint128 waited)
+{
+    const TallyRow thread = tally_get(&tallies[TALLY_THREADS], (Key){location, 0});
+    const TallyRow init = tally_get(&tallies[TALLY_MPI], (Key){location, CALL_INIT});
+    const cti_uint128 startup = init.time + tally_get(&tallies[TALLY_MPI], (Key){location, CALL_FINALIZE}).time;
+    const cti_uint128 in_files = tally_get(&tallies[TALLY_MPI], (Key){location, CALL_FILE}).time;
+    const cti_uint128 useful = thread.time - thread.extra;
+    const long double elapsed = (long double)(thread.time - startup);
+    const long double ideal = (long double)(useful + (waited - init.extra) + in_files);
+    return (RankTimes){(long double)startup, elapsed, (long double)useful, fminl(ideal, elapsed)};
 }
 
 static int list_traced_ranks(const Run *run, Efficiency *efficiency, Tally *waits)
@@ -52,13 +68,8 @@ static int list_traced_ranks(const Run *run, Efficiency *efficiency, Tally *wait
     }
     for (size_t location = 0; location < run->input->location_count; location++) {
         const Key key = {location, 0};
-        const TallyRow thread = tally_get(&tallies[TALLY_THREADS], key);
-        if (!is_main_thread(run_location(run, location)) || !thread.time) continue;
-        const cti_uint128 in_files = tally_get(&tallies[TALLY_MPI], (Key){location, CALL_FILE}).time;
-        const cti_uint128 useful = thread.time - thread.extra;
-        const long double ideal =
-            fminl((long double)(useful + tally_get(waits, key).time + in_files), (long double)thread.time);
-        CTI_TRY(CTI_ARRAY_PUSH(&efficiency->ranks, (RankTimes){(long double)thread.time, (long double)useful, ideal}));
+        if (is_main_thread(run_location(run, location)) && tally_get(&tallies[TALLY_THREADS], key).time)
+            CTI_TRY(CTI_ARRAY_PUSH(&efficiency->ranks, traced_times(tallies, location, tally_get(waits, key).time)));
     }
     return CTI_SUCCESS;
 }
@@ -102,13 +113,13 @@ RunEfficiency efficiency_of_run(const Run *run)
     long double useful = 0;
     for (size_t i = 0; i < efficiency->ranks.count; i++) {
         const RankTimes times = efficiency->ranks.items[i];
-        most = (RankTimes){fmaxl(most.elapsed, times.elapsed), fmaxl(most.useful, times.useful),
-                           fmaxl(most.ideal, times.ideal)};
+        most = (RankTimes){fmaxl(most.startup, times.startup), fmaxl(most.elapsed, times.elapsed),
+                           fmaxl(most.useful, times.useful), fmaxl(most.ideal, times.ideal)};
         useful += times.useful;
     }
     if (!knows_all_waits(run)) most.ideal = NAN;
     const long double mean = useful / (long double)efficiency->ranks.count;
-    return (RunEfficiency){efficiency->ranks.count, most.elapsed, (double)(mean / ticks_per_second(run)),
+    return (RunEfficiency){efficiency->ranks.count, most.elapsed, most.startup, (double)(mean / ticks_per_second(run)),
                            .factors = {[FACTOR_PARALLEL] = (double)(mean / most.elapsed),
                                        [FACTOR_LOAD_BALANCE] = (double)(mean / most.useful),
                                        [FACTOR_COMMUNICATION] = (double)(most.useful / most.elapsed),
@@ -118,22 +129,22 @@ RunEfficiency efficiency_of_run(const Run *run)
 
 static void add_run(CTI_Table table, const Run *run, uint64_t table_ticks_per_second)
 {
-    RunEfficiency own = efficiency_of_run(run);
-    if (ticks_per_second(run) != table_ticks_per_second)
-        own.elapsed *= (long double)table_ticks_per_second / ticks_per_second(run);
+    const RunEfficiency own = efficiency_of_run(run);
+    const long double to_table = (long double)table_ticks_per_second / ticks_per_second(run);
     add_wait_notes(run);
-    TABLE_ROW(table, cell_text(run_keep(run, run->input->path)), cell_integer(own.ranks), cell_value(own.elapsed),
-              cell_real(own.factors[FACTOR_PARALLEL]), cell_real(own.factors[FACTOR_LOAD_BALANCE]),
-              cell_real(own.factors[FACTOR_COMMUNICATION]), cell_real(own.factors[FACTOR_SERIALISATION]),
-              cell_real(own.factors[FACTOR_TRANSFER]));
+    TABLE_ROW(table, cell_text(run_keep(run, run->input->path)), cell_integer(own.ranks),
+              cell_value(own.elapsed * to_table), cell_real(own.factors[FACTOR_PARALLEL]),
+              cell_real(own.factors[FACTOR_LOAD_BALANCE]), cell_real(own.factors[FACTOR_COMMUNICATION]),
+              cell_real(own.factors[FACTOR_SERIALISATION]), cell_real(own.factors[FACTOR_TRANSFER]),
+              cell_value(own.startup * to_table));
 }
 
 static int compare(Run runs[], size_t count)
 {
-    CTI_Table table = RUN_TABLE(runs, "efficiency", TEXT("path"), COUNT("ranks"),
-                                {"elapsed", runs->input->has_records ? CTI_COLUMN_TIME : CTI_COLUMN_AMOUNT, 0, false},
+    const CTI_Column_type time = runs->input->has_records ? CTI_COLUMN_TIME : CTI_COLUMN_AMOUNT;
+    CTI_Table table = RUN_TABLE(runs, "efficiency", TEXT("path"), COUNT("ranks"), {"elapsed", time, 0, false},
                                 SHARE("parallel"), SHARE("load_balance"), SHARE("communication"),
-                                SHARE("serialisation"), SHARE("transfer"));
+                                SHARE("serialisation"), SHARE("transfer"), {"startup", time, 0, false});
     for (size_t i = 0; i < count; i++) add_run(table, &runs[i], ticks_per_second(runs));
     return CTI_SUCCESS;
 }

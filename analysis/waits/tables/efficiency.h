@@ -1,4 +1,5 @@
-/* The POP factors of a run, from the main thread of each rank. */
+/* The POP factors of a run, from the main thread of each rank. They leave out MPI_Init and MPI_Finalize, which would
+ * pass for transfer. */
 #ifndef ANALYSIS_WAITS_TABLES_EFFICIENCY_H
 #define ANALYSIS_WAITS_TABLES_EFFICIENCY_H
 
@@ -15,7 +16,7 @@ typedef enum {
 
 typedef struct {
     size_t ranks;
-    long double elapsed; /* in the run's ticks */
+    long double elapsed, startup; /* in the run's ticks */
     double mean_useful_seconds;
     double factors[FACTOR_COUNT]; /* NaN where the input does not tell */
 } RunEfficiency;

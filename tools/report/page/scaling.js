@@ -139,7 +139,7 @@ function factorsView() {
   const isWhole = known.length === FACTOR_TREE.length;
   const lacking = isWhole ? "" : " Serialisation and transfer need traces that show all waits.";
   return [
-    note(`Among ranks, by the POP model: each factor is the product of those one level below it.${lacking}`),
+    note(`${POP_SCOPE}: each factor is the product of those one level below it.${lacking}`),
     fitted((width) => lineChart(width, chart)).holder,
     simpleTable([`${capitalised(sizeNoun())}s`, ...sizes.map(({ size }) => formatCount(size))], rows),
   ];

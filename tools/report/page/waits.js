@@ -16,6 +16,8 @@ function waitsPanel(title, about, table, heads, rows) {
   return element("div", "", heading(title), note(about), rows.length > 0 ? simpleTable(heads, rows) : "", rest);
 }
 
+const POP_SCOPE = "Among ranks and without MPI_Init and MPI_Finalize, by the POP model";
+
 /** @returns {Content[]} */
 function efficiencyPanel() {
   const [factors] = tables.efficiency;
@@ -30,7 +32,7 @@ function efficiencyPanel() {
   ];
   const parts = factors.transfer === null ? "" : ", and communication = serialisation × transfer";
   return [
-    note(`Among ranks, by the POP model: parallel efficiency = load balance × communication${parts}.`),
+    note(`${POP_SCOPE}: parallel efficiency = load balance × communication${parts}.`),
     figureRow(shares.filter(([share]) => share !== null).map(([share, label]) => [formatShare(share), label])),
   ];
 }
