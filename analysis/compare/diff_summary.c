@@ -172,6 +172,7 @@ int diff_publish_summary(Run runs[2], const DiffOptions *options)
 {
     Run scaled = runs[0];
     scaled.scale = measure_scale(runs, 2);
+    measure_note_outside(runs, 2);
     publish_wall(&scaled, runs, options);
     publish_totals(&scaled, runs, options);
     publish_shown(&scaled, runs, options);

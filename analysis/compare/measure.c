@@ -42,6 +42,18 @@ bool measure_counts_outside(const Run runs[], size_t count)
     return true;
 }
 
+void measure_note_outside(const Run runs[], size_t count)
+{
+    if (measure_counts_outside(runs, count)) return;
+    for (const Run *run = runs; run < runs + count; run++) {
+        const LoadSum *cpu = &((const Balance *)run_state(run, &balance_module))->kinds[CTI_LOCATION_CPU];
+        if (cpu->outside > NOTICEABLE * cpu->total)
+            run_note(run, "outside",
+                     run_format(run, "%s has %.0f%% of its time outside regions, which is left out beside a profile",
+                                run->input->path, 100 * cpu->outside / cpu->total));
+    }
+}
+
 double measure_wall(const Run *run)
 {
     const Balance *balance = run_state(run, &balance_module);

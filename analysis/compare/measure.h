@@ -23,6 +23,9 @@ double measure_convert(const Run *run, Scale scale, double amount);
 /* A profile has no time outside regions, so beside one that of a trace is left out too. */
 bool measure_counts_outside(const Run runs[], size_t count);
 
+/* Warns of each trace in which that leaves out a noticeable time. */
+void measure_note_outside(const Run runs[], size_t count);
+
 /* The run's length. Beside a profile, a trace is measured as one: by the largest total of a location's regions. */
 double measure_wall(const Run *run);
 

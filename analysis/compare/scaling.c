@@ -4,6 +4,7 @@
 #include "analysis/compare/pairing.h"
 #include "analysis/compare/sizes.h"
 #include "analysis/flat/flat.h"
+#include "analysis/waits/base/patterns.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -241,6 +242,13 @@ static void say_whole_run(Run *run, const Scaling *scaling)
     run_add_finding(run, (Finding){"scaling", text, .share = cell_real(point.efficiency), "perfect scaling"});
 }
 
+static bool is_startup_to_leave_out(const Run runs[], const char *region)
+{
+    for (size_t i = 0; i < runs->count; i++)
+        if (!runs[i].input->has_records && !runs[i].has_call_paths) return false;
+    return call_is_startup(call_kind_of(&(CTI_Region){.name = region, .paradigm = ""}));
+}
+
 static void say_stop(Run *run, const Scaling *scaling, const Curve *curve)
 {
     const Sizes *sizes = &scaling->sizes;
@@ -251,7 +259,18 @@ static void say_stop(Run *run, const Scaling *scaling, const Curve *curve)
         run_format(run, "%s stops scaling at %s, and %s takes %s more than it should (%s of the run)",
                    run_short_name(run, curve->name), sizes_text(sizes, curve->stop).text, largest,
                    text_of(curve->lost, AS_AMOUNT, scaling->scale).text, text_of(share, AS_SHARE, scaling->scale).text);
+    if (is_startup_to_leave_out(run, curve->name)) text = run_format(run, "%s; --no-startup leaves it out", text);
     run_add_finding(run, (Finding){"stop", text, .share = cell_real(share), "the run", curve->kind.text, curve->name});
+}
+
+/* If the whole run loses nothing, what a region loses has only moved there from others, as waiting does. */
+static void say_stops(Run *run, const Scaling *scaling)
+{
+    const Curve *curves = scaling->curves.items;
+    const size_t last = scaling->sizes.all.count - 1;
+    if (!(lost_share(scaling, point_of(&scaling->sizes, curves, last), last) > NOTICEABLE)) return;
+    for (size_t i = 1; i < scaling->curves.count && i <= MOST_FINDINGS_ON_REGIONS; i++)
+        if (curves[i].stop <= last) say_stop(run, scaling, &curves[i]);
 }
 
 static int compare(Run runs[], size_t count)
@@ -260,13 +279,13 @@ static int compare(Run runs[], size_t count)
     scaling->scale = measure_scale(runs, count);
     CTI_TRY(sizes_find(&scaling->sizes, runs, count));
     CTI_TRY(add_curves(scaling, runs, count));
+    measure_note_outside(runs, count);
     Curve *curves = scaling->curves.items;
     for (size_t i = 0; i < scaling->curves.count; i++) find_stop(scaling, &curves[i]);
     qsort_r(curves + 1, scaling->curves.count - 1, sizeof(Curve), compare_curves, &scaling->sizes);
 
     say_whole_run(runs, scaling);
-    for (size_t i = 1; i < scaling->curves.count && i <= MOST_FINDINGS_ON_REGIONS; i++)
-        if (curves[i].stop < scaling->sizes.all.count) say_stop(runs, scaling, &curves[i]);
+    say_stops(runs, scaling);
     Run scaled = runs[0];
     scaled.scale = scaling->scale;
     publish_curves(&scaled, scaling);

@@ -100,7 +100,8 @@ Test(diff, the_gate_can_be_the_run_as_a_whole)
 {
     const char *before = uneven_run();
     const char *after = fixed_run();
-    assert_contains(assert_status(CTI("diff", "--threshold=5", before, after), 1).err, "MPI_Recv");
+    assert_contains(assert_status(CTI("diff", "--threshold=5", before, after), 1).err,
+                    "led by MPI_Recv. The run as a whole is faster");
     cr_assert_eq(text_count(CSV("diff", "--threshold=5", "--gate=total", before, after), "true"), 0);
     assert_contains(assert_status(CTI("diff", "--threshold=5", "--gate=total", after, before), 1).err, "wall time");
     assert_refused(CTI("diff", "--gate=total", before, after), 2, "--threshold");
@@ -148,8 +149,9 @@ Test(diff, beside_a_profile_the_time_outside_regions_does_not_count)
         assert_status(CTI("diff", "--threshold=0", *gate, profile, trace), 0);
         assert_status(CTI("diff", "--threshold=0", *gate, trace, profile), 0);
     }
-    const char *rows = OUTPUT("scaling", "--format=csv", "--unit=us", profile, trace);
-    assert_same_text(sheet_lines(sheet_parse(rows), LIST("region", "min", "max")), ",20,20\nf,20,20\n");
+    const run_result scaling = assert_status(CTI("scaling", "--format=csv", "--unit=us", profile, trace), 0);
+    assert_contains(scaling.err, "78% of its time outside regions");
+    assert_same_text(sheet_lines(sheet_parse(scaling.out), LIST("region", "min", "max")), ",20,20\nf,20,20\n");
 }
 
 Test(diff, runs_that_share_no_region_are_refused)

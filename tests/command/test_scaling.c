@@ -119,3 +119,20 @@ Test(scaling, runs_that_share_no_region_are_refused)
     const char *other = alike(2, PROFILE_ROW("other", 5));
     assert_refused(CTI("scaling", strong_run(1), strong_run(2), other), 1, text_format("%s share no region", other));
 }
+
+Test(scaling, time_that_only_moves_between_regions_is_no_finding)
+{
+    const char *text = OUTPUT("scaling", "--weak", written_trace(LIST("0 cpu +f@0 -f@10 +g@10 -g@100")),
+                              written_trace(LIST("0 cpu +f@0 -f@50 +g@50 -g@100", "1 cpu +f@0 -f@50 +g@50 -g@100")));
+    assert_contains(text, "efficiency of 100.0%");
+    cr_assert_eq(text_count(text, "stops scaling"), 0, "%s", text);
+}
+
+Test(scaling, suggests_leaving_out_the_startup)
+{
+    const char *one = written_trace(LIST("0 cpu +MPI_Init@0 -MPI_Init@50 +f@50 -f@150"));
+    const char *two = written_trace(
+        LIST("0 cpu +MPI_Init@0 -MPI_Init@50 +f@50 -f@100", "1 cpu +MPI_Init@0 -MPI_Init@50 +f@50 -f@100"));
+    assert_contains(json_text_at(json_parse(OUTPUT("scaling", "--format=json", one, two)), "findings/1/text"),
+                    "; --no-startup leaves it out");
+}

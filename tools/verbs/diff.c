@@ -46,7 +46,8 @@ static int judge_kinds(CTI_Table table, const char *subject)
 static int judge(const Input inputs[])
 {
     CTI_Table regions = input_table(inputs, "diff");
-    if (table_size(input_table(inputs, "diff.wall"), 0, "over_threshold"))
+    CTI_Table wall = input_table(inputs, "diff.wall");
+    if (table_size(wall, 0, "over_threshold"))
         return CTI_FAIL(ERR_VERDICT, "the %s grew by more than %g%%",
                         inputs->scale.ticks_per_second ? "wall time" : "largest total of a location",
                         100 * settings.threshold);
@@ -54,9 +55,11 @@ static int judge(const Input inputs[])
     size_t count = 0;
     for (size_t row = 0; row < CTI_Table_row_count(regions); row++)
         if (table_size(regions, row, "over_threshold") && count++ == 0) worst = table_cell(regions, row, "region").text;
+    const bool is_faster = inputs->scale.ticks_per_second && table_number(wall, 0, "change") < 0;
     if (worst)
-        return CTI_FAIL(ERR_VERDICT, "%s grew by more than %g%%, led by %s", counted(count, "region").text,
-                        100 * settings.threshold, worst);
+        return CTI_FAIL(ERR_VERDICT, "%s grew by more than %g%%, led by %s%s", counted(count, "region").text,
+                        100 * settings.threshold, worst,
+                        is_faster ? ". The run as a whole is faster, which --gate total tests" : "");
     CTI_TRY(judge_kinds(input_table(inputs, "diff.shown"), "the total of the regions"));
     return judge_kinds(input_table(inputs, "diff.totals"), "the total");
 }
