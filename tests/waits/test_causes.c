@@ -188,7 +188,7 @@ Test(efficiency, leaves_out_mpi_init_and_mpi_finalize)
     assert_same_text(sheet_lines(sheet_parse(CSV("efficiency", "-j2", trace)), columns), "100,0.4,0.6,600\n");
     assert_same_text(sheet_lines(sheet_parse(CSV("efficiency", "--no-startup", trace)), columns), "100,0.4,0.6,0\n");
     const char *waits_in_init =
-        RUN("0 +MPI_Init; 0-500 MPI_Barrier barrier; 500 -MPI_Init; 500-560 work; 560-600 MPI_Send",
+        RUN("0 +MPI_Init; 0-500 MPI_Barrier barrier; 500 -MPI_Init; 500-560 work; 560-600 MPI_Pack",
             "0 +MPI_Init; 400-500 MPI_Barrier barrier; 500 -MPI_Init; 500-520 work");
     assert_same_text(sheet_lines(sheet_parse(CSV("efficiency", waits_in_init)), columns), "100,0.4,0.6,500\n");
     const char *profile =
