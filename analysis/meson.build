@@ -1,7 +1,8 @@
 # These hold no global state, so the library and the command each link a private copy.
 analysis_base = static_library(
   'cti-analysis-base',
-  'base/filter.c', 'base/relay.c', 'base/units.c',
+  'arrow/dictionary.c', 'arrow/vector.c',
+  'base/background.c', 'base/filter.c', 'base/relay.c', 'base/units.c', 'base/utf8.c',
   c_args: strict_args,
   dependencies: [cti_client_dep, readers_dep],
   gnu_symbol_visibility: 'hidden',
@@ -20,6 +21,7 @@ analysis_sources = files(
   'flat/per_group.c', 'flat/per_location.c',
   'flat/profile.c', 'flat/region_extras.c', 'flat/row_relay.c', 'flat/user_events.c',
   'pass/analysis.c', 'pass/labels.c', 'pass/notes.c', 'pass/open.c', 'pass/options.c', 'pass/pass.c', 'pass/run.c',
+  'records/request.c', 'records/rows.c', 'records/stream.c', 'records/workers.c',
   'table/table.c',
   'timeline/cutter.c', 'timeline/rows.c', 'timeline/skew.c', 'timeline/survey.c', 'timeline/tables.c',
   'timeline/timeline.c',

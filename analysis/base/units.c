@@ -38,9 +38,22 @@ static long double value_of(Cell cell)
     return cell.kind == CELL_REAL ? cell.real : (long double)cell.integer;
 }
 
+double ticks_in_unit(long double ticks, uint64_t ticks_per_second, Unit unit)
+{
+    return (double)(ticks * units_per_second(unit) / ticks_per_second);
+}
+
 static double convert(Cell ticks, uint64_t ticks_per_second, Unit unit)
 {
-    return (double)(value_of(ticks) * units_per_second(unit) / ticks_per_second);
+    return ticks_in_unit(value_of(ticks), ticks_per_second, unit);
+}
+
+Cell cell_in_unit(Cell cell, Meaning meaning, Scale scale)
+{
+    const bool is_number = cell.kind == CELL_INTEGER || cell.kind == CELL_REAL;
+    const bool is_time = is_number && (meaning == AS_AMOUNT || meaning == AS_CHANGE) && scale.ticks_per_second;
+    if (!is_time || scale.unit == UNIT_TICKS || units_per_second(scale.unit) == scale.ticks_per_second) return cell;
+    return cell_real(convert(cell, scale.ticks_per_second, scale.unit));
 }
 
 static Number integer_text(cti_int128 value, bool grouped)
@@ -70,11 +83,9 @@ static Number real_text(double value)
 
 Number number_exact(Cell cell, Meaning meaning, Scale scale)
 {
+    cell = cell_in_unit(cell, meaning, scale);
     if (cell.kind == CELL_NONE) return (Number){""};
     if (cell.kind == CELL_BOOL) return cell.integer ? (Number){"true"} : (Number){"false"};
-    const bool is_time = (meaning == AS_AMOUNT || meaning == AS_CHANGE) && scale.ticks_per_second;
-    if (is_time && scale.unit != UNIT_TICKS && units_per_second(scale.unit) != scale.ticks_per_second)
-        return real_text(convert(cell, scale.ticks_per_second, scale.unit));
     return cell.kind == CELL_INTEGER ? integer_text(cell.integer, false) : real_text(cell.real);
 }
 

@@ -42,16 +42,7 @@ static int parse_kinds(const char *text, unsigned *kinds)
 {
     const char *names[CTI_LOCATION_KIND_COUNT + 1] = {0};
     for (int kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) names[kind] = CTI_Location_kind_name(kind);
-    do {
-        const size_t length = strcspn(text, ",");
-        char name[16];
-        int kind = 0;
-        (void)snprintf(name, sizeof name, "%.*s", (int)cti_size_min(length, sizeof name), text);
-        CTI_TRY(parse_choice(names, name, &kind));
-        *kinds |= 1U << kind;
-        text += length;
-    } while (*text++);
-    return CTI_SUCCESS;
+    return parse_choices(names, text, kinds);
 }
 
 static int parse_text(const char *text, const char **kept)

@@ -1,5 +1,6 @@
 #include "analysis/pass/options.h"
 
+#include "cti/base/checked.h"
 #include "cti/base/status.h"
 
 #include <stdio.h>
@@ -22,6 +23,20 @@ int parse_choice(const char *const choices[], const char *text, int *index)
         list_name(&known, choices[i]);
     }
     return CTI_FAIL(CTI_ERR_ARGUMENT, "expected one of %s", known.text);
+}
+
+int parse_choices(const char *const choices[], const char *text, unsigned *bits)
+{
+    do {
+        const size_t length = strcspn(text, ",");
+        char name[32];
+        int index = 0;
+        (void)snprintf(name, sizeof name, "%.*s", (int)cti_size_min(length, sizeof name), text);
+        CTI_TRY(parse_choice(choices, name, &index));
+        *bits |= 1U << index;
+        text += length;
+    } while (*text++);
+    return CTI_SUCCESS;
 }
 
 int parse_flag(const char *text, bool *flag)

@@ -14,6 +14,9 @@ void list_name(NameList *list, const char *name);
 /* The choices end with NULL. */
 int parse_choice(const char *const choices[], const char *text, int *index);
 
+/* Sets a bit for each choice in a list with commas. */
+int parse_choices(const char *const choices[], const char *text, unsigned *bits);
+
 /* "true" or "false". */
 int parse_flag(const char *text, bool *flag);
 

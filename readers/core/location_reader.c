@@ -1,5 +1,7 @@
 #include "readers/core/location_reader.h"
 
+#include "cti/interrupt.h"
+
 #include <stdlib.h>
 
 /* Gives the selected window on the location's own clock. False if it ends before that clock starts. */
@@ -74,7 +76,7 @@ int cti_location_reader_open(cti_location_reader *self, CTI_Reader reader, size_
     if (!has_window) return CTI_SUCCESS;
 
     const CTI_Input *input = &reader->catalog.input;
-    const cti_request request = {location,  ahead ? 0 : input->metric,  self->sink.what,
+    const cti_request request = {location,  ahead ? 0 : input->metric,   self->sink.what,
                                  many_open, input->selected_metrics + 1, .other_count = self->sink.others.count};
     void *events = NULL;
     const int status = reader->format->open_events(reader->state, &request, &events);
@@ -125,6 +127,7 @@ int cti_location_reader_next(cti_location_reader *self)
     CTI_Reader reader = self->reader;
     cti_sink *sink = &self->sink;
     sink->records.count = 0;
+    CTI_TRY(CTI_Interrupt_poll());
     CTI_TRY(note_damage(self, reader->format->advance(self->events, sink)));
     if (self->damage || sink->ended || sink->phase == CTI_AFTER_WINDOW) {
         close_events(self);

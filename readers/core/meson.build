@@ -1,6 +1,7 @@
 # Each format adds to these.
 readers_sources = files(
-  'catalog.c', 'joined_rows.c', 'location_reader.c', 'merge.c', 'original.c', 'paths.c', 'read.c', 'reader.c',
+  'catalog.c', 'interrupt.c', 'joined_rows.c', 'location_reader.c', 'merge.c', 'original.c', 'paths.c', 'read.c',
+  'reader.c',
 )
 readers_sources += files(
   'calls/cancelled_sends.c', 'calls/phase_edges.c', 'calls/lookahead.c', 'calls/moved_tasks.c', 'calls/other_metrics.c',

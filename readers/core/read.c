@@ -1,6 +1,8 @@
 /* Reading one location. */
 #include "readers/core/location_reader.h"
 
+#include "cti/interrupt.h"
+
 #include <stdlib.h>
 
 enum { BYTES_BETWEEN_PROGRESS = 1 << 20 };
@@ -98,6 +100,7 @@ static int read_profile(CTI_Reader reader, size_t location, unsigned what)
     for (size_t i = 0; i < request.other_count; i++) others[i] = (CTI_Location_summary){0};
     CTI_Location_summary *summary = &reader->summary;
     *summary = (CTI_Location_summary){0};
+    CTI_TRY(CTI_Interrupt_poll());
     const int status = reader->format->read_profile(reader->state, &request, summary);
     CTI_TRY(cti_reader_note_damage(reader, location, status, &summary->damage));
     summary->unreadable =
