@@ -28,6 +28,14 @@ system_deps = [dependency('threads'), dependency('dl'), cc.find_library('m')]
 # Where modules are installed, beside libcti. In the build tree they are in the folders of backends/.
 module_folder = 'cti'
 
+# A wheel holds the Python package and the modules, and nothing else is installed.
+for_wheel = get_option('wheel')
+module_install_dir = get_option('libdir') / module_folder
+if for_wheel
+  python = import('python').find_installation(pure: false)
+  module_install_dir = python.get_install_dir() / 'cti' / module_folder
+endif
+
 # Installed files find each other by relative paths, so that an installation can be moved.
 program_rpath = '$ORIGIN'
 foreach level : get_option('bindir').split('/')
@@ -40,7 +48,7 @@ public_library = {
   'version': meson.project_version(),
   'link_args': '-Wl,--version-script=' + exports,
   'link_depends': exports,
-  'install': true,
+  'install': not for_wheel,
   'install_rpath': '$ORIGIN',
 }
 
@@ -58,10 +66,14 @@ cti_client_dep = declare_dependency(
 )
 
 subdir('backends')
-subdir('bindings/mpi')
 subdir('readers')
 subdir('analysis')
 subdir('tools')
+subdir('bindings/python')
+if for_wheel
+  subdir_done()
+endif
+subdir('bindings/mpi')
 subdir('packaging')
 
 if yajl.found()

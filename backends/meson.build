@@ -6,7 +6,7 @@ backend_module = {
   'include_directories': source_include,
   'gnu_symbol_visibility': 'hidden',
   'install': true,
-  'install_dir': get_option('libdir') / module_folder,
+  'install_dir': module_install_dir,
 }
 
 subdir('mpi')

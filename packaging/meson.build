@@ -66,6 +66,16 @@ pkgconfig.generate(
   description: 'Profiles, call trees, traffic and findings from traces, as tables',
   requires: libcti_readers,
 )
+if yajl.found()
+  meson.override_dependency('cti-query', query_dep, static: false)
+  pkgconfig.generate(
+    libcti_query,
+    name: 'CTI query',
+    filebase: 'cti-query',
+    description: 'The verbs of the cti command as calls, with Arrow tables as results',
+    requires: libcti_analysis,
+  )
+endif
 
 foreach name : ['cti-config.cmake', 'cti-config-version.cmake']
   configure_file(

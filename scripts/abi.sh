@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 need "${reader_packages[@]}" abigail-tools
 configure "$build"
-compile "$build" command
+compile "$build" command query
 case ${1-} in
 '') exec "$root/tests/source/abi.sh" "$root" "$build" ;;
 record)

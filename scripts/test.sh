@@ -19,7 +19,7 @@ case ${1-} in
     need "${test_packages[@]}"
     configure "$build" -D{tools,tests}=enabled
     compile "$build" command meson-test-prereq meson-benchmark-prereq
-    run_suites "$build" --suite={unit,program,launch,source}
+    run_suites "$build" --suite={unit,program,launch,python,source}
     ;;
 asan)
     need "${sanitizer_packages[@]}"

@@ -22,6 +22,9 @@ command_sources = files(
   'print/json.c',
   'print/table.c',
   'print/text.c',
+  'query/options.c',
+  'query/query.c',
+  'query/transcript.c',
   'verbs/backends.c',
   'verbs/classify.c',
   'verbs/cluster.c',
@@ -52,19 +55,30 @@ subdir('report')
 subdir('run')
 command_deps = [cti_client_dep, analysis_dep, declare_dependency(link_with: [analysis_base, shm_archive]), yajl]
 
-# All but main, for the command, its manual and unit tests.
-command_archive = static_library('cti-command', command_sources, c_args: strict_args, dependencies: command_deps)
+# All but main, for the command, its manual, libcti-query and unit tests.
+command_archive = static_library(
+  'cti-command',
+  command_sources,
+  c_args: strict_args,
+  dependencies: command_deps,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
 command_dep = declare_dependency(link_with: command_archive, dependencies: command_deps)
+
+libcti_query = shared_library('cti-query', link_whole: command_archive, dependencies: command_deps, kwargs: public_library)
+query_dep = declare_dependency(link_with: libcti_query, dependencies: analysis_dep)
+alias_target('query', libcti_query)
 
 cti_command = executable(
   'cti',
   'main.c',
   c_args: strict_args,
   dependencies: command_dep,
-  install: true,
+  install: not for_wheel,
   install_rpath: program_rpath,
 )
 
-if meson.can_run_host_binaries()
+if meson.can_run_host_binaries() and not for_wheel
   subdir('manual')
 endif

@@ -17,7 +17,8 @@ installs_from_an_archive() {
 }
 
 holds_what_the_manual_lists() {
-    ls "$prefix"/lib/libcti{,-readers,-analysis}.{a,so,so.0} "$prefix"/lib/cti/cti-{pmix,mpi-openmpi,mpi-mpich,mpi-abi}.so \
+    ls "$prefix"/lib/{libcti{,-readers,-analysis}.{a,so,so.0},libcti-query.so.0} \
+        "$prefix"/lib/cti/cti-{pmix,mpi-openmpi,mpi-mpich,mpi-abi}.so \
         "$prefix"/share/{man/man1/cti.1,bash-completion/completions/cti}
     diff -r --exclude cti-mpi "$source_root/include" "$prefix/include"
 }

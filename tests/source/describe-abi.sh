@@ -22,7 +22,7 @@ constants() {
 
 functions() {
     nm --dynamic --defined-only --without-symbol-versions --format=just-symbols \
-        "$build"/{libcti.so,readers/libcti-readers.so,analysis/libcti-analysis.so} | grep -E '^(OTF2_)?CTI_[A-Za-z]'
+        "$build"/{libcti.so,readers/libcti-readers.so,analysis/libcti-analysis.so,tools/libcti-query.so} | grep -E '^(OTF2_)?CTI_[A-Za-z]'
 }
 
 (cd "$include" && printf '#include <%s>\n' stdio.h ./*.h cti/*.h) | grep -v cti/mpi.h >public.h

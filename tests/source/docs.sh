@@ -26,7 +26,7 @@ block_compiles() {
         read -ra third_party <<<"$(pkg-config --cflags --libs "${packages[@]}")"
     fi
     if [[ $code != *' main('* ]]; then flags+=(-c -Wno-unused-function); fi
-    cc "${flags[@]}" -o block -x c - -L"$build_root"{,/readers,/analysis} -lcti{-analysis,-readers,} -lm \
+    cc "${flags[@]}" -o block -x c - -L"$build_root"{,/readers,/analysis,/tools} -lcti{-query,-analysis,-readers,} -lm \
         "${third_party[@]}" <<<"$code"
 }
 

@@ -54,8 +54,9 @@ check includes_only backends/pmix backends/shm backends/clock
 check includes_only backends/mpi backends/clock
 check includes_only readers
 check includes_only analysis
-check includes_only tools analysis/base backends/local
+check includes_only tools analysis/{base,arrow} backends/local
 check includes_only bindings/mpi
+check includes_only bindings/python
 check files_are_in_order cti/p2p span signature frame queue state group request outbox rendezvous mismatch control \
     match progress checkpoint send liveness wait endpoint handle operation channel message completion shrink
 check every_folder_has_a_layer

@@ -18,7 +18,7 @@ static_library_shows_the_same() {
 
 every_declared_function_is_exported() {
     local headers=("$source_root"/include/cti/*.h)
-    defined --dynamic --without-symbol-versions "$build_root"/{libcti.so,readers/libcti-readers.so,analysis/libcti-analysis.so} >exported
+    defined --dynamic --without-symbol-versions "$build_root"/{libcti.so,readers/libcti-readers.so,analysis/libcti-analysis.so,tools/libcti-query.so} >exported
     lines -h '^CTI_API ' "${headers[@]}" | lines -o '\bCTI_\w+\(' | tr -d '(' | lines -v '^CTI_PRINTF$' | sort -u |
         comm -23 - <(sort exported) | expect_nothing
 }
@@ -35,6 +35,7 @@ for library in libcti.so readers/libcti-readers.so analysis/libcti-analysis.so; 
     check exports_only_versioned_cti_names $library
     check static_library_shows_the_same $library
 done
+check exports_only_versioned_cti_names tools/libcti-query.so
 check every_declared_function_is_exported
 check libcti_needs_only_the_c_library
 shopt -s nullglob

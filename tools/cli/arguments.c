@@ -65,7 +65,7 @@ static int explain_refusal(const Syntax *syntax, int code, const char *word)
     return CTI_FAIL(ERR_USAGE, "unknown option '%s'", word);
 }
 
-static int check_operands(const Verb *verb, int count, char *const *operands)
+int verb_check_operands(const Verb *verb, int count, char *const *operands)
 {
     if (verb->runs_program && count > 0) return CTI_SUCCESS;
     int wanted = *verb->operands != '\0';
@@ -92,7 +92,7 @@ static int parse_options(int argc, char **argv, Request *request)
         if (result != CTI_SUCCESS) return CTI_FAIL(result, "--%s '%s': %s", option->name, optarg, CTI_Error_message());
     }
     request->operands = argv + optind;
-    return check_operands(request->verb, argc - optind, request->operands);
+    return verb_check_operands(request->verb, argc - optind, request->operands);
 }
 
 static int find_verb(const char *name, const Verb **found)

@@ -15,6 +15,9 @@ typedef struct {
 /* Fills the options' targets. request->verb is set on failure too. */
 int arguments_parse(int argc, char **argv, Request *request);
 
+/* Fails unless the verb takes that many. */
+int verb_check_operands(const Verb *verb, int count, char *const *operands);
+
 enum { MOST_OPTIONS = 48 };
 
 /* Lists a verb's own options and then the shared ones that it takes. Returns how many. */

@@ -114,10 +114,14 @@ static int set_up(Input inputs[], size_t count, char *request)
 
 static void announce_notes(const Input inputs[])
 {
+    Command *command = inputs->command;
     CTI_Table notes = input_table(inputs, "notes");
     for (size_t row = 0; row < CTI_Table_row_count(notes); row++) {
-        inputs->command->partial |= strcmp(table_cell(notes, row, "topic").text, "damage") == 0;
-        if (table_size(notes, row, "warning")) notice_warning("%s", table_cell(notes, row, "text").text);
+        const char *text = table_cell(notes, row, "text").text;
+        if (table_size(notes, row, "warning")) notice_warning("%s", text);
+        if (command->partial || strcmp(table_cell(notes, row, "topic").text, "damage") != 0) continue;
+        command->partial = true;
+        (void)snprintf(command->damage, sizeof command->damage, "%s", text);
     }
 }
 

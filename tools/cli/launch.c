@@ -107,7 +107,7 @@ static int run_rank(void *arg)
     return CTI_SUCCESS;
 }
 
-static bool runs_on_threads_alone(void)
+bool launch_is_on_threads_alone(void)
 {
     const char *backend = cti_setting_get(CTI_SETTING_BACKEND);
     return CTI_Launcher_size() == 0 && (!backend || strcmp(backend, "threads") == 0);
@@ -117,21 +117,21 @@ int launch_threads(void)
 {
     if (shared->jobs) return (int)shared->jobs;
     cpu_set_t cores;
-    if (!runs_on_threads_alone() || sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
+    if (!launch_is_on_threads_alone() || sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
     const size_t affordable = cti_size_max(1, (size_t)sysconf(_SC_OPEN_MAX) / DESCRIPTORS_PER_RANK);
     return (int)cti_size_min((size_t)CPU_COUNT(&cores), affordable);
 }
 
-static int run_ranks(Job *job)
+int launch_ranks(int (*body)(void *arg), void *arg)
 {
     if (shared->backend && setenv("CTI_BACKEND", shared->backend, true) != 0) return CTI_OUT_OF_MEMORY();
     const int threads = launch_threads();
-    if (runs_on_threads_alone()) return CTI_Run(threads, run_rank, job);
+    if (launch_is_on_threads_alone()) return CTI_Run(threads, body, arg);
 
     if (threads > 1 && was_asked_for("serial"))
         return CTI_FAIL(ERR_USAGE, "the serial backend has one rank, so it cannot run -j %d", threads);
     CTI_TRY(CTI_Init(NULL, NULL));
-    const int result = threads > 1 ? CTI_Run_across(CTI_GROUP_WORLD, threads, run_rank, job) : run_rank(job);
+    const int result = threads > 1 ? CTI_Run_across(CTI_GROUP_WORLD, threads, body, arg) : body(arg);
     (void)CTI_Finalize(); /* the result is out, or its failure is the one to tell */
     return result;
 }
@@ -148,8 +148,9 @@ static int run_program(const Request *request)
 int launch_request(const Request *request)
 {
     if (request->kind == REQUEST_RUN && request->verb->runs_program) return run_program(request);
+    output_handle_signals();
     if (request->kind != REQUEST_RUN || !(request->verb->takes & TAKES_INPUT)) return (int)run_alone(request);
     Job job = {request, EXIT_FAILED};
-    const int result = run_ranks(&job);
+    const int result = launch_ranks(run_rank, &job);
     return (int)(result == CTI_SUCCESS ? job.status : launch_refuse(request, result));
 }

@@ -14,6 +14,17 @@ static struct {
     bool drawn;
 } progress;
 
+static struct {
+    WarningReceiver *receive;
+    void *arg;
+} diverted;
+
+void notice_divert(WarningReceiver *receive, void *arg)
+{
+    diverted.receive = receive;
+    diverted.arg = arg;
+}
+
 static void print_line(const char *prefix, const char *text)
 {
     progress_end();
@@ -29,7 +40,10 @@ void notice_warning(const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    print_line("cti: warning: ", text);
+    if (diverted.receive)
+        diverted.receive(text, diverted.arg);
+    else
+        print_line("cti: warning: ", text);
 }
 
 void notice_error(const char *text)
@@ -39,7 +53,7 @@ void notice_error(const char *text)
 
 void progress_show(const char *task, double done)
 {
-    if (progress.next_draw == UINT64_MAX) return;
+    if (diverted.receive || progress.next_draw == UINT64_MAX) return;
     const uint64_t now = CTI_Time();
     if (!progress.start) {
         progress.start = now;

@@ -1,5 +1,6 @@
 #include "tools/cli/option.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -88,6 +89,16 @@ int option_choices(const Option *option, const char *text)
         text += length;
     } while (*text++);
     return CTI_SUCCESS;
+}
+
+size_t option_target_size(const Option *option)
+{
+    if (option->parse == option_flag) return sizeof(bool);
+    if (option->parse == option_text) return sizeof(const char *);
+    if (option->parse == option_count) return sizeof(size_t);
+    if (option->parse == option_percent || option->parse == option_share) return sizeof(double);
+    assert(option->parse == option_choice || option->parse == option_choices);
+    return sizeof(int);
 }
 
 const char *option_argument(const Option *option, char text[OPTION_ARGUMENT_SIZE])

@@ -35,6 +35,9 @@ int option_share(const Option *option, const char *text);   /* double: likewise,
 int option_choice(const Option *option, const char *text);  /* int or an enum: the index in choices */
 int option_choices(const Option *option, const char *text); /* unsigned: a bit for each choice in a comma list */
 
+/* Of what one of the above stores. */
+size_t option_target_size(const Option *option);
+
 enum { OPTION_ARGUMENT_SIZE = 160 };
 
 /* What follows the option's name: "N", "table|csv|json", or "" for a flag. */

@@ -15,10 +15,12 @@
 
 enum { MOST_LINKS = 40 };
 
-static const char *shown_name = "standard output";
+static const char standard_name[] = "standard output";
+static const char *shown_name = standard_name;
 static char target[PATH_MAX];
 static char draft[PATH_MAX]; /* empty when writing in place */
 static atomic_bool creating_draft;
+static bool handles_signals;
 
 static int write_failure(void)
 {
@@ -90,7 +92,7 @@ static int create_draft(void)
     (void)sigfillset(&all);
     (void)pthread_sigmask(SIG_BLOCK, &all, &earlier);
     creating_draft = true;
-    discard_on_signals();
+    if (handles_signals) discard_on_signals();
     const int descriptor = mkstemp(draft);
     creating_draft = false;
     (void)pthread_sigmask(SIG_SETMASK, &earlier, NULL);
@@ -149,9 +151,22 @@ static bool holds_input(const char *path, char *const inputs[])
     return has_name_of_input(path, inputs) || (realpath(path, real) && has_name_of_input(real, inputs));
 }
 
+/* Leaves nothing behind for the next output of this process. */
+static int end_output(int result)
+{
+    shown_name = standard_name;
+    *draft = '\0';
+    return result;
+}
+
+void output_handle_signals(void)
+{
+    handles_signals = true;
+    (void)signal(SIGXFSZ, SIG_IGN); /* so that passing the file size limit is a write error */
+}
+
 int output_open(const char *path, char *const inputs[], FILE **out)
 {
-    (void)signal(SIGXFSZ, SIG_IGN); /* so that passing the file size limit is a write error */
     if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
         *out = stdout;
         return CTI_SUCCESS;
@@ -161,7 +176,7 @@ int output_open(const char *path, char *const inputs[], FILE **out)
                         path);
     shown_name = path;
     FILE *file = open_path(path);
-    if (!file) return write_failure();
+    if (!file) return end_output(write_failure());
     *out = file;
     return CTI_SUCCESS;
 }
@@ -179,8 +194,7 @@ int output_close(FILE *out, int result)
 {
     if (result == CTI_SUCCESS) result = output_check(out);
     if ((out == stdout ? fflush(out) : fclose(out)) != 0 && result == CTI_SUCCESS) result = write_failure();
-    if (!*draft) return result;
-    if (result == CTI_SUCCESS && rename(draft, target) != 0) result = write_failure();
-    if (result != CTI_SUCCESS) (void)unlink(draft);
-    return result;
+    if (*draft && result == CTI_SUCCESS && rename(draft, target) != 0) result = write_failure();
+    if (*draft && result != CTI_SUCCESS) (void)unlink(draft);
+    return end_output(result);
 }

@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+/* Has a signal that ends the process remove the unfinished file. Only a program should call this, not a library. */
+void output_handle_signals(void);
+
 /* NULL and "-" mean standard output. Refuses to replace one of `inputs`, which ends with NULL, or a file that is named
  * like part of a trace or profile. A process has one output at a time. */
 int output_open(const char *path, char *const inputs[], FILE **out);

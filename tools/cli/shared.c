@@ -1,6 +1,5 @@
 #include "tools/cli/shared.h"
 
-#include "cti/base/names.h"
 #include "cti/runtime.h"
 #include "tools/cli/verb.h"
 
@@ -48,15 +47,14 @@ static int option_selection(const Option *option, const char *text)
 /* Giving it again makes its list longer. */
 static int option_selection_list(const Option *option, const char *text)
 {
-    static cti_names lists;
     const char *earlier = shared_selection(option->name);
     if (!earlier) return option_selection(option, text);
     char *joined = NULL;
     if (asprintf(&joined, "%s,%s", earlier, text) < 0) return CTI_OUT_OF_MEMORY();
     size_t index = 0;
-    const int result = cti_names_intern(&lists, joined, &index);
+    const int result = cti_names_intern(&given.lists, joined, &index);
     free(joined);
-    return result == CTI_SUCCESS ? option_selection(option, lists.texts.items[index]) : result;
+    return result == CTI_SUCCESS ? option_selection(option, given.lists.texts.items[index]) : result;
 }
 
 static int option_unit(const Option *option, const char *text)
@@ -131,6 +129,15 @@ const OptionGroup shared_groups[] = {
     {TAKES_OUTPUT, output_options}, {TAKES_FILTER, filter_options}, {TAKES_SELECTION, selection_options},
     {TAKES_METRIC, metric_options}, {TAKES_INPUT, input_options},   {0},
 };
+
+void shared_reset(Format format)
+{
+    filter_free(&given.filter);
+    free(given.filter_options.items);
+    free(given.selection.items);
+    cti_names_free(&given.lists);
+    given = (SharedOptions){.format = format, .unit = UNIT_DEFAULT, .top = top_not_given};
+}
 
 size_t shared_row_limit(size_t table_rows)
 {

@@ -3,6 +3,7 @@
 #define TOOLS_CLI_SHARED_H
 
 #include "analysis/base/filter.h"
+#include "cti/base/names.h"
 #include "cti/reader.h"
 #include "tools/cli/option.h"
 #include "tools/print/document.h"
@@ -15,6 +16,7 @@ typedef struct {
     Filter filter;
     CTI_ARRAY(CTI_Attribute) filter_options; /* the same, as text */
     CTI_ARRAY(CTI_Attribute) selection;      /* for CTI_Reader_open_with */
+    cti_names lists;                         /* the values of repeated options, joined */
     size_t jobs;                             /* 0 if not given */
     const char *backend;
     bool strict;
@@ -37,6 +39,9 @@ typedef struct {
 
 /* Ends with an empty group. */
 extern const OptionGroup shared_groups[];
+
+/* Forgets all that was given, for the next run in this process. */
+void shared_reset(Format format);
 
 /* How many rows to show: what --top says, or else table_rows in a table and all in CSV and JSON. All is SIZE_MAX. */
 size_t shared_row_limit(size_t table_rows);

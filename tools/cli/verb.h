@@ -24,9 +24,11 @@ typedef struct {
     const char *verb;
     char *const *operands; /* ends with NULL */
     int rank, ranks;       /* in CTI_GROUP_WORLD */
+    bool is_query;         /* called through cti/query.h, which sets the format to CSV */
     FILE *out;    /* where the result goes; NULL but on rank 0. The frame closes it, and reports write errors */
     bool partial; /* on rank 0, makes the exit status 3 */
-    int status;   /* the exit status, from a verb that runs a program */
+    char damage[CTI_ERROR_TEXT_SIZE]; /* the first that made it partial */
+    int status;                       /* the exit status, from a verb that runs a program */
 } Command;
 
 typedef struct {

@@ -9,6 +9,13 @@
 
 enum { FIELD_INDENT = 12 };
 
+static TableReceiver diverted;
+
+void document_divert(TableReceiver receiver)
+{
+    diverted = receiver;
+}
+
 static void remember(Document *document, int status)
 {
     if (document->status == CTI_SUCCESS) document->status = status;
@@ -95,6 +102,8 @@ void document_table(Document *document, const char *key, const Column *columns)
     } else if (key && document->json) {
         remember(document, json_text(document->json, key));
         yajl_gen_array_open(document->json);
+    } else if (key && diverted.table) {
+        diverted.table(key, columns, document->scale, diverted.arg);
     } else if (key && document->format == FORMAT_CSV && document->tables++ == 0) {
         csv_row(document->out, columns, NULL, document->scale);
     } else {
@@ -109,6 +118,8 @@ void document_row(Document *document, const Cell cells[])
     if (document->format == FORMAT_TABLE) {
         begin_line(document);
         grid_row(&document->grid, cells);
+    } else if (document->format == FORMAT_CSV && diverted.row) {
+        diverted.row(document->columns, cells, document->scale, diverted.arg);
     } else if (document->format == FORMAT_CSV) {
         csv_row(document->out, document->columns, cells, document->scale);
     } else {

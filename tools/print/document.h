@@ -23,6 +23,16 @@ typedef struct {
     int status;
 } Document;
 
+/* Gets the tables that programs get. Only columns with a key are meant for it. */
+typedef struct {
+    void (*table)(const char *key, const Column columns[], Scale scale, void *arg);
+    void (*row)(const Column columns[], const Cell cells[], Scale scale, void *arg);
+    void *arg;
+} TableReceiver;
+
+/* Has every table of a CSV document go to the receiver, and nothing to its file. A zeroed receiver ends that. */
+void document_divert(TableReceiver receiver);
+
 /* JSON starts with "format_version" and "verb". */
 Document document_open(FILE *out, Format format, const char *verb, Scale scale);
 

@@ -1,7 +1,6 @@
 #include "tools/print/json.h"
 
-#include "cti/base/bytes.h"
-#include "tools/print/text.h"
+#include "analysis/base/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,24 +21,10 @@ int json_open(FILE *out, bool indented, yajl_gen *json)
     return CTI_SUCCESS;
 }
 
-static size_t valid_prefix(const char *text)
-{
-    size_t length = 0;
-    for (size_t size = 0; text[length] && (size = text_character_size(text + length));) length += size;
-    return length;
-}
-
 static int write_escaped(yajl_gen json, const char *text)
 {
     cti_writer escaped = {0};
-    while (*text) {
-        const size_t valid = valid_prefix(text);
-        cti_write(&escaped, text, valid);
-        text += valid;
-        char escape[sizeof "\\xFF"];
-        if (*text)
-            cti_write(&escaped, escape, (size_t)snprintf(escape, sizeof escape, "\\x%02X", (unsigned char)*text++));
-    }
+    utf8_write_escaped(&escaped, text);
     yajl_gen_string(json, (const unsigned char *)escaped.bytes.items, escaped.bytes.count);
     free(escaped.bytes.items);
     return escaped.status;
@@ -47,7 +32,7 @@ static int write_escaped(yajl_gen json, const char *text)
 
 int json_text(yajl_gen json, const char *text)
 {
-    const size_t valid = valid_prefix(text);
+    const size_t valid = utf8_valid_size(text);
     if (text[valid]) return write_escaped(json, text);
     yajl_gen_string(json, (const unsigned char *)text, valid);
     return CTI_SUCCESS;

@@ -121,7 +121,7 @@ static int analyse(Input *input)
 
 static int run(Command *command)
 {
-    if (settings.folded && shared->format != FORMAT_TABLE)
+    if (settings.folded && shared->format != FORMAT_TABLE && !command->is_query)
         return CTI_FAIL(ERR_USAGE, "--folded is a format of its own, and cannot go with --format");
     return input_with(command, analyse);
 }

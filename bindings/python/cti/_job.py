@@ -1,0 +1,77 @@
+"""The processes that a launcher started. With no launcher, this one is rank 0 of 1."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import io
+import os
+import threading
+from collections.abc import Iterator
+from typing import TypeVar
+
+from cti import _native
+from cti._errors import Error
+
+Value = TypeVar("Value")
+
+
+class _Job:
+    """Is joined at first use, so that a process which only imports the package is no part of it."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.process: int | None = None
+        self.rank, self.size = 0, 1
+
+    def join(self) -> None:
+        if self.process is None:
+            with self.lock:
+                if self.process is None:
+                    self.rank, self.size = _native.join()
+                    self.process = os.getpid()
+                    atexit.register(self.leave)
+
+    def leave(self) -> None:
+        # The lock is kept, so that no daemon thread starts a call in a job that has ended.
+        if self.size > 1 and self.process == os.getpid() and self.lock.acquire(blocking=False):
+            _native.leave()
+
+
+_job = _Job()
+
+
+@contextlib.contextmanager
+def collective() -> Iterator[None]:
+    """Goes around a call that all processes make together. One thread at a time may be in such a call."""
+    _job.join()
+    if _job.size == 1:
+        yield
+    elif _job.process == os.getpid():
+        with _job.lock:
+            yield
+    else:
+        raise Error("this process was forked from a rank of a parallel job, and cannot take its place")
+
+
+def rank() -> int:
+    """This process's number in the job, from 0."""
+    _job.join()
+    return _job.rank
+
+
+def size() -> int:
+    """The number of processes in the job."""
+    _job.join()
+    return _job.size
+
+
+def gather(value: Value) -> list[Value]:
+    """Gives every process the values of all, in the order of their ranks. They travel as pickles."""
+    import pickle
+
+    with collective():
+        if _job.size == 1:
+            return [value]
+        pickles = io.BytesIO(_native.concatenate(pickle.dumps(value)))
+    return [pickle.load(pickles) for _ in range(_job.size)]

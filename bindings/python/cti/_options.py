@@ -1,0 +1,175 @@
+"""The keywords of each verb. The types are for editors and type checkers, since the library checks the values."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable, Mapping
+from typing import Literal, TypedDict
+
+# A repeated option would replace these, so several values become one list with commas.
+_LISTS = {"kind", "locations", "ranks", "records"}
+
+
+def keyword(name: str) -> str:
+    return "from_" if name == "from" else name.replace("-", "_")
+
+
+def option(key: str) -> str:
+    return key.rstrip("_").replace("_", "-")
+
+
+def as_text(function: str, keywords: Mapping[str, object], known: Collection[str]) -> tuple[tuple[str, bytes], ...]:
+    """Spells keywords as the command's options. None and False leave one out."""
+    options = []
+    for key, value in keywords.items():
+        name = option(key)
+        if name not in known:
+            raise TypeError(f"{function}() has no option {key!r}; it takes {', '.join(map(keyword, known))}")
+        if value is None or value is False:
+            continue
+        values = value if isinstance(value, Iterable) and not isinstance(value, (str, bytes)) else [value]
+        texts = [_encode(each) for each in values]
+        options += [(name, b",".join(texts))] if name in _LISTS else [(name, text) for text in texts]
+    return tuple(options)
+
+
+def _encode(value: object) -> bytes:
+    if isinstance(value, (bytes, os.PathLike)):
+        return os.fsencode(value)
+    return b"true" if value is True else os.fsencode(str(value))
+
+
+# What verbs share
+
+
+class Selection(TypedDict, total=False):
+    ranks: str | int | Iterable[str | int] | None
+    locations: str | int | Iterable[str | int] | None
+    kind: str | Iterable[str] | None
+    from_: str | float | None
+    to: str | float | None
+    no_startup: bool
+    within: str | None
+    unit: Literal["s", "ms", "us", "ns", "ticks"] | None
+    decoder: Literal["auto", "native", "libotf2"] | None
+    jobs: int | None
+    strict: bool
+
+
+class Filter(TypedDict, total=False):
+    include: str | Iterable[str] | None
+    exclude: str | Iterable[str] | None
+
+
+class Metric(TypedDict, total=False):
+    metric: str | Iterable[str] | None
+
+
+class Top(TypedDict, total=False):
+    top: int | None
+
+
+class Clocks(TypedDict, total=False):
+    no_align: bool
+
+
+class Sizes(TypedDict, total=False):
+    weak: bool
+    size: str | None
+
+
+# Each verb's own
+
+
+class Profile(Selection, Filter, Metric, Top, total=False):
+    per_location: bool
+    per_rank: bool
+    per_node: bool
+    streams: bool
+    user_events: bool
+    sort: Literal["exclusive", "inclusive", "calls", "region", "mean", "max", "imbalance"] | None
+
+
+class Tree(Selection, Filter, Metric, Top, total=False):
+    threshold: float | None
+    depth: int | None
+    max_paths: int | None
+
+
+class Comm(Selection, Metric, Top, total=False):
+    show: Literal["pairs", "sizes", "collectives", "rma", "copies", "calls"] | None
+
+
+class Waits(Selection, Filter, Top, Clocks, total=False):
+    causes: bool
+    per_location: bool
+    call_paths: bool
+
+
+class Path(Selection, Filter, Top, Clocks, total=False):
+    pass
+
+
+class Efficiency(Selection, Clocks, total=False):
+    pass
+
+
+class Timeline(Selection, Filter, Metric, Top, Clocks, total=False):
+    bins: int | None
+    iterations: str | None
+    with_gaps: bool
+    rows: int | None
+
+
+class Counters(Selection, Filter, Top, Clocks, total=False):
+    per_location: bool
+    bins: int | None
+
+
+class Hist(Selection, Filter, Metric, Top, total=False):
+    bins: int | None
+    keep: float | None
+
+
+class Cluster(Selection, Filter, Metric, total=False):
+    clusters: int | None
+    iterations: int | None
+
+
+class Classify(Selection, Filter, Metric, Top, total=False):
+    pass
+
+
+class Diff(Selection, Filter, Metric, Top, total=False):
+    by: Literal["mean", "max", "sum"] | None
+    inclusive: bool
+    threshold: float | None
+    min_share: float | None
+    gate: Literal["regions", "total", "wall"] | None
+
+
+class Scaling(Selection, Filter, Metric, Top, Sizes, total=False):
+    by: Literal["mean", "max"] | None
+    inclusive: bool
+
+
+class Report(Selection, Filter, Metric, Clocks, Sizes, total=False):
+    no_matching: bool
+
+
+class Export(Selection, Filter, Metric, Clocks, total=False):
+    format: str | None
+    flows: int | None
+    no_matching: bool
+
+
+class Info(Selection, Metric, total=False):
+    show: Literal["summary", "locations", "metadata"] | None
+
+
+class Events(Selection, Filter, total=False):
+    records: str | Iterable[str] | None
+
+
+class Calls(Selection, Filter, total=False):
+    metric: str | None
