@@ -20,11 +20,13 @@ HEADERS = Path(__file__).resolve().parents[2] / "bindings/mpi/include"
 FOLDERS = ["pt2pt", "coll", "datatype", "comm", "group", "attr", "topo"]
 UNSUPPORTED = set(re.findall(r"UNSUPPORTED\(\s*(\w+)", (HEADERS / "cti-mpi/unsupported.h").read_text()))
 
-# Tests that expect of MPICH what the standard does not.
+# Tests whose failure is no fault of the layer, where their output does not show that.
 LEFT_OUT = {
     "coll/nonblocking2": "keeps datatype handles in ints, which only MPICH's own ABI allows",
     "coll/nonblocking3": "keeps datatype handles in ints, which only MPICH's own ABI allows",
     "datatype/large_count": "takes the count of MPI_Status_set_elements as whole items, and the standard says elements",
+    "datatype/simple_pack_external": "calls MPI_Pack_external, and has its errors returned",
+    "datatype/struct_no_real_types": "wants a negative extent for a lone MPI_LB, and the standard's formula gives 0",
     "topo/cartsuball": "wants MPI_COMM_NULL from a grid of no dimensions, a check that MPICH has since dropped",
 }
 
@@ -116,7 +118,8 @@ def build(test: Path, compiler: Path) -> str:
     if test.exists() and all(test.stat().st_mtime > header.stat().st_mtime for header in HEADERS.rglob("*.h")):
         return ""
     suite = test.parents[1]
-    flags = [*make_variable(test, "CPPFLAGS"), f"-I{suite}/include", f"-I{suite}/dtpools/include"]
+    # Some tests are empty, and so pass, unless they take the library for MPICH.
+    flags = ["-DMPICH", *make_variable(test, "CPPFLAGS"), f"-I{suite}/include", f"-I{suite}/dtpools/include"]
     if name_of(test) in STRICT:
         flags.append("-DUSE_STRICT_MPI")
     helpers = [suite / "util/dtypes.o", suite / "util/.libs/libmtest_single.a", *suite.glob("dtpools/src/.libs/*.a")]
