@@ -12,6 +12,7 @@ test(
     'test-command',
     'test_cluster.c', 'test_comm.c', 'test_diff.c', 'test_expected.c', 'test_findings.c',
     'test_groups.c', 'test_metrics.c',
+    'test_names.c', 'test_phases.c',
     'test_output.c', 'test_profile.c', 'test_rules.c', 'test_scaling.c', 'test_text.c', 'test_tree.c', 'test_usage.c',
     c_args: '-Wno-missing-field-initializers',
     dependencies: command_test_deps,

@@ -11,7 +11,7 @@ test(
   'waits',
   executable(
     'test-waits',
-    'test_causes.c', 'test_input.c', 'test_patterns.c', 'test_real.c', 'test_tables.c', '../tau/samples.c',
+    'test_causes.c', 'test_input.c', 'test_patterns.c', 'test_phases.c', 'test_real.c', 'test_tables.c', '../tau/samples.c',
     c_args: '-Wno-missing-field-initializers',
     dependencies: waits_test_deps,
   ),

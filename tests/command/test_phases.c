@@ -1,0 +1,245 @@
+/* --no-startup and --within. */
+#include "tests/command/command.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define ROW_COLUMNS LIST("location", "region", "calls", "inclusive", "exclusive")
+#define ROWS(...) sheet_lines(sheet_parse(CSV("profile", "--per-location", __VA_ARGS__)), ROW_COLUMNS)
+#define TOTALS(...) sheet_lines(sheet_parse(CSV("profile", __VA_ARGS__)), LIST("region", "calls", "inclusive", "exclusive"))
+#define JSON(...) json_parse(OUTPUT(__VA_ARGS__, "--format=json", "--unit=ticks"))
+
+Test(no_startup, each_rank_keeps_its_own_time_on_all_its_locations)
+{
+    const char *trace = written_trace(LIST(
+        "0 cpu +main@0 +read@1 -read@5 +MPI_Init_thread@5 +PMPI_Init_thread@6 -PMPI_Init_thread@18 -MPI_Init_thread@20 "
+        "+f@30 -f@40 +MPI_Finalize@50 -MPI_Finalize@60 +write@60 -write@70 -main@70",
+        "1 cpu +mpi_init_@0 -mpi_init_@30 +f@35 -f@45 +mpi_finalize_@80 -mpi_finalize_@90",
+        "0 cpu +pool@10 +f@25 -f@28 -pool@65", "1 gpu +k@10 -k@20 +k@25 -k@40 +k@80 -k@85"));
+    assert_same_text(ROWS("--no-startup", trace), "0,f,1,10,10\n0,main,0,30,20\n1,f,1,10,10\n"
+                                                  "2,f,1,3,3\n2,pool,0,30,27\n3,k,0,10,10\n");
+    assert_same_text(ROWS("--no-startup", "--kind=gpu", trace), "3,k,0,10,10\n");
+    assert_same_text(ROWS("--no-startup", "--from=35us", "--ranks=0", trace), "0,f,0,5,5\n0,main,0,15,10\n2,pool,0,15,15\n");
+    assert_same_text(ROWS("--no-startup", "--to=10us", trace), "");
+    assert_same_text(ROWS("--no-startup", "--within=main", trace), "0,f,1,10,10\n0,main,0,30,20\n");
+
+    yajl_val json = JSON("profile", "--no-startup", trace);
+    assert_same_text(json_text_at(json, "duration"), "60");
+    assert_same_text(json_text_at(json, "no_startup"), "true");
+    assert_same_text(json_text_at(json, "totals/0/total"), "110");
+}
+
+Test(no_startup, calls_that_share_a_tick_with_an_edge_are_kept)
+{
+    const char *trace = written_trace(LIST("0 cpu +a@5 -a@5 +MPI_Init@5 -MPI_Init@5 +b@5 -b@5 +b@6 -b@9 +c@9 -c@9 "
+                                           "+MPI_Finalize@9 -MPI_Finalize@9 +d@9 -d@9"));
+    assert_same_text(ROWS("--no-startup", trace), "0,b,2,3,3\n0,c,1,0,0\n");
+    assert_same_text(sheet_lines(sheet_parse(CSV("tree", "--no-startup", trace)), LIST("region")), "b\nc\n");
+}
+
+Test(no_startup, a_missing_call_leaves_that_end_as_it_is)
+{
+    const char *trace = written_trace(LIST("0 cpu +MPI_Init@0 -MPI_Init@10 +f@10 -f@30", "1 cpu +f@0 -f@20"));
+    assert_same_text(ROWS("--no-startup", trace), "0,f,1,20,20\n1,f,1,20,20\n");
+    assert_contains(CTI("profile", "--no-startup", "-j2", trace).err, "1 of 2 ranks have no call of MPI_Init");
+    assert_same_text(ROWS("--no-startup", small_trace()), ROWS(small_trace()));
+    assert_contains(CTI("profile", "--no-startup", small_trace()).err, "no call of MPI_Init");
+}
+
+Test(no_startup, another_thread_may_make_the_calls)
+{
+    const char *trace =
+        written_trace(LIST("0 cpu +main@0 -main@90", "0 cpu +MPI_Init@10 -MPI_Init@20 +MPI_Finalize@50 -MPI_Finalize@60"));
+    assert_same_text(ROWS("--no-startup", trace), "0,main,0,30,30\n");
+}
+
+Test(phases, counters_are_cut_at_the_events)
+{
+    const char *trace = shared_path("data/public/otf2/pipit-pingpong-papi");
+    const char *const *columns = LIST("location", "region", "exclusive");
+    const char *whole = sheet_lines(sheet_parse(CSV("profile", "--per-location", "--metric=PAPI_TOT_CYC", "--include=Send", trace)), columns);
+    for (const char *const *phase = LIST("--no-startup", "--within=MPI_Send"); *phase; phase++) {
+        const char *csv = CSV("profile", "--per-location", "--metric=PAPI_TOT_CYC", "--include=Send|Init|Fin", *phase, trace);
+        assert_same_text(sheet_lines(sheet_parse(csv), columns), whole);
+    }
+}
+
+Test(phases, several_metrics_are_each_cut)
+{
+    const char *const cases[][3] = {{"public/otf2/pipit-pingpong-papi", "--within=MPI_Recv", "PAPI_TOT_CYC"},
+                                    {"public/otf2/pipit-pingpong-papi", "--no-startup", "PAPI_TOT_CYC"},
+                                    {"cube/hatchet-cpi", "--within=iteration", "visits"},
+                                    {"cube/hatchet-cpi", "--no-startup", "visits"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const char *input = shared_path(text_format("data/%s", cases[i][0]));
+        const char *metric = cases[i][2];
+        const sheet both = sheet_parse(CSV("profile", cases[i][1], text_format("--metric=time,%s", metric), input));
+        const sheet one = sheet_parse(CSV("profile", cases[i][1], "--metric", metric, input));
+        assert_same_text(sheet_lines(both, LIST("region", text_format("inclusive_%s", metric), text_format("exclusive_%s", metric))),
+                         sheet_lines(one, LIST("region", "inclusive", "exclusive")));
+    }
+}
+
+Test(within, recursion_windows_and_gaps)
+{
+    const char *trace = written_trace(LIST("0 cpu +main@0 +g@5 +f@10 +g@12 +f@14 -f@16 -g@18 -f@20 -g@25 +f@50 -f@55 -main@100",
+                                           "1 cpu +main@0 +f@60 -f@90 -main@100", "1 cpu +g@70 -g@80"));
+    assert_same_text(ROWS("--within=f", trace), "0,f,3,15,11\n0,g,1,6,4\n1,f,1,30,30\n");
+    assert_same_text(ROWS("--within=f", "--from=15us", "--to=70us", trace), "0,f,1,10,8\n0,g,0,3,2\n1,f,1,10,10\n");
+
+    yajl_val json = JSON("profile", "--within=f", trace);
+    assert_same_text(json_text_at(json, "within"), "f");
+    assert_same_text(json_text_at(json, "duration"), "30");
+    assert_same_text(json_text_at(json, "totals/0/total"), "45");
+    assert_same_text(json_text_at(json, "totals/0/outside"), "0");
+    assert_same_text(json_text_at(json, "notes/0/topic"), "phase");
+}
+
+Test(within, only_messages_inside_count)
+{
+    assert_same_text(CSV("comm", "--within=f1", small_trace()), CSV("comm", small_trace()));
+    cr_assert_eq(sheet_parse(CSV("comm", "--within=f2", small_trace())).rows, 0);
+}
+
+Test(within, repairs_elsewhere_make_no_estimate)
+{
+    const char *trace = written_trace(LIST("0 cpu +main@0 +f@10 -f@20 +g@900 -g@1000"));
+    assert_same_text(json_text_at(JSON("tree", trace), "estimated"), "true");
+    assert_same_text(json_text_at(JSON("tree", "--within=f", trace), "estimated"), "false");
+}
+
+/* The rows of a tree that are the region's or lie below one, as CSV. A kind's paths are listed in preorder. */
+static const char *part_of_tree(sheet tree, const char *region)
+{
+    const char *csv = "kind,region,calls,exclusive\n";
+    long top = -1;
+    for (size_t row = 0; row < tree.rows; row++) {
+        const long depth = strtol(sheet_at(tree, row, "depth"), NULL, 10);
+        const char *name = sheet_at(tree, row, "region");
+        if (depth <= top) top = -1;
+        if (top < 0 && strcmp(name, region) == 0) top = depth;
+        if (top < 0) continue;
+        csv = text_format("%s%s,\"", csv, sheet_at(tree, row, "kind"));
+        for (const char *quote; (quote = strchr(name, '"')); name = quote + 1)
+            csv = text_format("%s%.*s\"\"", csv, (int)(quote - name), name);
+        csv = text_format("%s%s\",%s,%s\n", csv, name, sheet_at(tree, row, "calls"), sheet_at(tree, row, "exclusive"));
+    }
+    return csv;
+}
+
+static void assert_part_of_tree(const char *input, sheet tree, size_t row, const char *ranks)
+{
+    const char *region = sheet_at(tree, row, "region");
+    const char *wanted = part_of_tree(tree, region);
+    region += *region == '\''; /* which guards a name in CSV */
+    for (const char *const *verb = LIST("profile", "tree"); *verb; verb++) {
+        const char *csv = CSV(*verb, "--within", region, ranks, input);
+        for (const char *const *column = LIST("calls", "exclusive"); *column; column++)
+            assert_same_text(sums_by(LIST(csv), LIST("kind", "region"), *column),
+                             sums_by(LIST(wanted), LIST("kind", "region"), *column));
+    }
+}
+
+static void assert_parts_of_tree(const char *input)
+{
+    const sheet tree = sheet_parse(CSV("tree", input));
+    if (tree.rows == 0) return;
+    assert_part_of_tree(input, tree, tree.rows > 1, "-j1");
+    assert_part_of_tree(input, tree, tree.rows / 2, "-j3");
+}
+
+Test(within, equals_that_part_of_the_tree_on_every_trace)
+{
+    size_t traces = 0;
+    for (const char *const *group = LIST("public/otf2", "public/tau-trace", "cases/otf2", "records", "eztrace"); *group; group++) {
+        const char *const *paths = paths_matching(text_format("%s/%s/*/", shared_path("data"), *group));
+        for (; *paths; paths++, traces++) assert_parts_of_tree(*paths);
+    }
+    cr_assert_geq(traces, 30);
+}
+
+Test(within, equals_that_part_of_the_tree_with_faults_flushes_and_samples)
+{
+    for (uint64_t seed = 1; seed <= 4; seed++)
+        assert_parts_of_tree(generated((trace_shape){.locations = 3, .events = 600, .seed = seed, .irregular = true,
+                                                     .faulty = seed & 1, .flushes = true, .contexts = seed > 2}));
+}
+
+Test(within, equals_that_part_of_the_tree_on_profiles)
+{
+    for (const char *const *name = LIST("cube/hatchet-cpi", "cube/metacg-mcf-recursive", "cube/casita-opencl", "public/tau/hatchet-cpi"); *name; name++)
+        assert_parts_of_tree(shared_path(text_format("data/%s", *name)));
+}
+
+Test(phases, a_cube_profile_agrees_with_its_trace)
+{
+    const char *const *columns = LIST("location", "region", "calls");
+    const char *cube = CSV("profile", "--per-location", "--within=latesender", shared_path("data/cube/casita-mpi-tags"));
+    const char *trace = CSV("profile", "--per-location", "--within=latesender", shared_path("data/public/otf2/casita-mpi-tags"));
+    assert_same_text(sheet_lines(sheet_parse(cube), columns), sheet_lines(sheet_parse(trace), columns));
+
+    const char *profile = shared_path("data/cube/hatchet-cpi");
+    const char *rest = CSV("profile", "--no-startup", profile);
+    const char *parts[] = {rest, CSV("profile", "--within=MPI_Init", profile), CSV("profile", "--within=MPI_Finalize", profile), NULL};
+    assert_same_text(sums_by(parts, LIST("region"), "exclusive"), sums_by(LIST(CSV("profile", profile)), LIST("region"), "exclusive"));
+    assert_same_text(sums_by(LIST(CSV("profile", "--no-startup", "--include=^cpi$", profile)), LIST("kind"), "inclusive"),
+                     sums_by(LIST(rest), LIST("kind"), "exclusive"));
+}
+
+/* main calls setup, which calls MPI_Init, and solve, which calls step. Both step and setup call sum, which calls add.
+ */
+static const char *short_paths(void)
+{
+    return tau_profiles(LIST("\"main\" 1 2 5 100 0\n\"setup\" 1 2 3 45 0\n\"MPI_Init()\" 1 1 30 40 0\n\"open\" 1 0 10 10 0\n"
+                             "\"solve\" 1 4 10 50 0\n\"step\" 4 4 32 40 0\n\"sum\" 5 5 5 10 0\n\"add\" 5 0 5 5 0\n"
+                             "\"main => setup\" 1 2 3 45 0\n\"setup => MPI_Init()\" 1 1 30 40 0\n"
+                             "\"MPI_Init() => open\" 1 0 10 10 0\n\"main => solve\" 1 4 10 50 0\n"
+                             "\"solve => step\" 4 4 32 40 0\n\"step => sum\" 4 4 4 8 0\n\"setup => sum\" 1 1 1 2 0\n"
+                             "\"sum => add\" 5 0 5 5 0\n"));
+}
+
+Test(phases, tau_paths_are_followed_back_past_their_depth)
+{
+    assert_same_text(TOTALS("--no-startup", short_paths()),
+                     "add,5,5,5\nmain,1,60,5\nsetup,1,5,3\nsolve,1,50,10\nstep,4,40,32\nsum,5,10,5\n");
+    assert_same_text(CTI("profile", "--no-startup", short_paths()).err, "");
+    assert_same_text(TOTALS("--within=main", short_paths()), TOTALS(short_paths()));
+    assert_same_text(TOTALS("--within=sum", short_paths()), "add,5,5,5\nsum,5,10,5\n");
+}
+
+Test(phases, tau_calls_in_doubt_are_named_and_left_out)
+{
+    assert_same_text(TOTALS("--within=solve", short_paths()), "solve,1,50,10\nstep,4,40,32\nsum,4,8,4\n");
+    assert_contains(CTI("profile", "--within=solve", short_paths()).err, "such as those of add");
+}
+
+Test(phases, what_cannot_be_cut_is_refused)
+{
+    const char *flat = tau_profiles(LIST("\"main\" 1 1 1 100 0\n\"MPI_Init()\" 1 0 99 99 0\n"));
+    assert_refused(CTI("profile", "--no-startup", flat), 1, "--no-startup needs call paths");
+    assert_refused(CTI("tree", "--within=main", flat), 1, "--within needs call paths");
+    cr_assert_null(strstr(OUTPUT("profile", flat), "--no-startup"));
+    assert_refused(CTI("profile", "--user-events", "--no-startup", short_paths()), 1, "whole run");
+    assert_refused(CTI("profile", "--within=main", "--metric=max_time", shared_path("data/cube/hatchet-cpi")), 1, "is a maximum");
+    assert_refused(CTI("info", "--within=f1", small_trace()), 1, "--within cannot");
+}
+
+Test(phases, the_timeline_adds_up_to_the_classes)
+{
+    const char *trace = written_trace(LIST("0 cpu +MPI_Init@0 -MPI_Init@10 +f@15 +MPI_Send@20 -MPI_Send@25 -f@30 +f@70 -f@80 "
+                                           "+MPI_Finalize@95 -MPI_Finalize@99"));
+    assert_same_text(sums_by(LIST(CSV("timeline", "--bins=7", "--within=f", trace)), LIST("class"), "max"),
+                     "computation,20\npoint-to-point,5\n");
+    assert_same_text(sums_by(LIST(CSV("timeline", "--bins=7", "--no-startup", trace)), LIST("class"), "max"),
+                     "computation,80\npoint-to-point,5\n");
+}
+
+Test(phases, every_verb_gives_the_same_bytes_on_any_number_of_ranks)
+{
+    const char *trace = shared_path("data/public/otf2/casita-cuda-simple");
+    const char *const *verbs = LIST("profile", "tree", "comm", "hist", "cluster", "classify", "timeline", "waits", "path",
+                                    "efficiency", "export", "report");
+    for (; *verbs; verbs++)
+        assert_same_text(OUTPUT(*verbs, "--no-startup", "--within=main", "-o/dev/stdout", "-j4", trace),
+                         OUTPUT(*verbs, "--no-startup", "--within=main", "-o/dev/stdout", "-j1", trace));
+}
