@@ -37,7 +37,7 @@ Test(ranks, around_a_gap_are_named)
 static const char *cxx_trace(void)
 {
     return written_trace(LIST("0 cpu +main@0 +_ZN4Grid5solveEi@1 -_ZN4Grid5solveEi@2 +_ZN4Grid5solveEd@3 "
-                              "-_ZN4Grid5solveEd@4 +_Z7resolvev@5 -_Z7resolvev@6 +_Zoo@7 -_Zoo@8 +f@8 -f@9 +_Z1fv@9 "
+                              "-_ZN4Grid5solveEd@4 +_Z7resolvev@5 -_Z7resolvev@6 +_Zero@7 -_Zero@8 +f@8 -f@9 +_Z1fv@9 "
                               "-_Z1fv@10 -main@10"));
 }
 
@@ -47,7 +47,7 @@ Test(names, people_see_them_demangled_and_programs_as_they_are)
     for (const char *const *verb = LIST("profile", "tree", "export"); *verb; verb++) {
         const char *text = OUTPUT(*verb, trace);
         assert_contains(text, "Grid::solve(int)");
-        assert_contains(text, "_Zoo");
+        assert_contains(text, "_Zero");
         cr_assert_null(strstr(text, "_ZN4Grid"), "%s", text);
     }
     assert_contains(OUTPUT("report", "-o/dev/stdout", trace), "Grid::solve(int)");

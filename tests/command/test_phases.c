@@ -75,7 +75,7 @@ Test(phases, several_metrics_are_each_cut)
         const char *metric = cases[i][2];
         const sheet both = sheet_parse(CSV("profile", cases[i][1], text_format("--metric=time,%s", metric), input));
         const sheet one = sheet_parse(CSV("profile", cases[i][1], "--metric", metric, input));
-        assert_same_text(sheet_lines(both, LIST("region", text_format("inclusive_%s", metric), text_format("exclusive_%s", metric))),
+        assert_same_text(sheet_lines(both, LIST("region", text_format("inclusive:%s", metric), text_format("exclusive:%s", metric))),
                          sheet_lines(one, LIST("region", "inclusive", "exclusive")));
     }
 }
@@ -229,9 +229,9 @@ Test(phases, the_timeline_adds_up_to_the_classes)
     const char *trace = written_trace(LIST("0 cpu +MPI_Init@0 -MPI_Init@10 +f@15 +MPI_Send@20 -MPI_Send@25 -f@30 +f@70 -f@80 "
                                            "+MPI_Finalize@95 -MPI_Finalize@99"));
     assert_same_text(sums_by(LIST(CSV("timeline", "--bins=7", "--within=f", trace)), LIST("class"), "max"),
-                     "computation,20\npoint-to-point,5\n");
+                     "computation,0:20.000000\npoint-to-point,0:5.000000\n");
     assert_same_text(sums_by(LIST(CSV("timeline", "--bins=7", "--no-startup", trace)), LIST("class"), "max"),
-                     "computation,80\npoint-to-point,5\n");
+                     "computation,0:80.000000\npoint-to-point,0:5.000000\n");
 }
 
 Test(phases, every_verb_gives_the_same_bytes_on_any_number_of_ranks)

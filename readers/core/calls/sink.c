@@ -50,10 +50,20 @@ static void record_call(cti_sink *sink, CTI_Record_kind kind, const cti_call *ca
 static void open_window(cti_sink *sink);
 static void close_window(cti_sink *sink, uint64_t time);
 
+static void extend_span(cti_sink *sink, uint64_t time)
+{
+    if (!sink->has_times || time < sink->first_time) sink->first_time = time;
+    if (time > sink->last_time) sink->last_time = time;
+    sink->has_times = true;
+}
+
 void cti_sink_open_call(cti_sink *sink, uint32_t region, bool clipped)
 {
     if (CTI_UNLIKELY(sink->closes_at_finalize)) {
-        if (sink->phase == CTI_IN_WINDOW && cti_sink_enters_finalize(sink, region)) close_window(sink, sink->now);
+        if (sink->phase == CTI_IN_WINDOW && cti_sink_enters_finalize(sink, region)) {
+ extend_span(sink, sink->now);
+ close_window(sink, sink->now);
+}
         if (sink->phase == CTI_AFTER_WINDOW) return;
     }
     if (sink->others.count && cti_sink_keeps_other_metrics(sink, region))
@@ -94,13 +104,6 @@ void cti_sink_close_region(cti_sink *sink, uint32_t region)
         while (sink->stack.top->tally != tally) cti_sink_close_unended(sink, &sink->repairs.counts.skipped_leaves);
     }
     cti_sink_close_call(sink, false);
-}
-
-static void extend_span(cti_sink *sink, uint64_t time)
-{
-    if (!sink->has_times || time < sink->first_time) sink->first_time = time;
-    if (time > sink->last_time) sink->last_time = time;
-    sink->has_times = true;
 }
 
 /* A counter is recorded only with enters and leaves, so at the window's edge it keeps its latest value. */

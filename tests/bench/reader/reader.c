@@ -129,7 +129,7 @@ static contender race(const trace *self, const programs *run)
         [TWO_THREADS] = {"cti profile -j 2", COMMAND(cti, "profile", "-j2", "--format=csv", anchor), .cores = 2},
         [TWO_PROCESSES] = {"two halves at once", COMMAND("sh", "-c", halves, cti, anchor), .cores = 2},
         {"--within all", COMMAND(cti, "profile", "-j1", "--format=csv", "--within=f0", anchor), .cores = 1},
-        {"--within a leaf", COMMAND(cti, "profile", "-j1", "--format=csv", "--within=f5", anchor), .cores = 1},
+        {"--within a phase", COMMAND(cti, "profile", "-j1", "--format=csv", "--within=f5", anchor), .cores = 1},
         {"cti info -j 1", COMMAND(cti, "info", "-j1", "--format=csv", anchor), .cores = 1},
         {"cti comm -j 1", COMMAND(cti, "comm", "-j1", "--format=csv", anchor), .cores = 1},
         {"cti tree -j 1", COMMAND(cti, "tree", "-j1", "--format=csv", anchor), .cores = 1},
