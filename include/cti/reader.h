@@ -208,8 +208,8 @@ CTI_API int CTI_Reader_select_no_startup(CTI_Reader reader, bool no_startup);
 CTI_API int CTI_Reader_working_time(CTI_Reader reader, size_t location, uint64_t *from, uint64_t *to);
 
 /* Collective. Keeps the calls of a region (see CTI_Reader_find_region) and all that their own location records inside
- * them, or everything for NULL. They become the outermost calls. Reads of CTI_READ_COUNTS then fail.
- * With this or the above, so do reads of a profile that has no call paths. */
+ * them, or everything for NULL. They become the outermost calls.
+ * With this or the above, reading a profile that has no call paths fails. */
 CTI_API int CTI_Reader_select_within(CTI_Reader reader, const char *region);
 
 /* Adds offsets[i] to every time of location i, before any window applies, to align clocks. NULL stands for all 0. */

@@ -36,9 +36,7 @@ static int apply_phases(cti_location_reader *self, bool *has_window)
     const CTI_Input *input = &self->reader->catalog.input;
     cti_sink *sink = &self->sink;
     if (input->within) {
-        if (sink->what & CTI_READ_COUNTS)
-            return CTI_FAIL(CTI_ERR_UNSUPPORTED,
-                            "%s: events are counted by time, so --within cannot limit their counts", input->path);
+        sink->follows_within = sink->what & CTI_READ_COUNTS || sink->others.count;
         CTI_TRY(cti_within_create(sink->what, &self->within));
         sink->what |= CTI_READ_CALLS;
     }

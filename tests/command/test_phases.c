@@ -101,6 +101,27 @@ Test(within, only_messages_inside_count)
     cr_assert_eq(sheet_parse(CSV("comm", "--within=f2", small_trace())).rows, 0);
 }
 
+static const char *count_of(const char *kind, const char *input, const char *option, const char *decoder)
+{
+    yajl_val events = json_at(JSON("info", option, "--decoder", decoder, input), "events_by_kind");
+    for (size_t i = 0; i < events->u.array.len; i++)
+        if (strcmp(json_text_at(events->u.array.values[i], "event"), kind) == 0)
+            return json_text_at(events->u.array.values[i], "count");
+    return "0";
+}
+
+Test(within, only_events_inside_are_counted)
+{
+    const char *trace = shared_path("data/public/otf2/pipit-pingpong");
+    for (const char *const *decoder = LIST("native", "libotf2"); *decoder; decoder++) {
+        for (const char *const *kind = LIST("Enter", "Leave", "MpiSend"); *kind; kind++)
+            assert_same_text(count_of(*kind, trace, "--within=MPI_Send", *decoder), "16");
+        assert_same_text(count_of("MpiRecv", trace, "--within=MPI_Send", *decoder), "0");
+    }
+    trace = shared_path("data/public/tau-trace/hecatoncheir");
+    assert_same_text(count_of("Enter", trace, "--within=MPI_Finalize", "auto"), count_of("Leave", trace, "--within=MPI_Finalize", "auto"));
+}
+
 Test(within, repairs_elsewhere_make_no_estimate)
 {
     const char *trace = written_trace(LIST("0 cpu +main@0 +f@10 -f@20 +g@900 -g@1000"));
@@ -221,7 +242,6 @@ Test(phases, what_cannot_be_cut_is_refused)
     cr_assert_null(strstr(OUTPUT("profile", flat), "--no-startup"));
     assert_refused(CTI("profile", "--user-events", "--no-startup", short_paths()), 1, "whole run");
     assert_refused(CTI("profile", "--within=main", "--metric=max_time", shared_path("data/cube/hatchet-cpi")), 1, "is a maximum");
-    assert_refused(CTI("info", "--within=f1", small_trace()), 1, "--within cannot");
 }
 
 Test(phases, the_timeline_adds_up_to_the_classes)
@@ -238,7 +258,7 @@ Test(phases, every_verb_gives_the_same_bytes_on_any_number_of_ranks)
 {
     const char *trace = shared_path("data/public/otf2/casita-cuda-simple");
     const char *const *verbs = LIST("profile", "tree", "comm", "hist", "cluster", "classify", "timeline", "waits", "path",
-                                    "efficiency", "export", "report");
+                                    "efficiency", "info", "export", "report");
     for (; *verbs; verbs++)
         assert_same_text(OUTPUT(*verbs, "--no-startup", "--within=main", "-o/dev/stdout", "-j4", trace),
                          OUTPUT(*verbs, "--no-startup", "--within=main", "-o/dev/stdout", "-j1", trace));

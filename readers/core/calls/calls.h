@@ -17,11 +17,9 @@ void cti_sink_close_unended(cti_sink *sink, uint64_t *count);
 /* Closes the region's innermost call and all above it. */
 void cti_sink_close_region(cti_sink *sink, uint32_t region);
 
-/* Whether the call that was just closed is the outermost MPI_Init, and whether a region is MPI_Finalize. */
+/* Whether the call that was just closed is the outermost MPI_Init, and whether a region is MPI_Finalize, or the selected one. */
 bool cti_sink_has_left_init(cti_sink *sink, uint32_t region);
 bool cti_sink_enters_finalize(cti_sink *sink, uint32_t region);
-
-/* Whether a new call is within the selected region. Records have only the first metric, so the others are cut here. */
-bool cti_sink_keeps_other_metrics(cti_sink *sink, uint32_t region);
+bool cti_sink_enters_within(cti_sink *sink, uint32_t region);
 
 #endif

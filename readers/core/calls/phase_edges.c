@@ -24,8 +24,7 @@ bool cti_sink_enters_finalize(cti_sink *sink, uint32_t region)
     return has_mark(sink, region, CTI_MARK_FINALIZE);
 }
 
-bool cti_sink_keeps_other_metrics(cti_sink *sink, uint32_t region)
+bool cti_sink_enters_within(cti_sink *sink, uint32_t region)
 {
-    if (!sink->reader->catalog.input.within || sink->what & CTI_READ_WHOLE) return true;
-    return !cti_stack_empty(&sink->others.items[0].stack) || has_mark(sink, region, CTI_MARK_WITHIN);
+    return has_mark(sink, region, CTI_MARK_WITHIN);
 }

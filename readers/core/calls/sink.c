@@ -66,8 +66,10 @@ void cti_sink_open_call(cti_sink *sink, uint32_t region, bool clipped)
 }
         if (sink->phase == CTI_AFTER_WINDOW) return;
     }
-    if (sink->others.count && cti_sink_keeps_other_metrics(sink, region))
-cti_sink_check(sink, cti_other_metrics_open_call(&sink->others, region, !clipped));
+    if (CTI_UNLIKELY(sink->follows_within) && !sink->within_depth && cti_sink_enters_within(sink, region))
+        sink->within_depth = cti_stack_depth(&sink->stack) + 1;
+    if (sink->others.count && (sink->within_depth || !sink->follows_within))
+        cti_sink_check(sink, cti_other_metrics_open_call(&sink->others, region, !clipped));
     if (cti_sink_check(sink, cti_stack_push(&sink->stack, region, sink->value, !clipped)))
         record_call(sink, CTI_RECORD_ENTER, sink->stack.top, 0, clipped);
 }
@@ -80,6 +82,10 @@ void cti_sink_close_call(cti_sink *sink, bool clipped)
     /* A task cannot outlast the call that it runs in. */
     if (CTI_UNLIKELY(sink->tasks.running.id) && cti_stack_depth(&sink->stack) < sink->tasks.running.base)
         sink->tasks.running = (cti_task){CTI_IMPLICIT_TASK, 0};
+    if (CTI_UNLIKELY(cti_stack_depth(&sink->stack) < sink->within_depth)) {
+        sink->within_depth = 0;
+        sink->has_left_within = true;
+    }
     if (CTI_UNLIKELY(sink->opens_after_init) && cti_sink_has_left_init(sink, call->tally->region)) open_window(sink);
 }
 
@@ -214,7 +220,9 @@ void cti_sink_note_any_time(cti_sink *sink, uint64_t time)
 void cti_sink_count(cti_sink *sink, uint64_t time, uint8_t kind, const char *name)
 {
     cti_sink_note_time(sink, time);
-    if (!(sink->what & CTI_READ_COUNTS) || !cti_sink_in_window(sink, time)) return;
+    const bool is_outside = sink->follows_within && !sink->within_depth && !sink->has_left_within;
+    sink->has_left_within = false;
+    if (!(sink->what & CTI_READ_COUNTS) || !cti_sink_in_window(sink, time) || is_outside) return;
     if (kind >= sink->counts.count) sink->counts.count = kind + 1U;
     sink->counts.items[kind].kind = name;
     sink->counts.items[kind].count++;

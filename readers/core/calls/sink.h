@@ -76,6 +76,12 @@ typedef struct {
     uint64_t value;                            /* the metric's, at that time */
     bool has_calls;                            /* there has been an enter or leave */
     uint64_t previous_value;                   /* at the one before the latest. For the first, its own */
+
+    /* Counts and other metrics are not in the records, and so are cut to the selected region here. */
+    bool follows_within;  /* then a decoder must leave all calls to the sink */
+    bool has_left_within; /* with the event that is counted next */
+    size_t within_depth;  /* of its outermost open call, or 0 */
+
     cti_stack stack;
     cti_other_metrics others; /* with any, a decoder must leave all calls to the sink */
     cti_repairs repairs;
@@ -281,7 +287,7 @@ bool cti_sink_switching_off_matters(const cti_sink *sink);
 
 /* Every event comes to one of these as well. */
 
-/* Needed under CTI_READ_COUNTS. Each kind has its own small number, below 256, and its name is a literal. */
+/* Needed under CTI_READ_COUNTS, after the event's other calls. Each kind has its own small number, below 256, and its name is a literal. */
 void cti_sink_count(cti_sink *sink, uint64_t time, uint8_t kind, const char *name);
 
 void cti_sink_note_any_time(cti_sink *sink, uint64_t time);

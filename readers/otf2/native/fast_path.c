@@ -360,7 +360,8 @@ void cti_otf2_fast_path(cti_otf2_native *self, cti_sink *sink)
 {
     const cti_otf2_chunks *chunks = &self->files.events;
     const cti_file *file = &chunks->file;
-    if (self->no_fast_path || chunks->big_endian || !sink->has_events || cti_sink_has_flush(sink)) return;
+    if (self->no_fast_path || sink->follows_within || chunks->big_endian) return;
+    if (!sink->has_events || cti_sink_has_flush(sink)) return;
     const size_t usable = cti_size_min(cti_file_buffered(file), chunks->chunk_end - cti_file_offset(file));
     if (usable <= MARGIN) return;
 
