@@ -106,10 +106,6 @@ static int handle_record(cti_tau_events *events, cti_sink *sink, const cti_tau_r
     const cti_tau_event event = events->edf->events.items[index];
     events->saw_undefined_id |= event.undefined;
     if (event.kind == CTI_TAU_EVENT_CONTINUATION) return CTI_SUCCESS;
-    if (events->what & CTI_READ_COUNTS)
-        count(sink, record, event.kind);
-    else
-        cti_sink_note_time(sink, record->time);
     switch (event.kind) {
     case CTI_TAU_EVENT_CALL: handle_call(events, sink, record, event.index); break;
     case CTI_TAU_EVENT_COUNTER: handle_counter(events, sink, record, event.index); break;
@@ -121,6 +117,10 @@ static int handle_record(cti_tau_events *events, cti_sink *sink, const cti_tau_r
     case CTI_TAU_EVENT_CLOSE: events->saw_close = true; break;
     default: break;
     }
+    if (events->what & CTI_READ_COUNTS)
+        count(sink, record, event.kind);
+    else
+        cti_sink_note_time(sink, record->time);
     return CTI_SUCCESS;
 }
 

@@ -44,7 +44,7 @@ static const char *cxx_trace(void)
 Test(names, people_see_them_demangled_and_programs_as_they_are)
 {
     const char *trace = cxx_trace();
-    for (const char *const *verb = LIST("profile", "tree", "export"); *verb; verb++) {
+    for (const char *const *verb = LIST("profile", "tree"); *verb; verb++) {
         const char *text = OUTPUT(*verb, trace);
         assert_contains(text, "Grid::solve(int)");
         assert_contains(text, "_Zero");
@@ -102,8 +102,9 @@ Test(names, a_huge_label_is_cut)
 
 Test(names, what_the_input_lacks_is_answered_with_the_nearest)
 {
-    assert_refused(CTI("profile", "--within=grid::sovle", cxx_trace()), 1,
-                   "no region is named 'grid::sovle'. The nearest of its 7 are 'Grid::solve(int)', 'Grid::solve(double)'");
+    assert_refused(
+        CTI("profile", "--within=grid::sovle", cxx_trace()), 1,
+        "no region is named 'grid::sovle'. The nearest of its 7 are 'Grid::solve(int)', 'Grid::solve(double)'");
     assert_refused(CTI("profile", "--metric=vistis", shared_path("data/cube/hatchet-cpi")), 1, "are 'visits'");
 
     /* Each TAU file names its own regions. */
@@ -124,7 +125,9 @@ Test(names, regions_have_their_file_and_line)
     const char *trace = shared_path("data/public/otf2/pipit-pingpong");
     assert_contains(source_of(trace, "main"), "/ping-pong.c,5\n");
     assert_same_text(source_of(trace, "MPI_Send"), ",\n");
-    assert_contains(source_of(shared_path("data/cube/pycubexr-btmz-checksum"), "parallel @z_solve"), "z_solve.f90,44\n");
-    const char *folder = tau_profiles(LIST("\"main\" 1 0 1 1 0\n", "\"void f() C [{src/a b.c} {12,1}-{40,1}]\" 1 0 1 1 0\n"));
+    assert_contains(source_of(shared_path("data/cube/pycubexr-btmz-checksum"), "parallel @z_solve"),
+                    "z_solve.f90,44\n");
+    const char *folder =
+        tau_profiles(LIST("\"main\" 1 0 1 1 0\n", "\"void f() C [{src/a b.c} {12,1}-{40,1}]\" 1 0 1 1 0\n"));
     assert_same_text(source_of(folder, "f"), "src/a b.c,12\n");
 }

@@ -6,7 +6,8 @@
 
 #define ROW_COLUMNS LIST("location", "region", "calls", "inclusive", "exclusive")
 #define ROWS(...) sheet_lines(sheet_parse(CSV("profile", "--per-location", __VA_ARGS__)), ROW_COLUMNS)
-#define TOTALS(...) sheet_lines(sheet_parse(CSV("profile", __VA_ARGS__)), LIST("region", "calls", "inclusive", "exclusive"))
+#define TOTALS(...) \
+    sheet_lines(sheet_parse(CSV("profile", __VA_ARGS__)), LIST("region", "calls", "inclusive", "exclusive"))
 #define JSON(...) json_parse(OUTPUT(__VA_ARGS__, "--format=json", "--unit=ticks"))
 
 Test(no_startup, each_rank_keeps_its_own_time_on_all_its_locations)
@@ -19,7 +20,8 @@ Test(no_startup, each_rank_keeps_its_own_time_on_all_its_locations)
     assert_same_text(ROWS("--no-startup", trace), "0,f,1,10,10\n0,main,0,30,20\n1,f,1,10,10\n"
                                                   "2,f,1,3,3\n2,pool,0,30,27\n3,k,0,10,10\n");
     assert_same_text(ROWS("--no-startup", "--kind=gpu", trace), "3,k,0,10,10\n");
-    assert_same_text(ROWS("--no-startup", "--from=35us", "--ranks=0", trace), "0,f,0,5,5\n0,main,0,15,10\n2,pool,0,15,15\n");
+    assert_same_text(ROWS("--no-startup", "--from=35us", "--ranks=0", trace),
+                     "0,f,0,5,5\n0,main,0,15,10\n2,pool,0,15,15\n");
     assert_same_text(ROWS("--no-startup", "--to=10us", trace), "");
     assert_same_text(ROWS("--no-startup", "--within=main", trace), "0,f,1,10,10\n0,main,0,30,20\n");
 
@@ -48,8 +50,8 @@ Test(no_startup, a_missing_call_leaves_that_end_as_it_is)
 
 Test(no_startup, another_thread_may_make_the_calls)
 {
-    const char *trace =
-        written_trace(LIST("0 cpu +main@0 -main@90", "0 cpu +MPI_Init@10 -MPI_Init@20 +MPI_Finalize@50 -MPI_Finalize@60"));
+    const char *trace = written_trace(
+        LIST("0 cpu +main@0 -main@90", "0 cpu +MPI_Init@10 -MPI_Init@20 +MPI_Finalize@50 -MPI_Finalize@60"));
     assert_same_text(ROWS("--no-startup", trace), "0,main,0,30,30\n");
 }
 
@@ -57,9 +59,11 @@ Test(phases, counters_are_cut_at_the_events)
 {
     const char *trace = shared_path("data/public/otf2/pipit-pingpong-papi");
     const char *const *columns = LIST("location", "region", "exclusive");
-    const char *whole = sheet_lines(sheet_parse(CSV("profile", "--per-location", "--metric=PAPI_TOT_CYC", "--include=Send", trace)), columns);
+    const char *whole = sheet_lines(
+        sheet_parse(CSV("profile", "--per-location", "--metric=PAPI_TOT_CYC", "--include=Send", trace)), columns);
     for (const char *const *phase = LIST("--no-startup", "--within=MPI_Send"); *phase; phase++) {
-        const char *csv = CSV("profile", "--per-location", "--metric=PAPI_TOT_CYC", "--include=Send|Init|Fin", *phase, trace);
+        const char *csv =
+            CSV("profile", "--per-location", "--metric=PAPI_TOT_CYC", "--include=Send|Init|Fin", *phase, trace);
         assert_same_text(sheet_lines(sheet_parse(csv), columns), whole);
     }
 }
@@ -75,15 +79,17 @@ Test(phases, several_metrics_are_each_cut)
         const char *metric = cases[i][2];
         const sheet both = sheet_parse(CSV("profile", cases[i][1], text_format("--metric=time,%s", metric), input));
         const sheet one = sheet_parse(CSV("profile", cases[i][1], "--metric", metric, input));
-        assert_same_text(sheet_lines(both, LIST("region", text_format("inclusive:%s", metric), text_format("exclusive:%s", metric))),
-                         sheet_lines(one, LIST("region", "inclusive", "exclusive")));
+        assert_same_text(
+            sheet_lines(both, LIST("region", text_format("inclusive:%s", metric), text_format("exclusive:%s", metric))),
+            sheet_lines(one, LIST("region", "inclusive", "exclusive")));
     }
 }
 
 Test(within, recursion_windows_and_gaps)
 {
-    const char *trace = written_trace(LIST("0 cpu +main@0 +g@5 +f@10 +g@12 +f@14 -f@16 -g@18 -f@20 -g@25 +f@50 -f@55 -main@100",
-                                           "1 cpu +main@0 +f@60 -f@90 -main@100", "1 cpu +g@70 -g@80"));
+    const char *trace =
+        written_trace(LIST("0 cpu +main@0 +g@5 +f@10 +g@12 +f@14 -f@16 -g@18 -f@20 -g@25 +f@50 -f@55 -main@100",
+                           "1 cpu +main@0 +f@60 -f@90 -main@100", "1 cpu +g@70 -g@80"));
     assert_same_text(ROWS("--within=f", trace), "0,f,3,15,11\n0,g,1,6,4\n1,f,1,30,30\n");
     assert_same_text(ROWS("--within=f", "--from=15us", "--to=70us", trace), "0,f,1,10,8\n0,g,0,3,2\n1,f,1,10,10\n");
 
@@ -103,9 +109,9 @@ Test(within, only_messages_inside_count)
 
 static const char *count_of(const char *kind, const char *input, const char *option, const char *decoder)
 {
-    yajl_val events = json_at(JSON("info", option, "--decoder", decoder, input), "events_by_kind");
+    yajl_val events = json_at(JSON("info", option, "--decoder", decoder, input), "event_kinds");
     for (size_t i = 0; i < events->u.array.len; i++)
-        if (strcmp(json_text_at(events->u.array.values[i], "event"), kind) == 0)
+        if (strcmp(json_text_at(events->u.array.values[i], "kind"), kind) == 0)
             return json_text_at(events->u.array.values[i], "count");
     return "0";
 }
@@ -119,7 +125,8 @@ Test(within, only_events_inside_are_counted)
         assert_same_text(count_of("MpiRecv", trace, "--within=MPI_Send", *decoder), "0");
     }
     trace = shared_path("data/public/tau-trace/hecatoncheir");
-    assert_same_text(count_of("Enter", trace, "--within=MPI_Finalize", "auto"), count_of("Leave", trace, "--within=MPI_Finalize", "auto"));
+    assert_same_text(count_of("Enter", trace, "--within=MPI_Finalize", "auto"),
+                     count_of("Leave", trace, "--within=MPI_Finalize", "auto"));
 }
 
 Test(within, repairs_elsewhere_make_no_estimate)
@@ -172,7 +179,8 @@ static void assert_parts_of_tree(const char *input)
 Test(within, equals_that_part_of_the_tree_on_every_trace)
 {
     size_t traces = 0;
-    for (const char *const *group = LIST("public/otf2", "public/tau-trace", "cases/otf2", "records", "eztrace"); *group; group++) {
+    for (const char *const *group = LIST("public/otf2", "public/tau-trace", "cases/otf2", "records", "eztrace"); *group;
+         group++) {
         const char *const *paths = paths_matching(text_format("%s/%s/*/", shared_path("data"), *group));
         for (; *paths; paths++, traces++) assert_parts_of_tree(*paths);
     }
@@ -182,41 +190,54 @@ Test(within, equals_that_part_of_the_tree_on_every_trace)
 Test(within, equals_that_part_of_the_tree_with_faults_flushes_and_samples)
 {
     for (uint64_t seed = 1; seed <= 4; seed++)
-        assert_parts_of_tree(generated((trace_shape){.locations = 3, .events = 600, .seed = seed, .irregular = true,
-                                                     .faulty = seed & 1, .flushes = true, .contexts = seed > 2}));
+        assert_parts_of_tree(generated((trace_shape){.locations = 3,
+                                                     .events = 600,
+                                                     .seed = seed,
+                                                     .irregular = true,
+                                                     .faulty = seed & 1,
+                                                     .flushes = true,
+                                                     .contexts = seed > 2}));
 }
 
 Test(within, equals_that_part_of_the_tree_on_profiles)
 {
-    for (const char *const *name = LIST("cube/hatchet-cpi", "cube/metacg-mcf-recursive", "cube/casita-opencl", "public/tau/hatchet-cpi"); *name; name++)
+    for (const char *const *name =
+             LIST("cube/hatchet-cpi", "cube/metacg-mcf-recursive", "cube/casita-opencl", "public/tau/hatchet-cpi");
+         *name; name++)
         assert_parts_of_tree(shared_path(text_format("data/%s", *name)));
 }
 
 Test(phases, a_cube_profile_agrees_with_its_trace)
 {
     const char *const *columns = LIST("location", "region", "calls");
-    const char *cube = CSV("profile", "--per-location", "--within=latesender", shared_path("data/cube/casita-mpi-tags"));
-    const char *trace = CSV("profile", "--per-location", "--within=latesender", shared_path("data/public/otf2/casita-mpi-tags"));
+    const char *cube =
+        CSV("profile", "--per-location", "--within=latesender", shared_path("data/cube/casita-mpi-tags"));
+    const char *trace =
+        CSV("profile", "--per-location", "--within=latesender", shared_path("data/public/otf2/casita-mpi-tags"));
     assert_same_text(sheet_lines(sheet_parse(cube), columns), sheet_lines(sheet_parse(trace), columns));
 
     const char *profile = shared_path("data/cube/hatchet-cpi");
     const char *rest = CSV("profile", "--no-startup", profile);
-    const char *parts[] = {rest, CSV("profile", "--within=MPI_Init", profile), CSV("profile", "--within=MPI_Finalize", profile), NULL};
-    assert_same_text(sums_by(parts, LIST("region"), "exclusive"), sums_by(LIST(CSV("profile", profile)), LIST("region"), "exclusive"));
-    assert_same_text(sums_by(LIST(CSV("profile", "--no-startup", "--include=^cpi$", profile)), LIST("kind"), "inclusive"),
-                     sums_by(LIST(rest), LIST("kind"), "exclusive"));
+    const char *parts[] = {rest, CSV("profile", "--within=MPI_Init", profile),
+                           CSV("profile", "--within=MPI_Finalize", profile), NULL};
+    assert_same_text(sums_by(parts, LIST("region"), "exclusive"),
+                     sums_by(LIST(CSV("profile", profile)), LIST("region"), "exclusive"));
+    assert_same_text(
+        sums_by(LIST(CSV("profile", "--no-startup", "--include=^cpi$", profile)), LIST("kind"), "inclusive"),
+        sums_by(LIST(rest), LIST("kind"), "exclusive"));
 }
 
 /* main calls setup, which calls MPI_Init, and solve, which calls step. Both step and setup call sum, which calls add.
  */
 static const char *short_paths(void)
 {
-    return tau_profiles(LIST("\"main\" 1 2 5 100 0\n\"setup\" 1 2 3 45 0\n\"MPI_Init()\" 1 1 30 40 0\n\"open\" 1 0 10 10 0\n"
-                             "\"solve\" 1 4 10 50 0\n\"step\" 4 4 32 40 0\n\"sum\" 5 5 5 10 0\n\"add\" 5 0 5 5 0\n"
-                             "\"main => setup\" 1 2 3 45 0\n\"setup => MPI_Init()\" 1 1 30 40 0\n"
-                             "\"MPI_Init() => open\" 1 0 10 10 0\n\"main => solve\" 1 4 10 50 0\n"
-                             "\"solve => step\" 4 4 32 40 0\n\"step => sum\" 4 4 4 8 0\n\"setup => sum\" 1 1 1 2 0\n"
-                             "\"sum => add\" 5 0 5 5 0\n"));
+    return tau_profiles(
+        LIST("\"main\" 1 2 5 100 0\n\"setup\" 1 2 3 45 0\n\"MPI_Init()\" 1 1 30 40 0\n\"open\" 1 0 10 10 0\n"
+             "\"solve\" 1 4 10 50 0\n\"step\" 4 4 32 40 0\n\"sum\" 5 5 5 10 0\n\"add\" 5 0 5 5 0\n"
+             "\"main => setup\" 1 2 3 45 0\n\"setup => MPI_Init()\" 1 1 30 40 0\n"
+             "\"MPI_Init() => open\" 1 0 10 10 0\n\"main => solve\" 1 4 10 50 0\n"
+             "\"solve => step\" 4 4 32 40 0\n\"step => sum\" 4 4 4 8 0\n\"setup => sum\" 1 1 1 2 0\n"
+             "\"sum => add\" 5 0 5 5 0\n"));
 }
 
 Test(phases, tau_paths_are_followed_back_past_their_depth)
@@ -241,13 +262,15 @@ Test(phases, what_cannot_be_cut_is_refused)
     assert_refused(CTI("tree", "--within=main", flat), 1, "--within needs call paths");
     cr_assert_null(strstr(OUTPUT("profile", flat), "--no-startup"));
     assert_refused(CTI("profile", "--user-events", "--no-startup", short_paths()), 1, "whole run");
-    assert_refused(CTI("profile", "--within=main", "--metric=max_time", shared_path("data/cube/hatchet-cpi")), 1, "is a maximum");
+    assert_refused(CTI("profile", "--within=main", "--metric=max_time", shared_path("data/cube/hatchet-cpi")), 1,
+                   "is a maximum");
 }
 
 Test(phases, the_timeline_adds_up_to_the_classes)
 {
-    const char *trace = written_trace(LIST("0 cpu +MPI_Init@0 -MPI_Init@10 +f@15 +MPI_Send@20 -MPI_Send@25 -f@30 +f@70 -f@80 "
-                                           "+MPI_Finalize@95 -MPI_Finalize@99"));
+    const char *trace =
+        written_trace(LIST("0 cpu +MPI_Init@0 -MPI_Init@10 +f@15 +MPI_Send@20 -MPI_Send@25 -f@30 +f@70 -f@80 "
+                           "+MPI_Finalize@95 -MPI_Finalize@99"));
     assert_same_text(sums_by(LIST(CSV("timeline", "--bins=7", "--within=f", trace)), LIST("class"), "max"),
                      "computation,0:20.000000\npoint-to-point,0:5.000000\n");
     assert_same_text(sums_by(LIST(CSV("timeline", "--bins=7", "--no-startup", trace)), LIST("class"), "max"),
@@ -257,8 +280,8 @@ Test(phases, the_timeline_adds_up_to_the_classes)
 Test(phases, every_verb_gives_the_same_bytes_on_any_number_of_ranks)
 {
     const char *trace = shared_path("data/public/otf2/casita-cuda-simple");
-    const char *const *verbs = LIST("profile", "tree", "comm", "hist", "cluster", "classify", "timeline", "waits", "path",
-                                    "efficiency", "info", "export", "report");
+    const char *const *verbs = LIST("profile", "tree", "comm", "hist", "cluster", "classify", "timeline", "waits",
+                                    "path", "efficiency", "info", "export", "report");
     for (; *verbs; verbs++)
         assert_same_text(OUTPUT(*verbs, "--no-startup", "--within=main", "-o/dev/stdout", "-j4", trace),
                          OUTPUT(*verbs, "--no-startup", "--within=main", "-o/dev/stdout", "-j1", trace));

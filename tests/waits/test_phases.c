@@ -37,7 +37,8 @@ Test(phases, efficiency_is_that_of_the_phase)
     const char *const *columns = LIST("elapsed", "load_balance");
     assert_same_text(sheet_lines(sheet_parse(CSV("efficiency", "--within=step", trace)), columns), "42,0.5375\n");
     assert_same_text(sheet_at(sheet_parse(CSV("efficiency", "--no-startup", trace)), 0, "elapsed"), "83");
-    assert_same_text(sheet_lines(sheet_parse(CSV("efficiency", "--within=MPI_Recv", trace)), LIST("elapsed", "parallel")), "49,0\n");
+    assert_same_text(
+        sheet_lines(sheet_parse(CSV("efficiency", "--within=MPI_Recv", trace)), LIST("elapsed", "parallel")), "49,0\n");
 }
 
 Test(phases, an_export_links_messages_with_both_ends_inside)

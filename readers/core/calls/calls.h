@@ -17,7 +17,8 @@ void cti_sink_close_unended(cti_sink *sink, uint64_t *count);
 /* Closes the region's innermost call and all above it. */
 void cti_sink_close_region(cti_sink *sink, uint32_t region);
 
-/* Whether the call that was just closed is the outermost MPI_Init, and whether a region is MPI_Finalize, or the selected one. */
+/* Whether the call that was just closed is the outermost MPI_Init, and whether a region is MPI_Finalize, or the
+ * selected one. */
 bool cti_sink_has_left_init(cti_sink *sink, uint32_t region);
 bool cti_sink_enters_finalize(cti_sink *sink, uint32_t region);
 bool cti_sink_enters_within(cti_sink *sink, uint32_t region);

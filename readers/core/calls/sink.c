@@ -61,9 +61,9 @@ void cti_sink_open_call(cti_sink *sink, uint32_t region, bool clipped)
 {
     if (CTI_UNLIKELY(sink->closes_at_finalize)) {
         if (sink->phase == CTI_IN_WINDOW && cti_sink_enters_finalize(sink, region)) {
- extend_span(sink, sink->now);
- close_window(sink, sink->now);
-}
+            extend_span(sink, sink->now);
+            close_window(sink, sink->now);
+        }
         if (sink->phase == CTI_AFTER_WINDOW) return;
     }
     if (CTI_UNLIKELY(sink->follows_within) && !sink->within_depth && cti_sink_enters_within(sink, region))

@@ -287,7 +287,8 @@ bool cti_sink_switching_off_matters(const cti_sink *sink);
 
 /* Every event comes to one of these as well. */
 
-/* Needed under CTI_READ_COUNTS, after the event's other calls. Each kind has its own small number, below 256, and its name is a literal. */
+/* Needed under CTI_READ_COUNTS, after the event's other calls. Each kind has its own small number, below 256, and its
+ * name is a literal. */
 void cti_sink_count(cti_sink *sink, uint64_t time, uint8_t kind, const char *name);
 
 void cti_sink_note_any_time(cti_sink *sink, uint64_t time);

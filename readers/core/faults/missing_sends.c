@@ -33,7 +33,8 @@ bool cti_find_silent_calls(const cti_catalog *catalog, const cti_stack *stack, c
         const cti_tally *tally = stack->tallies.items[i];
         const char *region = catalog->regions.items[tally->region]->name;
         if (strncasecmp(region, "MPI_", 4) != 0) continue;
-        if (tally->holds_sends && (cti_names_mpi_function(region, "MPI_Start") || cti_names_mpi_function(region, "MPI_Startall")))
+        if (tally->holds_sends &&
+            (cti_names_mpi_function(region, "MPI_Start") || cti_names_mpi_function(region, "MPI_Startall")))
             *recorded |= ~0U << FIRST_PERSISTENT;
         for (unsigned function = 0; function < CTI_SENDING_FUNCTIONS; function++) {
             if (!cti_names_mpi_function(region, functions[function])) continue;
