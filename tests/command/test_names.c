@@ -124,6 +124,7 @@ Test(names, regions_have_their_file_and_line)
 {
     const char *trace = shared_path("data/public/otf2/pipit-pingpong");
     assert_contains(source_of(trace, "main"), "/ping-pong.c,5\n");
+    assert_contains(sheet_lines(sheet_parse(CSV("path", trace)), LIST("file", "line")), "/ping-pong.c,5\n");
     assert_same_text(source_of(trace, "MPI_Send"), ",\n");
     assert_contains(source_of(shared_path("data/cube/pycubexr-btmz-checksum"), "parallel @z_solve"),
                     "z_solve.f90,44\n");

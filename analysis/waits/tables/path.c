@@ -46,15 +46,17 @@ static void publish_locations(const Run *run, const CriticalPath *path)
     const WaitSource *source = source_of(run);
     const Span span = span_of(source);
     const cti_uint128 length = length_of(run);
-    CTI_Table table = RUN_TABLE(run, "path", LOCATION("location"), TEXT("region"), TIME("time"), SHARE("share"),
-                                TEXT("location_label"), TIME("region_imbalance"), INDEX("rank"));
+    CTI_Table table =
+        RUN_TABLE(run, "path", LOCATION("location"), TEXT("region"), TIME("time"), SHARE("share"),
+                  TEXT("location_label"), TIME("region_imbalance"), INDEX("rank"), TEXT("file"), INDEX("line"));
     TALLY_EACH(row, &path->by_location)
     {
         const char *region = paths_region(&source->trace.paths, row->key.first);
         if (!source_shows(run, table, region, path->top)) continue;
         TABLE_ROW(table, cell_location(run, row->key.second), cell_text(region), cell_ticks(row->time),
                   cell_part_of(row->time, length), cell_label(run, row->key.second),
-                  cell_ticks(imbalance_of(path, row->key.first)), cell_rank(run, row->key.second));
+                  cell_ticks(imbalance_of(path, row->key.first)), cell_rank(run, row->key.second),
+                  cell_file(run, region), cell_line(run, region));
     }
     TABLE_ROW(RUN_TABLE(run, "path.summary", TIME("start"), TIME("end"), TIME("span")), cell_ticks(span.from),
               cell_ticks(span.to), cell_ticks(length));
@@ -66,7 +68,7 @@ static void publish_regions(const Run *run, const CriticalPath *path)
     const cti_uint128 length = length_of(run);
     CTI_Table table =
         RUN_TABLE(run, "path.regions", TEXT("region"), TIME("time"), SHARE("share"), TIME("mean"), TIME("imbalance"),
-                  LOCATION("location"), TEXT("location_label"), SHARE("location_share"));
+                  LOCATION("location"), TEXT("location_label"), SHARE("location_share"), TEXT("file"), INDEX("line"));
     TALLY_EACH(row, &path->by_region)
     {
         const char *region = paths_region(&source->trace.paths, row->key.first);
@@ -75,7 +77,7 @@ static void publish_regions(const Run *run, const CriticalPath *path)
         TABLE_ROW(table, cell_text(region), cell_ticks(row->time), cell_part_of(row->time, length),
                   cell_ticks(mean_of(path, row->key.first)), cell_ticks(imbalance_of(path, row->key.first)),
                   cell_location(run, (uint64_t)largest.extra), cell_label(run, (uint64_t)largest.extra),
-                  cell_part_of(largest.time, row->time));
+                  cell_part_of(largest.time, row->time), cell_file(run, region), cell_line(run, region));
     }
 }
 

@@ -22,9 +22,9 @@ static Cell cell_call_path(const Run *run, const Waits *waits, uint64_t key)
 static void publish_by_location(const Run *run, const Waits *waits)
 {
     const WaitSource *source = source_of(run);
-    CTI_Table table =
-        RUN_TABLE(run, "waits", TEXT("pattern"), LOCATION("location"), TEXT("region"), TIME("time"), SHARE("share"),
-                  COUNT("calls"), TEXT("location_label"), call_path_column(waits), INDEX("rank"));
+    CTI_Table table = RUN_TABLE(run, "waits", TEXT("pattern"), LOCATION("location"), TEXT("region"), TIME("time"),
+                                SHARE("share"), COUNT("calls"), TEXT("location_label"), call_path_column(waits),
+                                INDEX("rank"), TEXT("file"), INDEX("line"));
     TALLY_EACH(row, &waits->groups)
     {
         const char *region = paths_region(&source->trace.paths, row->key.first);
@@ -33,7 +33,7 @@ static void publish_by_location(const Run *run, const Waits *waits)
         TABLE_ROW(table, cell_text(pattern_name(pattern_in(row->key.first))), cell_location(run, row->key.second),
                   cell_text(region), cell_ticks(row->time), cell_part_of(row->time, thread.time),
                   cell_ticks(row->extra), cell_label(run, row->key.second), cell_call_path(run, waits, row->key.first),
-                  cell_rank(run, row->key.second));
+                  cell_rank(run, row->key.second), cell_file(run, region), cell_line(run, region));
     }
 }
 
@@ -41,9 +41,9 @@ static void publish_by_region(const Run *run, const Waits *waits)
 {
     const WaitSource *source = source_of(run);
     const cti_uint128 total = source_total_time(source);
-    CTI_Table table =
-        RUN_TABLE(run, "waits", TEXT("pattern"), TEXT("region"), TIME("time"), SHARE("share"), COUNT("calls"),
-                  LOCATION("late"), TEXT("late_label"), SHARE("late_share"), call_path_column(waits));
+    CTI_Table table = RUN_TABLE(run, "waits", TEXT("pattern"), TEXT("region"), TIME("time"), SHARE("share"),
+                                COUNT("calls"), LOCATION("late"), TEXT("late_label"), SHARE("late_share"),
+                                call_path_column(waits), TEXT("file"), INDEX("line"));
     TALLY_EACH(row, &waits->groups)
     {
         const char *region = paths_region(&source->trace.paths, row->key.first);
@@ -52,7 +52,7 @@ static void publish_by_region(const Run *run, const Waits *waits)
         TABLE_ROW(table, cell_text(pattern_name(pattern_in(row->key.first))), cell_text(region), cell_ticks(row->time),
                   cell_part_of(row->time, total), cell_ticks(row->extra), cell_location(run, (uint64_t)late.extra),
                   cell_label(run, (uint64_t)late.extra), cell_part_of(late.time, row->time),
-                  cell_call_path(run, waits, row->key.first));
+                  cell_call_path(run, waits, row->key.first), cell_file(run, region), cell_line(run, region));
     }
 }
 
@@ -140,15 +140,17 @@ static int publish_causes(Run *run, void *state)
     CTI_TRY(source_group(source, TALLY_COSTS, BY_LOCATION | (causes->call_paths ? BY_PATH : 0), &causes->groups));
     add_wait_notes(run);
     const cti_uint128 waiting = tally_sum(&causes->groups);
-    CTI_Table table = RUN_TABLE(run, "causes", LOCATION("location"), TEXT("region"), TIME("time"), TIME("direct"),
-                                SHARE("share"), TEXT("location_label"), call_path_column(causes), INDEX("rank"));
+    CTI_Table table =
+        RUN_TABLE(run, "causes", LOCATION("location"), TEXT("region"), TIME("time"), TIME("direct"), SHARE("share"),
+                  TEXT("location_label"), call_path_column(causes), INDEX("rank"), TEXT("file"), INDEX("line"));
     TALLY_EACH(row, &causes->groups)
     {
         const char *region = paths_region(&source->trace.paths, row->key.first);
         if (!source_shows(run, table, region, causes->top)) continue;
         TABLE_ROW(table, cell_location(run, row->key.second), cell_text(region), cell_ticks(row->time),
                   cell_ticks(row->extra), cell_part_of(row->time, waiting), cell_label(run, row->key.second),
-                  cell_call_path(run, causes, row->key.first), cell_rank(run, row->key.second));
+                  cell_call_path(run, causes, row->key.first), cell_rank(run, row->key.second), cell_file(run, region),
+                  cell_line(run, region));
     }
     return CTI_SUCCESS;
 }
