@@ -44,7 +44,7 @@ static const char *cxx_trace(void)
 Test(names, people_see_them_demangled_and_programs_as_they_are)
 {
     const char *trace = cxx_trace();
-    for (const char *const *verb = LIST("profile", "tree"); *verb; verb++) {
+    for (const char *const *verb = LIST("profile", "tree", "hist"); *verb; verb++) {
         const char *text = OUTPUT(*verb, trace);
         assert_contains(text, "Grid::solve(int)");
         assert_contains(text, "_Zero");

@@ -56,9 +56,10 @@ static int judge(const Input inputs[])
     for (size_t row = 0; row < CTI_Table_row_count(regions); row++)
         if (table_size(regions, row, "over_threshold") && count++ == 0) worst = table_cell(regions, row, "region").text;
     const bool is_faster = inputs->scale.ticks_per_second && table_number(wall, 0, "change") < 0;
+    char label[CTI_LABEL_SIZE];
     if (worst)
         return CTI_FAIL(ERR_VERDICT, "%s grew by more than %g%%, led by %s%s", counted(count, "region").text,
-                        100 * settings.threshold, worst,
+                        100 * settings.threshold, CTI_Region_label(worst, label),
                         is_faster ? ". The run as a whole is faster, which --gate total tests" : "");
     CTI_TRY(judge_kinds(input_table(inputs, "diff.shown"), "the total of the regions"));
     return judge_kinds(input_table(inputs, "diff.totals"), "the total");

@@ -39,7 +39,8 @@ static void draw_bars(Document *document, CTI_Table bins, size_t first, size_t c
 
 static void draw(Document *document, CTI_Table regions, size_t row, CTI_Table bins)
 {
-    const char *region = table_cell(regions, row, "region").text;
+    char label[CTI_LABEL_SIZE];
+    const char *region = CTI_Region_label(table_cell(regions, row, "region").text, label);
     const Number share = number_readable(table_cell(regions, row, "share"), AS_SHARE, document->scale);
     const Number min = readable(document, regions, row, "min");
     const size_t locations = table_size(regions, row, "locations");
