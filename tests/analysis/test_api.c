@@ -212,3 +212,29 @@ Test(analysis, the_example_prints_the_costliest_paths)
         assert_status(run(LIST(example, folder)), 0).out,
         "    0.000100  a\n    0.000060  a > b\n    0.000050  a > b > c\n    0.000030  a > d\n    0.000008  a > f\n");
 }
+
+static int open_with(const char *key, const char *value)
+{
+    const CTI_Attribute options[] = {{"unit", "ns"}, {"from", "10"}, {key, value}};
+    return CTI_Reader_open_with(CTI_GROUP_WORLD, small_trace(), options, 3, &reader);
+}
+
+Test(analysis, a_reader_selects_by_options_as_text)
+{
+    OK(CTI_Init(NULL, NULL));
+    assert_error(open_with("form", "1s"), CTI_ERR_ARGUMENT, "no such option");
+    assert_error(open_with("no-startup", "yes"), CTI_ERR_ARGUMENT, "one of false, true");
+    assert_error(open_with("ranks", "2"), CTI_ERR_NOT_FOUND, "from 0 to 1");
+    cr_assert_null(reader);
+
+    const CTI_Location_summary *summary = NULL;
+    OK(open_with("within", "f2"));
+    OK(CTI_Reader_read(reader, 1, CTI_READ_PROFILE, NULL, NULL, &summary));
+    cr_assert(summary->row_count == 1 && summary->duration == 30 && summary->first_time == 20);
+    OK(CTI_Reader_read(reader, 1, CTI_READ_PROFILE | CTI_READ_WHOLE, NULL, NULL, &summary));
+    cr_assert(summary->row_count == 3 && summary->duration == 90);
+    OK(CTI_Reader_select_within(reader, "f1"));
+    OK(CTI_Reader_read(reader, 1, CTI_READ_PROFILE, NULL, NULL, &summary));
+    cr_assert(summary->row_count == 2 && summary->duration == 60);
+    stop();
+}

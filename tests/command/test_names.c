@@ -45,7 +45,7 @@ Test(names, people_see_them_demangled_and_programs_as_they_are)
 {
     const char *trace = cxx_trace();
     for (const char *const *verb = LIST("profile", "tree", "hist"); *verb; verb++) {
-        const char *text = OUTPUT(*verb, trace);
+        const char *text = OUTPUT(*verb, "--top=0", trace);
         assert_contains(text, "Grid::solve(int)");
         assert_contains(text, "_Zero");
         cr_assert_null(strstr(text, "_ZN4Grid"), "%s", text);

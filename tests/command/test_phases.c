@@ -12,11 +12,12 @@
 
 Test(no_startup, each_rank_keeps_its_own_time_on_all_its_locations)
 {
-    const char *trace = written_trace(LIST(
-        "0 cpu +main@0 +read@1 -read@5 +MPI_Init_thread@5 +PMPI_Init_thread@6 -PMPI_Init_thread@18 -MPI_Init_thread@20 "
-        "+f@30 -f@40 +MPI_Finalize@50 -MPI_Finalize@60 +write@60 -write@70 -main@70",
-        "1 cpu +mpi_init_@0 -mpi_init_@30 +f@35 -f@45 +mpi_finalize_@80 -mpi_finalize_@90",
-        "0 cpu +pool@10 +f@25 -f@28 -pool@65", "1 gpu +k@10 -k@20 +k@25 -k@40 +k@80 -k@85"));
+    const char *first =
+        "0 cpu +main@0 +read@1 -read@5 +MPI_Init_thread@5 +PMPI_Init_thread@6 -PMPI_Init_thread@18 "
+        "-MPI_Init_thread@20 +f@30 -f@40 +MPI_Finalize@50 -MPI_Finalize@60 +write@60 -write@70 -main@70";
+    const char *trace =
+        written_trace(LIST(first, "1 cpu +mpi_init_@0 -mpi_init_@30 +f@35 -f@45 +mpi_finalize_@80 -mpi_finalize_@90",
+                           "0 cpu +pool@10 +f@25 -f@28 -pool@65", "1 gpu +k@10 -k@20 +k@25 -k@40 +k@80 -k@85"));
     assert_same_text(ROWS("--no-startup", trace), "0,f,1,10,10\n0,main,0,30,20\n1,f,1,10,10\n"
                                                   "2,f,1,3,3\n2,pool,0,30,27\n3,k,0,10,10\n");
     assert_same_text(ROWS("--no-startup", "--kind=gpu", trace), "3,k,0,10,10\n");
@@ -53,6 +54,17 @@ Test(no_startup, another_thread_may_make_the_calls)
     const char *trace = written_trace(
         LIST("0 cpu +main@0 -main@90", "0 cpu +MPI_Init@10 -MPI_Init@20 +MPI_Finalize@50 -MPI_Finalize@60"));
     assert_same_text(ROWS("--no-startup", trace), "0,main,0,30,30\n");
+}
+
+Test(no_startup, both_decoders_find_the_same_edges)
+{
+    for (const char *const *name = LIST("casita-cuda-simple", "sstmacro-mpi-coverage", "tracer-stencil4d-64"); *name;
+         name++) {
+        const char *trace = shared_path(text_format("data/public/otf2/%s", *name));
+        const char *rows = ROWS("--no-startup", "--decoder=native", trace);
+        assert_same_text(rows, ROWS("--no-startup", "--decoder=libotf2", "-j3", trace));
+        cr_assert(*rows && !strstr(rows, "MPI_Init,") && !strstr(rows, "MPI_Finalize,"), "%s", rows);
+    }
 }
 
 Test(phases, counters_are_cut_at_the_events)
