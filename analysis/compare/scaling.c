@@ -225,7 +225,8 @@ static void say_whole_run(Run *run, const Scaling *scaling)
     const Curve *whole = scaling->curves.items;
     const size_t last = sizes->all.count - 1;
     if (!last) {
-        const char *text = run_format(run, "Scaling needs a run of another size than %s", sizes_text(sizes, 0).text);
+        const char *text = run_format(run, "Scaling needs a run of another size than %s%s", sizes_text(sizes, 0).text,
+                                      run->count == 2 ? "; cti diff compares these two" : "");
         run_add_finding(run, (Finding){"scaling", .text = text});
         return;
     }

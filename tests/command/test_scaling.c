@@ -70,7 +70,7 @@ Test(scaling, runs_of_one_size_are_repeats)
     const char *csv = CSV("scaling", slow, alike(1, PROFILE_ROW("f", 1000)), alike(2, PROFILE_ROW("f", 400)));
     assert_contains(csv, "\n,2,2,500,2,1,400,600,100,0.4,0,,,2,,\n");
     assert_contains(csv, "\ng,1,1,0,,,0,0,0,,0,2,cpu,1,,\ng,2,2,50,,,0,100,50,2,50,2,cpu,2,,\n");
-    assert_contains(OUTPUT("scaling", slow, slow), "needs a run of another size than 2 ranks");
+    assert_contains(OUTPUT("scaling", slow, slow), "needs a run of another size than 2 ranks; cti diff");
 }
 
 Test(scaling, threads_can_be_the_size)

@@ -328,6 +328,7 @@ static void see_how_runs_scale(browser *page)
     show(page, make_report(profile, LIST(profile, "--weak"), 0));
     assert_shows(page, "#stops code", "<img src=x onerror=alert(1)>|");
     assert_shows(page, ".finding", "another size");
+    assert_texts(page, "#stops th", "Region|On 1|");
     show(page, make_report(scaling_run(1, 0), LIST(scaling_run(2, 0), "--no-matching", "--include=none"), 0));
     assert_shows(page, "#factors .lack", "--no-matching");
     assert_shows(page, "#stops .lack", "No region");

@@ -27,6 +27,7 @@ const NOTE_TITLES = {
   phase: "Phase",
   coverage: "Not recorded",
   repeats: "Repeats",
+  outside: "Outside regions",
 };
 
 /** These change how every number should be read, so they stand before the findings. */

@@ -186,6 +186,7 @@ function stopsView() {
     formatShare(curve[last].efficiency),
     formatAmount(curve[last].lost),
   ]);
+  const ofOneSize = rows.map(([name, , time]) => [name, time]);
   const [first, final] = [0, last].map((index) => `On ${formatCount(sizes[index].size)}`);
   const least = `${fixed(100 * tables["scaling.summary"][0].least_efficiency, 0)}%`;
   const omitted = report.tables.scaling.omitted / sizes.length;
@@ -195,7 +196,9 @@ function stopsView() {
         `${least}, and what it loses against perfect scaling is noticeable in the run.`,
     ),
     plottedCurves.length > 0 ? regionCharts() : "",
-    simpleTable(["Region", "Stops at", first, final, "Speed-up", "Efficiency", "Lost"], rows),
+    last > 0
+      ? simpleTable(["Region", "Stops at", first, final, "Speed-up", "Efficiency", "Lost"], rows)
+      : simpleTable(["Region", first], ofOneSize),
     omitted > 0 ? note(`The report leaves out the ${counted(omitted, "region")} that lose least.`) : "",
   ];
 }
