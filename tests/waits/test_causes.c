@@ -192,6 +192,6 @@ Test(efficiency, leaves_out_mpi_init_and_mpi_finalize)
             "0 +MPI_Init; 400-500 MPI_Barrier barrier; 500 -MPI_Init; 500-520 work");
     assert_same_text(sheet_lines(sheet_parse(CSV("efficiency", waits_in_init)), columns), "100,0.4,0.6,500\n");
     const char *profile =
-        tau_profiles(LIST("\"main\" 1 2 80 600 0\n\"MPI_Init()\" 1 0 500 500 0\n\"MPI_Wait()\" 1 0 20 20 0\n"));
+        tau_profiles(LIST("\"main\" 1 2 80 600 0\n\"MPI_Init()\" 1 1 400 500 0\n\"MPI_Wait()\" 2 0 120 120 0\n"));
     assert_same_text(sheet_lines(sheet_parse(CSV("efficiency", profile)), columns), "100,0.8,,500\n");
 }

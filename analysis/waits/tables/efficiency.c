@@ -34,15 +34,20 @@ static int end_location(Run *run, void *state, size_t location, const CTI_Locati
 {
     if (run->input->has_records || !is_main_thread(run_location(run, location))) return CTI_SUCCESS;
     RankTimes times = {.ideal = NAN};
+    long double longest[CALL_KIND_COUNT] = {0}; /* a wrapper's call may hold the library's */
     for (size_t i = 0; i < summary->row_count; i++) {
+        const CTI_Profile_row *row = &summary->rows[i];
         const CTI_Region *region = NULL;
-        CTI_TRY(CTI_Reader_region(run->reader, summary->rows[i].region, &region));
-        if (call_is_startup(call_kind_of(region)))
-            times.startup += summary->rows[i].exclusive;
-        else
-            times.elapsed += summary->rows[i].exclusive;
-        if (!is_mpi_call(region)) times.useful += summary->rows[i].exclusive;
+        CTI_TRY(CTI_Reader_region(run->reader, row->region, &region));
+        const CallKind kind = call_kind_of(region);
+        longest[kind] = fmaxl(longest[kind], row->inclusive);
+        times.elapsed += row->exclusive;
+        if (!is_mpi_call(region)) times.useful += row->exclusive;
     }
+    /* With their callees, since TAU merges its profiles by MPI calls inside MPI_Finalize. */
+    times.startup = fminl(longest[CALL_INIT] + longest[CALL_FINALIZE], times.elapsed);
+    times.elapsed -= times.startup;
+    times.useful = fminl(times.useful, times.elapsed);
     return CTI_ARRAY_PUSH(&((Efficiency *)state)->ranks, times);
 }
 
