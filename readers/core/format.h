@@ -36,7 +36,7 @@ typedef struct {
      * that other threads use too. The catalog is from cti_catalog_borrow. */
     int (*borrow)(const void *original, cti_catalog *catalog, void **state);
 
-    /* The bytes of a location's data, or 0 if that is not known. */
+    /* About the bytes of a location's data, or 0 if that is not known. */
     uint64_t (*size)(void *state, size_t location);
 
     /* A profile has this. It fills a zeroed summary, but for `damage` and `unreadable`, from memory that it keeps until

@@ -5,9 +5,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+enum { MANY_LOCATIONS = 1024, FEW_EVENTS = 100000, BYTES_PER_EVENT = 12 };
+
 static void free_definitions(cti_otf2_archive *archive)
 {
-    cti_map_free(&archive->empty_locations);
+    free(archive->declared_events.items);
     cti_map_free(&archive->region_by_id);
     cti_map_free(&archive->path_by_context);
     cti_map_free(&archive->comm_by_id);
@@ -67,8 +69,14 @@ static int borrow_archive(const void *original, cti_catalog *catalog, void **sta
     return CTI_SUCCESS;
 }
 
+/* Asking for a small file's size takes a good part of the time of reading it. Among many locations, a wrong estimate
+ * matters little. */
 static uint64_t location_size(void *state, size_t location)
 {
+    const cti_otf2_archive *archive = state;
+    const uint64_t events = archive->declared_events.items[location];
+    if (archive->declared_events.count >= MANY_LOCATIONS && events > 0 && events <= FEW_EVENTS)
+        return events * BYTES_PER_EVENT;
     char path[PATH_MAX];
     struct stat facts;
     cti_otf2_location_path(state, location, "evt", path);

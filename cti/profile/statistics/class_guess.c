@@ -110,7 +110,8 @@ static bool is_capital(char c)
 
 static bool starts_with(const char *text, const char *prefix)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
+    while (*prefix && *text == *prefix) text++, prefix++;
+    return !*prefix;
 }
 
 static bool matches(const rule *candidate, const char *stem)
@@ -123,10 +124,10 @@ static bool matches(const rule *candidate, const char *stem)
 
 static bool is_among(const char *stem, const char *names)
 {
-    for (size_t length = 0; *names; names += length + (names[length] == ' ')) {
-        length = strcspn(names, " ");
-        if (strncmp(stem, names, length) == 0 && !stem[length]) return true;
-    }
+    const size_t length = strlen(stem);
+    if (length == 0 || strchr(stem, ' ')) return false;
+    for (const char *found = strstr(names, stem); found; found = strstr(found + 1, stem))
+        if ((found == names || found[-1] == ' ') && (found[length] == ' ' || !found[length])) return true;
     return false;
 }
 

@@ -12,9 +12,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Large enough to make system calls rare, and small enough to stay in the second-level cache. Mapping the file would
- * save a copy, and turn a file that shrinks or a failing file server into a signal. */
-enum { BUFFER_SIZE = 120 * 1024, SMALL_BUFFER_SIZE = 16 * 1024 };
+/* Large enough to make system calls rare, and small enough to stay in the second-level cache, and in the heap between
+ * files. Mapping the file would save a copy, and turn a file that shrinks or a failing file server into a signal. */
+enum { BUFFER_SIZE = 64 * 1024, SMALL_BUFFER_SIZE = 16 * 1024 };
 
 int cti_file_errno(const char *path)
 {

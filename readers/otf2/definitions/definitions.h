@@ -25,7 +25,7 @@ typedef struct {
     OTF2_StringRef name;
     OTF2_LocationType type;
     OTF2_LocationGroupRef process;
-    bool empty;
+    uint64_t events;
 } cti_otf2_location_definition;
 
 typedef struct {

@@ -38,7 +38,7 @@ static OTF2_CallbackCode on_context(void *data, OTF2_CallingContextRef id, OTF2_
 static OTF2_CallbackCode on_location(void *data, OTF2_LocationRef id, OTF2_StringRef name, OTF2_LocationType type,
                                      uint64_t events, OTF2_LocationGroupRef process)
 {
-    const cti_otf2_location_definition location = {id, name, type, process, .empty = events == 0};
+    const cti_otf2_location_definition location = {id, name, type, process, events};
     return callback_code(data, cti_otf2_define_location(data, location));
 }
 

@@ -110,7 +110,7 @@ static int add_location(const cti_otf2_definitions *definitions, const cti_otf2_
     size_t rank = cti_map_get(rank_by_process, defined->process);
     /* An accelerator belongs to the process that made its context. */
     if (rank == CTI_ABSENT && process) rank = cti_map_get(rank_by_process, process->creator);
-    if (rank == CTI_ABSENT && defined->type == OTF2_LOCATION_TYPE_CPU_THREAD && !defined->empty &&
+    if (rank == CTI_ABSENT && defined->type == OTF2_LOCATION_TYPE_CPU_THREAD && defined->events > 0 &&
         definitions->locations.count > 1)
         CTI_TRY(cti_catalog_warn_once(
             catalog, "the definitions give no rank for locations such as %" PRIu64 ", which are counted under rank 0",
@@ -123,7 +123,7 @@ static int add_location(const cti_otf2_definitions *definitions, const cti_otf2_
     CTI_TRY(cti_catalog_keep_text(catalog, &location.process,
                                   process ? cti_otf2_text(definitions, process->name, "") : ""));
     if (process) CTI_TRY(cti_catalog_keep_text(catalog, &location.node, cti_otf2_host(definitions, process->node)));
-    if (defined->empty) CTI_TRY(cti_map_put(&definitions->archive->empty_locations, catalog->locations.count, 0));
+    CTI_TRY(CTI_ARRAY_PUSH(&definitions->archive->declared_events, defined->events));
     return CTI_ARRAY_PUSH(&catalog->locations, location);
 }
 

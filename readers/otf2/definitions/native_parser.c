@@ -46,7 +46,7 @@ static int parse_location(cti_otf2_definitions *self, cti_otf2_fields *fields)
     cti_otf2_location_definition location = {.id = cti_otf2_u64(fields)};
     location.name = cti_otf2_u32(fields);
     location.type = cti_otf2_u8(fields);
-    location.empty = cti_otf2_u64(fields) == 0;
+    location.events = cti_otf2_u64(fields);
     location.process = cti_otf2_u32(fields);
     return cti_otf2_define_location(self, location);
 }

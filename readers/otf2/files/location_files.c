@@ -21,8 +21,8 @@ int cti_otf2_location_files_open(cti_otf2_location_files *files, cti_otf2_archiv
     const int status = cti_otf2_chunks_open(&files->events, path, archive->event_chunk_size, true, request->many_open);
     if (status != CTI_SUCCESS) {
         /* A writer makes no file for a location that it never asked to write to. */
-        files->empty = cti_map_get(&archive->empty_locations, request->location) != CTI_ABSENT &&
-                       access(path, F_OK) != 0 && errno == ENOENT;
+        files->empty =
+            archive->declared_events.items[request->location] == 0 && access(path, F_OK) != 0 && errno == ENOENT;
         return files->empty ? CTI_SUCCESS : status;
     }
     if (files->events.file.size <= SIZE_WITHOUT_EVENTS) return CTI_SUCCESS;

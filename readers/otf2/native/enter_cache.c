@@ -41,6 +41,6 @@ static int grow(cti_otf2_enter_cache *cache)
 
 int cti_otf2_enter_cache_put(cti_otf2_enter_cache *cache, uint64_t key, cti_tally *tally, uint64_t caller)
 {
-    if (!cache->keys || (cache->evictions > cache->mask / 8 && cache->mask + 1 < LARGEST_SIZE)) CTI_TRY(grow(cache));
+    if (!cache->keys || (cache->evictions > cache->mask / 64 && cache->mask + 1 < LARGEST_SIZE)) CTI_TRY(grow(cache));
     return store(cache, key, tally, caller);
 }
