@@ -19,14 +19,14 @@ enum {
 /* Constants, so that each loop has only what it needs. */
 typedef struct {
     enum { SKIP_CALLS, ADD_UP_CALLS, RECORD_CALLS } calls;
-    bool correcting;
+    enum { ANY_TIMES, BOUNDED_TIMES, CORRECTED_TIMES } times; /* corrected ones are bounded too */
 } mode;
 
 /* What changes at every event, and so stays in registers. */
 typedef struct {
     const unsigned char *next;
     uint64_t time, raw_time; /* of the latest timestamp. The latter is as the file has it, if it is corrected */
-    uint64_t events;         /* passed so far */
+    uint64_t leaf_calls;     /* passed so far */
     cti_call *top;
     CTI_Record *out;
 } cursor;
@@ -42,9 +42,10 @@ typedef struct {
     const cti_call *last_slot;
     const CTI_Record *out_end;
 
-    uint64_t now;          /* the time of the latest enter or leave */
-    uint64_t counted;      /* the events that are in the counts. The others are those of leaf calls */
-    CTI_Count_row *counts; /* by kind, or NULL */
+    uint64_t call_time, other_time; /* of the latest enter or leave, and of the latest other event */
+    uint64_t enters, leaves;        /* of regions, but for those of leaf calls */
+    uint64_t other_events;
+    CTI_Count_row *counts; /* by kind, or NULL. The loops add only the other events */
 } run;
 
 /* The byte after the kind: the length of the fields, or for an enter or leave that of its integer. */
@@ -53,14 +54,13 @@ INLINE size_t length_of(const unsigned char *record)
     return record[1];
 }
 
-/* For each length, the bits of a word that lie past an enter or leave. A length that is not valid keeps the whole
- * word, which then matches no enter that has been decoded. */
-static const uint64_t bits_past_record[256] = {~0ULL << 16, ~0ULL << 24, ~0ULL << 32, ~0ULL << 40, ~0ULL << 48};
+/* For each length, the bits of a word that belong to an enter or leave. */
+static const uint64_t bits_of_record[256] = {0xFFFF, 0xFFFFFF, 0xFFFFFFFF, 0xFFFFFFFFFF, 0xFFFFFFFFFFFF};
 
-/* The enter or leave at `record` as one number, which is never 0. */
+/* The enter or leave at `record` as one number, which is 0 only if its length is not valid. */
 INLINE uint64_t key_of(const unsigned char *record, size_t length)
 {
-    return cti_otf2_load(record) | bits_past_record[length];
+    return cti_otf2_load(record) & bits_of_record[length];
 }
 
 /* A calling context's id comes after a length. Its key leaves that out, and so has the same form. */
@@ -80,26 +80,27 @@ INLINE bool has_room(const run *state, mode how, const cursor *at)
     return CTI_LIKELY(at->next < state->limit) && (how.calls != RECORD_CALLS || CTI_LIKELY(at->out < state->out_end));
 }
 
-/* The functions below move a cursor, and say whether they could. If not, the caller drops that cursor. */
+/* Each function below that gives a bool takes the next record or records if it can, and says whether it did. */
 
 /* The time must not go back, nor cross an edge. */
-INLINE bool pass_timestamp(const run *state, mode how, cursor *at)
+INLINE bool take_time(const run *state, mode how, cursor *at, const unsigned char *timestamp)
 {
-    uint64_t time = cti_otf2_load(at->next + 1);
-    if (how.correcting) {
-        if (CTI_UNLIKELY(time > state->clock.end)) return false;
-        at->raw_time = time;
-        time = cti_otf2_interpolate(&state->clock, time);
-    }
-    if (CTI_UNLIKELY(time < at->time) || CTI_UNLIKELY(time > state->last_time)) return false;
+    const uint64_t raw_time = cti_otf2_load(timestamp + 1);
+    const bool corrected = how.times == CORRECTED_TIMES;
+    if (corrected && CTI_UNLIKELY(raw_time > state->clock.end)) return false;
+    const uint64_t time = corrected ? cti_otf2_interpolate(&state->clock, raw_time) : raw_time;
+    if (CTI_UNLIKELY(time < at->time) || (how.times != ANY_TIMES && CTI_UNLIKELY(time > state->last_time)))
+        return false;
     at->time = time;
-    at->next += TIMESTAMP_SIZE;
+    if (corrected) at->raw_time = raw_time;
+    at->next = timestamp + TIMESTAMP_SIZE;
     return true;
 }
 
-INLINE bool pass_any_timestamp(const run *state, mode how, cursor *at)
+/* Also true if there is none. */
+INLINE bool pass_timestamp(const run *state, mode how, cursor *at)
 {
-    return CTI_UNLIKELY(*at->next != CTI_OTF2_TIMESTAMP) || pass_timestamp(state, how, at);
+    return CTI_UNLIKELY(*at->next != CTI_OTF2_TIMESTAMP) || take_time(state, how, at, at->next);
 }
 
 INLINE bool pass_attributes(const run *state, cursor *at)
@@ -109,13 +110,24 @@ INLINE bool pass_attributes(const run *state, cursor *at)
     return true;
 }
 
-INLINE void pass_event(run *state, cursor *at, unsigned kind, size_t length)
+INLINE void pass_other(run *state, cursor *at, unsigned kind, size_t length)
 {
     at->next += 2 + length;
-    at->events++;
-    if (CTI_LIKELY(!state->counts)) return;
-    state->counts[kind].count++;
-    state->counted++;
+    state->other_time = at->time;
+    state->other_events++;
+    if (CTI_UNLIKELY(state->counts)) state->counts[kind].count++;
+}
+
+INLINE void pass_call(run *state, cursor *at, unsigned kind, size_t length)
+{
+    state->call_time = at->time;
+    if (kind != CTI_OTF2_Enter && kind != CTI_OTF2_Leave) {
+        pass_other(state, at, kind, length);
+        return;
+    }
+    at->next += 2 + length;
+    if (kind == CTI_OTF2_Enter) state->enters++;
+    if (kind == CTI_OTF2_Leave) state->leaves++;
 }
 
 INLINE void record_call(mode how, cursor *at, CTI_Record_kind kind, uint64_t time, const cti_tally *tally,
@@ -136,35 +148,31 @@ INLINE bool skip(run *state, cursor *at)
 {
     const unsigned kind = *at->next;
     if (CTI_UNLIKELY(cti_otf2_needed_for[kind] & state->wanted) || CTI_UNLIKELY(!fits(state, at->next))) return false;
-    pass_event(state, at, kind, length_of(at->next));
+    pass_other(state, at, kind, length_of(at->next));
     return true;
 }
 
-/* Whether a timestamp and the leave come right after this enter, as they do for most calls. */
-INLINE bool is_leaf_call(const unsigned char *enter, uint64_t key, size_t length)
+/* An enter, a timestamp and the leave. Most calls make no other. */
+INLINE bool pass_leaf_call(run *state, mode how, cursor *at, uint64_t key, size_t length)
 {
-    const unsigned char *after = enter + 2 + length;
-    return (key_of(after + TIMESTAMP_SIZE, length) ^ key) == ENTER_TO_LEAVE && CTI_LIKELY(*after == CTI_OTF2_TIMESTAMP);
-}
-
-INLINE bool pass_leaf_call(run *state, mode how, cursor *at, size_t length)
-{
+    const unsigned char *timestamp = at->next + 2 + length;
+    if (CTI_UNLIKELY((key_of(timestamp + TIMESTAMP_SIZE, length) ^ key) != ENTER_TO_LEAVE) ||
+        CTI_UNLIKELY(*timestamp != CTI_OTF2_TIMESTAMP) || CTI_UNLIKELY(!take_time(state, how, at, timestamp)))
+        return false;
     at->next += 2 + length;
-    if (CTI_UNLIKELY(!pass_timestamp(state, how, at))) return false;
-    at->next += 2 + length;
-    at->events += 2;
+    at->leaf_calls++;
+    state->call_time = at->time;
     return true;
 }
 
 /* Such a call need not go on the stack. */
-INLINE bool take_leaf_call(run *state, mode how, cursor *at, size_t length, cti_tally *tally)
+INLINE bool take_leaf_call(run *state, mode how, cursor *at, uint64_t key, size_t length, cti_tally *tally)
 {
     const uint64_t start = at->time;
-    if (CTI_UNLIKELY(!pass_leaf_call(state, how, at, length))) return false;
+    if (CTI_UNLIKELY(!pass_leaf_call(state, how, at, key, length))) return false;
     const uint64_t cost = at->time - start;
     cti_tally_count(tally, at->top->tally);
     cti_tally_charge(tally, at->top->tally, cost);
-    state->now = at->time;
     record_call(how, at, CTI_RECORD_ENTER, start, tally, 0);
     record_call(how, at, CTI_RECORD_LEAVE, at->time, tally, cost);
     return true;
@@ -182,15 +190,13 @@ INLINE bool enter(run *state, mode how, cursor *at, unsigned kind, uint64_t key,
     const size_t slot = cti_otf2_enter_cache_slot(&state->cache, key);
     if (CTI_UNLIKELY(state->cache.keys[slot] != key)) return false;
     cti_tally *tally = state->cache.tallies[slot];
-    if (kind == CTI_OTF2_Enter && CTI_LIKELY(is_leaf_call(at->next, key, length)))
-        return take_leaf_call(state, how, at, length, tally);
+    if (kind == CTI_OTF2_Enter && CTI_LIKELY(take_leaf_call(state, how, at, key, length, tally))) return true;
     if (kind != CTI_OTF2_Enter && !continues_path(state, at, slot)) return false;
     if (CTI_UNLIKELY(at->top == state->last_slot)) return false;
     cti_tally_count(tally, at->top->tally);
     cti_call_open(++at->top, tally, at->time, key ^ ENTER_TO_LEAVE);
-    state->now = at->time;
     record_call(how, at, CTI_RECORD_ENTER, at->time, tally, 0);
-    pass_event(state, at, kind, length);
+    pass_call(state, at, kind, length);
     return true;
 }
 
@@ -200,16 +206,15 @@ INLINE bool leave(run *state, mode how, cursor *at, unsigned kind, uint64_t key,
     const cti_call *call = at->top--;
     const cti_tally *tally = call->tally;
     const uint64_t cost = cti_call_close(call, at->time);
-    state->now = at->time;
     record_call(how, at, CTI_RECORD_LEAVE, at->time, tally, cost);
-    pass_event(state, at, kind, length);
+    pass_call(state, at, kind, length);
     return true;
 }
 
 INLINE bool take_context(run *state, mode how, cursor *at)
 {
     const size_t length = length_of(at->next);
-    if (!fits(state, at->next) || length_of(at->next + 1) >= length) return false;
+    if (!fits(state, at->next) || length_of(at->next + 1) >= cti_size_min(length, 1 + sizeof(uint32_t))) return false;
     const uint64_t key = context_key_of(at->next);
     return *at->next == CTI_OTF2_CallingContextEnter ? enter(state, how, at, CTI_OTF2_CallingContextEnter, key, length)
                                                      : leave(state, how, at, CTI_OTF2_CallingContextLeave, key, length);
@@ -218,8 +223,7 @@ INLINE bool take_context(run *state, mode how, cursor *at)
 /* Enters and leaves take one branch, which a processor predicts. Two that look like a leaf call are one of each. */
 INLINE bool skip_call(run *state, mode how, cursor *at, size_t length)
 {
-    if (is_leaf_call(at->next, key_of(at->next, length), length)) return pass_leaf_call(state, how, at, length);
-    pass_event(state, at, *at->next, length);
+    if (!pass_leaf_call(state, how, at, key_of(at->next, length), length)) pass_other(state, at, *at->next, length);
     return true;
 }
 
@@ -244,7 +248,7 @@ INLINE bool skip_event(run *state, mode how, cursor *at)
 
 INLINE bool take_event(run *state, mode how, cursor *at)
 {
-    if (CTI_UNLIKELY(!pass_any_timestamp(state, how, at))) return false;
+    if (CTI_UNLIKELY(!pass_timestamp(state, how, at))) return false;
     if (how.calls == SKIP_CALLS) return skip_event(state, how, at);
     do {
         const uint16_t head = head_of(at->next);
@@ -255,7 +259,8 @@ INLINE bool take_event(run *state, mode how, cursor *at)
         const uint8_t kind = (uint8_t)key;
         if (CTI_LIKELY(kind == CTI_OTF2_Enter)) return enter(state, how, at, CTI_OTF2_Enter, key, length);
         if (CTI_LIKELY(kind == CTI_OTF2_Leave)) return leave(state, how, at, CTI_OTF2_Leave, key, length);
-        if (CTI_UNLIKELY((kind | ENTER_TO_LEAVE) == CTI_OTF2_CallingContextLeave)) return take_context(state, how, at);
+        if (CTI_UNLIKELY((*at->next | ENTER_TO_LEAVE) == CTI_OTF2_CallingContextLeave))
+            return take_context(state, how, at);
     } while (pass_attributes(state, at));
     return skip(state, at);
 }
@@ -263,50 +268,48 @@ INLINE bool take_event(run *state, mode how, cursor *at)
 INLINE void take_events(run *state, mode how)
 {
     cursor at = state->at;
-    for (cursor moved = at; has_room(state, how, &at) && CTI_LIKELY(take_event(state, how, &moved));) at = moved;
+    while (has_room(state, how, &at) && CTI_LIKELY(take_event(state, how, &at))) continue;
 
     /* A field that the loop does not store needs no register. */
     state->at.next = at.next;
     state->at.time = at.time;
-    state->at.events = at.events;
+    state->at.leaf_calls = at.leaf_calls;
     state->at.top = at.top;
-    if (how.correcting) state->at.raw_time = at.raw_time;
+    if (how.times == CORRECTED_TIMES) state->at.raw_time = at.raw_time;
     if (how.calls == RECORD_CALLS) state->at.out = at.out;
 }
 
 /* Each loop is a function of its own, which gives it all the registers. */
-#define LOOP(name, ...)                                    \
+#define LOOP(name, calls, times)                           \
     static __attribute__((noinline)) void name(run *state) \
     {                                                      \
-        take_events(state, (mode){__VA_ARGS__});           \
+        take_events(state, (mode){calls, times});          \
     }
 
-LOOP(skip_calls, SKIP_CALLS, .correcting = false)
-LOOP(skip_calls_corrected, SKIP_CALLS, .correcting = true)
-LOOP(add_up, ADD_UP_CALLS, .correcting = false)
-LOOP(add_up_corrected, ADD_UP_CALLS, .correcting = true)
-LOOP(record, RECORD_CALLS, .correcting = false)
-LOOP(record_corrected, RECORD_CALLS, .correcting = true)
+LOOP(skip_bounded, SKIP_CALLS, BOUNDED_TIMES)
+LOOP(skip_corrected, SKIP_CALLS, CORRECTED_TIMES)
+LOOP(add_up, ADD_UP_CALLS, ANY_TIMES)
+LOOP(add_up_bounded, ADD_UP_CALLS, BOUNDED_TIMES)
+LOOP(add_up_corrected, ADD_UP_CALLS, CORRECTED_TIMES)
+LOOP(record_bounded, RECORD_CALLS, BOUNDED_TIMES)
+LOOP(record_corrected, RECORD_CALLS, CORRECTED_TIMES)
 
-static void (*const loops[][2])(run *state) = {
-    [SKIP_CALLS] = {skip_calls, skip_calls_corrected},
-    [ADD_UP_CALLS] = {add_up, add_up_corrected},
-    [RECORD_CALLS] = {record, record_corrected},
+static void (*const loops[][CORRECTED_TIMES + 1])(run *state) = {
+    [SKIP_CALLS] = {skip_bounded, skip_bounded, skip_corrected},
+    [ADD_UP_CALLS] = {add_up, add_up_bounded, add_up_corrected},
+    [RECORD_CALLS] = {record_bounded, record_bounded, record_corrected},
 };
 
-/* A call would cost the loops registers, so they stop for each of MPI's events that is wanted. */
-static bool take_mpi(cti_otf2_native *self, run *state, mode how)
+/* A call would cost the loops registers, so they stop at each of MPI's events that is wanted, past its timestamp. */
+static bool take_mpi(cti_otf2_native *self, run *state)
 {
-    cursor at = state->at;
-    if (at.next >= state->limit || !pass_any_timestamp(state, how, &at)) return false;
-    (void)pass_attributes(state, &at);
-    const uint8_t kind = *at.next;
-    const size_t length = length_of(at.next);
-    if (!(cti_otf2_needed_for[kind] & state->wanted) || !fits(state, at.next)) return false;
-    cti_otf2_fields fields = {.next = at.next + (cti_otf2_has_no_length(kind) ? 1 : 2), .end = at.next + 2 + length};
-    if (!cti_otf2_decode_mpi(self, kind, at.time, &fields) || fields.bad) return false;
-    pass_event(state, &at, kind, length);
-    state->at = at;
+    const unsigned char *record = state->at.next;
+    const uint8_t kind = *record;
+    const size_t length = length_of(record);
+    if (!(cti_otf2_needed_for[kind] & state->wanted) || !fits(state, record)) return false;
+    cti_otf2_fields fields = {.next = record + (cti_otf2_has_no_length(kind) ? 1 : 2), .end = record + 2 + length};
+    if (!cti_otf2_decode_mpi(self, kind, state->at.time, &fields) || fields.bad) return false;
+    pass_other(state, &state->at, kind, length);
     return true;
 }
 
@@ -314,10 +317,10 @@ static void take_all(cti_otf2_native *self, cti_sink *sink, run *state, mode how
 {
     do {
         if (how.calls == RECORD_CALLS) state->at.out = sink->records.items + sink->records.count;
-        loops[how.calls][how.correcting](state);
+        loops[how.calls][how.times](state);
         sink->stack.top = state->at.top;
         if (how.calls == RECORD_CALLS) sink->records.count = (size_t)(state->at.out - sink->records.items);
-    } while (!cti_sink_full(sink) && take_mpi(self, state, how));
+    } while (!cti_sink_full(sink) && take_mpi(self, state));
 }
 
 /* False if the latest event lies behind an earlier one, or if the calls have yet to cross an edge. */
@@ -326,7 +329,7 @@ static bool start_run(const cti_otf2_native *self, const cti_sink *sink, run *st
     const cti_otf2_local *local = &self->files.local;
     cursor *at = &state->at;
     *at = (cursor){self->files.events.file.next, self->time, self->time, 0, sink->stack.top, NULL};
-    if (how.correcting) {
+    if (how.times == CORRECTED_TIMES) {
         state->clock = local->intervals.items[local->interval];
         at->time = cti_otf2_interpolate(&state->clock, self->time);
     }
@@ -336,8 +339,8 @@ static bool start_run(const cti_otf2_native *self, const cti_sink *sink, run *st
     state->wanted = self->wanted;
     state->last_slot = cti_stack_last_slot(&sink->stack);
     state->out_end = how.calls == RECORD_CALLS ? sink->records.items + CTI_SINK_BATCH : NULL;
-    state->now = sink->now;
-    state->counted = 0;
+    state->call_time = sink->now;
+    state->other_time = state->enters = state->leaves = state->other_events = 0;
     state->counts = phase == CTI_IN_WINDOW ? sink->counts.items : NULL;
     if (how.calls != SKIP_CALLS && (phase != sink->phase || !self->cache.keys)) return false;
     return at->time >= sink->now && at->time >= sink->last_time;
@@ -345,15 +348,18 @@ static bool start_run(const cti_otf2_native *self, const cti_sink *sink, run *st
 
 static void end_run(cti_otf2_native *self, cti_sink *sink, const run *state, mode how)
 {
+    const uint64_t enters = state->enters + state->at.leaf_calls;
+    const uint64_t leaves = state->leaves + state->at.leaf_calls;
+    const uint64_t events = enters + leaves + state->other_events;
     self->files.events.file.next = state->at.next;
-    self->files.events.events += state->at.events;
-    self->time = how.correcting ? state->at.raw_time : state->at.time;
-    if (how.calls != SKIP_CALLS) sink->now = sink->value = state->now;
-    cti_sink_note_time(sink, state->at.time);
+    self->files.events.events += events;
+    self->time = how.times == CORRECTED_TIMES ? state->at.raw_time : state->at.time;
+    if (events == 0) return;
+    if (how.calls != SKIP_CALLS) sink->now = sink->value = state->call_time;
+    cti_sink_note_time(sink, state->call_time > state->other_time ? state->call_time : state->other_time);
     if (!state->counts) return;
-    const uint64_t leaf_calls = (state->at.events - state->counted) / 2;
-    state->counts[CTI_OTF2_Enter].count += leaf_calls;
-    state->counts[CTI_OTF2_Leave].count += leaf_calls;
+    state->counts[CTI_OTF2_Enter].count += enters;
+    state->counts[CTI_OTF2_Leave].count += leaves;
 }
 
 void cti_otf2_fast_path(cti_otf2_native *self, cti_sink *sink)
@@ -365,13 +371,15 @@ void cti_otf2_fast_path(cti_otf2_native *self, cti_sink *sink)
     const size_t usable = cti_size_min(cti_file_buffered(file), chunks->chunk_end - cti_file_offset(file));
     if (usable <= MARGIN) return;
 
-    mode how = {SKIP_CALLS, .correcting = self->files.local.intervals.count > 0};
+    mode how = {SKIP_CALLS, ANY_TIMES};
+    if (cti_sink_phase_end(sink, sink->phase) < UINT64_MAX) how.times = BOUNDED_TIMES;
+    if (self->files.local.intervals.count > 0) how.times = CORRECTED_TIMES;
     if (cti_sink_follows_calls(sink)) how.calls = cti_sink_records_calls(sink) ? RECORD_CALLS : ADD_UP_CALLS;
     run state;
     state.limit = file->next + usable - MARGIN;
     if (!start_run(self, sink, &state, how)) return;
     take_all(self, sink, &state, how);
-    if (state.at.events > 0) end_run(self, sink, &state, how);
+    end_run(self, sink, &state, how);
 }
 
 int cti_otf2_cache_enter(cti_otf2_native *self, cti_sink *sink, uint32_t path)
