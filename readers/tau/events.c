@@ -159,6 +159,8 @@ int cti_tau_events_advance(void *state, cti_sink *sink)
             sink->position += layout.size;
             CTI_TRY(handle_record(events, sink, &record));
         }
+        if (sink->position > CTI_BYTES_BEFORE_SKIPPING && !events->merged && cti_sink_wants_only_ends(sink))
+            cti_tau_records_skip_to_end(&events->records);
     } while (!cti_sink_full(sink));
     return CTI_SUCCESS;
 }

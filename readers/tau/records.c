@@ -55,6 +55,14 @@ int cti_tau_records_next(cti_tau_records *records, const unsigned char **begin, 
     return CTI_SUCCESS;
 }
 
+void cti_tau_records_skip_to_end(cti_tau_records *records)
+{
+    cti_file *file = &records->file;
+    const size_t size = records->layout.size;
+    if (file->size == CTI_FILE_UNKNOWN_SIZE || file->size / size <= cti_file_offset(file) / size + END_RECORDS) return;
+    cti_file_seek(file, (file->size / size - END_RECORDS) * size);
+}
+
 /* Extends the span by the times of a few records from index `first` on. */
 static int extend_span(cti_tau_records *records, uint64_t first, uint64_t *start, uint64_t *end)
 {

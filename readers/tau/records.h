@@ -67,6 +67,9 @@ void cti_tau_records_close(cti_tau_records *records);
 /* Gives the next batch of whole records, which lasts until the next call. It is empty at the end. */
 int cti_tau_records_next(cti_tau_records *records, const unsigned char **begin, const unsigned char **end);
 
+/* Goes on with the last few records, unless those have been reached or the size is not known. */
+void cti_tau_records_skip_to_end(cti_tau_records *records);
+
 /* Lowers *start and raises *end so that they include the times of the file's first and last records. */
 int cti_tau_records_span(cti_tau_records *records, uint64_t *start, uint64_t *end);
 

@@ -56,6 +56,13 @@ Test(picture, keeps_threads_with_their_rank_and_gpus_apart)
     assert_contains(OUTPUT("timeline", "--bins=2", "--rows=2", trace), "rank 0 thread 0-1 ########\n");
 }
 
+Test(picture, that_start_up_fills_says_how_to_see_the_rest)
+{
+    const char *trace = RUN("0-900 MPI_Init; 900-950 work; 950-999 MPI_Wait");
+    assert_contains(OUTPUT("timeline", trace), "--no-startup");
+    assert_contains(OUTPUT("timeline", "--no-startup", "--bins=2", trace), "rank 0    ####____\n");
+}
+
 Test(picture, of_a_real_run_has_the_hot_spot_on_each_rank_in_turn)
 {
     const char *text =

@@ -1,5 +1,6 @@
 /* The numbers of `cti timeline`. */
 #include "cti/base/checked.h"
+#include "tests/tau/samples.h"
 #include "tests/waits/traces.h"
 
 #include <libgen.h>
@@ -128,6 +129,43 @@ Test(timeline, of_a_long_trace_ends_at_its_last_readable_event)
         events[1 << 18] = 0; /* the second chunk's header */
         file_write(text_format("%s/traces/0.evt", trace), events, size);
     }
+}
+
+static void assert_ends_are_found(const char *trace)
+{
+    CTI_Reader reader = open_reader(trace, CTI_DECODER_AUTO);
+    for (size_t location = 0; location < location_count(reader); location++) {
+        const CTI_Location_summary *summary = NULL;
+        ok(CTI_Reader_read(reader, location, 0, NULL, NULL, &summary));
+        const CTI_Location_summary whole = *summary;
+        ok(CTI_Reader_read(reader, location, CTI_READ_ENDS, NULL, NULL, &summary));
+        cr_assert_null(summary->damage);
+        cr_assert(summary->first_time == whole.first_time && summary->last_time == whole.last_time);
+    }
+    ok(CTI_Reader_close(&reader));
+}
+
+Test(ends, of_long_locations_are_found_without_their_middles, .init = start_cti, .fini = end_cti)
+{
+    assert_ends_are_found(generated((trace_shape){.locations = 3, .events = 20000, .big_endian = true}));
+    assert_ends_are_found(generated((trace_shape){.locations = 8,
+                                                  .events = 20000,
+                                                  .irregular = true,
+                                                  .every_kind = true,
+                                                  .clocked = true,
+                                                  .small_chunks = true}));
+
+    enum { RECORDS = 5000 };
+    tau_record *records = lasting_memory(RECORDS * sizeof *records);
+    for (size_t i = 0; i < RECORDS; i++) records[i] = (tau_record){ID_WORK, i % 2 ? 1 : -1, 100 + i};
+    records[0] = (tau_record){ID_INIT, 3, 100};
+    records[RECORDS - 1].id = ID_CLOSE;
+    unsigned char *bytes = lasting_memory((size_t)RECORDS * LARGEST_RECORD);
+    const char *folder = scratch_folder();
+    file_write(text_format("%s/tautrace.0.0.0.trc", folder), bytes,
+               encode_records(records, RECORDS, layouts[0], bytes));
+    file_write_text(text_format("%s/events.0.edf", folder), sample_edf);
+    assert_ends_are_found(folder);
 }
 
 Test(timeline, aligns_clocks_that_a_collective_or_a_message_contradicts)

@@ -26,7 +26,7 @@ int contents_analyse(Input *input)
     CTI_TRY(CTI_Reader_span(input->reader, &input->start, NULL));
     const char *of_threads = "efficiency waits waits.intervals=256 causes path path.intervals=256";
     return matching_analyse(input, input->selected_by_kind[CTI_LOCATION_CPU] ? of_threads : "clocks",
-                            OF_ANY_INPUT " timeline timeline.bins=400 counters counters.bins=400 counters.drawn=12");
+                            OF_ANY_INPUT " timeline timeline.bins=400 counters counters.bins=250 counters.drawn=32");
 }
 
 static int analyse_scaling(Input inputs[], size_t count, const ScalingOptions *options, bool with_factors)
@@ -95,7 +95,7 @@ static const Part parts[] = {
     {"matrix.by_bytes", PAIR_COLUMNS, 0},
     {"matrix.by_messages", PAIR_COLUMNS, 0},
     {"timeline", COLUMNS("kind", "start", "end", "class", "occupancy"), 0},
-    {"counters.totals", COLUMNS("counter", "locations", "samples", "min", "mean", "max", "unit"), 12},
+    {"counters.totals", COLUMNS("counter", "locations", "samples", "min", "mean", "max", "unit"), 32},
     {"counters.timeline", COLUMNS("counter", "start", "end", "min", "max"), 0},
     {"efficiency", COLUMNS("ranks", "parallel", "load_balance", "communication", "serialisation", "transfer"), 0},
     {"waits", COLUMNS("pattern", "region", "time", "share", "late_label"), 6},
@@ -229,8 +229,7 @@ static void write_input(Data *data, const Input *input)
     data_text(data, "unit", shared->unit == UNIT_DEFAULT ? "" : unit_names[shared->unit]);
     data_number(data, "filtered", cell_bool(shared->filter_options.count > 0));
     data_array(data, "selection");
-    for (const Option *option = selection_options; option->name; option++)
-        write_choice(data, option);
+    for (const Option *option = selection_options; option->name; option++) write_choice(data, option);
     data_array_end(data);
     data_object_end(data);
 }

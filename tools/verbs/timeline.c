@@ -11,6 +11,14 @@ static const char *region;
 static bool with_gaps;
 static size_t map_rows = 24;
 
+static bool is_mostly_other(CTI_Table columns)
+{
+    size_t others = 0;
+    for (size_t row = 0; row < CTI_Table_row_count(columns); row++)
+        others += table_number(columns, row, "class") == CTI_CLASS_OTHER;
+    return 2 * others > CTI_Table_row_count(columns);
+}
+
 static void print_for_people(Document *document, const Input *input)
 {
     if (!CTI_Table_row_count(input_table(input, "timeline"))) {
@@ -18,6 +26,8 @@ static void print_for_people(Document *document, const Input *input)
         return;
     }
     timeline_map_print(document, input->analysis, region);
+    if (!input->about->no_startup && is_mostly_other(input_table(input, "timeline.columns")))
+        document_say(document, "If the other time is that of MPI_Init, --no-startup leaves it out.");
     CTI_Table worst = input_table(input, "timeline.worst");
     if (!CTI_Table_row_count(worst)) return;
     document_gap(document);

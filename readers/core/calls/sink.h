@@ -249,7 +249,9 @@ static inline void cti_sink_add_value(cti_sink *sink, uint64_t time, uint32_t co
     record->value = value;
 }
 
-/* Whether the format may skip the middle of the location. */
+enum { CTI_BYTES_BEFORE_SKIPPING = 1 << 16 };
+
+/* Whether the format may skip the middle of the location, once it has read that many bytes. */
 static inline bool cti_sink_wants_only_ends(const cti_sink *sink)
 {
     return (sink->what & (CTI_READ_ENDS | CTI_READ_PROFILE | CTI_READ_CALLS | CTI_READ_COUNTS)) == CTI_READ_ENDS &&

@@ -2,7 +2,10 @@
 
 #include <inttypes.h>
 
-enum { HEADER_SIZE = 18, LONGEST_PREFIX = 10 };
+enum { HEADER_SIZE = 18, LONGEST_PREFIX = 10, END_SIZE = 2 };
+
+/* For finding the last event without reading those before it. */
+enum { TAIL_SIZE = 2048, LEAST_TIMESTAMPS = 8 };
 
 int cti_otf2_chunks_open(cti_otf2_chunks *chunks, const char *path, uint64_t chunk_size, bool holds_events,
                          bool many_open)
@@ -113,11 +116,55 @@ int cti_otf2_chunks_next(cti_otf2_chunks *chunks, cti_otf2_record *record)
     return chunks->file.size > chunks->chunk_end + 1 ? cti_otf2_chunks_malformed(chunks) : CTI_SUCCESS;
 }
 
-int cti_otf2_chunks_skip_to_last(cti_otf2_chunks *chunks)
+/* Whether the bytes are whole events with many times that rise from `time`, and then the end of the file. That does not
+ * happen by chance. Gives the bytes from the last timestamp on. */
+static bool are_last_events(cti_otf2_fields bytes, uint64_t time, size_t *last_size)
 {
-    if (chunks->file.size <= chunks->chunk_end + HEADER_SIZE) return CTI_SUCCESS;
-    chunks->chunk_end = (chunks->file.size - HEADER_SIZE) / chunks->chunk_size * chunks->chunk_size;
-    return start_chunk(chunks);
+    size_t timestamps = 0;
+    while (cti_otf2_left(&bytes) > END_SIZE) {
+        const uint8_t kind = cti_otf2_u8(&bytes);
+        if (kind == CTI_OTF2_TIMESTAMP) {
+            *last_size = cti_otf2_left(&bytes) + 1;
+            const uint64_t previous = time;
+            time = cti_otf2_fixed(&bytes, 8);
+            if (time < previous) return false;
+            timestamps++;
+        } else {
+            const size_t length = cti_otf2_u8(&bytes);
+            if (kind <= CTI_OTF2_LAST_NON_EVENT && kind != CTI_OTF2_ATTRIBUTES) return false;
+            if (length == CTI_OTF2_ALL_ONES || length > cti_otf2_left(&bytes)) return false;
+            bytes.next += length;
+        }
+    }
+    return timestamps >= LEAST_TIMESTAMPS && cti_otf2_left(&bytes) == END_SIZE && *bytes.next == CTI_OTF2_END_OF_FILE;
+}
+
+/* A chunk can be 16 MiB long and does not say where its records start, so each place near the end is tried. */
+static int skip_to_last_timestamp(cti_otf2_chunks *chunks, uint64_t time)
+{
+    cti_file *file = &chunks->file;
+    unsigned char tail[TAIL_SIZE + CTI_FILE_PADDING] = {0};
+    if (file->size < cti_file_offset(file) + TAIL_SIZE) return CTI_SUCCESS;
+    CTI_TRY(cti_file_read_at(file, file->size - TAIL_SIZE, tail, TAIL_SIZE));
+    for (size_t start = 0, last_size = 0; start < TAIL_SIZE; start++) {
+        const cti_otf2_fields bytes = {tail + start, tail + TAIL_SIZE, chunks->big_endian, false};
+        if (tail[start] != CTI_OTF2_TIMESTAMP || !are_last_events(bytes, time, &last_size)) continue;
+        cti_file_seek(file, file->size - last_size);
+        chunks->events_due = 0;
+        break;
+    }
+    return CTI_SUCCESS;
+}
+
+int cti_otf2_chunks_skip_to_end(cti_otf2_chunks *chunks, uint64_t time)
+{
+    if (chunks->has_skipped) return CTI_SUCCESS;
+    chunks->has_skipped = true;
+    if (chunks->file.size > chunks->chunk_end + HEADER_SIZE) {
+        chunks->chunk_end = (chunks->file.size - HEADER_SIZE) / chunks->chunk_size * chunks->chunk_size;
+        CTI_TRY(start_chunk(chunks));
+    }
+    return skip_to_last_timestamp(chunks, time);
 }
 
 int cti_otf2_check_definition(const cti_otf2_chunks *chunks, cti_otf2_record record)

@@ -10,6 +10,7 @@ typedef struct {
     cti_file file;
     bool holds_events;
     bool big_endian;
+    bool has_skipped;
     uint64_t chunk_size;
     uint64_t chunk_end;    /* an offset in the file; 0 before the first chunk */
     uint64_t events;       /* passed so far */
@@ -29,8 +30,8 @@ int cti_otf2_chunks_open(cti_otf2_chunks *chunks, const char *path, uint64_t chu
 /* Gives the next record. The last is CTI_OTF2_END_OF_FILE, and chunk headers are skipped. */
 int cti_otf2_chunks_next(cti_otf2_chunks *chunks, cti_otf2_record *record);
 
-/* Goes on with the file's last chunk, unless this is it. */
-int cti_otf2_chunks_skip_to_last(cti_otf2_chunks *chunks);
+/* The first call goes on with the file's last timestamp, or else with its last chunk. `time` is the latest so far. */
+int cti_otf2_chunks_skip_to_end(cti_otf2_chunks *chunks, uint64_t time);
 
 /* Fails with a text that points at the latest record. */
 int cti_otf2_chunks_malformed(const cti_otf2_chunks *chunks);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { BYTES_PER_ADVANCE = 1 << 22, BYTES_BEFORE_SKIPPING = 1 << 16 };
+enum { BYTES_PER_ADVANCE = 1 << 22 };
 
 __extension__ const unsigned cti_otf2_needed_for[256] = {
     [0 ... CTI_OTF2_TIMESTAMP] = CTI_OTF2_READ_ALWAYS,
@@ -206,8 +206,8 @@ static int advance(void *state, cti_sink *sink)
     while (!sink->ended && !cti_sink_full(sink) && chunks->record_start < pause) {
         cti_otf2_fast_path(self, sink);
         if (!cti_sink_full(sink)) CTI_TRY(decode_next_event(self, sink));
-        if (only_ends && chunks->record_start > BYTES_BEFORE_SKIPPING && !sink->ended)
-            CTI_TRY(cti_otf2_chunks_skip_to_last(&self->files.events));
+        if (only_ends && chunks->record_start > CTI_BYTES_BEFORE_SKIPPING && !sink->ended)
+            CTI_TRY(cti_otf2_chunks_skip_to_end(&self->files.events, self->time));
     }
     sink->position = cti_file_offset(&chunks->file);
     return CTI_SUCCESS;

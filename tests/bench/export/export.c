@@ -70,13 +70,17 @@ static double race(const char *cti, const char *format)
     /* Each run makes a new file. Removing the old one is not timed. */
     enum { TO_FILE, REMOVE, DD, REMOVE_AGAIN, DISCARDED, UNMATCHED, COUNT };
     contender all[COUNT] = {
-        [TO_FILE] = {"to a file", COMMAND(cti, "export", "-j1", "--format", format, "-o", path, folder), 1, RUNS},
-        [REMOVE] = {NULL, COMMAND("rm", path), 1, RUNS},
-        [DD] = {"dd, as many bytes", COMMAND("dd", "if=/dev/zero", to_path, "bs=256K", count, "status=none"), 1, RUNS},
-        [REMOVE_AGAIN] = {NULL, COMMAND("rm", path), 1, RUNS},
-        [DISCARDED] = {"to /dev/null", COMMAND(cti, "export", "-j1", "--format", format, folder), 1, RUNS},
+        [TO_FILE] = {"to a file", COMMAND(cti, "export", "-j1", "--format", format, "-o", path, folder), .cores = 1,
+                     .runs = RUNS},
+        [REMOVE] = {NULL, COMMAND("rm", path), .cores = 1, .runs = RUNS},
+        [DD] = {"dd, as many bytes", COMMAND("dd", "if=/dev/zero", to_path, "bs=256K", count, "status=none"),
+                .cores = 1, .runs = RUNS},
+        [REMOVE_AGAIN] = {NULL, COMMAND("rm", path), .cores = 1, .runs = RUNS},
+        [DISCARDED] = {"to /dev/null", COMMAND(cti, "export", "-j1", "--format", format, folder), .cores = 1,
+                       .runs = RUNS},
         [UNMATCHED] = {"same, --no-matching",
-                       COMMAND(cti, "export", "-j1", "--format", format, "--no-matching", folder), 1, RUNS},
+                       COMMAND(cti, "export", "-j1", "--format", format, "--no-matching", folder), .cores = 1,
+                       .runs = RUNS},
     };
     contender first = all[TO_FILE];
     first.runs = 1;

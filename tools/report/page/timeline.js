@@ -6,6 +6,7 @@
 
 const PATH_LANE_HEIGHT = 15;
 const MOST_PATH_LANES = 24;
+const UNFOLDED_COUNTERS = 3;
 
 /**
  * Rows that follow each other with the same start.
@@ -182,7 +183,8 @@ function counterLane(axis, { counter, locations, samples, min, mean, max, unit }
   });
   plot.svg.append(shape("path", { class: "mark band", d: boxes.join("") }));
   /** @type {(value: number) => string} */
-  const format = (value) => withUnit(axisNumbers.format(value), unit);
+  const format = (value) =>
+    withUnit(Math.abs(Number(value)) < 1000 ? axisNumbers.format(value) : formatCount(value), unit);
   /** @type {(range: {min: number, max: number}) => string} */
   const formatRange = (range) =>
     range.min === range.max ? format(range.min) : `${format(range.min)} to ${format(range.max)}`;
@@ -191,6 +193,16 @@ function counterLane(axis, { counter, locations, samples, min, mean, max, unit }
   const chart = { title: shortened(counter, 100), layout: spanLayout(axis, rows), describe };
   const about = `${counted(samples, "sample")} on ${counted(locations, "location")}, with a mean of ${format(mean)}.`;
   return [heading(chart.title), note(about), finishPlot(plot, chart)];
+}
+
+/** @type {(axis: TimeAxis) => Content[]} */
+function counterLanes(axis) {
+  const lanes = tables["counters.totals"].map((total) => counterLane(axis, total));
+  const folded = lanes.splice(UNFOLDED_COUNTERS);
+  if (folded.length === 0) return lanes.flat();
+  const rest = leftOut("counters.totals", "other counter");
+  const summary = element("summary", "", counted(folded.length, "more counter"));
+  return [...lanes.flat(), element("details", "", summary, ...folded.flat(), rest && note(rest))];
 }
 
 /** @type {(width: number) => HTMLElement} */
@@ -203,9 +215,7 @@ function drawTimeline(width) {
   const left = Math.max(AXIS_MARGIN, letters * LETTER_WIDTH + 8);
   const axis = { start, end, left, width: width - left - PLOT_MARGIN };
   const classes = kinds.flatMap((kind) => classLane(axis, kind));
-  const counters = tables["counters.totals"].flatMap((total) => counterLane(axis, total));
-  const rest = leftOut("counters.totals", "other counter");
-  return element("div", "", ...classes, ...waitingLane(axis), ...pathLane(axis), ...counters, rest && note(rest));
+  return element("div", "", ...classes, ...waitingLane(axis), ...pathLane(axis), ...counterLanes(axis));
 }
 
 /** @returns {Content[]} */
