@@ -27,7 +27,7 @@ typedef struct {
     const char *looks_for; /* for the message when no format finds anything, such as "an OTF2 anchor (*.otf2)" */
     bool defines_regions_by_location; /* so that open does not find them all */
 
-    /* Runs on each rank by itself, and fills a zeroed catalog, which outlives state. path exists. CTI_ERR_NOT_FOUND
+    /* Is not collective, and fills a zeroed catalog, which outlives state. path exists. CTI_ERR_NOT_FOUND
      * says that it holds nothing of this format, and the next is tried. */
     int (*open)(const char *path, CTI_Decoder decoder, cti_catalog *catalog, void **state);
     void (*close)(void *state);

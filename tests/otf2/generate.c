@@ -75,6 +75,17 @@ static void define_regions(OTF2_GlobalDefWriter *writer, const trace_shape *shap
     }
 }
 
+static void define_more_regions(OTF2_GlobalDefWriter *writer, uint32_t count)
+{
+    for (uint32_t id = FIRST_MORE_REGION; id < FIRST_MORE_REGION + count; id++) {
+        char name[16];
+        (void)snprintf(name, sizeof name, "g%u", id - FIRST_MORE_REGION);
+        must(OTF2_GlobalDefWriter_WriteString(writer, id, name));
+        must(OTF2_GlobalDefWriter_WriteRegion(writer, id, id, id, id, OTF2_REGION_ROLE_FUNCTION, OTF2_PARADIGM_USER, 0,
+                                              EMPTY_STRING, 0, 0));
+    }
+}
+
 static void define_metrics(OTF2_GlobalDefWriter *writer)
 {
     const char *const names[] = {"cycles", "watts", "misses"};
@@ -132,6 +143,7 @@ static void write_global_definitions(OTF2_GlobalDefWriter *writer, const trace_s
     must(OTF2_GlobalDefWriter_WriteClockProperties(writer, 1000000000, 0, end, OTF2_UNDEFINED_TIMESTAMP));
     must(OTF2_GlobalDefWriter_WriteString(writer, EMPTY_STRING, ""));
     define_regions(writer, shape);
+    define_more_regions(writer, shape->more_regions);
     if (shape->counters) define_metrics(writer);
     if (shape->attributes) define_attributes(writer);
     must(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer, 0, EMPTY_STRING, EMPTY_STRING, UINT32_MAX));

@@ -147,6 +147,10 @@ uint64_t write_events(OTF2_EvtWriter *writer, const trace_shape *shape, size_t l
     if (shape->events == 0) return self.time;
     if (shape->attributes) self.attributes = OTF2_AttributeList_New();
     enter(&self, 0, 1);
+    for (uint32_t i = 0; i < shape->more_regions; i++) {
+        enter(&self, FIRST_MORE_REGION + i, 500);
+        leave(&self, 5000);
+    }
     while (self.written < shape->events) (shape->irregular ? write_anything : write_round)(&self);
     while (self.depth > (shape->faulty ? 2 : 0)) leave(&self, 3);
     if (self.attributes) must(OTF2_AttributeList_Delete(self.attributes));

@@ -23,9 +23,11 @@ static void become(const contender *self)
     cpu_set_t cores;
     if (sched_getaffinity(0, sizeof cores, &cores) != 0) return;
     for (int core = CPU_SETSIZE - 1; CPU_COUNT(&cores) > self->cores; core--) CPU_CLR(core, &cores);
-    const struct rlimit files = {DESCRIPTOR_LIMIT, DESCRIPTOR_LIMIT};
+    const rlim_t descriptors = self->descriptors ? self->descriptors : DESCRIPTOR_LIMIT;
+    const struct rlimit files = {descriptors, descriptors};
     if (sched_setaffinity(0, sizeof cores, &cores) == 0 && setrlimit(RLIMIT_NOFILE, &files) == 0 &&
-        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO) >= 0)
+        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO) >= 0 &&
+        (!self->silent || dup2(STDOUT_FILENO, STDERR_FILENO) >= 0))
         (void)execvp(self->argv[0], (char *const *)self->argv);
 }
 

@@ -44,7 +44,7 @@ static const trace traces[] = {
 enum { SHORT, LONG, TRACE_COUNT = sizeof traces / sizeof *traces };
 
 /* The contenders on every trace. The other verbs follow them. */
-enum { CAT, BASELINE, PROFILE, TWO_THREADS, TWO_PROCESSES, FIRST_OTHER_VERB };
+enum { CAT, BASELINE, PROFILE, TWO_THREADS, TWO_PROCESSES, MANY_THREADS, FIRST_OTHER_VERB };
 
 /* EZTrace spreads its locations evenly over the ids of 31 bits. This lies between the second and third of four. */
 enum { EZTRACE_MIDDLE_ID = 3 << 28 };
@@ -98,6 +98,7 @@ static void print_results(const trace *self, double size, const contender result
                results[BASELINE].seconds / results[i].seconds, results[i].seconds / results[PROFILE].seconds,
                results[i].seconds / results[CAT].seconds);
     printf("  -j 2 is %.2f times as fast as -j 1\n", results[PROFILE].seconds / results[TWO_THREADS].seconds);
+    printf("  -j 128 adds %.2f MB a rank\n", (results[MANY_THREADS].peak_mb - results[PROFILE].peak_mb) / 127);
     (void)fflush(stdout);
 }
 
@@ -128,6 +129,8 @@ static contender race(const trace *self, const programs *run)
         [PROFILE] = {"cti profile -j 1", COMMAND(cti, "profile", "-j1", "--format=csv", anchor), .cores = 1},
         [TWO_THREADS] = {"cti profile -j 2", COMMAND(cti, "profile", "-j2", "--format=csv", anchor), .cores = 2},
         [TWO_PROCESSES] = {"two halves at once", COMMAND("sh", "-c", halves, cti, anchor), .cores = 2},
+        [MANY_THREADS] = {"cti profile -j 128", COMMAND(cti, "profile", "-j128", "--format=csv", anchor), .cores = 2,
+                          .runs = 1, .descriptors = 512},
         {"--within all", COMMAND(cti, "profile", "-j1", "--format=csv", "--within=f0", anchor), .cores = 1},
         {"--within a phase", COMMAND(cti, "profile", "-j1", "--format=csv", "--within=f5", anchor), .cores = 1},
         {"cti info -j 1", COMMAND(cti, "info", "-j1", "--format=csv", anchor), .cores = 1},
@@ -137,12 +140,30 @@ static contender race(const trace *self, const programs *run)
         {"cti report -j 1", COMMAND(cti, "report", "-j1", "-o", report, anchor), .cores = 1},
     };
     const size_t count = self->all_verbs ? sizeof all / sizeof *all : FIRST_OTHER_VERB;
+    for (size_t i = 0; i < count; i++) all[i].silent = self->recorded; /* EZTrace's last calls need repairs */
     measure(all, count);
     print_results(self, megabytes(cat.gl_pathv + 1), all, count);
     globfree(&anchors);
     globfree(&cat);
     remove_folder();
     return (contender){.seconds = all[PROFILE].seconds, .peak_mb = all[PROFILE].peak_mb};
+}
+
+static void compare_memory_for_regions(const programs *run)
+{
+    make_trace(&(trace){.shape = {.locations = 1, .events = 1, .more_regions = 100000}}, run);
+    char anchor[PATH_MAX];
+    (void)snprintf(anchor, sizeof anchor, "%s/traces.otf2", folder);
+    contender all[] = {
+        {"libotf2 baseline", COMMAND(run->baseline, anchor), .cores = 1, .runs = 1},
+        {"cti profile -j 1", COMMAND(run->cti, "profile", "-j1", anchor), .cores = 1, .runs = 1},
+        {"cti info -j 1", COMMAND(run->cti, "info", "-j1", anchor), .cores = 1, .runs = 1},
+    };
+    measure(all, sizeof all / sizeof *all);
+    printf("\nregions: 100,000 on one location, each called once\n  %-20s %9s %9s\n", "", "seconds", "peak MB");
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++)
+        printf("  %-20s %9.4f %9.1f\n", all[i].label, all[i].seconds, all[i].peak_mb);
+    remove_folder();
 }
 
 static bool is_chosen(const char *name, char *const names[])
@@ -155,14 +176,15 @@ static bool is_chosen(const char *name, char *const names[])
 int main(int argc, char **argv)
 {
     if (argc < 4 || atexit(remove_folder) != 0) return EXIT_FAILURE;
-    printf(
-        "Whole commands on a warm cache, medians, with at most %d open files. One core, but two for -j 2 and halves.\n",
-        DESCRIPTOR_LIMIT);
+    printf("Whole commands on a warm cache, medians, with at most %d open files but for -j 128.\nOne core, but two for "
+           "more threads and for halves.\n",
+           DESCRIPTOR_LIMIT);
     (void)fflush(stdout);
     const programs run = {argv[1], argv[2], argv[3]};
     contender profiles[TRACE_COUNT] = {0};
     for (size_t i = 0; i < TRACE_COUNT; i++)
         if (is_chosen(traces[i].name, argv + 4)) profiles[i] = race(&traces[i], &run);
+    if (is_chosen("regions", argv + 4)) compare_memory_for_regions(&run);
     if (profiles[SHORT].seconds > 0 && profiles[LONG].seconds > 0)
         printf("\nTen times the events take %.1f times as long, in %.2f times the memory\n",
                profiles[LONG].seconds / profiles[SHORT].seconds, profiles[LONG].peak_mb / profiles[SHORT].peak_mb);
