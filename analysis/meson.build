@@ -2,7 +2,7 @@
 analysis_base = static_library(
   'cti-analysis-base',
   'arrow/dictionary.c', 'arrow/vector.c',
-  'base/background.c', 'base/filter.c', 'base/relay.c', 'base/units.c', 'base/utf8.c',
+  'base/background.c', 'base/decimal.c', 'base/filter.c', 'base/relay.c', 'base/units.c', 'base/utf8.c',
   c_args: strict_args,
   dependencies: [cti_client_dep, readers_dep],
   gnu_symbol_visibility: 'hidden',

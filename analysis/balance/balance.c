@@ -43,6 +43,7 @@ static int add_location(Run *run, void *state, size_t index, const CTI_Location_
     for (const CTI_Profile_row *row = summary->rows; row < summary->rows + summary->row_count; row++)
         if (run->regions.items[row->region].wraps_thread) load.wrapped = (double)row->exclusive;
     for (size_t i = 0; i < CLASS_SLOTS; i++) load.time[i] = (double)times.time[i];
+    CTI_TRY(CTI_ARRAY_RESERVE(&balance->loads, run->share_count));
     CTI_TRY(CTI_ARRAY_PUSH(&balance->loads, load));
     if (location->kind != CTI_LOCATION_CPU || is_main_thread(location)) return CTI_SUCCESS;
 
@@ -84,12 +85,7 @@ static void add_load(LoadSum *sum, const Load *load)
 static int merge(Run *run, void *state)
 {
     Balance *balance = state;
-    void *all = NULL;
-    size_t size = 0;
-    CTI_TRY(CTI_Gatherv_alloc(run->group, balance->loads.items, balance->loads.count * sizeof(Load), 0, &all, &size));
-    free(balance->loads.items);
-    balance->loads.items = all;
-    balance->loads.count = balance->loads.capacity = all ? size / sizeof(Load) : 0;
+    CTI_TRY(RUN_GATHER(run, &balance->loads));
 
     for (size_t i = 0; i < balance->loads.count; i++) {
         const Load *load = &balance->loads.items[i];

@@ -1,7 +1,6 @@
 #include "analysis/balance/classify.h"
 
 #include "analysis/flat/flat.h"
-#include "cti/collective.h"
 
 #include <stdlib.h>
 
@@ -15,20 +14,14 @@ static int add_location(Run *run, void *state, size_t location, const CTI_Locati
         most = own.times.time[each];
         own.largest = each;
     }
-    return CTI_ARRAY_PUSH(&((Classes *)state)->locations, own);
+    Classes *classes = state;
+    CTI_TRY(CTI_ARRAY_RESERVE(&classes->locations, run->share_count));
+    return CTI_ARRAY_PUSH(&classes->locations, own);
 }
 
 static int merge(Run *run, void *state)
 {
-    Classes *classes = state;
-    void *all = NULL;
-    size_t size = 0;
-    CTI_TRY(CTI_Gatherv_alloc(run->group, classes->locations.items, classes->locations.count * sizeof(Classified), 0,
-                              &all, &size));
-    free(classes->locations.items);
-    classes->locations.items = all;
-    classes->locations.count = classes->locations.capacity = all ? size / sizeof(Classified) : 0;
-    return CTI_SUCCESS;
+    return RUN_GATHER(run, &((Classes *)state)->locations);
 }
 
 /* A live job knows only the basic classes. */

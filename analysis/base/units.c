@@ -1,6 +1,7 @@
 #include "analysis/base/units.h"
 
-#include <float.h>
+#include "analysis/base/decimal.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,9 +64,11 @@ static Number integer_text(cti_int128 value, bool grouped)
     char *start = end;
     *--start = '\0';
     cti_uint128 rest = value < 0 ? -(cti_uint128)value : (cti_uint128)value;
-    for (int digits = 0; rest || !digits; digits++, rest /= 10) {
+    for (int digits = 0; rest || !digits; digits++) {
         if (grouped && digits && digits % 3 == 0) *--start = ',';
-        *--start = (char)('0' + (int)(rest % 10));
+        const cti_uint128 tenth = rest >> 64 ? rest / 10 : (uint64_t)rest / 10; /* which is far quicker */
+        *--start = (char)('0' + (int)(rest - 10 * tenth));
+        rest = tenth;
     }
     if (value < 0) *--start = '-';
     memmove(number.text, start, (size_t)(end - start));
@@ -75,10 +78,8 @@ static Number integer_text(cti_int128 value, bool grouped)
 static Number real_text(double value)
 {
     Number number;
-    for (int digits = DBL_DIG;; digits++) {
-        (void)snprintf(number.text, sizeof number.text, "%.*g", digits, value);
-        if (digits == DBL_DECIMAL_DIG || strtod(number.text, NULL) == value) return number;
-    }
+    decimal_write(value, number.text);
+    return number;
 }
 
 Number number_exact(Cell cell, Meaning meaning, Scale scale)

@@ -23,6 +23,7 @@ typedef struct {
     const Run *run;
     CTI_ARRAY(Entry) entries;
     size_t numbers[CTI_LOCATION_KIND_COUNT][CTI_MAX_CLUSTERS];
+    CTI_ARRAY(size_t) members; /* the locations that are in any */
 } Clustering;
 
 static int merge(Run *run, void *state)
@@ -32,7 +33,7 @@ static int merge(Run *run, void *state)
     clustering->options.sums_waiting = true;
     for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
         if (run->selected[kind] && kind != CTI_LOCATION_METRIC)
-            CTI_TRY(CTI_Clusters_reduce(flat->kinds[kind].profile, flat->kinds[kind].statistics, &clustering->options,
+            CTI_TRY(CTI_Clusters_reduce(flat->kinds[kind].exclusive, flat->kinds[kind].statistics, &clustering->options,
                                         run->group, 0, &clustering->kinds[kind]));
     return CTI_SUCCESS;
 }
@@ -176,6 +177,15 @@ static void find_odd_cluster(Run *run, CTI_Clusters clusters, CTI_Location_kind 
     run_add_finding(run, (Finding){"clusters", text, .kind = kind_name, .region = region});
 }
 
+static void make_row(CTI_Table table, const void *state, size_t row)
+{
+    const Clustering *clustering = state;
+    const Run *run = clustering->run;
+    const size_t location = clustering->members.items[row];
+    TABLE_ROW(table, cell_location(run, location), cell_integer(number_of(clustering, location)), cell_label(run, location),
+              cell_rank(run, location), cell_kind(run_location(run, location)->kind));
+}
+
 static int publish(Run *run, void *state)
 {
     Clustering *clustering = state;
@@ -186,12 +196,9 @@ static int publish(Run *run, void *state)
     publish_clusters(run, clustering);
     publish_kinds(run, clustering);
     if (run->round) return CTI_SUCCESS;
-    for (size_t location = 0; location < run->input->location_count; location++) {
-        const size_t cluster = number_of(clustering, location);
-        if (cluster != SIZE_MAX)
-            TABLE_ROW(table, cell_location(run, location), cell_integer(cluster), cell_label(run, location),
-                      cell_rank(run, location), cell_kind(run_location(run, location)->kind));
-    }
+    for (size_t location = 0; location < run->input->location_count; location++)
+        if (number_of(clustering, location) != SIZE_MAX) CTI_TRY(CTI_ARRAY_PUSH(&clustering->members, location));
+    table_compute(table, clustering->members.count, make_row, clustering);
     for (CTI_Location_kind kind = 0; kind <= CTI_LOCATION_OTHER; kind++)
         find_odd_cluster(run, clustering->kinds[kind], kind);
     const Classes *classes = run_state(run, &classify_module);
@@ -203,6 +210,7 @@ static void free_clustering(void *state)
     Clustering *clustering = state;
     for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) (void)CTI_Clusters_free(&clustering->kinds[kind]);
     free(clustering->entries.items);
+    free(clustering->members.items);
 }
 
 static const Setting settings[] = {

@@ -27,15 +27,18 @@ int flat_keep_rows(Run *run, void *state)
 static int begin(Run *run, void *state)
 {
     Flat *flat = state;
-    for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
-        if (run->selected[kind])
-            CTI_TRY(
-                CTI_Profile_create(&(CTI_Profile_options){.streaming = !flat->keeps_rows}, &flat->kinds[kind].profile));
+    for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) {
+        if (!run->selected[kind]) continue;
+        CTI_TRY(CTI_Profile_create(&(CTI_Profile_options){.streaming = true}, &flat->kinds[kind].profile));
+        if (flat->keeps_rows) CTI_TRY(CTI_Profile_create(NULL, &flat->kinds[kind].exclusive));
+    }
     return CTI_SUCCESS;
 }
 
-static int add_to_part(const Run *run, Flat *flat, FlatPart *part, size_t location, const CTI_Location_summary *summary)
+static int add_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
 {
+    Flat *flat = state;
+    FlatPart *part = &flat->kinds[run_location(run, location)->kind];
     CTI_TRY(CTI_ARRAY_RESERVE(&part->ids, run->regions.count));
     CTI_TRY(CTI_ARRAY_RESERVE(&flat->rows, summary->row_count));
     for (size_t i = 0; i < summary->row_count; i++) {
@@ -44,6 +47,8 @@ static int add_to_part(const Run *run, Flat *flat, FlatPart *part, size_t locati
         if (!*id) {
             const RunRegion *region = &run->regions.items[row->region];
             CTI_TRY(CTI_Profile_define_region(part->profile, region->name, CTI_Class_basic(region->time_class), id));
+            if (part->exclusive)
+                CTI_TRY(CTI_Profile_define_region(part->exclusive, region->name, CTI_CLASS_BY_NAME, id));
             ++*id;
         }
         flat->rows.items[i] = (CTI_Region_row){.region = *id - 1,
@@ -52,17 +57,15 @@ static int add_to_part(const Run *run, Flat *flat, FlatPart *part, size_t locati
                                                .inclusive = amount_from_reader(row->inclusive),
                                                .exclusive = amount_from_reader(row->exclusive)};
     }
-    return CTI_Profile_add(part->profile, &(CTI_Profile_location){.id = location,
-                                                                  .kind = run_location(run, location)->kind,
-                                                                  .regions = flat->rows.items,
-                                                                  .region_count = summary->row_count});
-}
-
-static int add_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
-{
-    Flat *flat = state;
-    const CTI_Location_kind kind = run_location(run, location)->kind;
-    return add_to_part(run, flat, &flat->kinds[kind], location, summary);
+    const CTI_Profile_location added = {.id = location,
+                                        .kind = run_location(run, location)->kind,
+                                        .regions = flat->rows.items,
+                                        .region_count = summary->row_count};
+    CTI_TRY(CTI_Profile_add(part->profile, &added));
+    if (!part->exclusive) return CTI_SUCCESS;
+    for (CTI_Region_row *row = flat->rows.items; row < flat->rows.items + summary->row_count; row++)
+        *row = (CTI_Region_row){.region = row->region, .exclusive = row->exclusive};
+    return CTI_Profile_add(part->exclusive, &added);
 }
 
 static int merge(Run *run, void *state)
@@ -73,7 +76,7 @@ static int merge(Run *run, void *state)
     for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) {
         FlatPart *part = &flat->kinds[kind];
         if (part->profile) CTI_TRY(CTI_Statistics_reduce(part->profile, run->group, 0, &part->statistics));
-        if (!flat->keeps_rows) (void)CTI_Profile_free(&part->profile);
+        (void)CTI_Profile_free(&part->profile);
     }
     return CTI_SUCCESS;
 }
@@ -82,6 +85,7 @@ static void free_part(FlatPart *part)
 {
     (void)CTI_Statistics_free(&part->statistics);
     (void)CTI_Profile_free(&part->profile);
+    (void)CTI_Profile_free(&part->exclusive);
     free(part->ids.items);
 }
 

@@ -23,8 +23,8 @@ static int merge(Run *run, void *state)
     Hist *hist = state;
     const FlatPart *parts = ((Flat *)run_state(run, &flat_module))->kinds;
     for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++)
-        if (parts[kind].profile)
-            CTI_TRY(CTI_Histograms_reduce(parts[kind].profile, parts[kind].statistics, &hist->options, run->group, 0,
+        if (parts[kind].exclusive)
+            CTI_TRY(CTI_Histograms_reduce(parts[kind].exclusive, parts[kind].statistics, &hist->options, run->group, 0,
                                           &hist->kinds[kind]));
     return CTI_SUCCESS;
 }

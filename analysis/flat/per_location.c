@@ -7,11 +7,16 @@
 #include <string.h>
 
 typedef struct {
+    double key; /* rounded, which settles nearly every comparison quickly */
+    const CTI_Profile_row *row;
+} Entry;
+
+typedef struct {
     SortKey key;
     size_t top;
     const Run *run;
-    const CTI_Profile_row *rows; /* of the location that is being sorted */
-    CTI_ARRAY(size_t) order;     /* indices of those */
+    CTI_ARRAY(Entry) entries; /* of one location */
+    CTI_ARRAY(size_t) order;  /* the indices of their rows */
     RowRelay relay;
     CTI_Table table;
 } Listing;
@@ -26,28 +31,46 @@ static long double key_of(const CTI_Profile_row *row, SortKey key)
     }
 }
 
-static int compare_rows(const void *left, const void *right, void *arg)
+static int compare_entries(const void *left, const void *right, void *arg)
 {
+    const Entry *a = left;
+    const Entry *b = right;
+    if (a->key != b->key) return a->key > b->key ? -1 : 1;
     const Listing *listing = arg;
     const RunRegion *regions = listing->run->regions.items;
-    const CTI_Profile_row *a = &listing->rows[*(const size_t *)left];
-    const CTI_Profile_row *b = &listing->rows[*(const size_t *)right];
-    const int order = ORDER(key_of(b, listing->key), key_of(a, listing->key));
-    return order ? order : strcmp(regions[a->region].name, regions[b->region].name);
+    const int order = ORDER(key_of(b->row, listing->key), key_of(a->row, listing->key));
+    return order ? order : strcmp(regions[a->row->region].name, regions[b->row->region].name);
+}
+
+/* Sorts the first `shown` of the entries into place, and loses the others. A few are found without sorting all. */
+static void sort_first(Listing *listing, Entry entries[], size_t count, size_t shown)
+{
+    enum { FEW = 32 };
+    const size_t sorted = shown <= FEW ? shown : count;
+    qsort_r(entries, sorted, sizeof *entries, compare_entries, listing);
+    for (size_t i = sorted; i < count; i++) {
+        const Entry next = entries[i];
+        size_t at = sorted;
+        for (; at > 0 && compare_entries(&next, &entries[at - 1], listing) < 0; at--) entries[at] = entries[at - 1];
+        entries[at] = next;
+    }
 }
 
 static int send_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
 {
     Listing *listing = state;
-    CTI_TRY(CTI_ARRAY_RESERVE(&listing->order, summary->row_count + 1));
-    size_t *order = listing->order.items;
+    CTI_TRY(CTI_ARRAY_RESERVE(&listing->entries, summary->row_count + 1));
+    CTI_TRY(CTI_ARRAY_RESERVE(&listing->order, summary->row_count));
+    Entry *entries = listing->entries.items;
     size_t count = 0;
-    for (size_t i = 0; i < summary->row_count; i++)
-        if (run->regions.items[summary->rows[i].region].shown) order[count++] = i;
-    listing->rows = summary->rows;
-    qsort_r(order, count, sizeof *order, compare_rows, listing);
+    for (size_t i = 0; i < summary->row_count; i++) {
+        const CTI_Profile_row *row = &summary->rows[i];
+        if (run->regions.items[row->region].shown) entries[count++] = (Entry){(double)key_of(row, listing->key), row};
+    }
     const size_t shown = listing->top ? cti_size_min(count, listing->top) : count;
-    return row_relay_send(&listing->relay, location, summary, order, shown, count - shown);
+    sort_first(listing, entries, count, shown);
+    for (size_t i = 0; i < shown; i++) listing->order.items[i] = (size_t)(entries[i].row - summary->rows);
+    return row_relay_send(&listing->relay, location, summary, listing->order.items, shown, count - shown);
 }
 
 static int add_location(const RelayedLocation *own, void *arg)
@@ -86,6 +109,7 @@ static int end_pass(Run *run, void *state, int result)
 {
     (void)run;
     Listing *listing = state;
+    free(listing->entries.items);
     free(listing->order.items);
     return row_relay_finish(&listing->relay, result);
 }

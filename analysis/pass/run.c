@@ -95,6 +95,23 @@ int run_reduce(const Run *run, cti_writer own, CTI_Merge *merge, void **whole, s
     return result;
 }
 
+int run_gather(const Run *run, void *items_address, size_t *count, size_t *capacity, size_t item_size)
+{
+    char *own = NULL;
+    memcpy(&own, items_address, sizeof own);
+    void *others = NULL;
+    size_t size = 0;
+    CTI_TRY(CTI_Gatherv_alloc(run->group, own, run->rank == 0 ? 0 : *count * item_size, 0, &others, &size));
+    const size_t total = run->rank == 0 ? *count * item_size + size : 0;
+    char *all = realloc(own, total + 1);
+    if (all && run->rank == 0 && size) memcpy(all + total - size, others, size);
+    free(others);
+    if (!all) return CTI_OUT_OF_MEMORY();
+    memcpy(items_address, &all, sizeof all);
+    *count = *capacity = total / item_size;
+    return CTI_SUCCESS;
+}
+
 CTI_Table run_table(const Run *run, const char *name, const CTI_Column columns[])
 {
     CTI_Analysis analysis = run->analysis;

@@ -122,6 +122,10 @@ bool run_shows(const Run *run, const char *name);
  * The argument of `merge` is the run. */
 int run_reduce(const Run *run, cti_writer own, CTI_Merge *merge, void **whole, size_t *size);
 
+/* Collective. Appends the other ranks' items to rank 0's CTI_ARRAY, in rank order, and empties theirs. */
+#define RUN_GATHER(run, array) run_gather(run, &(array)->items, &(array)->count, &(array)->capacity, sizeof *(array)->items)
+int run_gather(const Run *run, void *items_address, size_t *count, size_t *capacity, size_t item_size);
+
 uint64_t run_repair_count(const Run *run);
 
 static inline bool run_has_phase(const Run *run)

@@ -14,7 +14,9 @@ static CTI_Location_kind kind_of(const char *type)
 /* The catalog keeps equal strings once, so a name's address can be its key. */
 static int index_groups(const cti_cube_anchor *anchor, cti_map *group_of_name)
 {
-    for (size_t i = 0; i < anchor->groups.count; i++)
+    bool is_needed = false;
+    for (size_t i = 0; i < anchor->groups.count; i++) is_needed |= *anchor->groups.items[i].creator != '\0';
+    for (size_t i = 0; is_needed && i < anchor->groups.count; i++)
         CTI_TRY(cti_map_put(group_of_name, (uintptr_t)anchor->groups.items[i].name, i));
     return CTI_SUCCESS;
 }

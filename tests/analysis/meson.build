@@ -5,7 +5,7 @@ endif
 
 test(
   'analysis',
-  executable('test-analysis', 'test_api.c', dependencies: command_test_deps),
+  executable('test-analysis', 'test_api.c', 'test_decimal.c', dependencies: command_test_deps),
   depends: get_variable('costliest_paths', []),
   suite: 'program',
   timeout: 120,

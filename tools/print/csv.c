@@ -2,9 +2,22 @@
 
 #include <string.h>
 
+/* Fields are short, so loops are quicker than calls of strpbrk and fputs. */
+static bool needs_quotes(const char *text)
+{
+    for (; *text; text++)
+        if (*text == ',' || *text == '"' || *text == '\r' || *text == '\n') return true;
+    return false;
+}
+
+static void write_plain(FILE *out, const char *text)
+{
+    for (; *text; text++) fputc_unlocked(*text, out);
+}
+
 static void write_text(FILE *out, const char *text)
 {
-    const bool quoted = strpbrk(text, ",\"\r\n") != NULL;
+    const bool quoted = needs_quotes(text);
     if (quoted) fputc_unlocked('"', out);
     if (*text && strchr("=+-@\t\r", *text)) fputc_unlocked('\'', out);
     for (; *text; text++) {
@@ -19,14 +32,14 @@ void csv_row(FILE *out, const Column *columns, const Cell cells[], Scale scale)
     const char *separator = "";
     for (size_t i = 0, count = columns_count(columns); i < count; i++) {
         if (!columns[i].key) continue;
-        fputs_unlocked(separator, out);
+        write_plain(out, separator);
         separator = ",";
         if (!cells)
             write_text(out, columns[i].key);
         else if (cells[i].kind == CELL_TEXT)
             write_text(out, cells[i].text);
         else
-            fputs_unlocked(number_exact(cells[i], columns[i].meaning, column_scale(&columns[i], scale)).text, out);
+            write_plain(out, number_exact(cells[i], columns[i].meaning, column_scale(&columns[i], scale)).text);
     }
     fputc_unlocked('\n', out);
 }

@@ -90,7 +90,7 @@ static trait_list choose_traits(const cti_kmeans *kmeans, size_t cluster)
     const cti_members *members = cti_members_of(kmeans, cluster);
     trait_list traits = {0};
     double distance = 0;
-    for (size_t axis = 0; kmeans->k > 1 && axis < kmeans->axes; axis++) {
+    for (size_t axis = 0; axis < kmeans->axes; axis++) {
         uint64_t others = 0;
         for (size_t other = 0; other < kmeans->k; other++)
             if (other != cluster) others += cti_members_of(kmeans, other)->sums[axis];
@@ -129,6 +129,7 @@ static int sum_traits(const CTI_Profile_location *location, void *arg)
 
 static int find_traits(CTI_Profile profile, clustering *work)
 {
+    if (work->kmeans.k < 2) return CTI_SUCCESS; /* there is nothing to differ from */
     for (size_t cluster = 0; cluster < work->kmeans.k; cluster++)
         work->traits.items[cluster] = choose_traits(&work->kmeans, cluster);
     CTI_TRY(CTI_Agree(work->kmeans.group, cti_profile_scan(profile, sum_traits, work)));

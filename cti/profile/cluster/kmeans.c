@@ -36,14 +36,13 @@ static void assign_point(cti_kmeans *kmeans, cti_point *point)
             cti_distance(kmeans->points, point, cti_centre(kmeans, cluster), kmeans->norms[cluster]);
         if (distance >= point->distance) continue;
         point->distance = distance;
-        point->cluster = cluster;
+        point->cluster = (uint32_t)cluster;
     }
     cti_members *members = cti_members_of(kmeans, point->cluster);
     members->size++;
     members->arrivals += point->cluster != before;
     cti_split_add(&members->error, point->distance);
-    for (size_t i = point->first; i < point->first + point->count; i++)
-        members->sums[kmeans->points->coordinates.items[i].axis] += kmeans->points->coordinates.items[i].value;
+    cti_point_add_to(kmeans->points, point, members->sums);
 }
 
 /* Gives each point to its nearest centre. */
@@ -150,8 +149,7 @@ static int draw_points(const cti_kmeans *kmeans, CTI_Double_loc drawn[CANDIDATES
 
 static void place_candidate(const cti_kmeans *kmeans, const cti_point *point, unsigned halvings, uint32_t *candidate)
 {
-    for (size_t i = point->first; i < point->first + point->count; i++)
-        candidate[kmeans->points->coordinates.items[i].axis] = kmeans->points->coordinates.items[i].value;
+    cti_point_copy_to(kmeans->points, point, candidate);
     const uint32_t *centre = cti_centre(kmeans, point->cluster);
     for (size_t axis = 0; axis < kmeans->axes; axis++)
         candidate[axis] = (candidate[axis] + centre[axis] * ((1U << halvings) - 1)) >> halvings;
@@ -171,17 +169,18 @@ static int share_candidates(const cti_kmeans *kmeans, const CTI_Double_loc drawn
     return CTI_Allreduce(kmeans->group, candidates, candidates, CANDIDATES * kmeans->axes, CTI_UINT32, CTI_MAX);
 }
 
-/* By how much this rank's error would fall with one more centre. */
-static cti_split_sum gain(const cti_kmeans *kmeans, const uint32_t *candidate)
+/* Adds by how much this rank's error would fall with each candidate as one more centre. */
+static void add_gains(const cti_kmeans *kmeans, cti_split_sum gains[CANDIDATES])
 {
-    const uint64_t norm = cti_norm(candidate, kmeans->axes);
-    cti_split_sum sum = {0};
+    uint64_t norms[CANDIDATES];
+    for (size_t c = 0; c < CANDIDATES; c++) norms[c] = cti_norm(cti_centre(kmeans, kmeans->k + c), kmeans->axes);
     for (size_t i = 0; i < kmeans->points->all.count; i++) {
         const cti_point *point = &kmeans->points->all.items[i];
-        const uint64_t distance = cti_distance(kmeans->points, point, candidate, norm);
-        if (distance < point->distance) cti_split_add(&sum, point->distance - distance);
+        for (size_t c = 0; c < CANDIDATES; c++) {
+            const uint64_t distance = cti_distance(kmeans->points, point, cti_centre(kmeans, kmeans->k + c), norms[c]);
+            if (distance < point->distance) cti_split_add(&gains[c], point->distance - distance);
+        }
     }
-    return sum;
 }
 
 int cti_kmeans_grow(cti_kmeans *kmeans, bool *grown)
@@ -192,8 +191,8 @@ int cti_kmeans_grow(cti_kmeans *kmeans, bool *grown)
     if (!*grown) return CTI_SUCCESS;
     CTI_TRY(share_candidates(kmeans, drawn));
 
-    cti_split_sum gains[CANDIDATES];
-    for (size_t c = 0; c < CANDIDATES; c++) gains[c] = gain(kmeans, cti_centre(kmeans, kmeans->k + c));
+    cti_split_sum gains[CANDIDATES] = {0};
+    add_gains(kmeans, gains);
     CTI_TRY(cti_kmeans_sum(kmeans, gains, sizeof gains));
     size_t best = 0;
     for (size_t c = 1; c < CANDIDATES; c++)

@@ -77,17 +77,43 @@ static void join_waiting(cti_points *points, CTI_Profile profile)
     }
 }
 
-static int add_coordinate(cti_points *points, cti_point *point, size_t axis, cti_fixed amount)
+typedef struct {
+    cti_points *points;
+    uint32_t values[CTI_MAX_AXES], axes[CTI_MAX_AXES]; /* of the location that is being loaded */
+} loading;
+
+static void add_coordinate(loading *work, cti_point *point, size_t axis, cti_fixed amount)
 {
+    const cti_points *points = work->points;
     const uint32_t value = (uint32_t)(cti_column_offset(&points->axes.columns.items[axis], amount) >> points->shift);
     point->norm += (uint64_t)value * value;
-    point->count++;
-    return CTI_ARRAY_PUSH(&points->coordinates, (cti_coordinate){(uint32_t)axis, value});
+    work->values[point->count] = value;
+    work->axes[point->count++] = (uint32_t)axis;
+}
+
+/* In whichever form is shorter. */
+static int store_point(const loading *work, cti_point point)
+{
+    cti_points *points = work->points;
+    const size_t axes = points->axes.columns.count;
+    const size_t size = cti_size_min(2 * (size_t)point.count, axes);
+    CTI_TRY(CTI_ARRAY_RESERVE(&points->coordinates, point.first + size + 1));
+    uint32_t *stored = &points->coordinates.items[point.first];
+    points->coordinates.count += size;
+    if (size == axes) {
+        for (size_t i = 0; i < point.count; i++) stored[work->axes[i]] = work->values[i];
+        point.count = (uint32_t)axes;
+    } else {
+        memcpy(stored, work->values, point.count * sizeof *stored);
+        memcpy(stored + point.count, work->axes, point.count * sizeof *stored);
+    }
+    return CTI_ARRAY_PUSH(&points->all, point);
 }
 
 static int load_point(const CTI_Profile_location *location, void *arg)
 {
-    cti_points *points = arg;
+    loading *work = arg;
+    const cti_points *points = work->points;
     cti_point point = {.id = location->id, .first = points->coordinates.count};
     cti_fixed waiting = 0;
     for (size_t i = 0; i < location->region_count; i++) {
@@ -97,10 +123,20 @@ static int load_point(const CTI_Profile_location *location, void *arg)
         if (axis == points->waiting_axis)
             waiting = cti_fixed_add(waiting, amount);
         else
-            CTI_TRY(add_coordinate(points, &point, axis, amount));
+            add_coordinate(work, &point, axis, amount);
     }
-    if (waiting) CTI_TRY(add_coordinate(points, &point, points->waiting_axis, waiting));
-    return CTI_ARRAY_PUSH(&points->all, point);
+    if (waiting) add_coordinate(work, &point, points->waiting_axis, waiting);
+    return store_point(work, point);
+}
+
+/* Growing would leave up to half as much again unused. */
+static int reserve_points(cti_points *points, CTI_Profile profile)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < profile->locations.count; i++)
+        size += cti_size_min(2 * cti_stored_row_count(&profile->locations.items[i]), points->axes.columns.count);
+    CTI_TRY(CTI_ARRAY_RESERVE(&points->all, profile->locations.count));
+    return CTI_ARRAY_RESERVE(&points->coordinates, size);
 }
 
 int cti_points_load(cti_points *points, CTI_Profile profile)
@@ -110,7 +146,10 @@ int cti_points_load(cti_points *points, CTI_Profile profile)
         const cti_column *column = &points->axes.columns.items[axis];
         while ((column->max - column->min) >> points->shift >> CTI_GRID_BITS) points->shift++;
     }
-    return cti_profile_scan(profile, load_point, points);
+    CTI_TRY(reserve_points(points, profile));
+    loading work;
+    work.points = points;
+    return cti_profile_scan(profile, load_point, &work);
 }
 
 void cti_points_end(cti_points *points)
@@ -125,9 +164,49 @@ double cti_points_origin(const cti_points *points, size_t axis)
     return ldexp((double)points->axes.columns.items[axis].min, -(int)points->shift);
 }
 
+static uint64_t dot_product(const uint32_t *a, const uint32_t *b, size_t count)
+{
+    uint64_t product = 0;
+#pragma omp simd reduction(+ : product)
+    for (size_t i = 0; i < count; i++) product += (uint64_t)a[i] * b[i];
+    return product;
+}
+
 uint64_t cti_norm(const uint32_t *centre, size_t axes)
 {
-    uint64_t norm = 0;
-    for (size_t axis = 0; axis < axes; axis++) norm += (uint64_t)centre[axis] * centre[axis];
-    return norm;
+    return dot_product(centre, centre, axes);
+}
+
+static bool is_dense(const cti_points *points, const cti_point *point)
+{
+    return point->count == points->axes.columns.count;
+}
+
+uint64_t cti_distance(const cti_points *points, const cti_point *point, const uint32_t *centre, uint64_t centre_norm)
+{
+    const uint32_t *values = &points->coordinates.items[point->first];
+    uint64_t product = 0;
+    if (is_dense(points, point))
+        product = dot_product(values, centre, point->count);
+    else
+        for (size_t i = 0; i < point->count; i++) product += (uint64_t)values[i] * centre[values[point->count + i]];
+    return point->norm + centre_norm - 2 * product;
+}
+
+void cti_point_add_to(const cti_points *points, const cti_point *point, uint64_t sums[])
+{
+    const uint32_t *values = &points->coordinates.items[point->first];
+    const size_t count = point->count;
+    if (is_dense(points, point)) {
+#pragma omp simd
+        for (size_t axis = 0; axis < count; axis++) sums[axis] += values[axis];
+    } else {
+        for (size_t i = 0; i < count; i++) sums[values[count + i]] += values[i];
+    }
+}
+
+void cti_point_copy_to(const cti_points *points, const cti_point *point, uint32_t by_axis[])
+{
+    const uint32_t *values = &points->coordinates.items[point->first];
+    for (size_t i = 0; i < point->count; i++) by_axis[is_dense(points, point) ? i : values[point->count + i]] = values[i];
 }

@@ -1,4 +1,4 @@
-/* A rank's locations as sparse points on an integer grid, where distances and sums are exact. */
+/* A rank's locations as points on an integer grid, where distances and sums are exact. */
 #ifndef CTI_PROFILE_CLUSTER_POINTS_H
 #define CTI_PROFILE_CLUSTER_POINTS_H
 
@@ -10,16 +10,14 @@ enum { CTI_GRID_BITS = 24, CTI_MAX_AXES = 4096 };
 /* In the selection's settings. */
 enum { CTI_SETTING_K, CTI_SETTING_ITERATIONS, CTI_SETTING_AXES };
 
-typedef struct {
-    uint32_t axis, value;
-} cti_coordinate;
-
+/* A dense point has a value for every axis. A sparse one has fewer, which are followed by the axis of each. */
 typedef struct {
     uint64_t id;
-    size_t first, count; /* its coordinates */
-    uint64_t norm;       /* squared, like every norm and distance here */
-    size_t cluster;
-    uint64_t distance; /* from that cluster's centre */
+    uint64_t norm;     /* squared, like every norm and distance here */
+    uint64_t distance; /* from its cluster's centre */
+    size_t first;      /* of its coordinates */
+    uint32_t count;    /* of its values */
+    uint32_t cluster;
 } cti_point;
 
 /* A zeroed one is empty. */
@@ -28,7 +26,7 @@ typedef struct {
     size_t waiting_axis; /* the sum of several regions, or CTI_ABSENT */
     unsigned shift;      /* from a cti_fixed to the grid */
     CTI_ARRAY(cti_point) all;
-    CTI_ARRAY(cti_coordinate) coordinates;
+    CTI_ARRAY(uint32_t) coordinates;
 } cti_points;
 
 /* On the leader: makes axes of the regions whose values vary most. */
@@ -50,13 +48,12 @@ static inline cti_fixed cti_fixed_add(cti_fixed a, cti_fixed b)
 
 uint64_t cti_norm(const uint32_t *centre, size_t axes);
 
-static inline uint64_t cti_distance(const cti_points *points, const cti_point *point, const uint32_t *centre,
-                                    uint64_t centre_norm)
-{
-    uint64_t product = 0;
-    for (size_t i = point->first; i < point->first + point->count; i++)
-        product += (uint64_t)points->coordinates.items[i].value * centre[points->coordinates.items[i].axis];
-    return point->norm + centre_norm - 2 * product;
-}
+uint64_t cti_distance(const cti_points *points, const cti_point *point, const uint32_t *centre, uint64_t centre_norm);
+
+/* Adds the point's values to sums by axis. */
+void cti_point_add_to(const cti_points *points, const cti_point *point, uint64_t sums[]);
+
+/* Sets those values by axis that the point has. */
+void cti_point_copy_to(const cti_points *points, const cti_point *point, uint32_t by_axis[]);
 
 #endif

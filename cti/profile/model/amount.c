@@ -25,10 +25,8 @@ double CTI_Amount_to_double(CTI_Amount amount)
 
 CTI_Amount CTI_Amount_add(CTI_Amount a, CTI_Amount b)
 {
-    uint64_t sum[] = {a.fraction, a.whole, a.high};
-    const uint64_t term[] = {b.fraction, b.whole, b.high};
-    cti_bigint_add(CTI_COUNTED(sum), CTI_COUNTED(term));
-    return cti_amount_of_limbs(sum);
+    const cti_fixed sum = cti_fixed_of(a) + cti_fixed_of(b);
+    return (CTI_Amount){(uint64_t)(sum >> 64), (uint64_t)sum, a.high + b.high + (sum < cti_fixed_of(a))};
 }
 
 int CTI_Amount_compare(CTI_Amount a, CTI_Amount b)

@@ -55,7 +55,6 @@ static int build(CTI_Profile mine, cti_cursor cursor, CTI_Profile *whole)
                                          .counter_count = cti_counter_count(mine)};
     CTI_TRY(CTI_Profile_create(&options, whole));
     CTI_TRY(define_names(mine, &cursor, *whole));
-    CTI_TRY(CTI_ARRAY_RESERVE(&(*whole)->stored.bytes, cursor.left + CTI_LONGEST_NUMBER));
     cti_rows rows = {0};
     int status = CTI_SUCCESS;
     while (status == CTI_SUCCESS && cursor.left) {

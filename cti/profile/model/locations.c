@@ -8,69 +8,6 @@
 #define REFUSE(code, location, format, ...) \
     CTI_FAIL(code, "CTI_Profile_add: location %" PRIu64 " " format, (location)->id, __VA_ARGS__)
 
-void cti_location_write(const CTI_Profile_location *location, CTI_Profile global, cti_writer *writer)
-{
-    cti_put(writer, location->id);
-    cti_put(writer, location->kind);
-    cti_put(writer, location->region_count);
-    cti_put(writer, location->user_event_count);
-    for (size_t i = 0; i < location->region_count; i++) {
-        const CTI_Region_row *row = &location->regions[i];
-        cti_put(writer, global ? global->regions.global_of_local.items[row->region] : row->region);
-        cti_put(writer, row->counter);
-        cti_put(writer, row->calls);
-        cti_put(writer, row->child_calls);
-        cti_put_fixed(writer, cti_fixed_of(row->inclusive));
-        cti_put_fixed(writer, cti_fixed_of(row->exclusive));
-    }
-    for (size_t i = 0; i < location->user_event_count; i++) {
-        const CTI_User_event_values *row = &location->user_events[i];
-        cti_put(writer, global ? global->user_events.global_of_local.items[row->user_event] : row->user_event);
-        cti_put(writer, row->count);
-        cti_put_real(writer, row->min);
-        cti_put_real(writer, row->max);
-        cti_put_real(writer, row->mean);
-        cti_put_real(writer, row->stddev);
-    }
-}
-
-int cti_location_read(cti_cursor *cursor, cti_rows *rows, CTI_Profile_location *location)
-{
-    *location = (CTI_Profile_location){.id = cti_get(cursor)};
-    location->kind = (unsigned)cti_get(cursor);
-    location->region_count = cti_get(cursor);
-    location->user_event_count = cti_get(cursor);
-    CTI_TRY(CTI_ARRAY_RESERVE(&rows->regions, location->region_count));
-    CTI_TRY(CTI_ARRAY_RESERVE(&rows->user_events, location->user_event_count));
-    location->regions = rows->regions.items;
-    location->user_events = rows->user_events.items;
-    for (size_t i = 0; i < location->region_count; i++) {
-        CTI_Region_row *row = &rows->regions.items[i];
-        row->region = cti_get(cursor);
-        row->counter = cti_get(cursor);
-        row->calls = cti_get(cursor);
-        row->child_calls = cti_get(cursor);
-        row->inclusive = cti_amount_of(cti_get_fixed(cursor));
-        row->exclusive = cti_amount_of(cti_get_fixed(cursor));
-    }
-    for (size_t i = 0; i < location->user_event_count; i++) {
-        CTI_User_event_values *row = &rows->user_events.items[i];
-        row->user_event = cti_get(cursor);
-        row->count = cti_get(cursor);
-        row->min = cti_get_real(cursor);
-        row->max = cti_get_real(cursor);
-        row->mean = cti_get_real(cursor);
-        row->stddev = cti_get_real(cursor);
-    }
-    return CTI_SUCCESS;
-}
-
-void cti_rows_end(cti_rows *rows)
-{
-    free(rows->regions.items);
-    free(rows->user_events.items);
-}
-
 static int check_rows(CTI_Profile profile, const CTI_Profile_location *location)
 {
     if (location->kind >= CTI_MAX_KINDS)
@@ -144,19 +81,33 @@ static int add_up_repeats(CTI_Profile profile, CTI_Profile_location *location, c
     return CTI_SUCCESS;
 }
 
+/* Ids that come in ascending order cannot repeat, so the map starts with the first that does not. */
+static int note_id(CTI_Profile profile, const CTI_Profile_location *location)
+{
+    const cti_stored_location *stored = profile->locations.items;
+    const size_t count = profile->locations.count;
+    cti_map *ids = &profile->location_ids;
+    if (ids->count == 0 && (count == 0 || stored[count - 1].id < location->id)) return CTI_SUCCESS;
+    for (size_t i = ids->count; i < count; i++) CTI_TRY(cti_map_put(ids, stored[i].id, 0));
+    if (cti_map_get(ids, location->id) != CTI_ABSENT) return REFUSE(CTI_ERR_ARGUMENT, location, "%s", "occurs twice");
+    return cti_map_put(ids, location->id, 0);
+}
+
 static int store(CTI_Profile profile, const CTI_Profile_location *location)
 {
-    if (cti_map_get(&profile->location_ids, location->id) != CTI_ABSENT)
-        return REFUSE(CTI_ERR_ARGUMENT, location, "%s", "occurs twice");
     CTI_TRY(CTI_ARRAY_RESERVE(&profile->locations, profile->locations.count + 1));
-    const size_t offset = profile->stored.bytes.count;
-    cti_location_write(location, NULL, &profile->stored);
-    if (profile->stored.status != CTI_SUCCESS || cti_map_put(&profile->location_ids, location->id, 0) != CTI_SUCCESS) {
-        profile->stored.status = CTI_SUCCESS;
-        profile->stored.bytes.count = offset;
-        return CTI_OUT_OF_MEMORY();
+    cti_writer *writer = &profile->encoding;
+    writer->status = CTI_SUCCESS;
+    writer->bytes.count = 0;
+    cti_location_write(location, NULL, writer);
+    void *copy = writer->status == CTI_SUCCESS ? malloc(writer->bytes.count) : NULL;
+    const int status = copy ? note_id(profile, location) : CTI_OUT_OF_MEMORY();
+    if (!copy || status != CTI_SUCCESS) {
+        free(copy);
+        return status;
     }
-    profile->locations.items[profile->locations.count++] = (cti_stored_location){location->id, offset};
+    memcpy(copy, writer->bytes.items, writer->bytes.count);
+    profile->locations.items[profile->locations.count++] = (cti_stored_location){location->id, {copy, writer->bytes.count}};
     return CTI_SUCCESS;
 }
 
@@ -196,14 +147,12 @@ static void sort_rows(CTI_Region_row *rows, size_t count)
 
 static int walk(CTI_Profile profile, bool sorted_rows, CTI_Profile_visitor *visit, void *arg)
 {
-    if (profile->locations.count)
+    if (profile->location_ids.count)
         qsort(profile->locations.items, profile->locations.count, sizeof(cti_stored_location), by_id);
     cti_rows rows = {0};
     int status = CTI_SUCCESS;
     for (size_t i = 0; status == CTI_SUCCESS && i < profile->locations.count; i++) {
-        const size_t offset = profile->locations.items[i].offset;
-        cti_cursor cursor = {.next = profile->stored.bytes.items + offset,
-                             .left = profile->stored.bytes.count - offset};
+        cti_cursor cursor = cti_cursor_of(profile->locations.items[i].rows);
         CTI_Profile_location location;
         status = cti_location_read(&cursor, &rows, &location);
         if (status != CTI_SUCCESS) break;

@@ -5,10 +5,9 @@
 #include "cti/profile/model/dictionary.h"
 #include "cti/profile/statistics/tallies.h"
 
-/* Where a location's encoded rows start. */
 typedef struct {
     uint64_t id;
-    size_t offset;
+    cti_blob rows; /* as cti_location_write gives them */
 } cti_stored_location;
 
 /* Room for one location's rows. */
@@ -24,9 +23,9 @@ struct CTI_Profile_s {
 
     bool streaming; /* locations go into the tallies; otherwise they are stored */
     cti_tallies tallies;
-    cti_writer stored;
     CTI_ARRAY(cti_stored_location) locations;
-    cti_map location_ids;
+    cti_map location_ids; /* empty as long as the ids ascend */
+    cti_writer encoding;  /* of the location that is being added */
 
     CTI_ARRAY(bool) seen; /* by cell, while a location is added */
 };
@@ -93,6 +92,7 @@ void cti_location_write(const CTI_Profile_location *location, CTI_Profile global
 
 /* The location points into rows, which the caller ends when it has read enough. */
 int cti_location_read(cti_cursor *cursor, cti_rows *rows, CTI_Profile_location *location);
+size_t cti_stored_row_count(const cti_stored_location *location);
 void cti_rows_end(cti_rows *rows);
 
 #endif

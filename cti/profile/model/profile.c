@@ -40,7 +40,7 @@ int CTI_Profile_clear(CTI_Profile profile)
     cti_tallies_end(&profile->tallies);
     cti_map_free(&profile->location_ids);
     profile->location_ids = (cti_map){0};
-    profile->stored.bytes.count = 0;
+    for (size_t i = 0; i < profile->locations.count; i++) free(profile->locations.items[i].rows.data);
     profile->locations.count = 0;
     return CTI_SUCCESS;
 }
@@ -55,7 +55,7 @@ int CTI_Profile_free(CTI_Profile *profile)
     cti_dictionary_end(&ended->regions);
     cti_dictionary_end(&ended->user_events);
     free(ended->classes.items);
-    free(ended->stored.bytes.items);
+    free(ended->encoding.bytes.items);
     free(ended->locations.items);
     free(ended->seen.items);
     free(ended);

@@ -30,10 +30,23 @@ static cti_fixed edge_offset(cti_fixed range, size_t bins, size_t edge)
     return range / bins * edge + (range % bins * edge + bins - 1) / bins;
 }
 
+static double approximate(cti_fixed value)
+{
+    return (double)(uint64_t)(value >> 64) * 0x1p64 + (double)(uint64_t)value;
+}
+
 static size_t bin_of(cti_fixed offset, cti_fixed range, size_t bins)
 {
     if (offset == range) return bins - 1;
-    size_t bin = (size_t)((double)offset / (double)range * (double)bins);
+    /* Edges take long divisions, which a range that has room to be multiplied does not need. */
+    cti_fixed scaled = 0;
+    size_t bin = (size_t)(approximate(offset) / approximate(range) * (double)bins);
+    if (CTI_CHECKED_MUL(range, bins + 1, &scaled)) {
+        scaled = offset * bins;
+        while (range * bin > scaled) bin--;
+        while (range * (bin + 1) <= scaled) bin++;
+        return bin;
+    }
     while (edge_offset(range, bins, bin) > offset) bin--;
     while (edge_offset(range, bins, bin + 1) <= offset) bin++;
     return bin;
