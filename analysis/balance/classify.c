@@ -4,15 +4,28 @@
 
 #include <stdlib.h>
 
+static void set_amount(Classified *own, size_t slot, long double amount)
+{
+    own->rounded[slot] = (double)amount;
+    if (amount >= 0x1p53L && amount < 0x1p64L) own->rest[slot] = (int16_t)(amount - own->rounded[slot]);
+}
+
+static long double amount_of(const Classified *own, size_t slot)
+{
+    return (long double)own->rounded[slot] + own->rest[slot];
+}
+
 static int add_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
 {
-    Classified own = {location, run_location(run, location)->kind, CTI_CLASS_OTHER,
-                      balance_classes(run, location, summary)};
+    const ClassTimes times = balance_classes(run, location, summary);
+    Classified own = {location, (uint8_t)run_location(run, location)->kind, .largest = CTI_CLASS_OTHER};
+    set_amount(&own, CLASSIFIED_OUTSIDE, times.outside);
     long double most = 0;
     for (CTI_Class each = 0; CTI_Class_name(each); each = CTI_Class_next(each)) {
-        if (own.times.time[each] <= most) continue;
-        most = own.times.time[each];
-        own.largest = each;
+        set_amount(&own, (size_t)each, times.time[each]);
+        if (times.time[each] <= most) continue;
+        most = times.time[each];
+        own.largest = (uint8_t)each;
     }
     Classes *classes = state;
     CTI_TRY(CTI_ARRAY_RESERVE(&classes->locations, run->share_count));
@@ -29,11 +42,9 @@ static int adopt_round(Classes *classes, CTI_Classes round)
 {
     for (size_t i = 0; i < CTI_Classes_location_count(round); i++) {
         const CTI_Classified_location *location = CTI_Classes_location(round, i);
-        Classified own = {location->location, CTI_LOCATION_CPU, .largest = location->label};
-        for (size_t each = 0; each < CTI_CLASS_COUNT; each++) {
-            own.times.time[each] = CTI_Amount_to_double(location->time[each]);
-            own.times.total += own.times.time[each];
-        }
+        Classified own = {location->location, CTI_LOCATION_CPU, .largest = (uint8_t)location->label};
+        for (size_t each = 0; each < CTI_CLASS_COUNT; each++)
+            own.rounded[each] = CTI_Amount_to_double(location->time[each]);
         CTI_TRY(CTI_ARRAY_PUSH(&classes->locations, own));
     }
     return CTI_SUCCESS;
@@ -43,7 +54,8 @@ void class_sum_add(ClassSum *sum, const Classified *location)
 {
     sum->locations++;
     for (size_t each = 0; each < CLASS_SLOTS; each++) {
-        const CTI_Amount time = amount_from_reader(location->times.time[each]);
+        if (each == CLASSIFIED_OUTSIDE) continue;
+        const CTI_Amount time = amount_from_reader(amount_of(location, each));
         sum->time[each] = CTI_Amount_add(sum->time[each], time);
         sum->total = CTI_Amount_add(sum->total, time);
     }
@@ -59,13 +71,19 @@ static void make_row(CTI_Table table, const void *state, size_t row)
 {
     const Classes *classes = state;
     const Classified *own = &classes->locations.items[row];
-    const long double *time = own->times.time;
-    TABLE_ROW(table, cell_location(classes->run, own->location), cell_class(own->largest),
+    long double time[CLASS_SLOTS];
+    long double total = 0;
+    for (size_t slot = 0; slot < CLASS_SLOTS; slot++) {
+        time[slot] = amount_of(own, slot);
+        if (slot != CLASSIFIED_OUTSIDE) total += time[slot];
+    }
+    TABLE_ROW(table, cell_location(classes->run, own->location), cell_class((CTI_Class)own->largest),
               cell_value(time[CTI_CLASS_COMPUTATION]), cell_value(time[CTI_CLASS_POINT_TO_POINT]),
               cell_value(time[CTI_CLASS_COLLECTIVE]), cell_value(time[CTI_CLASS_IO]), cell_value(time[CTI_CLASS_OTHER]),
-              cell_value(time[CTI_CLASS_IDLE]), cell_value(time[CTI_CLASS_DEVICE_WAIT]), cell_value(own->times.outside),
-              cell_kind(own->kind), cell_label(classes->run, own->location),
-              cell_real(own->times.total > 0 ? (double)(time[CTI_CLASS_COMPUTATION] / own->times.total) : 0),
+              cell_value(time[CTI_CLASS_IDLE]), cell_value(time[CTI_CLASS_DEVICE_WAIT]),
+              cell_value(time[CLASSIFIED_OUTSIDE]), cell_kind((CTI_Location_kind)own->kind),
+              cell_label(classes->run, own->location),
+              cell_real(total > 0 ? (double)(time[CTI_CLASS_COMPUTATION] / total) : 0),
               cell_rank(classes->run, own->location));
 }
 

@@ -4,11 +4,15 @@
 
 #include "analysis/balance/balance.h"
 
+/* There is one for each location, so its amounts are doubles, with what rounding took from whole ticks beside them. */
+enum { CLASSIFIED_OUTSIDE = CTI_CLASS_COUNT }; /* the one slot that is no class */
+
 typedef struct {
     uint64_t location;
-    CTI_Location_kind kind;
-    CTI_Class largest; /* the first of those, or CTI_CLASS_OTHER if all are 0 */
-    ClassTimes times;
+    uint8_t kind;
+    uint8_t largest; /* the first of those, or CTI_CLASS_OTHER if all are 0 */
+    int16_t rest[CLASS_SLOTS];
+    double rounded[CLASS_SLOTS];
 } Classified;
 
 /* The state of classify_module. */

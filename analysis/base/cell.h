@@ -72,8 +72,11 @@ static inline Cell cell_amount(CTI_Amount amount)
 /* The same for a value of one location, as the reader gives it. */
 static inline Cell cell_value(long double value)
 {
-    return value >= 0 && value < 0x1p64L && value == (uint64_t)value ? cell_integer((uint64_t)value)
-                                                                     : cell_real((double)value);
+    /* Converting a long double to an integer is slow, so smaller ones go by way of a double. */
+    const double real = (double)value;
+    if (!(value >= 0 && value < 0x1p64L)) return cell_real(real);
+    const uint64_t whole = real < 0x1p53 ? (uint64_t)(int64_t)real : (uint64_t)value;
+    return value == whole ? cell_integer(whole) : cell_real(real);
 }
 
 static inline Cell cell_kind(CTI_Location_kind kind)

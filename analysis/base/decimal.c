@@ -27,13 +27,34 @@ typedef struct {
     bool is_power_of_two; /* so that the double below is only half as far away */
 } Scaled;
 
-static uint64_t power_of_five(int exponent)
-{
-    uint64_t power = 1;
-    for (uint64_t factor = 5; exponent > 0; exponent /= 2, factor *= factor)
-        if (exponent % 2) power *= factor;
-    return power;
-}
+static const uint64_t powers_of_five[] = {1,
+                                          5,
+                                          25,
+                                          125,
+                                          625,
+                                          3125,
+                                          15625,
+                                          78125,
+                                          390625,
+                                          1953125,
+                                          9765625,
+                                          48828125,
+                                          244140625,
+                                          1220703125,
+                                          6103515625,
+                                          30517578125,
+                                          152587890625,
+                                          762939453125,
+                                          3814697265625,
+                                          19073486328125,
+                                          95367431640625,
+                                          476837158203125,
+                                          2384185791015625,
+                                          11920928955078125,
+                                          59604644775390625,
+                                          298023223876953125,
+                                          1490116119384765625,
+                                          7450580596923828125};
 
 static Scaled scale(double value)
 {
@@ -42,7 +63,7 @@ static Scaled scale(double value)
     /* The estimate is right, or one too low. The offset keeps the conversion from rounding up. */
     for (int exponent = (int)((binary - 1) * (M_LN2 / M_LN10) + 100) - 100;; exponent++) {
         const int tens = DBL_DECIMAL_DIG - 1 - exponent;
-        const uint64_t fives = power_of_five(tens);
+        const uint64_t fives = powers_of_five[tens];
         const Scaled scaled = {(cti_uint128)significand * fives, DBL_MANT_DIG - binary - tens, exponent, fives,
                                significand == lowest_significand};
         if (scaled.value >> scaled.shift < ten_to_the_17) return scaled;

@@ -77,15 +77,19 @@ static int add_location(const RelayedLocation *own, void *arg)
 {
     Listing *listing = arg;
     const Run *run = listing->run;
-    const Cell location = cell_location(run, own->location);
-    const Cell kind = cell_kind(run_location(run, own->location)->kind);
-    const Cell label = cell_label(run, own->location);
-    const Cell rank = cell_rank(run, own->location);
+    enum { NAME, REGION, CALLS, INCLUSIVE, EXCLUSIVE, KIND, LABEL, PART, RANK };
+    Cell cells[] = {[NAME] = cell_location(run, own->location),
+                    [KIND] = cell_kind(run_location(run, own->location)->kind),
+                    [LABEL] = cell_label(run, own->location),
+                    [RANK] = cell_rank(run, own->location)};
     listing->table->omitted_count += own->omitted;
     for (const RelayedRow *row = own->rows; row < own->rows + own->row_count; row++) {
-        TABLE_ROW(listing->table, location, cell_text(row->region), cell_integer(row->calls),
-                  cell_value(row->values->inclusive), cell_value(row->values->exclusive), kind, label,
-                  cell_real((double)row->values->exclusive / own->total), rank);
+        cells[REGION] = cell_text(row->region);
+        cells[CALLS] = cell_integer(row->calls);
+        cells[INCLUSIVE] = cell_value(row->values->inclusive);
+        cells[EXCLUSIVE] = cell_value(row->values->exclusive);
+        cells[PART] = cell_real((double)row->values->exclusive / own->total);
+        table_add_row(listing->table, cells, CTI_LENGTH(cells));
         measures_fill_location(run, listing->table, row->values);
     }
     return run_flush(run, listing->table);

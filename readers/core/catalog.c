@@ -3,6 +3,7 @@
 #include "cti/classify.h"
 #include "readers/core/regions/label.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -183,6 +184,21 @@ int cti_catalog_warn_once(cti_catalog *catalog, const char *format, ...)
     return status;
 }
 
+int cti_catalog_name_locations(cti_catalog *catalog)
+{
+    CTI_Location *locations = catalog->locations.items;
+    size_t size = 1;
+    for (size_t i = 0; i < catalog->locations.count; i++)
+        size += (size_t)snprintf(NULL, 0, "%" PRIu64, locations[i].number) + 1;
+    catalog->location_names = malloc(size);
+    if (!catalog->location_names) return CTI_OUT_OF_MEMORY();
+    for (size_t i = 0, used = 0; i < catalog->locations.count; i++) {
+        locations[i].name = catalog->location_names + used;
+        used += (size_t)snprintf(catalog->location_names + used, size - used, "%" PRIu64, locations[i].number) + 1;
+    }
+    return CTI_SUCCESS;
+}
+
 int cti_catalog_number_locations(cti_catalog *catalog)
 {
     cti_map latest = {0}; /* number, by rank and kind */
@@ -204,6 +220,7 @@ static void free_fixed_parts(cti_catalog *catalog)
     for (size_t i = 0; i < catalog->counters.count; i++) free(catalog->counters.items[i]);
     free(catalog->counters.items);
     cti_names_free(&catalog->counter_keys);
+    free(catalog->location_names);
     free(catalog->metrics.items);
     free(catalog->metadata.items);
     free(catalog->communicators.items);

@@ -13,6 +13,7 @@ typedef struct cti_catalog {
     /* The format sets path, summary, producer and the clock. The reader sets the rest. */
     CTI_Input input;
     CTI_ARRAY(CTI_Location) locations; /* the format adds them in order */
+    char *location_names;              /* see cti_catalog_name_locations */
     CTI_ARRAY(CTI_Metric) metrics;     /* in a trace, metric 0 is the records' time */
     CTI_ARRAY(CTI_Attribute) metadata;
 
@@ -62,6 +63,9 @@ int cti_catalog_warn_once(cti_catalog *catalog, const char *format, ...) CTI_PRI
 
 /* Adds a whole sentence. Of those on one topic the shortest is kept, so that the order of reads does not matter. */
 int cti_catalog_add_warning(cti_catalog *catalog, const char *topic, const char *sentence);
+
+/* Names each location by its number. One block holds the names, in a tenth of the memory of keeping each. */
+int cti_catalog_name_locations(cti_catalog *catalog);
 
 /* Sets each location's number_in_process by counting, for a format that has no such numbers of its own. */
 int cti_catalog_number_locations(cti_catalog *catalog);

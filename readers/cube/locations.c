@@ -55,17 +55,16 @@ static int add_locations(const cti_cube_anchor *anchor, const cti_map *group_of_
             return CTI_FAIL(CTI_ERR_FORMAT, "a location has the id %" PRIu32 ", and there are only %zu", defined->id,
                             count);
         CTI_Location *location = &catalog->locations.items[defined->id];
-        if (location->name) return CTI_FAIL(CTI_ERR_FORMAT, "two locations have the id %" PRIu32, defined->id);
+        if (location->label) return CTI_FAIL(CTI_ERR_FORMAT, "two locations have the id %" PRIu32, defined->id);
         *location = (CTI_Location){.label = defined->name,
                                    .process = group->name,
                                    .number = defined->id,
                                    .rank = rank_of(anchor, group, group_of_name),
                                    .kind = kind_of(defined->type)};
         CTI_TRY(name_node(anchor, group->hardware, catalog, &location->node));
-        CTI_TRY(cti_catalog_keep(catalog, &location->name, "%" PRIu32, defined->id));
     }
     catalog->locations.count = count;
-    return CTI_SUCCESS;
+    return cti_catalog_name_locations(catalog);
 }
 
 /* Orders indices of the anchor's locations by group, and within one by the file's thread number. */

@@ -1,13 +1,16 @@
 #include "tools/print/csv.h"
 
-#include <string.h>
-
 /* Fields are short, so loops are quicker than calls of strpbrk and fputs. */
 static bool needs_quotes(const char *text)
 {
     for (; *text; text++)
         if (*text == ',' || *text == '"' || *text == '\r' || *text == '\n') return true;
     return false;
+}
+
+static bool starts_formula(char first)
+{
+    return first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' || first == '\r';
 }
 
 static void write_plain(FILE *out, const char *text)
@@ -19,7 +22,7 @@ static void write_text(FILE *out, const char *text)
 {
     const bool quoted = needs_quotes(text);
     if (quoted) fputc_unlocked('"', out);
-    if (*text && strchr("=+-@\t\r", *text)) fputc_unlocked('\'', out);
+    if (starts_formula(*text)) fputc_unlocked('\'', out);
     for (; *text; text++) {
         if (*text == '"') fputc_unlocked('"', out);
         fputc_unlocked(*text, out);

@@ -13,18 +13,26 @@ Column table_column(CTI_Table table, size_t column)
     return source ? (Column){source->name, .meaning = meanings[source->type]} : (Column){0};
 }
 
-static Cell cell_at(CTI_Table table, size_t row, size_t column)
+/* In place, since copying a cell that has just been written stalls the processor. */
+static void read_cell(CTI_Table table, size_t row, size_t column, Cell *cell)
 {
     const char *text = CTI_Table_text(table, row, column);
-    if (text) return cell_text(text);
     CTI_Amount whole;
-    if (!CTI_Table_whole(table, row, column, &whole)) return cell_real(CTI_Table_number(table, row, column));
-    return CTI_Table_column(table, column)->type == CTI_COLUMN_FLAG ? cell_bool(whole.whole) : cell_amount(whole);
+    if (text)
+        *cell = cell_text(text);
+    else if (!CTI_Table_whole(table, row, column, &whole))
+        *cell = cell_real(CTI_Table_number(table, row, column));
+    else if (CTI_Table_column(table, column)->type == CTI_COLUMN_FLAG)
+        *cell = cell_bool(whole.whole);
+    else
+        *cell = cell_bytes((cti_uint128)whole.high << 64 | whole.whole);
 }
 
 Cell table_cell(CTI_Table table, size_t row, const char *column)
 {
-    return cell_at(table, row, CTI_Table_find(table, column));
+    Cell cell;
+    read_cell(table, row, CTI_Table_find(table, column), &cell);
+    return cell;
 }
 
 double table_number(CTI_Table table, size_t row, const char *column)
@@ -86,9 +94,10 @@ void printer_rows(Printer *printer, CTI_Table table, size_t first, size_t count)
                 longest[i] = fmax(longest[i], CTI_Table_number(table, row, printer->sources[i]));
     for (size_t row = first; columns && row < end; row++) {
         Cell cells[MOST_COLUMNS];
-        for (size_t i = 0; i < columns; i++)
-            cells[i] = longest[i] > 0 ? cell_real(CTI_Table_number(table, row, printer->sources[i]) / longest[i])
-                                      : cell_at(table, row, printer->sources[i]);
+        for (size_t i = 0; i < columns; i++) {
+            read_cell(table, row, printer->sources[i], &cells[i]);
+            if (longest[i] > 0) cells[i] = cell_real(CTI_Table_number(table, row, printer->sources[i]) / longest[i]);
+        }
         if (!printer->layout.adjust || printer->layout.adjust(table, row, cells, printer->layout.arg))
             document_row(printer->document, cells);
     }

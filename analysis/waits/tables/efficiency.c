@@ -1,7 +1,6 @@
 #include "analysis/waits/tables/efficiency.h"
 
 #include "analysis/waits/tables/notes.h"
-#include "cti/collective.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,7 +13,13 @@ typedef struct {
 } RankTimes;
 
 typedef struct {
-    CTI_ARRAY(RankTimes) ranks; /* in the order of locations; once merged, of all on rank 0 */
+    bool is_mpi;
+    CallKind call;
+} RegionKind;
+
+typedef struct {
+    CTI_ARRAY(RankTimes) ranks;  /* in the order of locations; once merged, of all on rank 0 */
+    CTI_ARRAY(RegionKind) kinds; /* by the reader's region */
 } Efficiency;
 
 static int begin(Run *run, void *state)
@@ -33,22 +38,27 @@ static int begin(Run *run, void *state)
 static int end_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
 {
     if (run->input->has_records || !is_main_thread(run_location(run, location))) return CTI_SUCCESS;
+    Efficiency *efficiency = state;
+    while (efficiency->kinds.count < run->regions.count) {
+        const CTI_Region *region = NULL;
+        CTI_TRY(CTI_Reader_region(run->reader, efficiency->kinds.count, &region));
+        CTI_TRY(CTI_ARRAY_PUSH(&efficiency->kinds, (RegionKind){is_mpi_call(region), call_kind_of(region)}));
+    }
     RankTimes times = {.ideal = NAN};
     long double longest[CALL_KIND_COUNT] = {0}; /* a wrapper's call may hold the library's */
     for (size_t i = 0; i < summary->row_count; i++) {
         const CTI_Profile_row *row = &summary->rows[i];
-        const CTI_Region *region = NULL;
-        CTI_TRY(CTI_Reader_region(run->reader, row->region, &region));
-        const CallKind kind = call_kind_of(region);
-        longest[kind] = fmaxl(longest[kind], row->inclusive);
+        const RegionKind kind = efficiency->kinds.items[row->region];
+        if (row->inclusive > longest[kind.call]) longest[kind.call] = row->inclusive;
         times.elapsed += row->exclusive;
-        if (!is_mpi_call(region)) times.useful += row->exclusive;
+        if (!kind.is_mpi) times.useful += row->exclusive;
     }
     /* With their callees, since TAU merges its profiles by MPI calls inside MPI_Finalize. */
     times.startup = fminl(longest[CALL_INIT] + longest[CALL_FINALIZE], times.elapsed);
     times.elapsed -= times.startup;
     times.useful = fminl(times.useful, times.elapsed);
-    return CTI_ARRAY_PUSH(&((Efficiency *)state)->ranks, times);
+    CTI_TRY(CTI_ARRAY_RESERVE(&efficiency->ranks, run->share_count));
+    return CTI_ARRAY_PUSH(&efficiency->ranks, times);
 }
 
 static RankTimes traced_times(const Tally tallies[], size_t location, cti_uint128 waited)
@@ -88,14 +98,7 @@ static int merge(Run *run, void *state)
         tally_free(&waits);
         return result;
     }
-    void *all = NULL;
-    size_t size = 0;
-    CTI_TRY(CTI_Gatherv_alloc(run->group, efficiency->ranks.items, efficiency->ranks.count * sizeof(RankTimes), 0, &all,
-                              &size));
-    free(efficiency->ranks.items);
-    efficiency->ranks.items = all;
-    efficiency->ranks.count = efficiency->ranks.capacity = size / sizeof(RankTimes);
-    return CTI_SUCCESS;
+    return RUN_GATHER(run, &efficiency->ranks);
 }
 
 static uint64_t ticks_per_second(const Run *run)
@@ -157,6 +160,7 @@ static int compare(Run runs[], size_t count)
 static void free_efficiency(void *state)
 {
     free(((Efficiency *)state)->ranks.items);
+    free(((Efficiency *)state)->kinds.items);
 }
 
 MODULE(efficiency_module, "efficiency", .state_size = sizeof(Efficiency), .needs = {&clocks_module}, .begin = begin,

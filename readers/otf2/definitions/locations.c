@@ -118,7 +118,6 @@ static int add_location(const cti_otf2_definitions *definitions, const cti_otf2_
 
     CTI_Location location = {
         .number = defined->id, .rank = rank == CTI_ABSENT ? 0 : (int)rank, .kind = kind_of(defined->type)};
-    CTI_TRY(cti_catalog_keep(catalog, &location.name, "%" PRIu64, defined->id));
     CTI_TRY(cti_catalog_keep_text(catalog, &location.label, cti_otf2_text(definitions, defined->name, "")));
     CTI_TRY(cti_catalog_keep_text(catalog, &location.process,
                                   process ? cti_otf2_text(definitions, process->name, "") : ""));
@@ -174,5 +173,7 @@ int cti_otf2_resolve_locations(cti_otf2_definitions *definitions)
     for (size_t i = 0; i < definitions->locations.count && status == CTI_SUCCESS; i++)
         status = add_location(definitions, &definitions->locations.items[i], &rank_by_process);
     cti_map_free(&rank_by_process);
-    return status == CTI_SUCCESS ? cti_catalog_number_locations(definitions->archive->catalog) : status;
+    CTI_TRY(status);
+    CTI_TRY(cti_catalog_name_locations(definitions->archive->catalog));
+    return cti_catalog_number_locations(definitions->archive->catalog);
 }
