@@ -31,15 +31,15 @@ typedef struct {
 
 static const bench_case cases[] = {
     {"names",
-     "200,000 call paths over 100 regions, on each of 8 ranks",
-     {{"short names", .trace = {8, 1, 100, .paths = 200000}},
-      {"2 KB names", .trace = {8, 1, 100, .name_length = 2000, .paths = 200000}}},
+     "200,000 call paths over 100 regions, on 8 ranks",
+     {{"short names", .trace = {8, 8, 100, .paths = 25000}},
+      {"2 KB names", .trace = {8, 8, 100, .name_length = 2000, .paths = 25000}}},
      {"tree -j 1", "tree -j 8", "report -j 1", "report -j 8"},
      1},
     {"all-to-all",
      "a send from each rank to each, and no receives",
      {{"3,000 ranks", .trace = {3000, 1, 1, .peers = 3000}}, {"6,000 ranks", .trace = {6000, 1, 1, .peers = 6000}}},
-     {"profile -j 1", "comm -j 1", "comm -j 2", "report -j 1"},
+     {"profile -j 1", "comm -j 1", "report -j 1"},
      1},
     {"exchange",
      "an all-to-all in which each rank sends and receives once a step",
@@ -55,7 +55,7 @@ static const bench_case cases[] = {
      1},
     {"cycles",
      "a TAU profile with pairs of functions that call each other",
-     {{"10,000 pairs", .cycles = 10000}, {"100,000 pairs", .cycles = 100000}},
+     {{"5,000 pairs", .cycles = 5000}, {"50,000 pairs", .cycles = 50000}},
      {"profile -j 1", "tree -j 1"},
      3},
 };
