@@ -42,9 +42,10 @@ typedef struct {
     bool plain; /* each location has files of its own, not compressed */
     enum { CTI_OTF2_NOT_LOOKED, CTI_OTF2_NO_LOCAL_FILES, CTI_OTF2_SOME_LOCAL_FILES } local_definitions;
 
-    CTI_ARRAY(uint64_t) declared_events; /* by location. Producers declare wrong numbers */
-    cti_map region_by_id;                /* to the catalog's index */
-    cti_map path_by_context;             /* to one of the catalog's paths */
+    CTI_ARRAY(uint64_t) declared_events;  /* by location. Producers declare wrong numbers */
+    CTI_ARRAY(uint32_t) region_by_low_id; /* to the catalog's index, as far as the ids count from 0 */
+    cti_map region_by_id;                 /* for the other ids */
+    cti_map path_by_context;              /* to one of the catalog's paths */
     cti_map counter_positions; /* by (metric id, catalog's metric), to the place among a metric event's values */
     cti_map task_creators;     /* numbers the pairs (team, thread) */
 

@@ -10,6 +10,7 @@ enum { MANY_LOCATIONS = 1024, FEW_EVENTS = 100000, BYTES_PER_EVENT = 12 };
 static void free_definitions(cti_otf2_archive *archive)
 {
     free(archive->declared_events.items);
+    free(archive->region_by_low_id.items);
     cti_map_free(&archive->region_by_id);
     cti_map_free(&archive->path_by_context);
     cti_map_free(&archive->comm_by_id);

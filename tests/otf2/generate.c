@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { EMPTY_STRING = REGION_COUNT, FIRST_METRIC_STRING };
+enum { EMPTY_STRING = REGION_COUNT, FIRST_METRIC_STRING, FIRST_MORE_STRING = 1000 };
 enum { DEFINITION_CHUNK_SIZE = 1 << 22, CLOCK_OFFSETS = 5 };
 
 void must(OTF2_ErrorCode code)
@@ -77,12 +77,13 @@ static void define_regions(OTF2_GlobalDefWriter *writer, const trace_shape *shap
 
 static void define_more_regions(OTF2_GlobalDefWriter *writer, uint32_t count)
 {
-    for (uint32_t id = FIRST_MORE_REGION; id < FIRST_MORE_REGION + count; id++) {
+    for (uint32_t i = 0; i < count; i++) {
         char name[16];
-        (void)snprintf(name, sizeof name, "g%u", id - FIRST_MORE_REGION);
-        must(OTF2_GlobalDefWriter_WriteString(writer, id, name));
-        must(OTF2_GlobalDefWriter_WriteRegion(writer, id, id, id, id, OTF2_REGION_ROLE_FUNCTION, OTF2_PARADIGM_USER, 0,
-                                              EMPTY_STRING, 0, 0));
+        (void)snprintf(name, sizeof name, "g%u", i);
+        const OTF2_StringRef string = FIRST_MORE_STRING + i;
+        must(OTF2_GlobalDefWriter_WriteString(writer, string, name));
+        must(OTF2_GlobalDefWriter_WriteRegion(writer, REGION_COUNT + i, string, string, string,
+                                              OTF2_REGION_ROLE_FUNCTION, OTF2_PARADIGM_USER, 0, EMPTY_STRING, 0, 0));
     }
 }
 

@@ -32,7 +32,7 @@ typedef struct {
     bool with_gpus;    /* odd locations are accelerator streams */
     bool attributes;   /* each enter has a list of three, and each leave a list of one. Not with big_endian */
 
-    uint32_t more_regions; /* "g0", "g1" and so on, which each location calls once. Not with contexts */
+    uint32_t more_regions; /* "g0", "g1" and so on, which each location calls once. Not with contexts or faulty */
 } trace_shape;
 
 /* Writes folder/traces.otf2 and the rest. */

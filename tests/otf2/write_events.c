@@ -148,7 +148,7 @@ uint64_t write_events(OTF2_EvtWriter *writer, const trace_shape *shape, size_t l
     if (shape->attributes) self.attributes = OTF2_AttributeList_New();
     enter(&self, 0, 1);
     for (uint32_t i = 0; i < shape->more_regions; i++) {
-        enter(&self, FIRST_MORE_REGION + i, 500);
+        enter(&self, REGION_COUNT + i, 500);
         leave(&self, 5000);
     }
     while (self.written < shape->events) (shape->irregular ? write_anything : write_round)(&self);

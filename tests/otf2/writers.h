@@ -6,7 +6,6 @@
 
 #include <otf2/otf2.h>
 
-enum { FIRST_MORE_REGION = 1 << 20 }; /* the id of "g0", and of that string */
 enum { ATTRIBUTE_ADDRESS, ATTRIBUTE_SIZE, ATTRIBUTE_FLAGS, ATTRIBUTE_RESULT, ATTRIBUTE_COUNT };
 
 /* Aborts unless it is OTF2_SUCCESS. */

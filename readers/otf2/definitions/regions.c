@@ -75,9 +75,24 @@ static CTI_Class class_of(const cti_otf2_region_definition *region)
     }
 }
 
+/* Or CTI_ABSENT. */
+static size_t region_of(const cti_otf2_archive *archive, uint32_t id)
+{
+    if (id < archive->region_by_low_id.count) return archive->region_by_low_id.items[id];
+    return cti_map_get(&archive->region_by_id, id);
+}
+
+static int set_region_of(cti_otf2_archive *archive, uint32_t id, uint32_t index)
+{
+    if (id > archive->region_by_low_id.count) return cti_map_put(&archive->region_by_id, id, index);
+    if (id == archive->region_by_low_id.count) return CTI_ARRAY_PUSH(&archive->region_by_low_id, index);
+    archive->region_by_low_id.items[id] = index;
+    return CTI_SUCCESS;
+}
+
 int cti_otf2_find_region(cti_otf2_archive *archive, uint32_t id, uint32_t *index)
 {
-    const size_t found = cti_map_get(&archive->region_by_id, id);
+    const size_t found = region_of(archive, id);
     *index = (uint32_t)found;
     if (CTI_LIKELY(found != CTI_ABSENT)) return CTI_SUCCESS;
     char name[32];
@@ -95,10 +110,10 @@ static int add_region(const cti_otf2_definitions *definitions, const cti_otf2_re
         cti_catalog_add_region(archive->catalog, name, paradigm_name(defined->paradigm), class_of(defined), &index));
     const uint32_t line = defined->line == OTF2_UNDEFINED_UINT32 ? 0 : defined->line;
     CTI_TRY(cti_catalog_place_region(archive->catalog, index, cti_otf2_text(definitions, defined->file, ""), line));
-    const size_t earlier = cti_map_get(&archive->region_by_id, defined->id);
+    const size_t earlier = region_of(archive, defined->id);
     if (earlier != CTI_ABSENT && earlier != index)
         CTI_TRY(cti_otf2_warn_of_conflict(definitions, "region", defined->id));
-    return cti_map_put(&archive->region_by_id, defined->id, index);
+    return set_region_of(archive, defined->id, index);
 }
 
 typedef CTI_ARRAY(const cti_otf2_context_definition *) context_list;
