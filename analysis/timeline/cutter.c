@@ -117,8 +117,13 @@ int cutter_add_records(Cutter *cutter, const Run *run, size_t location, const CT
         const unsigned own = slots[record->region];
         if (record->kind == CTI_RECORD_LEAVE) {
             top--;
-        } else if (own == before && record + 1 < end && record[1].kind == CTI_RECORD_LEAVE) {
-            record++; /* a whole call that changes nothing */
+        } else if (!(own & MAKES_ITERATIONS) && record + 1 < end && record[1].kind == CTI_RECORD_LEAVE) {
+            /* A call that makes no other need not go on the stack. */
+            if (own != before) {
+                CTI_TRY(count_until(cutter, record[0].time, before));
+                CTI_TRY(count_until(cutter, record[1].time, own));
+            }
+            record++;
             continue;
         } else {
             *++top = (uint8_t)(own & ~(unsigned)MAKES_ITERATIONS);

@@ -13,6 +13,9 @@
 
 #define COMMAND(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* Every run would warn of the same messages without arrows. */
+#define EXPORT(cti, ...) COMMAND("sh", "-c", "exec \"$0\" export -j1 --format \"$@\" 2>/dev/null", cti, __VA_ARGS__)
+
 enum { RANKS = 16, EVENTS = 8700000, RUNS = 3 };
 
 static char folder[PATH_MAX / 2];
@@ -70,17 +73,13 @@ static double race(const char *cti, const char *format)
     /* Each run makes a new file. Removing the old one is not timed. */
     enum { TO_FILE, REMOVE, DD, REMOVE_AGAIN, DISCARDED, UNMATCHED, COUNT };
     contender all[COUNT] = {
-        [TO_FILE] = {"to a file", COMMAND(cti, "export", "-j1", "--format", format, "-o", path, folder), .cores = 1,
-                     .runs = RUNS},
+        [TO_FILE] = {"to a file", EXPORT(cti, format, "-o", path, folder), .cores = 1, .runs = RUNS},
         [REMOVE] = {NULL, COMMAND("rm", path), .cores = 1, .runs = RUNS},
         [DD] = {"dd, as many bytes", COMMAND("dd", "if=/dev/zero", to_path, "bs=256K", count, "status=none"),
                 .cores = 1, .runs = RUNS},
         [REMOVE_AGAIN] = {NULL, COMMAND("rm", path), .cores = 1, .runs = RUNS},
-        [DISCARDED] = {"to /dev/null", COMMAND(cti, "export", "-j1", "--format", format, folder), .cores = 1,
-                       .runs = RUNS},
-        [UNMATCHED] = {"same, --no-matching",
-                       COMMAND(cti, "export", "-j1", "--format", format, "--no-matching", folder), .cores = 1,
-                       .runs = RUNS},
+        [DISCARDED] = {"to /dev/null", EXPORT(cti, format, folder), .cores = 1, .runs = RUNS},
+        [UNMATCHED] = {"same, --no-matching", EXPORT(cti, format, "--no-matching", folder), .cores = 1, .runs = RUNS},
     };
     contender first = all[TO_FILE];
     first.runs = 1;
