@@ -212,7 +212,8 @@ static void clear_folded_maxima(PathTree *tree)
     for (size_t node = FIRST_PATH; node < tree->trie.nodes.count; node++) {
         CallTotals *totals = pathtree_value(tree, node);
         if (tree->trie.nodes.items[node].label == LABEL_FOLDED)
-            *totals = (CallTotals){.calls = totals->calls, totals->inclusive, totals->exclusive};
+            *totals = (CallTotals){
+                .calls = totals->calls, totals->inclusive, totals->exclusive, .time_class = CTI_CLASS_OTHER};
     }
 }
 
