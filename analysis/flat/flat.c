@@ -68,20 +68,11 @@ static int add_location(Run *run, void *state, size_t location, const CTI_Locati
     return CTI_Profile_add(part->exclusive, &added);
 }
 
-static void free_row_buffers(Flat *flat)
-{
-    free(flat->rows.items);
-    memset(&flat->rows, 0, sizeof flat->rows);
-    for (FlatPart *part = flat->kinds; part < flat->kinds + CTI_LOCATION_KIND_COUNT; part++) {
-        free(part->ids.items);
-        memset(&part->ids, 0, sizeof part->ids);
-    }
-}
-
 static int merge(Run *run, void *state)
 {
     Flat *flat = state;
-    free_row_buffers(flat); /* to make room for the statistics */
+    free(flat->rows.items); /* to make room for the statistics */
+    memset(&flat->rows, 0, sizeof flat->rows);
     for (size_t kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) {
         FlatPart *part = &flat->kinds[kind];
         if (part->profile) CTI_TRY(CTI_Statistics_reduce(part->profile, run->group, 0, &part->statistics));
