@@ -1,9 +1,11 @@
 #include "readers/tau/profile.h"
 
 #include "cti/base/checked.h"
+#include "readers/core/regions/label.h"
 
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -132,6 +134,23 @@ static int add_peer(cti_tau_profile *profile, const CTI_User_event_row *event)
     return CTI_ARRAY_PUSH(&profile->peers, row);
 }
 
+static bool has_flat_row(const cti_tau_profile *profile, const char *name)
+{
+    const size_t region = cti_catalog_find_region(profile->catalog, name);
+    return region != CTI_ABSENT && cti_map_get(&profile->row_of_region, region) != CTI_ABSENT;
+}
+
+/* When TAU throttles a timer, it renames the flat row and not the call paths. */
+static int find_step(cti_tau_profile *profile, const char *step, size_t *region)
+{
+    if (has_flat_row(profile, step)) return find_region(profile, step, "", region);
+    char *throttled = NULL;
+    if (asprintf(&throttled, "%s" CTI_TAU_THROTTLED, step) < 0) return CTI_OUT_OF_MEMORY();
+    const int status = find_region(profile, has_flat_row(profile, throttled) ? throttled : step, "", region);
+    free(throttled);
+    return status;
+}
+
 static int split_path(cti_tau_profile *profile, const char *name, size_t *depth)
 {
     char *copy = strdup(name);
@@ -141,7 +160,7 @@ static int split_path(cti_tau_profile *profile, const char *name, size_t *depth)
         char *separator = strstr(step, PATH_SEPARATOR);
         if (separator) *separator = 0;
         size_t region = 0;
-        status = find_region(profile, step, "", &region);
+        status = find_step(profile, step, &region);
         if (status == CTI_SUCCESS) status = CTI_ARRAY_PUSH(&profile->path_regions, region);
         step = separator ? separator + strlen(PATH_SEPARATOR) : NULL;
     }

@@ -104,15 +104,20 @@ static bool names_function(const char *label, const char *function)
     return false;
 }
 
+static bool is_named(const char *name, const char *text)
+{
+    const size_t length = strlen(text);
+    return strncmp(name, text, length) == 0 && (!name[length] || strcmp(name + length, CTI_TAU_THROTTLED) == 0);
+}
+
 CTI_Name_match CTI_Region_match(const char *name, const char *text)
 {
     if (!name || !text || !*text) return CTI_MATCH_NONE;
-    if (strcmp(name, text) == 0) return CTI_MATCH_NAME;
+    if (is_named(name, text)) return CTI_MATCH_NAME;
     char buffer[CTI_LABEL_SIZE];
     const char *label = CTI_Region_label(name, buffer);
     const size_t length = length_without_position(label);
-    if (strcmp(label, text) == 0 || (strlen(text) == length && strncmp(label, text, length) == 0))
-        return CTI_MATCH_LABEL;
+    if (is_named(label, text) || (strlen(text) == length && strncmp(label, text, length) == 0)) return CTI_MATCH_LABEL;
     return names_function(label, text) ? CTI_MATCH_FUNCTION : CTI_MATCH_NONE;
 }
 

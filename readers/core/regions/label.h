@@ -4,6 +4,9 @@
 
 #include "cti/reader.h"
 
+/* TAU appends this to the name of a timer on the threads where it has stopped measuring it. */
+#define CTI_TAU_THROTTLED " [THROTTLED]"
+
 /* For "MPI_Send", also takes Fortran's "mpi_send_", TAU's "MPI_Send()" and "MPI_Send_c" for large counts. */
 bool cti_names_mpi_function(const char *region, const char *function);
 
