@@ -38,7 +38,7 @@ struct cti_shm_inbox {
     uint64_t cells_sent, bytes_sent;
     uint64_t cells_seen_taken, bytes_seen_taken;
 
-    /* Written by the owner, and read by senders only when the ring looks full. */
+    /* Written by the owner, and read by senders only when the ring looks full or may restart. */
     alignas(CTI_SHM_APART) _Atomic uint64_t cells_taken;
     _Atomic uint64_t bytes_taken;
     atomic_int copying; /* the index, plus one, of the peer whose memory the owner is touching */

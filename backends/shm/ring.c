@@ -35,7 +35,10 @@ static void restart_if_empty(cti_shm_inbox *inbox, size_t size)
     const size_t used = inbox->bytes_sent % CTI_SHM_BYTES;
     if (used == 0 || used > REUSED_BYTES || used + size <= REUSED_BYTES) return;
     if (atomic_load_explicit(&inbox->bytes_taken, memory_order_acquire) != inbox->bytes_sent) return;
-    inbox->bytes_seen_taken = inbox->bytes_sent += CTI_SHM_BYTES - used;
+    const uint64_t next_lap = inbox->bytes_sent + CTI_SHM_BYTES - used;
+    inbox->bytes_seen_taken = next_lap;
+    atomic_signal_fence(memory_order_seq_cst); /* in the other order, a death here would leave the ring looking full */
+    inbox->bytes_sent = next_lap;
 }
 
 /* Room for a frame too large for its cell, in one piece, or NULL. */
