@@ -1,4 +1,5 @@
 /* Opening an input and selecting from it, by options as text. */
+#include "analysis/base/require.h"
 #include "analysis/base/units.h"
 #include "analysis/pass/options.h"
 #include "cti/analysis.h"
@@ -41,7 +42,7 @@ static int parse_instant(const char *text, Instant *instant)
 static int parse_kinds(const char *text, unsigned *kinds)
 {
     const char *names[CTI_LOCATION_KIND_COUNT + 1] = {0};
-    for (int kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) names[kind] = CTI_Location_kind_name(kind);
+    for (CTI_Location_kind kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) names[kind] = CTI_Location_kind_name(kind);
     return parse_choices(names, text, kinds);
 }
 
@@ -104,9 +105,7 @@ static int select_window(CTI_Reader reader, const Selection *selection)
     if (!selection->from.text && !selection->to.text) return CTI_SUCCESS;
     const CTI_Input *input = NULL;
     CTI_TRY(CTI_Reader_input(reader, &input));
-    if (!input->has_records)
-        return CTI_FAIL(CTI_ERR_UNSUPPORTED, "--%s needs a trace, but %s has only totals for the whole run (%s)",
-                        selection->from.text ? "from" : "to", input->path, input->summary);
+    CTI_TRY(require_trace(input, selection->from.text ? "--from" : "--to"));
     uint64_t start = 0;
     uint64_t from = 0;
     uint64_t to = UINT64_MAX;

@@ -1,4 +1,5 @@
 /* The threads that read ahead for a stream. They are the ranks of a CTI_Run. */
+#include "analysis/base/require.h"
 #include "analysis/records/stream.h"
 #include "cti/analysis.h"
 #include "cti/collective.h"
@@ -93,9 +94,7 @@ static int describe_input(CTI_Stream stream, CTI_Reader reader)
     const CTI_Metric *metric = NULL;
     CTI_TRY(CTI_Reader_input(reader, &input));
     CTI_TRY(CTI_Reader_metric(reader, input->metric, &metric));
-    if (!input->has_records)
-        return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s needs a trace, but %s has only totals for the whole run (%s)",
-                        request->format->name, request->path, input->summary);
+    CTI_TRY(require_trace(input, request->format->name));
     if (!input->ticks_per_second && request->unit < UNIT_TICKS)
         return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s has no timer resolution, so its times are in ticks", request->path);
     stream->clock = (Scale){input->ticks_per_second, request->unit};

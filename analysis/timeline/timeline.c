@@ -2,6 +2,7 @@
 #include "analysis/timeline/timeline.h"
 
 #include "analysis/balance/balance.h"
+#include "analysis/base/require.h"
 #include "analysis/timeline/survey.h"
 #include "cti/collective.h"
 
@@ -14,9 +15,7 @@ static int begin(Run *run, void *state)
 {
     Timeline *timeline = state;
     timeline->run = run;
-    if (!run->input->has_records)
-        return CTI_FAIL(CTI_ERR_UNSUPPORTED, "a timeline needs a trace, but %s is a profile and holds no events (%s)",
-                        run->input->path, run->input->summary);
+    CTI_TRY(require_trace(run->input, "a timeline"));
     if (!timeline->bins) return CTI_FAIL(CTI_ERR_ARGUMENT, "a timeline needs at least 1 interval");
     timeline->cutter.region = timeline->iterations;
     timeline->map_rows = cti_size_min(timeline->map_rows, run->selected_count);

@@ -1,5 +1,6 @@
 #include "tools/cli/input.h"
 
+#include "analysis/base/require.h"
 #include "cti/collective.h"
 #include "tools/cli/notice.h"
 #include "tools/cli/shared.h"
@@ -29,9 +30,7 @@ const CTI_Region *input_region(const Input *input, size_t region)
 
 int input_require_trace(const Input *input, const char *purpose)
 {
-    if (input->about->has_records) return CTI_SUCCESS;
-    return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s needs a trace, but %s has only totals for the whole run (%s)", purpose,
-                    input->path, input->about->summary);
+    return require_trace(input->about, purpose);
 }
 
 /* Collective. */

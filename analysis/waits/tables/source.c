@@ -1,5 +1,7 @@
 #include "analysis/waits/tables/source.h"
 
+#include "analysis/base/require.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,12 +10,10 @@ enum { MOST_BINS = 1 << 16 };
 int source_require_trace(const Run *run, const char *purpose)
 {
     source_of(run)->wanted.matching = true;
-    if (run->input->has_records && source_of(run)->wanted.waits && !run->selected[CTI_LOCATION_CPU])
-        return CTI_FAIL(CTI_ERR_UNSUPPORTED,
-                        "%s needs CPU threads, and the selection has none: only they wait for each other", purpose);
-    if (run->input->has_records) return CTI_SUCCESS;
-    return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s needs a trace, but %s is a profile and holds no events (%s)", purpose,
-                    run->input->path, run->input->summary);
+    CTI_TRY(require_trace(run->input, purpose));
+    if (run->selected[CTI_LOCATION_CPU] || !source_of(run)->wanted.waits) return CTI_SUCCESS;
+    return CTI_FAIL(CTI_ERR_UNSUPPORTED,
+                    "%s needs CPU threads, and the selection has none: only they wait for each other", purpose);
 }
 
 int source_want_bins(const Run *run, size_t count)
