@@ -41,6 +41,17 @@ Test(phases, efficiency_is_that_of_the_phase)
         sheet_lines(sheet_parse(CSV("efficiency", "--within=MPI_Recv", trace)), LIST("elapsed", "parallel")), "49,0\n");
 }
 
+Test(phases, efficiency_needs_a_main_thread)
+{
+    const char *trace = written_trace(LIST("0 cpu +main@0 -main@9", "0 cpu +f@0 -f@9", "0 gpu +k@0 -k@9"));
+    for (const char *const *option = LIST("--kind=gpu", "--locations=1", "--within=f"); *option; option++) {
+        assert_status(CTI("efficiency", *option, "-j2", trace), 1);
+        assert_contains(CTI("efficiency", *option, trace).err, "by its main thread");
+    }
+    const char *profile = tau_profiles(LIST("\"main\" 1 0 1 1 0\n", "\"f\" 1 0 1 1 0\n"));
+    assert_same_text(sheet_at(sheet_parse(CSV("efficiency", "--within=f", profile)), 0, "ranks"), "1");
+}
+
 Test(phases, an_export_links_messages_with_both_ends_inside)
 {
     cr_assert_eq(text_count(OUTPUT("export", stepping()), "\"ph\":\"s\""), 3);

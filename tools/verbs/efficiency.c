@@ -20,6 +20,11 @@ static const Column columns[] = {
 static int print(const Input *inputs)
 {
     CTI_Table table = input_table(inputs, "efficiency");
+    for (size_t row = 0; row < CTI_Table_row_count(table); row++)
+        if (table_size(table, row, "ranks") == 0)
+            return CTI_FAIL(CTI_ERR_UNSUPPORTED,
+                            "efficiency counts each rank by its main thread, and none ran in what is selected of %s",
+                            inputs[row].path);
     Document document = several_open(inputs, "efficiency", "elapsed");
     document_table(&document, "runs", columns);
     bool lacks_factors = false;

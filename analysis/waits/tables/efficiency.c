@@ -38,6 +38,7 @@ static int begin(Run *run, void *state)
 static int end_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
 {
     if (run->input->has_records || !is_main_thread(run_location(run, location))) return CTI_SUCCESS;
+    if (summary->row_count == 0) return CTI_SUCCESS; /* as in a trace, a rank with no time does not count */
     Efficiency *efficiency = state;
     while (efficiency->kinds.count < run->regions.count) {
         const CTI_Region *region = NULL;
