@@ -14,21 +14,35 @@ static bool find_window(const cti_location_reader *self, cti_window *window)
     return true;
 }
 
-/* Narrows the sink's window to the time between start-up and shutdown. False if none of it is left. */
-static bool leave_out_startup(cti_sink *sink, const cti_startup *startup)
+static int end_at_finalize(cti_sink *sink, bool sees_calls, bool *has_window)
 {
-    const bool sees_calls = startup->caller == sink->location && cti_sink_follows_calls(sink);
-    if (startup->init_end > 0 && startup->init_end >= sink->window.first) {
-        sink->window.first = startup->init_end;
+    sink->closes_at_finalize = sees_calls;
+    if (sees_calls && sink->window.first == 0) return CTI_SUCCESS; /* it will meet the call, and needs no time */
+    cti_startup startup;
+    CTI_TRY(cti_startup_and_shutdown_of(sink->reader, sink->location, &startup));
+    if (!startup.has_finalize || startup.finalize_start > sink->window.last) return CTI_SUCCESS;
+    *has_window = startup.finalize_start > 0;
+    sink->window.last = sees_calls ? startup.finalize_start : startup.finalize_start - 1;
+    return CTI_SUCCESS;
+}
+
+/* Narrows the sink's window to the time between start-up and shutdown. */
+static int leave_out_startup(cti_sink *sink, bool *has_window)
+{
+    cti_startup startup;
+    CTI_TRY(cti_startup_of(sink->reader, sink->location, &startup));
+    const bool sees_calls = startup.is_known && startup.caller == sink->location && cti_sink_follows_calls(sink);
+    CTI_TRY(end_at_finalize(sink, sees_calls, has_window));
+
+    /* At tick 0, only a sink that sees the calls has anything to leave out. */
+    const bool cuts_start = sees_calls ? startup.has_init : startup.init_end > 0;
+    if (cuts_start && startup.init_end >= sink->window.first) {
+        sink->window.first = startup.init_end;
         sink->opens_after_init = sees_calls;
         sink->phase = CTI_BEFORE_WINDOW;
     }
-    if (startup->has_finalize && startup->finalize_start <= sink->window.last) {
-        if (startup->finalize_start == 0) return false;
-        sink->window.last = sees_calls ? startup->finalize_start : startup->finalize_start - 1;
-        sink->closes_at_finalize = sees_calls;
-    }
-    return sink->window.first <= sink->window.last;
+    *has_window &= sink->window.first <= sink->window.last;
+    return CTI_SUCCESS;
 }
 
 static int apply_phases(cti_location_reader *self, bool *has_window)
@@ -40,11 +54,7 @@ static int apply_phases(cti_location_reader *self, bool *has_window)
         CTI_TRY(cti_within_create(sink->what, &self->within));
         sink->what |= CTI_READ_CALLS;
     }
-    if (!input->no_startup || !*has_window) return CTI_SUCCESS;
-    cti_startup startup;
-    CTI_TRY(cti_startup_of(self->reader, self->location, &startup));
-    *has_window = leave_out_startup(sink, &startup);
-    return CTI_SUCCESS;
+    return input->no_startup && *has_window ? leave_out_startup(sink, has_window) : CTI_SUCCESS;
 }
 
 static bool notes_faults(const cti_location_reader *self)

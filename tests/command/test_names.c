@@ -12,6 +12,7 @@ Test(ranks, select_all_their_locations)
         LIST("0 cpu +f@0 -f@1", "1 cpu +f@0 -f@1", "2 cpu +f@0 -f@1", "1 cpu +f@0 -f@1", "2 gpu +f@0 -f@1"));
     assert_same_text(LOCATIONS("--ranks=1", trace), "1\n3\n");
     assert_same_text(LOCATIONS("--ranks=0,2-", trace), "0\n2\n4\n");
+    assert_same_text(LOCATIONS("--ranks=0", "--ranks=1", trace), "0\n1\n3\n");
     assert_same_text(LOCATIONS("--ranks=1-2", "--kind=cpu", "--locations=2-", trace), "2\n3\n");
     assert_refused(CTI("profile", "--ranks=3", trace), 1, "from 0 to 2");
     assert_refused(CTI("profile", "--ranks=0", "--kind=gpu", trace), 1, "to choose from are: cpu");
@@ -80,6 +81,7 @@ Test(names, a_function_is_named_without_its_result_and_parameters)
         {"Grid<int>::solve()", "Grid", CTI_MATCH_NONE},
         {"apply(void step(int))", "step", CTI_MATCH_NONE},
         {"MPI_Init_thread()", "MPI_Init", CTI_MATCH_NONE},
+        {"f() [THROTTLED]", "f()", CTI_MATCH_NAME},
         {"f()", "", CTI_MATCH_NONE},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)

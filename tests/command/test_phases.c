@@ -1,6 +1,7 @@
 /* --no-startup and --within. */
 #include "tests/command/command.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +24,7 @@ Test(no_startup, each_rank_keeps_its_own_time_on_all_its_locations)
     assert_same_text(ROWS("--no-startup", "--kind=gpu", trace), "3,k,0,10,10\n");
     assert_same_text(ROWS("--no-startup", "--from=35us", "--ranks=0", trace),
                      "0,f,0,5,5\n0,main,0,15,10\n2,pool,0,15,15\n");
+    assert_same_text(ROWS("--no-startup", "--from=55us", "--ranks=0", trace), "");
     assert_same_text(ROWS("--no-startup", "--to=10us", trace), "");
     assert_same_text(ROWS("--no-startup", "--within=main", trace), "0,f,1,10,10\n0,main,0,30,20\n");
 
@@ -38,6 +40,15 @@ Test(no_startup, calls_that_share_a_tick_with_an_edge_are_kept)
                                            "+MPI_Finalize@9 -MPI_Finalize@9 +d@9 -d@9"));
     assert_same_text(ROWS("--no-startup", trace), "0,b,2,3,3\n0,c,1,0,0\n");
     assert_same_text(sheet_lines(sheet_parse(CSV("tree", "--no-startup", trace)), LIST("region")), "b\nc\n");
+}
+
+Test(no_startup, the_edges_may_be_at_tick_0)
+{
+    const char *trace = written_trace(
+        LIST("0 cpu +MPI_Init@0 -MPI_Init@0 +f@0 -f@5 +f@5 -f@7 +MPI_Finalize@7 -MPI_Finalize@9", "0 cpu +g@0 -g@9",
+             "1 cpu +MPI_Init@0 -MPI_Init@0 +f@0 -f@0 +MPI_Finalize@0 -MPI_Finalize@9", "1 cpu +g@0 -g@9"));
+    for (const char *const *decoder = LIST("native", "libotf2"); *decoder; decoder++)
+        assert_same_text(ROWS("--no-startup", "--decoder", *decoder, trace), "0,f,2,7,7\n1,g,1,7,7\n2,f,1,0,0\n");
 }
 
 Test(no_startup, a_missing_call_leaves_that_end_as_it_is)
@@ -148,44 +159,72 @@ Test(within, repairs_elsewhere_make_no_estimate)
     assert_same_text(json_text_at(JSON("tree", "--within=f", trace), "estimated"), "false");
 }
 
-/* The rows of a tree that are the region's or lie below one, as CSV. A kind's paths are listed in preorder. */
-static const char *part_of_tree(sheet tree, const char *region)
+static void print_quoted(FILE *stream, const char *text)
 {
-    const char *csv = "kind,region,calls,exclusive\n";
-    long top = -1;
-    for (size_t row = 0; row < tree.rows; row++) {
-        const long depth = strtol(sheet_at(tree, row, "depth"), NULL, 10);
-        const char *name = sheet_at(tree, row, "region");
-        if (depth <= top) top = -1;
-        if (top < 0 && strcmp(name, region) == 0) top = depth;
-        if (top < 0) continue;
-        csv = text_format("%s%s,\"", csv, sheet_at(tree, row, "kind"));
-        for (const char *quote; (quote = strchr(name, '"')); name = quote + 1)
-            csv = text_format("%s%.*s\"\"", csv, (int)(quote - name), name);
-        csv = text_format("%s%s\",%s,%s\n", csv, name, sheet_at(tree, row, "calls"), sheet_at(tree, row, "exclusive"));
+    fputc('"', stream);
+    for (; *text; text++) {
+        if (*text == '"') fputc('"', stream);
+        fputc(*text, stream);
     }
-    return csv;
+    fputc('"', stream);
 }
 
-static void assert_part_of_tree(const char *input, sheet tree, size_t row, const char *ranks)
+/* Whether a caller of this row of a tree, as far up as the row `top`, has the same region. */
+static bool is_recursive(sheet tree, size_t row, size_t top)
 {
-    const char *region = sheet_at(tree, row, "region");
-    const char *wanted = part_of_tree(tree, region);
-    region += *region == '\''; /* which guards a name in CSV */
+    for (size_t caller = row; caller != top;) {
+        caller = strtoul(sheet_at(tree, caller, "parent"), NULL, 10);
+        if (strcmp(sheet_at(tree, caller, "region"), sheet_at(tree, row, "region")) == 0) return true;
+    }
+    return false;
+}
+
+/* The rows of a tree that are the region's or lie below one, as CSV. A kind's paths are listed in preorder. In a flat
+ * profile, recursive calls add no inclusive time. */
+static const char *part_of_tree(sheet tree, const char *region, bool is_flat)
+{
+    char *csv = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&csv, &size);
+    fputs("region,kind,calls,exclusive,inclusive\n", stream);
+    long top_depth = -1;
+    for (size_t row = 0, top = 0; row < tree.rows; row++) {
+        const long depth = strtol(sheet_at(tree, row, "depth"), NULL, 10);
+        if (depth <= top_depth) top_depth = -1;
+        if (top_depth < 0 && strcmp(sheet_at(tree, row, "region"), region) == 0) {
+            top = row;
+            top_depth = depth;
+        }
+        if (top_depth < 0) continue;
+        print_quoted(stream, sheet_at(tree, row, "region"));
+        fprintf(stream, ",%s,%s,%s,%s\n", sheet_at(tree, row, "kind"), sheet_at(tree, row, "calls"),
+                sheet_at(tree, row, "exclusive"),
+                is_flat && is_recursive(tree, row, top) ? "0" : sheet_at(tree, row, "inclusive"));
+    }
+    fclose(stream);
+    const char *kept = text_format("%s", csv);
+    free(csv);
+    return kept;
+}
+
+static void assert_part_of_tree(const char *input, sheet tree, const char *region, const char *ranks)
+{
     for (const char *const *verb = LIST("profile", "tree"); *verb; verb++) {
-        const char *csv = CSV(*verb, "--within", region, ranks, input);
-        for (const char *const *column = LIST("calls", "exclusive"); *column; column++)
+        const char *wanted = part_of_tree(tree, region, strcmp(*verb, "profile") == 0);
+        const char *csv = CSV(*verb, "--within", region + (*region == '\''), ranks, input); /* CSV's guard */
+        for (const char *const *column = LIST("calls", "exclusive", "inclusive"); *column; column++)
             assert_same_text(sums_by(LIST(csv), LIST("kind", "region"), *column),
                              sums_by(LIST(wanted), LIST("kind", "region"), *column));
     }
 }
 
+/* Tries regions from all over the tree. */
 static void assert_parts_of_tree(const char *input)
 {
+    enum { MOST_REGIONS = 10 };
     const sheet tree = sheet_parse(CSV("tree", input));
-    if (tree.rows == 0) return;
-    assert_part_of_tree(input, tree, tree.rows > 1, "-j1");
-    assert_part_of_tree(input, tree, tree.rows / 2, "-j3");
+    for (size_t row = 0, tried = 0; row < tree.rows; row += tree.rows / MOST_REGIONS + 1, tried++)
+        assert_part_of_tree(input, tree, sheet_at(tree, row, "region"), tried % 3 == 1 ? "-j3" : "-j1");
 }
 
 Test(within, equals_that_part_of_the_tree_on_every_trace)
@@ -214,7 +253,8 @@ Test(within, equals_that_part_of_the_tree_with_faults_flushes_and_samples)
 Test(within, equals_that_part_of_the_tree_on_profiles)
 {
     for (const char *const *name =
-             LIST("cube/hatchet-cpi", "cube/metacg-mcf-recursive", "cube/casita-opencl", "public/tau/hatchet-cpi");
+             LIST("cube/hatchet-cpi", "cube/metacg-mcf-recursive", "cube/casita-opencl", "public/tau/hatchet-cpi",
+                  "public/tau/taucmdr-mm-8", "public/tau/hecatoncheir-spawn");
          *name; name++)
         assert_parts_of_tree(shared_path(text_format("data/%s", *name)));
 }
@@ -265,6 +305,18 @@ Test(phases, tau_calls_in_doubt_are_named_and_left_out)
 {
     assert_same_text(TOTALS("--within=solve", short_paths()), "solve,1,50,10\nstep,4,40,32\nsum,4,8,4\n");
     assert_contains(CTI("profile", "--within=solve", short_paths()).err, "such as those of add");
+}
+
+/* TAU marks only the flat row, and only on the threads where it stopped measuring. */
+Test(phases, a_throttled_timer_stays_under_its_callers)
+{
+    const char *folder =
+        tau_profiles(LIST("\"main\" 1 9 6 10 0\n\"f [THROTTLED]\" 9 0 4 4 0\n\"main => f\" 9 0 4 4 0\n",
+                          "\"main\" 1 2 9 10 0\n\"f\" 2 0 1 1 0\n\"main => f\" 2 0 1 1 0\n"));
+    assert_same_text(sheet_lines(sheet_parse(CSV("tree", folder)), LIST("depth", "region", "inclusive")),
+                     "0,main,20\n1,f [THROTTLED],4\n1,f,1\n");
+    assert_same_text(TOTALS("--within=main", folder), TOTALS(folder));
+    assert_same_text(TOTALS("--within=f", folder), "f [THROTTLED],9,4,4\nf,2,1,1\n");
 }
 
 Test(phases, what_cannot_be_cut_is_refused)

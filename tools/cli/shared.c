@@ -97,7 +97,7 @@ static const Option filter_options[] = {
 
 const Option selection_options[] = {
     {"ranks", 0, "LIST", "read only these ranks, with their threads and GPUs, such as 0-3,8,12-",
-     .parse = option_selection},
+     .parse = option_selection_list},
     {"locations", 0, "LIST", "read only these locations, such as 0-3,8,12- or 2.0.1", .parse = option_selection},
     {"kind", .help = "read only locations of these kinds, separated by commas", option_selection_list,
      .choices = kind_names},

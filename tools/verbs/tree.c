@@ -138,7 +138,7 @@ const Verb verb_tree = {
     .options = options,
     .examples = (const Example[]){{"run/", "Show the costliest paths."},
                                   {"--include ^MPI_ run/", "Find where the time in MPI is called from."},
-                                  {"--folded run/ | flamegraph.pl > flame.svg", "Draw a flame graph."},
+                                  {"--folded run/ | c++filt | flamegraph.pl > flame.svg", "Draw a flame graph."},
                                   {0}},
     .run = run,
 };

@@ -15,7 +15,7 @@ typedef struct {
     uint64_t is_known;
     uint64_t caller; /* the location that makes both calls */
     uint64_t has_init, init_end;
-    uint64_t has_finalize, finalize_start;
+    uint64_t knows_finalize, has_finalize, finalize_start;
 } cti_startup;
 
 /* A zeroed one knows nothing yet. */
@@ -31,8 +31,10 @@ int cti_phases_mark_regions(CTI_Reader reader);
 /* Collective. Finds the start-ups of the ranks that have a selected location, and warns if there are none. */
 int cti_find_startups(CTI_Reader reader);
 
-/* Gives that of the location's process, and looks for it if it is not known. */
+/* Both give that of the location's process, and look for what is not known. Only the second is sure to know of
+ * MPI_Finalize, which takes a pass over the caller. */
 int cti_startup_of(CTI_Reader reader, size_t location, cti_startup *startup);
+int cti_startup_and_shutdown_of(CTI_Reader reader, size_t location, cti_startup *startup);
 
 void cti_phases_free(cti_phases *phases);
 

@@ -60,13 +60,18 @@ static int find_first_call(CTI_Reader reader, cti_location_reader *source, cti_s
 }
 
 /* This is nearly the whole location, and so is read without records, which is faster. */
-static int find_finalize(cti_location_reader *source, cti_startup *startup)
+static int find_finalize(CTI_Reader reader, cti_startup *startup)
 {
-    source->sink.closes_at_finalize = true;
-    while (source->events) CTI_TRY(cti_location_reader_next(source));
-    startup->has_finalize = source->sink.phase == CTI_AFTER_WINDOW;
-    startup->finalize_start = source->sink.now;
-    return CTI_SUCCESS;
+    if (startup->knows_finalize) return CTI_SUCCESS;
+    cti_location_reader source;
+    int status = cti_location_reader_open(&source, reader, startup->caller, CTI_READ_AHEAD | CTI_READ_PROFILE, false);
+    source.sink.closes_at_finalize = true;
+    while (status == CTI_SUCCESS && source.events) status = cti_location_reader_next(&source);
+    startup->knows_finalize = status == CTI_SUCCESS;
+    startup->has_finalize = source.sink.phase == CTI_AFTER_WINDOW;
+    startup->finalize_start = source.sink.now;
+    cti_location_reader_close(&source);
+    return status;
 }
 
 static int look_at_thread(CTI_Reader reader, size_t thread, cti_startup *startup)
@@ -75,11 +80,6 @@ static int look_at_thread(CTI_Reader reader, size_t thread, cti_startup *startup
     startup->caller = thread;
     int status = cti_location_reader_open(&source, reader, thread, CTI_READ_AHEAD | CTI_READ_CALLS, false);
     if (status == CTI_SUCCESS) status = find_first_call(reader, &source, startup);
-    cti_location_reader_close(&source);
-    if (status != CTI_SUCCESS || !startup->has_init) return status;
-
-    status = cti_location_reader_open(&source, reader, thread, CTI_READ_AHEAD | CTI_READ_PROFILE, false);
-    if (status == CTI_SUCCESS) status = find_finalize(&source, startup);
     cti_location_reader_close(&source);
     return status;
 }
@@ -94,6 +94,7 @@ static int look_at_process(CTI_Reader reader, cti_startup *startup)
         CTI_TRY(cti_next_thread(reader, thread, &thread));
     } while (thread != startup->first_thread && !startup->has_init && !startup->has_finalize);
     startup->is_known = true;
+    startup->knows_finalize = !startup->has_init; /* the search for the one would have met the other */
     return CTI_SUCCESS;
 }
 
@@ -113,6 +114,15 @@ int cti_startup_of(CTI_Reader reader, size_t location, cti_startup *startup)
     return CTI_SUCCESS;
 }
 
+int cti_startup_and_shutdown_of(CTI_Reader reader, size_t location, cti_startup *startup)
+{
+    CTI_TRY(cti_startup_of(reader, location, startup));
+    if (!startup->has_init) return CTI_SUCCESS;
+    CTI_TRY(find_finalize(reader, &reader->phases.startups.items[process_of(reader, location)]));
+    return cti_startup_of(reader, location, startup);
+}
+
+/* A process's other locations may be read by several ranks, so one finds its MPI_Finalize for all. */
 static int look_at_own_processes(CTI_Reader reader)
 {
     int rank = 0;
@@ -122,9 +132,11 @@ static int look_at_own_processes(CTI_Reader reader)
     CTI_TRY(list_processes(reader));
     for (size_t i = 0; i < reader->catalog.locations.count; i++) {
         const size_t process = process_of(reader, i);
-        if (reader->catalog.locations.items[i].selected && process != CTI_ABSENT &&
-            process % (size_t)ranks == (size_t)rank)
-            CTI_TRY(look_at_process(reader, &reader->phases.startups.items[process]));
+        if (!reader->catalog.locations.items[i].selected || process == CTI_ABSENT) continue;
+        if (process % (size_t)ranks != (size_t)rank) continue;
+        cti_startup *startup = &reader->phases.startups.items[process];
+        CTI_TRY(look_at_process(reader, startup));
+        if (i != startup->caller) CTI_TRY(find_finalize(reader, startup));
     }
     return CTI_SUCCESS;
 }
@@ -173,7 +185,7 @@ int CTI_Reader_working_time(CTI_Reader reader, size_t location, uint64_t *from, 
     CTI_READER_REQUIRE(reader && from && to);
     CTI_TRY(cti_reader_check_index(__func__, "location", location, reader->catalog.locations.count));
     cti_startup startup = {0};
-    if (reader->catalog.input.no_startup) CTI_TRY(cti_startup_of(reader, location, &startup));
+    if (reader->catalog.input.no_startup) CTI_TRY(cti_startup_and_shutdown_of(reader, location, &startup));
     *from = startup.has_init ? cti_reader_add_offset(reader, location, startup.init_end) : 0;
     *to = startup.has_finalize ? cti_reader_add_offset(reader, location, startup.finalize_start) : UINT64_MAX;
     return CTI_SUCCESS;
