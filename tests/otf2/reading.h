@@ -29,6 +29,7 @@ const char *generated(trace_shape shape);
  *   >1/2@15         send to rank 1 of communicator 2, with tag 7 and 64 bytes
  *   =500@10         "cycles" reads 500
  *   ?@12            an event of a kind that OTF2 3.0 does not have
+ *   &+3@10          an event after an empty attribute list, one for each &
  *   RmaAtomic(0,1,b3,8,8,-1)@5    any event, with its fields. b marks a byte, and f a timestamp */
 const char *scripted(const char *const scripts[]);
 void write_script(const char *path, const char *script);

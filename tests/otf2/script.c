@@ -51,6 +51,8 @@ static void put_named_event(FILE *out, char *word)
 /* Returns the rest of the script. */
 static char *put_event(FILE *out, char *word)
 {
+    const size_t attribute_lists = strspn(word, "&");
+    word += attribute_lists;
     char *const start = word;
     const char sign = *word++;
     if (isalpha((unsigned char)sign)) word = strchr(word, '@');
@@ -59,6 +61,7 @@ static char *put_event(FILE *out, char *word)
     cr_assert_eq(*word, '@');
     PUT(out, 5);
     put_plain(out, strtoull(word + 1, &word, 10), 8);
+    for (size_t i = 0; i < attribute_lists; i++) PUT(out, CTI_OTF2_ATTRIBUTES, 1, 0);
     switch (sign) {
     case '+':
     case '-':

@@ -53,6 +53,16 @@ Test(decoders, attribute_lists)
     check((trace_shape){.irregular = true, .attributes = true, .counters = true, .clocked = true, .faulty = true});
 }
 
+/* The events behind it keep it from the end of the buffer, which the inner loops leave out. */
+Test(decoders, a_second_attribute_list_is_no_event)
+{
+    CTI_Reader reader = open_reader(scripted(LIST("+1@0 &&+2@1 -2@2 +2@3 -2@4 +2@5 -2@6 -1@7")), CTI_DECODER_NATIVE);
+    const CTI_Location_summary *summary = NULL;
+    ok(CTI_Reader_read(reader, 0, CTI_READ_COUNTS, NULL, NULL, &summary));
+    cr_assert(summary->count_count == 2 && summary->counts[0].count == 4 && summary->counts[1].count == 4);
+    ok(CTI_Reader_close(&reader));
+}
+
 Test(decoders, flushes)
 {
     check((trace_shape){.irregular = true, .flushes = true, .clocked = true, .every_kind = true});

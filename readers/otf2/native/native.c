@@ -5,8 +5,7 @@
 enum { BYTES_PER_ADVANCE = 1 << 22 };
 
 __extension__ const unsigned cti_otf2_needed_for[256] = {
-    [0 ... CTI_OTF2_TIMESTAMP] = CTI_OTF2_READ_ALWAYS,
-    [CTI_OTF2_ATTRIBUTES + 1 ... CTI_OTF2_LAST_NON_EVENT] = CTI_OTF2_READ_ALWAYS,
+    [0 ... CTI_OTF2_LAST_NON_EVENT] = CTI_OTF2_READ_ALWAYS,
     [CTI_OTF2_BufferFlush] = CTI_OTF2_READ_ALWAYS,
     [CTI_OTF2_MeasurementOnOff] = CTI_OTF2_READ_ALWAYS,
     [CTI_OTF2_UNKNOWN_EVENT... 255] = CTI_OTF2_READ_ALWAYS,
