@@ -42,7 +42,7 @@ static int parse_instant(const char *text, Instant *instant)
 static int parse_kinds(const char *text, unsigned *kinds)
 {
     const char *names[CTI_LOCATION_KIND_COUNT + 1] = {0};
-    for (CTI_Location_kind kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) names[kind] = CTI_Location_kind_name(kind);
+    for (unsigned kind = 0; kind < CTI_LOCATION_KIND_COUNT; kind++) names[kind] = CTI_Location_kind_name(kind);
     return parse_choices(names, text, kinds);
 }
 
