@@ -4,6 +4,6 @@ core_sources += files(
   'statistics/class_guess.c', 'statistics/classify.c', 'statistics/histogram.c', 'statistics/region_tally.c',
   'statistics/selection.c', 'statistics/statistics.c', 'statistics/tallies.c', 'statistics/user_tally.c',
   'cluster/cluster.c', 'cluster/clusters.c', 'cluster/kmeans.c', 'cluster/kmeans_search.c', 'cluster/points.c',
-  'cluster/runs.c',
+  'cluster/delegates.c', 'cluster/runs.c',
   'timers/snapshot.c', 'timers/timers.c',
 )

@@ -44,6 +44,26 @@ static void check_planted(uint64_t seed, size_t groups, size_t members, size_t r
     }
 }
 
+/* 70 ranks make two whole blocks and a part of one, in which the root is not the first. */
+Test(cluster, delegates_find_what_one_rank_finds)
+{
+    Table table = noise_table(1, 150, 12, 0.05);
+    for (size_t i = 0; i < table.locations; i++) slow_down(&table, i, i % 3, 1000);
+    Results alone = analyse(&table, 1);
+    Results spread = analyse(&table, 70);
+    CHECK(CTI_Clusters_count(spread.clusters) == 3);
+    CHECK(CTI_Clusters_explained(spread.clusters) == CTI_Clusters_explained(alone.clusters));
+    for (size_t i = 0; i < table.locations; i++) CHECK(CTI_Clusters_find(spread.clusters, i) == i % 3);
+    for (size_t i = 0; i < 3; i++) {
+        const CTI_Cluster *wanted = CTI_Clusters_get(alone.clusters, i);
+        const CTI_Cluster *found = CTI_Clusters_get(spread.clusters, i);
+        CHECK(found->representative == wanted->representative && found->traits->mean == wanted->traits->mean);
+        CHECK(same_text(found->traits->region, wanted->traits->region));
+    }
+    results_free(&alone);
+    results_free(&spread);
+}
+
 Test(cluster, planted_clusters_are_recovered)
 {
     uint64_t seed = 0;

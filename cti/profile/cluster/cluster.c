@@ -1,5 +1,6 @@
 /* Clusters a group's locations, and works out what there is to say of each cluster. clusters.c has the encoding. */
 #include "cti/collective.h"
+#include "cti/profile/cluster/delegates.h"
 #include "cti/profile/cluster/kmeans.h"
 #include "cti/profile/cluster/runs.h"
 #include "cti/profile/model/model.h"
@@ -164,7 +165,7 @@ static void encode(const clustering *work, cti_blob runs, cti_writer *writer)
     cti_write(writer, runs.data, runs.size);
 }
 
-static int describe(const cti_exchange *exchange, CTI_Profile profile, clustering *work, CTI_Clusters *made)
+static int describe(const cti_exchange *exchange, CTI_Profile profile, clustering *work, cti_writer *result)
 {
     CTI_TRY(find_representatives(work));
     CTI_TRY(find_traits(profile, work));
@@ -176,40 +177,64 @@ static int describe(const cti_exchange *exchange, CTI_Profile profile, clusterin
     }
     cti_writer writer = cti_runs_finish(&mine);
     cti_blob runs = {0};
-    CTI_TRY(cti_exchange_reduce(exchange, status, &writer, cti_runs_merge, NULL, &runs));
-    if (exchange->leads) encode(work, runs, &writer);
+    CTI_TRY(cti_exchange_collect(exchange, status, &writer, cti_runs_merge, NULL, &runs));
+    if (exchange->leads) encode(work, runs, result);
     free(runs.data);
-    return cti_exchange_deliver(exchange, CTI_SUCCESS, &writer, cti_clusters_decode, made);
+    return CTI_SUCCESS;
 }
 
-static int reduce(const cti_exchange *exchange, CTI_Profile profile, clustering *work, CTI_Clusters *made)
+static int reduce(const cti_exchange *exchange, int status, CTI_Profile profile, clustering *work, cti_writer *result)
 {
     const size_t k = work->points.axes.settings[CTI_SETTING_K];
     const size_t iterations = work->points.axes.settings[CTI_SETTING_ITERATIONS];
     const size_t most = k ? k : CTI_MAX_CHOSEN_CLUSTERS;
-    CTI_TRY(CTI_Agree(exchange->group, prepare(profile, most, work)));
+    CTI_TRY(CTI_Agree(exchange->group, status == CTI_SUCCESS ? prepare(profile, most, work) : status));
     CTI_TRY(cti_kmeans_start(&work->kmeans, exchange->group, &work->points, most));
     if (work->kmeans.point_count > 1)
         CTI_TRY(k ? cti_kmeans_fit(&work->kmeans, k, iterations) : cti_kmeans_choose(&work->kmeans, iterations));
-    return describe(exchange, profile, work, made);
+    return describe(exchange, profile, work, result);
 }
 
-int CTI_Clusters_reduce(CTI_Profile profile, CTI_Statistics statistics, const CTI_Cluster_options *options,
-                        CTI_Group group, int root, CTI_Clusters *clusters)
+/* Only the leader is sure to learn of a failure, and only it gets the encoded result. */
+static int find_clusters(const cti_exchange *exchange, CTI_Profile profile, CTI_Statistics statistics,
+                         const CTI_Cluster_options *options, cti_writer *result)
 {
-    cti_exchange exchange;
-    CTI_TRY(cti_exchange_begin(__func__, group, root, cti_profile_check_rows(profile, clusters != NULL), &exchange));
     clustering work = {0};
-    CTI_Clusters made = NULL;
-    int status = exchange.leads ? choose(statistics, options, &work.points) : CTI_SUCCESS;
-    status = cti_selection_share(&exchange, status, profile, &work.points.axes);
-    if (status == CTI_SUCCESS) status = reduce(&exchange, profile, &work, &made);
+    int mapped = CTI_SUCCESS;
+    int status = exchange->leads ? choose(statistics, options, &work.points) : CTI_SUCCESS;
+    status = cti_selection_share(exchange, status, profile, &work.points.axes, &mapped);
+    if (status == CTI_SUCCESS) status = reduce(exchange, mapped, profile, &work, result);
     cti_kmeans_end(&work.kmeans);
     cti_points_end(&work.points);
     free(work.nearest.items);
     free(work.traits.items);
     free(work.sums.items);
     free(work.values.items);
+    return status;
+}
+
+static int find_by_delegates(const cti_exchange *exchange, CTI_Profile profile, CTI_Statistics statistics,
+                             const CTI_Cluster_options *options, cti_writer *result)
+{
+    cti_delegates delegates = {0};
+    int status = cti_delegates_begin(exchange, profile, &delegates);
+    if (status == CTI_SUCCESS && delegates.profile)
+        status = find_clusters(&delegates.exchange, delegates.profile, statistics, options, result);
+    cti_delegates_end(&delegates);
+    return status;
+}
+
+int CTI_Clusters_reduce(CTI_Profile profile, CTI_Statistics statistics, const CTI_Cluster_options *options,
+                        CTI_Group group, int root, CTI_Clusters *clusters)
+{
+    cti_exchange exchange;
+    bool by_delegates = false;
+    CTI_TRY(cti_exchange_begin(__func__, group, root, cti_profile_check_rows(profile, clusters != NULL), &exchange));
+    CTI_TRY(cti_delegates_are_worthwhile(&exchange, profile, &by_delegates));
+    cti_writer result = {0};
+    CTI_Clusters made = NULL;
+    int status = (by_delegates ? find_by_delegates : find_clusters)(&exchange, profile, statistics, options, &result);
+    status = cti_exchange_deliver(&exchange, status, &result, cti_clusters_decode, &made);
     if (status == CTI_SUCCESS)
         *clusters = made;
     else

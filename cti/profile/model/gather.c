@@ -74,13 +74,13 @@ int CTI_Profile_gather(CTI_Profile profile, CTI_Group group, int root, CTI_Profi
 
     part mine = {.profile = profile};
     cti_blob parts = {0};
-    CTI_TRY(cti_exchange_reduce(&exchange, write_part(&mine), &mine.writer, merge_parts, profile, &parts));
+    int status = cti_exchange_collect(&exchange, write_part(&mine), &mine.writer, merge_parts, profile, &parts);
     if (exchange.to_all) {
         mine.writer = cti_writer_of(parts);
-        CTI_TRY(cti_exchange_share(&exchange, CTI_SUCCESS, &mine.writer, &parts));
+        CTI_TRY(cti_exchange_share(&exchange, status, &mine.writer, &parts));
     }
     CTI_Profile made = NULL;
-    const int status = CTI_Agree(group, parts.size ? build(profile, cti_cursor_of(parts), &made) : CTI_SUCCESS);
+    status = CTI_Agree(group, parts.size ? build(profile, cti_cursor_of(parts), &made) : status);
     free(parts.data);
     if (status == CTI_SUCCESS)
         *whole = made;

@@ -82,25 +82,28 @@ int cti_classes_decode(cti_blob encoded, void *result)
     return CTI_SUCCESS;
 }
 
-static int reduce(const cti_exchange *exchange, CTI_Profile profile, sorting *work, CTI_Classes *made)
+static int reduce(const cti_exchange *exchange, int status, CTI_Profile profile, sorting *work, CTI_Classes *made)
 {
     cti_blob locations = {0};
-    const int status = cti_profile_scan(profile, write_location, work);
-    CTI_TRY(cti_exchange_reduce(exchange, status, &work->writer, cti_concatenate, NULL, &locations));
+    if (status == CTI_SUCCESS) status = cti_profile_scan(profile, write_location, work);
+    status = cti_exchange_collect(exchange, status, &work->writer, cti_concatenate, NULL, &locations);
     work->writer = cti_writer_of(locations);
-    return cti_exchange_deliver(exchange, CTI_SUCCESS, &work->writer, cti_classes_decode, made);
+    return cti_exchange_deliver(exchange, status, &work->writer, cti_classes_decode, made);
 }
 
 int CTI_Classes_reduce(CTI_Profile profile, CTI_Statistics statistics, size_t counter, CTI_Group group, int root,
                        CTI_Classes *classes)
 {
     cti_exchange exchange;
-    CTI_TRY(cti_exchange_begin(__func__, group, root, cti_profile_check_rows(profile, classes != NULL), &exchange));
+    const int checked = cti_profile_check_rows(profile, classes != NULL);
+    int status = cti_exchange_open(__func__, group, root, checked, &exchange);
+    if (checked != CTI_SUCCESS) return CTI_Agree(group, status); /* which the others meet in their first step */
     sorting work = {0};
     CTI_Classes made = NULL;
-    int status = exchange.leads ? choose(statistics, counter, &work.selection) : CTI_SUCCESS;
-    status = cti_selection_share(&exchange, status, profile, &work.selection);
-    if (status == CTI_SUCCESS) status = reduce(&exchange, profile, &work, &made);
+    if (status == CTI_SUCCESS && exchange.leads) status = choose(statistics, counter, &work.selection);
+    int mapped = CTI_SUCCESS;
+    status = cti_selection_share(&exchange, status, profile, &work.selection, &mapped);
+    if (status == CTI_SUCCESS) status = reduce(&exchange, mapped, profile, &work, &made);
     cti_selection_end(&work.selection);
     if (status == CTI_SUCCESS)
         *classes = made;

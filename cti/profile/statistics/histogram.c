@@ -170,26 +170,30 @@ int cti_histograms_decode(cti_blob encoded, void *result)
     return cti_get_end(&cursor);
 }
 
-static int reduce(const cti_exchange *exchange, CTI_Profile profile, binning *work, CTI_Histograms *made)
+static int reduce(const cti_exchange *exchange, int status, CTI_Profile profile, binning *work, CTI_Histograms *made)
 {
     cti_writer writer = {0};
     cti_blob counts = {0};
-    CTI_TRY(cti_exchange_reduce(exchange, write_counts(profile, work, &writer), &writer, add_counts, NULL, &counts));
-    if (exchange->leads) encode(work, cti_cursor_of(counts), &writer);
+    if (status == CTI_SUCCESS) status = write_counts(profile, work, &writer);
+    status = cti_exchange_collect(exchange, status, &writer, add_counts, NULL, &counts);
+    if (status == CTI_SUCCESS && exchange->leads) encode(work, cti_cursor_of(counts), &writer);
     free(counts.data);
-    return cti_exchange_deliver(exchange, CTI_SUCCESS, &writer, cti_histograms_decode, made);
+    return cti_exchange_deliver(exchange, status, &writer, cti_histograms_decode, made);
 }
 
 int CTI_Histograms_reduce(CTI_Profile profile, CTI_Statistics statistics, const CTI_Histogram_options *options,
                           CTI_Group group, int root, CTI_Histograms *histograms)
 {
     cti_exchange exchange;
-    CTI_TRY(cti_exchange_begin(__func__, group, root, cti_profile_check_rows(profile, histograms != NULL), &exchange));
+    const int checked = cti_profile_check_rows(profile, histograms != NULL);
+    int status = cti_exchange_open(__func__, group, root, checked, &exchange);
+    if (checked != CTI_SUCCESS) return CTI_Agree(group, status); /* which the others meet in their first step */
     binning work = {0};
     CTI_Histograms made = NULL;
-    int status = exchange.leads ? choose(statistics, options, &work) : CTI_SUCCESS;
-    status = cti_selection_share(&exchange, status, profile, &work.selection);
-    if (status == CTI_SUCCESS) status = reduce(&exchange, profile, &work, &made);
+    if (status == CTI_SUCCESS && exchange.leads) status = choose(statistics, options, &work);
+    int mapped = CTI_SUCCESS;
+    status = cti_selection_share(&exchange, status, profile, &work.selection, &mapped);
+    if (status == CTI_SUCCESS) status = reduce(&exchange, mapped, profile, &work, &made);
     cti_selection_end(&work.selection);
     free(work.kept.items);
     free(work.counts.items);

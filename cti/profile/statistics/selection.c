@@ -1,6 +1,5 @@
 #include "cti/profile/statistics/selection.h"
 
-#include "cti/collective.h"
 #include "cti/profile/model/model.h"
 
 #include <stdlib.h>
@@ -48,12 +47,14 @@ static int read_selection(CTI_Profile profile, cti_selection *selection)
     return CTI_SUCCESS;
 }
 
-int cti_selection_share(const cti_exchange *exchange, int status, CTI_Profile profile, cti_selection *selection)
+int cti_selection_share(const cti_exchange *exchange, int status, CTI_Profile profile, cti_selection *selection,
+                        int *own)
 {
     cti_writer writer = {0};
     if (exchange->leads) write_selection(selection, &writer);
     CTI_TRY(cti_exchange_share(exchange, status, &writer, &selection->shared));
-    return CTI_Agree(exchange->group, read_selection(profile, selection));
+    *own = read_selection(profile, selection);
+    return CTI_SUCCESS;
 }
 
 void cti_selection_end(cti_selection *selection)

@@ -25,8 +25,10 @@ typedef struct {
 /* On the leader. */
 int cti_selection_add(cti_selection *selection, const CTI_Region_statistics *region, CTI_Amount min);
 
-/* Gives every rank the leader's selection, and maps its own regions to it. */
-int cti_selection_share(const cti_exchange *exchange, int status, CTI_Profile profile, cti_selection *selection);
+/* Gives every rank the leader's selection, and maps its own regions to it. The result is the same on every
+ * rank. After success, *own is that of the mapping, which goes to the next step. */
+int cti_selection_share(const cti_exchange *exchange, int status, CTI_Profile profile, cti_selection *selection,
+                        int *own);
 
 void cti_selection_end(cti_selection *selection);
 

@@ -84,9 +84,9 @@ int CTI_Statistics_reduce(CTI_Profile profile, CTI_Group group, int root, CTI_St
 
     cti_writer writer = {0};
     cti_blob tallies = {0};
-    CTI_TRY(cti_exchange_reduce(&exchange, cti_tallies_write(profile, &writer), &writer, cti_tallies_merge, NULL,
-                                &tallies));
-    if (exchange.leads) {
+    int status = cti_exchange_collect(&exchange, cti_tallies_write(profile, &writer), &writer, cti_tallies_merge, NULL,
+                                      &tallies);
+    if (status == CTI_SUCCESS && exchange.leads) {
         cti_put_part(&writer, profile->regions.sorted);
         cti_put_part(&writer, profile->user_events.sorted);
         cti_write(&writer, tallies.data, tallies.size);
@@ -94,7 +94,7 @@ int CTI_Statistics_reduce(CTI_Profile profile, CTI_Group group, int root, CTI_St
     free(tallies.data);
 
     CTI_Statistics made = NULL;
-    const int status = cti_exchange_deliver(&exchange, CTI_SUCCESS, &writer, cti_statistics_decode, &made);
+    status = cti_exchange_deliver(&exchange, status, &writer, cti_statistics_decode, &made);
     if (status == CTI_SUCCESS)
         *statistics = made;
     else

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { EVENTS = 1000, REPEATS = 3, MOST_REPEATED_RANKS = 64 };
+enum { EVENTS = 1000, REPEATS = 3 };
 
 static double since(uint64_t start)
 {
@@ -118,7 +118,7 @@ static int time_round(CTI_Profile profile, CTI_Group alone, bool gathers, bool f
     uint64_t sent = 0, before = 0, after = 0;
     int ranks = 0;
     CTI_TRY(CTI_Group_size(CTI_GROUP_WORLD, &ranks));
-    for (int repeat = 0; repeat < (ranks <= MOST_REPEATED_RANKS ? REPEATS : 1); repeat++) {
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
         CTI_TRY(CTI_Barrier(CTI_GROUP_WORLD));
         CTI_TRY(CTI_Group_traffic(CTI_GROUP_WORLD, &sent, &before));
         const uint64_t start = CTI_Time();
@@ -163,8 +163,7 @@ int main(int argc, char **argv)
 {
     static char *all[] = {"timer", "add", "4", "64", "1024", NULL};
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
-    printf("Rounds have %d events, already unified. Times are the best of %d, or of 1 above %d thread ranks.\n", EVENTS,
-           REPEATS, MOST_REPEATED_RANKS);
+    printf("Rounds have %d events, already unified. Times are the best of %d.\n", EVENTS, REPEATS);
     for (char **part = argc > 1 ? argv + 1 : all; *part; part++) {
         if (run_part(*part) == CTI_SUCCESS) continue;
         fprintf(stderr, "%s\n", CTI_Error_message());
