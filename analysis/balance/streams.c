@@ -2,9 +2,9 @@
 #include "analysis/balance/findings.h"
 
 /* Exclusive times never overlap, so activities that run at once count once. */
-static double busy_time(const double time[CLASS_SLOTS])
+static double busy_time(const Load *load)
 {
-    return load_total(time) - time[CTI_CLASS_IDLE] - time[CTI_CLASS_DEVICE_WAIT];
+    return load_total(load->time) + load->overlap - load->time[CTI_CLASS_IDLE] - load->time[CTI_CLASS_DEVICE_WAIT];
 }
 
 static int begin(Run *run, void *state)
@@ -23,7 +23,7 @@ static int publish(Run *run, void *state)
     size_t next = 0; /* among the loads, which leave out streams that ran nothing */
     for (size_t location = 0; location < run->input->location_count; location++) {
         const bool ran = next < balance->loads.count && balance->loads.items[next].location == location;
-        const double busy = ran ? busy_time(balance->loads.items[next++].time) : 0;
+        const double busy = ran ? busy_time(&balance->loads.items[next++]) : 0;
         if (!run_location(run, location)->selected || run_location(run, location)->kind != CTI_LOCATION_GPU) continue;
         TABLE_ROW(table, cell_location(run, location), cell_value(busy), cell_value(balance->run_length - busy),
                   cell_real(busy / balance->run_length), cell_label(run, location), cell_rank(run, location));
@@ -40,10 +40,10 @@ void find_idle_streams(const Evidence *evidence)
     const Load *busiest = NULL;
     for (const Load *load = balance->loads.items; load < balance->loads.items + balance->loads.count; load++)
         if (run_location(run, load->location)->kind == CTI_LOCATION_GPU &&
-            (!busiest || busy_time(load->time) > busy_time(busiest->time)))
+            (!busiest || busy_time(load) > busy_time(busiest)))
             busiest = load;
     if (!busiest || balance->kinds[CTI_LOCATION_GPU].cut_short) return;
-    const double share = 1 - busy_time(busiest->time) / balance->run_length;
+    const double share = 1 - busy_time(busiest) / balance->run_length;
     if (share <= SUBSTANTIAL) return;
     const char *text =
         run_format(run, "%s (%s) is idle for %s of the run",

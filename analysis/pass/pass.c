@@ -34,7 +34,7 @@ static int check_measures(const Run *run)
     if (!run_has_measures(run)) return CTI_SUCCESS;
     for (size_t i = 0; i < run->tasks.count; i++)
         if (run->tasks.items[i].named && run->tasks.items[i].module->takes_measures) return CTI_SUCCESS;
-    return CTI_FAIL(CTI_ERR_UNSUPPORTED, "only a profile shows several metrics or a ratio; select one, such as %s",
+    return CTI_FAIL(CTI_ERR_UNSUPPORTED, "only profile and report show several metrics or a ratio; select one, such as %s",
                     run->metric->name);
 }
 

@@ -259,7 +259,7 @@ enum {
      * time. It is ignored with a window, and where calls, a profile or counts are read. */
     CTI_READ_ENDS = 1 << 23,
 
-    CTI_READ_WHOLE = 1 << 22,    /* ignores the selected phases */
+    CTI_READ_WHOLE = 1 << 22, /* ignores the selected phases */
 };
 
 /* Gets a batch of one location's records, which lasts until it returns. A failure ends the read, and is its result. */
@@ -347,6 +347,10 @@ typedef struct {
 
     /* From first_time to last_time, or within a region the time in its calls. */
     uint64_t duration;
+
+    /* On a GPU stream whose calls overlap without nesting: the amount that is in no row, because a repair closed a call
+     * before its leave and no other was open. */
+    uint64_t overlap;
 } CTI_Location_summary;
 
 /* Reads any one location in one pass: its records go to callback, and the rest to *summary, which lasts until the next

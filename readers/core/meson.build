@@ -4,7 +4,7 @@ readers_sources = files(
   'reader.c',
 )
 readers_sources += files(
-  'calls/cancelled_sends.c', 'calls/phase_edges.c', 'calls/lookahead.c', 'calls/moved_tasks.c', 'calls/other_metrics.c',
+  'calls/cancelled_sends.c', 'calls/phase_edges.c', 'calls/lookahead.c', 'calls/moved_tasks.c', 'calls/other_metrics.c', 'calls/overlaps.c',
   'calls/pauses.c', 'calls/samples.c',
   'calls/sink.c', 'calls/stack.c', 'calls/tasks.c',
 )

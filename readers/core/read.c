@@ -42,6 +42,7 @@ static int summarise(CTI_Reader reader, const cti_location_reader *source)
         .last_time = cti_location_reader_span(source).last,
         .has_clock_offsets = sink->has_clock_offsets,
         .longest = reader->longest.items,
+        .overlap = source->within ? 0 : sink->overlaps.time,
     };
     reader->summary.duration =
         source->within ? source->within->duration : reader->summary.last_time - reader->summary.first_time;

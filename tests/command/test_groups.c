@@ -75,6 +75,19 @@ Test(groups, a_stream_is_busy_or_idle_for_the_whole_run)
     assert_refused(CTI("profile", "--streams", small_trace()), 1, "no GPU streams");
 }
 
+Test(groups, activities_that_overlap_without_nesting_count_once)
+{
+    const char *folder = written_trace(
+        LIST("0 cpu +main@0 -main@100", "0 gpu +a@0 +b@5 -a@10 +c@12 -c@14 -b@20 +a@50 -a@60",
+             "0 gpu +a@0 +b@5 -a@10 +c@20 +d@25 -c@30 -d@40 -b@45",
+             "0 gpu +a@0 +b@5 -a@10 +c@20 +d@25 -c@30 -b@40 -d@45", "0 gpu +a@0 +lost@5 -a@10 +a@20 -a@30"));
+    for (const char *const *decoder = LIST("--decoder=native", "--decoder=libotf2"); *decoder; decoder++)
+        assert_same_text(
+            sheet_lines(sheet_parse(CSV("profile", "--streams", *decoder, folder)), LIST("location", "busy")),
+            "1,30\n2,45\n3,45\n4,20\n");
+    assert_contains(CSV("profile", "--streams", "--from=15us", folder), "\n1,15,70,");
+}
+
 Test(groups, a_region_has_its_mean_and_its_longest_call)
 {
     const char *const *columns = LIST("region", "kind", "mean_call", "longest_call", "longest_location");

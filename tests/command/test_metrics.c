@@ -102,5 +102,5 @@ Test(metrics, a_bad_list_is_refused)
     assert_refused(CTI("profile", "--metric=time,cycle/time", folder), 1, "no metric is named 'cycle'");
     assert_refused(CTI("profile", "--metric=time,", folder), 2, "name is missing");
     assert_refused(CTI("profile", "--metric=time/cycles/time", folder), 2, "a ratio is of two");
-    assert_refused(CTI("tree", "--metric=time,cycles", folder), 1, "only a profile shows several");
+    assert_refused(CTI("tree", "--metric=time,cycles", folder), 1, "only profile and report show several");
 }

@@ -411,6 +411,9 @@ Test(page, shows_real_and_awkward_inputs)
     show(&page, make_report(text_format("%s/public/otf2/casita-cuda-simple", data), NULL, 0));
     assert_shows(&page, "#profile td:last-child", "rank 1 GPU 0");
     assert_shows(&page, "#communication h3", "Copies between host and device");
+    const char *counted = text_format("%s/public/otf2/pipit-pingpong-papi", data);
+    show(&page, make_report(counted, LIST("--metric=time,PAPI_TOT_CYC,PAPI_L2_TCM/PAPI_TOT_CYC"), 0));
+    assert_shows(&page, "#profile th", "|Share|PAPI_TOT_CYC|PAPI_L2_TCM/PAPI_TOT_CYC|Inclusive|Calls|Per call|Longest|");
     show(&page, make_report(text_format("%s/records/samples-lo2s", data), NULL, 0));
     assert_shows(&page, "#findings .warning b", "Sampled");
     show(&page, make_report(text_format("%s/eztrace/moving-hot-spot", data), NULL, 0));

@@ -51,7 +51,7 @@ int contents_analyse_several(Input inputs[], size_t count, const ScalingOptions 
     return analyse_scaling(inputs, count, options, false);
 }
 
-enum { MOST_NOTES_ON_TOPIC = 10, MOST_RUNS = 1000 };
+enum { MOST_NOTES_ON_TOPIC = 10, MOST_REGIONS = 5000, MOST_RUNS = 1000 };
 
 /* A table that the page draws. page/data.js has the same columns. */
 typedef struct {
@@ -70,8 +70,8 @@ static const Part parts[] = {
     {"classify.classes", COLUMNS("kind", "class", "title", "share"), 0},
     {"profile",
      COLUMNS("region", "kind", "class", "locations", "calls", "inclusive", "exclusive", "share", "min", "mean", "max",
-             "imbalance", "uneven", "estimate", "max_location_label"),
-     5000},
+             "imbalance", "uneven", "estimate", "max_location_label", "mean_call", "longest_call"),
+     MOST_REGIONS},
     {"heatmap", COLUMNS("exclusive", "location_label"), 0},
     {"heatmap.regions", COLUMNS("kind", "region", "share", "mean", "max"), 0},
     {"heatmap.columns", COLUMNS("kind", "locations", "first_label", "last_label"), 0},
@@ -234,9 +234,31 @@ static void write_input(Data *data, const Input *input)
     data_object_end(data);
 }
 
+/* The profile's exclusive column for each of several metrics and ratios, in the order of its rows. */
+static void write_measures(Data *data, CTI_Table profile)
+{
+    static const char prefix[] = "exclusive:";
+    const size_t rows = cti_size_min(CTI_Table_row_count(profile), MOST_REGIONS);
+    const CTI_Column *column = NULL;
+    data_array(data, "measures");
+    for (size_t i = 0; (column = CTI_Table_column(profile, i)); i++) {
+        if (strncmp(column->name, prefix, strlen(prefix)) != 0) continue;
+        data_object(data, NULL);
+        data_text(data, "name", column->name + strlen(prefix));
+        data_number(data, "is_ratio", cell_bool(column->type != CTI_COLUMN_AMOUNT));
+        data_number(data, "ticks_per_second", cell_real((double)column->ticks_per_second));
+        data_array(data, "numbers");
+        for (size_t row = 0; row < rows; row++) data_number(data, NULL, table_cell(profile, row, column->name));
+        data_array_end(data);
+        data_object_end(data);
+    }
+    data_array_end(data);
+}
+
 void contents_write(Data *data, const Input *input)
 {
     write_input(data, input);
+    write_measures(data, input_table(input, "profile"));
     write_notes(data, input_table(input, "notes"));
     data_object(data, "tables");
     for (size_t i = 0; i < CTI_LENGTH(parts); i++) write_part(data, input, &parts[i]);

@@ -27,6 +27,7 @@ void cti_sink_free(cti_sink *sink)
     cti_other_metrics_free(&sink->others);
     cti_repairs_free(&sink->repairs);
     cti_map_free(&sink->tasks.suspended);
+    free(sink->overlaps.cut.items);
     free(sink->tasks.outer.items);
     free(sink->listed.items);
     free(sink->records.items);
@@ -94,6 +95,8 @@ void cti_sink_close_unended(cti_sink *sink, uint64_t *count)
     if (!cti_call_is_unwound(sink->stack.top)) {
         ++*count;
         cti_sink_check(sink, cti_repairs_note_unended(&sink->repairs, sink->stack.top, sink->value));
+        if (sink->reader->catalog.locations.items[sink->location].kind == CTI_LOCATION_GPU)
+            cti_sink_check(sink, cti_overlaps_note_cut(&sink->overlaps, &sink->stack, sink->value));
     }
     cti_sink_close_call(sink, false);
 }
@@ -105,6 +108,7 @@ void cti_sink_close_region(cti_sink *sink, uint32_t region)
         if (!tally || !tally->open) {
             sink->repairs.counts.stray_leaves++;
             cti_sink_check(sink, cti_repairs_note_stray(&sink->repairs, region, sink->previous_value, sink->value));
+            cti_overlaps_note_stray(&sink->overlaps, &sink->stack, region, sink->value);
             return;
         }
         while (sink->stack.top->tally != tally) cti_sink_close_unended(sink, &sink->repairs.counts.skipped_leaves);
@@ -129,6 +133,7 @@ static void open_window(cti_sink *sink)
     cti_stack_restart(&sink->stack, sink->value);
     cti_other_metrics_restart(&sink->others);
     cti_repairs_restart(&sink->repairs, sink->value);
+    cti_overlaps_restart(&sink->overlaps, sink->value);
     for (const cti_call *call = sink->stack.calls.items + 1; call <= sink->stack.top; call++)
         record_call(sink, CTI_RECORD_ENTER, call, 0, true);
 }
@@ -236,4 +241,5 @@ void cti_sink_finish(cti_sink *sink)
     cti_stack_restart(&sink->stack, 0);
     cti_other_metrics_restart(&sink->others);
     cti_repairs_restart(&sink->repairs, 0);
+    cti_overlaps_restart(&sink->overlaps, 0);
 }

@@ -4,6 +4,7 @@
 #define CTI_READERS_SINK_H
 
 #include "readers/core/calls/other_metrics.h"
+#include "readers/core/calls/overlaps.h"
 #include "readers/core/faults/repairs.h"
 #include "readers/core/paths.h"
 
@@ -85,6 +86,7 @@ typedef struct {
     cti_stack stack;
     cti_other_metrics others; /* with any, a decoder must leave all calls to the sink */
     cti_repairs repairs;
+    cti_overlaps overlaps; /* on a GPU stream */
     CTI_ARRAY(CTI_Record) records;
     CTI_ARRAY(CTI_Record_details) details; /* beside the records. count is not used */
     CTI_ARRAY(CTI_Count_row) counts;       /* by kind */

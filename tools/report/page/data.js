@@ -42,6 +42,8 @@
  * @property {boolean} uneven
  * @property {string|null} estimate Why its numbers are estimates, if they are.
  * @property {string} max_location_label
+ * @property {number|null} mean_call
+ * @property {Exact|null} longest_call
  */
 
 /**
@@ -170,7 +172,21 @@
 
 /** @typedef {{rows: number, omitted: number, columns: Record<string, StoredColumn>}} StoredTable */
 
-/** @type {{input: Input, notes: Notes[], tables: Record<keyof Tables, StoredTable>, names: string[]}} */
+/**
+ * One of several metrics and ratios, with its exclusive value for each row of the profile.
+ * @typedef {StoredColumn & {name: string, is_ratio: boolean, ticks_per_second: number}} Measure
+ */
+
+/**
+ * @typedef {object} Report
+ * @property {Input} input
+ * @property {Measure[]} measures
+ * @property {Notes[]} notes
+ * @property {Record<keyof Tables, StoredTable>} tables
+ * @property {string[]} names
+ */
+
+/** @type {Report} */
 const report = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
 /**

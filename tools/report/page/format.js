@@ -69,6 +69,9 @@ const formatAmount = (amount) => formatTicks(amount, input.ticks_per_second);
 /** @type {(time: Exact) => string} */
 const formatTime = (time) => formatTicks(time, input.clock);
 
+/** @type {(ratio: number) => string} */
+const formatRatio = (ratio) => (ratio === 0 || ratio >= 99.95 ? formatShort(ratio, COUNT_UNITS) : ratio.toPrecision(3));
+
 /** @type {(bytes: Exact) => string} */
 const formatBytes = (bytes) => formatShort(Number(bytes), BYTE_UNITS);
 

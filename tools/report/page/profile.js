@@ -23,6 +23,31 @@ const numberColumn = (title, help, key, format = formatAmount) => ({
 /** @type {(title: string, help: string, key: (region: Region) => string) => ProfileColumn} */
 const textColumn = (title, help, key) => ({ title, help, key, show: key });
 
+/**
+ * A column that is left out if no region has a value.
+ * @type {(title: string, help: string, value: (row: Region) => Exact|null, format?: typeof formatCount) =>
+ *   ProfileColumn[]}
+ */
+function optionalColumn(title, help, value, format = formatAmount) {
+  if (tables.profile.every((region) => value(region) === null)) return [];
+  /** @type {(region: Region) => Exact} */
+  const key = (region) => value(region) ?? 0;
+  return [{ title, help, key, show: (region) => (value(region) === null ? "–" : format(key(region))) }];
+}
+
+/** @type {(stored: Measure) => ProfileColumn[]} */
+function measureColumn(stored) {
+  if (!stored.is_ratio && stored.name === input.metric) return []; // which is the column Exclusive
+  const cells = /** @type {(Exact|null)[]} */ (cellsOf(stored));
+  const values = new Map(tables.profile.map((region, row) => [region, cells[row]]));
+  return optionalColumn(
+    oneLine(stored.name),
+    stored.is_ratio ? "The ratio of the exclusive sums" : "In the region itself, over all locations",
+    (region) => values.get(region) ?? null,
+    (value) => (stored.is_ratio ? formatRatio(Number(value)) : formatTicks(value, stored.ticks_per_second)),
+  );
+}
+
 /** @returns {ProfileColumn[]} */
 function profileColumns() {
   const most = largest(tables.profile.map(({ share }) => share ?? 0));
@@ -46,8 +71,11 @@ function profileColumns() {
       key: ({ share }) => share ?? 0,
       show: (row) => shareBar(row.share, toneOf(row.class), most),
     },
+    ...report.measures.flatMap(measureColumn),
     numberColumn("Inclusive", "With all that it calls, summed over locations", ({ inclusive }) => inclusive),
     numberColumn("Calls", "Summed over locations", ({ calls }) => calls, formatCount),
+    ...optionalColumn("Per call", "Inclusive ÷ calls", ({ mean_call }) => mean_call),
+    ...optionalColumn("Longest", "The longest single call, with all that it calls", (row) => row.longest_call),
     numberColumn("Locations", "That ran the region", ({ locations }) => locations, formatCount),
     numberColumn("Min", "Exclusive, on one location", ({ min }) => min),
     numberColumn("Mean", "Exclusive, over the locations that ran it", ({ mean }) => mean),
@@ -134,5 +162,5 @@ function profileView() {
     hasUneven ? "An imbalance is coloured if it matters to the run, counting locations that skip the region." : "",
     leftOut("profile", "cheapest region"),
   ];
-  return [...descriptionsOn(["cost", "serial"]), note(about.join(" ")), splits, ...profileTable()];
+  return [...descriptionsOn(["cost", "serial", "overhead"]), note(about.join(" ")), splits, ...profileTable()];
 }
