@@ -82,43 +82,42 @@ static inline bool round_to(const Scaled *scaled, uint64_t unit, uint64_t *digit
     return (scaled->is_power_of_two ? 4 : 2) * above_lower < scaled->spacing;
 }
 
-/* Gives how many there are before the trailing zeros. */
-static int write_digits(uint64_t digits, char text[DBL_DECIMAL_DIG])
+static void write_four_digits(uint32_t digits, char *text)
 {
-    /* Two halves, whose divisions do not wait for each other. */
-    enum { HALF = 8, TEN_TO_THE_HALF = 100000000 };
-    uint32_t high = (uint32_t)(digits / TEN_TO_THE_HALF);
-    uint32_t low = (uint32_t)(digits % TEN_TO_THE_HALF);
-    for (int i = HALF; i > 0; i--, high /= 10, low /= 10) {
-        text[i] = (char)('0' + high % 10);
-        text[i + HALF] = (char)('0' + low % 10);
-    }
-    text[0] = (char)('0' + high);
-    int count = DBL_DECIMAL_DIG;
-    while (text[count - 1] == '0') count--;
-    return count;
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
+                                "40414243444546474849505152535455565758596061626364656667686970717273747576777879"
+                                "8081828384858687888990919293949596979899";
+    memcpy(text, &pairs[2 * (size_t)(digits / 100)], 2);
+    memcpy(text + 2, &pairs[2 * (size_t)(digits % 100)], 2);
 }
 
-/* As %g lays them out. */
+static void write_eight_digits(uint64_t digits, char *text)
+{
+    write_four_digits((uint32_t)digits / 10000, text);
+    write_four_digits((uint32_t)digits % 10000, text + 4);
+}
+
+/* As %g does. The digits are written one place on, and those before the point then move back. */
 static void lay_out(uint64_t digits, int exponent, char *text)
 {
-    char all[DBL_DECIMAL_DIG];
-    const int count = write_digits(digits, all);
+    const uint64_t ten_to_the_8 = 100000000;
     const bool is_scientific = exponent < -4;
     const int before_point = is_scientific ? 1 : exponent + 1;
-    if (before_point <= 0) {
-        text = mempcpy(text, "0.000", (size_t)(2 - before_point));
-        text = mempcpy(text, all, (size_t)count);
-    } else {
-        text = mempcpy(text, all, (size_t)before_point);
-        if (count > before_point) {
-            *text++ = '.';
-            text = mempcpy(text, all + before_point, (size_t)(count - before_point));
-        }
+    memcpy(text, "0.000", sizeof "0.000");
+    char *first = text + (before_point > 0 ? 1 : 2 - before_point);
+    first[0] = (char)('0' + digits / ten_to_the_8 / ten_to_the_8);
+    write_eight_digits(digits / ten_to_the_8 % ten_to_the_8, first + 1);
+    write_eight_digits(digits % ten_to_the_8, first + 9);
+    for (int i = 0; i < before_point; i++) {
+        text[i] = text[i + 1];
+        text[i + 1] = '.';
     }
+    char *end = first + DBL_DECIMAL_DIG;
+    while (end[-1] == '0') end--;
+    if (end[-1] == '.') end--;
     if (is_scientific)
-        text = mempcpy(text, (char[]){'e', '-', (char)('0' - exponent / 10), (char)('0' - exponent % 10)}, 4);
-    *text = '\0';
+        end = mempcpy(end, (char[]){'e', '-', (char)('0' - exponent / 10), (char)('0' - exponent % 10)}, 4);
+    *end = '\0';
 }
 
 static void write_by_trial(double value, char text[DECIMAL_SIZE])

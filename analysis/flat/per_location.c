@@ -79,13 +79,15 @@ static int add_location(const RelayedLocation *own, void *arg)
     const Run *run = listing->run;
     enum { NAME, REGION, CALLS, INCLUSIVE, EXCLUSIVE, KIND, LABEL, PART, RANK };
     Cell cells[] = {[NAME] = cell_location(run, own->location),
+                    [REGION] = cell_text(""),
+                    [CALLS] = cell_integer(0),
                     [KIND] = cell_kind(run_location(run, own->location)->kind),
                     [LABEL] = cell_label(run, own->location),
                     [RANK] = cell_rank(run, own->location)};
     listing->table->omitted_count += own->omitted;
     for (const RelayedRow *row = own->rows; row < own->rows + own->row_count; row++) {
-        cells[REGION] = cell_text(row->region);
-        cells[CALLS] = cell_integer(row->calls);
+        cells[REGION].text = row->region;
+        cells[CALLS].integer = row->calls;
         cells[INCLUSIVE] = cell_value(row->values->inclusive);
         cells[EXCLUSIVE] = cell_value(row->values->exclusive);
         cells[PART] = cell_real((double)row->values->exclusive / own->total);

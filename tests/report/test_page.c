@@ -189,7 +189,7 @@ static void see_where_the_tree_is_cut(browser *page)
 static void compare_the_heat_map_with_the_table(browser *page)
 {
     show(page, make_report(write_profile_by_rank(3, 100, 2, 12349), NULL, 0));
-    assert_texts(page, "#profile td:nth-child(9)", "12.3 ms|");
+    assert_texts(page, "#profile td:nth-child(10)", "12.3 ms|");
     hover(page, "#heatmap canvas", 0.9, 0.5);
     assert_shows(page, TOOLTIP, "|12.3 ms on rank 2|");
 }
@@ -413,7 +413,8 @@ Test(page, shows_real_and_awkward_inputs)
     assert_shows(&page, "#communication h3", "Copies between host and device");
     const char *counted = text_format("%s/public/otf2/pipit-pingpong-papi", data);
     show(&page, make_report(counted, LIST("--metric=time,PAPI_TOT_CYC,PAPI_L2_TCM/PAPI_TOT_CYC"), 0));
-    assert_shows(&page, "#profile th", "|Share|PAPI_TOT_CYC|PAPI_L2_TCM/PAPI_TOT_CYC|Inclusive|Calls|Per call|Longest|");
+    assert_shows(&page, "#profile th",
+                 "|Share|PAPI_TOT_CYC|PAPI_L2_TCM/PAPI_TOT_CYC|Inclusive|Calls|Per call|Longest|");
     show(&page, make_report(text_format("%s/records/samples-lo2s", data), NULL, 0));
     assert_shows(&page, "#findings .warning b", "Sampled");
     show(&page, make_report(text_format("%s/eztrace/moving-hot-spot", data), NULL, 0));

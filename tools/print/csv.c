@@ -1,6 +1,32 @@
 #include "tools/print/csv.h"
 
-/* Fields are short, so loops are quicker than calls of strpbrk and fputs. */
+/* Collects a row, since stdio takes longer over each short field than making the field does. */
+typedef struct {
+    FILE *out;
+    size_t used;
+    char text[512];
+} Line;
+
+static void flush(Line *line)
+{
+    (void)fwrite_unlocked(line->text, 1, line->used, line->out);
+    line->used = 0;
+}
+
+static void put(Line *line, char character)
+{
+    if (line->used == sizeof line->text) flush(line);
+    line->text[line->used++] = character;
+}
+
+static void put_number(Line *line, const Number *number)
+{
+    if (sizeof line->text - line->used < sizeof number->text) flush(line);
+    char *end = line->text + line->used;
+    for (const char *next = number->text; *next; next++) *end++ = *next;
+    line->used = (size_t)(end - line->text);
+}
+
 static bool needs_quotes(const char *text)
 {
     for (; *text; text++)
@@ -13,36 +39,35 @@ static bool starts_formula(char first)
     return first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' || first == '\r';
 }
 
-static void write_plain(FILE *out, const char *text)
-{
-    for (; *text; text++) fputc_unlocked(*text, out);
-}
-
-static void write_text(FILE *out, const char *text)
+static void put_text(Line *line, const char *text)
 {
     const bool quoted = needs_quotes(text);
-    if (quoted) fputc_unlocked('"', out);
-    if (starts_formula(*text)) fputc_unlocked('\'', out);
+    if (quoted) put(line, '"');
+    if (starts_formula(*text)) put(line, '\'');
     for (; *text; text++) {
-        if (*text == '"') fputc_unlocked('"', out);
-        fputc_unlocked(*text, out);
+        if (*text == '"') put(line, '"');
+        put(line, *text);
     }
-    if (quoted) fputc_unlocked('"', out);
+    if (quoted) put(line, '"');
 }
 
 void csv_row(FILE *out, const Column *columns, const Cell cells[], Scale scale)
 {
-    const char *separator = "";
-    for (size_t i = 0, count = columns_count(columns); i < count; i++) {
+    Line line;
+    line.out = out;
+    line.used = 0;
+    bool is_first = true;
+    for (size_t i = 0; columns[i].key || columns[i].title; i++) {
         if (!columns[i].key) continue;
-        write_plain(out, separator);
-        separator = ",";
-        if (!cells)
-            write_text(out, columns[i].key);
-        else if (cells[i].kind == CELL_TEXT)
-            write_text(out, cells[i].text);
-        else
-            write_plain(out, number_exact(cells[i], columns[i].meaning, column_scale(&columns[i], scale)).text);
+        if (!is_first) put(&line, ',');
+        is_first = false;
+        if (!cells || cells[i].kind == CELL_TEXT) {
+            put_text(&line, cells ? cells[i].text : columns[i].key);
+        } else {
+            const Number number = number_exact(cells[i], columns[i].meaning, column_scale(&columns[i], scale));
+            put_number(&line, &number);
+        }
     }
-    fputc_unlocked('\n', out);
+    put(&line, '\n');
+    flush(&line);
 }

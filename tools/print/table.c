@@ -13,19 +13,21 @@ Column table_column(CTI_Table table, size_t column)
     return source ? (Column){source->name, .meaning = meanings[source->type]} : (Column){0};
 }
 
-/* In place, since copying a cell that has just been written stalls the processor. */
+/* Field by field, since copying a cell that has just been written stalls the processor. */
 static void read_cell(CTI_Table table, size_t row, size_t column, Cell *cell)
 {
-    const char *text = CTI_Table_text(table, row, column);
     CTI_Amount whole;
-    if (text)
-        *cell = cell_text(text);
-    else if (!CTI_Table_whole(table, row, column, &whole))
-        *cell = cell_real(CTI_Table_number(table, row, column));
-    else if (CTI_Table_column(table, column)->type == CTI_COLUMN_FLAG)
-        *cell = cell_bool(whole.whole);
-    else
-        *cell = cell_bytes((cti_uint128)whole.high << 64 | whole.whole);
+    *cell = (Cell){0};
+    cell->text = CTI_Table_text(table, row, column);
+    if (cell->text) {
+        cell->kind = CELL_TEXT;
+    } else if (CTI_Table_whole(table, row, column, &whole)) {
+        cell->kind = CTI_Table_column(table, column)->type == CTI_COLUMN_FLAG ? CELL_BOOL : CELL_INTEGER;
+        cell->integer = (cti_int128)((cti_uint128)whole.high << 64 | whole.whole);
+    } else {
+        cell->real = CTI_Table_number(table, row, column);
+        cell->kind = isfinite(cell->real) ? CELL_REAL : CELL_NONE;
+    }
 }
 
 Cell table_cell(CTI_Table table, size_t row, const char *column)
