@@ -1,9 +1,10 @@
 /* Findings about the start of a run. Some look at the first records of a location or two. */
 #include "analysis/balance/findings.h"
 
+#include "analysis/waits/base/patterns.h"
+
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Launchers start ranks a little apart, so a late start counts from this share of the run on. */
 static const double late_share = 0.05;
@@ -144,7 +145,7 @@ static const CTI_Region_statistics *outermost_init(const Evidence *evidence)
     const CTI_Region_statistics *found = NULL;
     for (size_t i = 0; i < evidence->regions.count; i++) {
         const CTI_Region_statistics *region = evidence->regions.items[i];
-        if (!strcasestr(region->name, "MPI_Init") || strcasestr(region->name, "MPI_Initialized")) continue;
+        if (call_kind_of(&(CTI_Region){.name = region->name, .paradigm = ""}) != CALL_INIT) continue;
         if (!found || CTI_Amount_compare(region->inclusive.sum, found->inclusive.sum) > 0) found = region;
     }
     return found;

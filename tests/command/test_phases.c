@@ -60,6 +60,14 @@ Test(no_startup, a_missing_call_leaves_that_end_as_it_is)
     assert_contains(CTI("profile", "--no-startup", small_trace()).err, "no call of MPI_Init");
 }
 
+Test(no_startup, is_suggested_only_for_what_it_leaves_out)
+{
+    const char *trace = written_trace(LIST("0 cpu +mpi_init_thread_@0 -mpi_init_thread_@90 +f@90 -f@99"));
+    assert_contains(OUTPUT("profile", trace), "--no-startup leaves it out");
+    trace = written_trace(LIST("0 cpu +after_mpi_init@0 -after_mpi_init@90 +f@90 -f@99"));
+    cr_assert_null(strstr(OUTPUT("profile", trace), "--no-startup"));
+}
+
 Test(no_startup, another_thread_may_make_the_calls)
 {
     const char *trace = written_trace(

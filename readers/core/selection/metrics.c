@@ -83,7 +83,7 @@ static int parse_choice(CTI_Reader reader, const char *text, cti_metric_choice *
     do {
         if (choice->measure_count == CTI_MAX_MEASURES)
             return CTI_FAIL(CTI_ERR_LIMIT, "at most %d metrics and ratios can be selected", CTI_MAX_MEASURES);
-        CTI_Measure measure;
+        CTI_Measure measure = {0};
         CTI_TRY(take_measure(reader, &text, choice, &measure));
         add_measure(choice, measure);
     } while (*text++ == ',');
