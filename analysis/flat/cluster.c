@@ -182,8 +182,8 @@ static void make_row(CTI_Table table, const void *state, size_t row)
     const Clustering *clustering = state;
     const Run *run = clustering->run;
     const size_t location = clustering->members.items[row];
-    TABLE_ROW(table, cell_location(run, location), cell_integer(number_of(clustering, location)), cell_label(run, location),
-              cell_rank(run, location), cell_kind(run_location(run, location)->kind));
+    TABLE_ROW(table, cell_location(run, location), cell_integer(number_of(clustering, location)),
+              cell_label(run, location), cell_rank(run, location), cell_kind(run_location(run, location)->kind));
 }
 
 static int publish(Run *run, void *state)

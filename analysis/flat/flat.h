@@ -9,8 +9,8 @@
 
 /* A zeroed one is not in use. */
 typedef struct {
-    CTI_Profile profile; /* the statistics of this rank's locations, until they are merged */
-    CTI_Profile exclusive; /* if rows are kept, their exclusive amounts alone. Its regions have the same ids */
+    CTI_Profile profile;       /* the statistics of this rank's locations, until they are merged */
+    CTI_Profile exclusive;     /* if rows are kept, their exclusive amounts alone. Its regions have the same ids */
     CTI_ARRAY(size_t) ids;     /* by the reader's region: 1 + the profile's, or 0 before it has run */
     CTI_Statistics statistics; /* on rank 0, once merged */
 } FlatPart;

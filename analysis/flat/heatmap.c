@@ -61,7 +61,8 @@ static int make_plans(const Run *run, HeatMap *map)
     for (size_t i = 0; i < list.count; i++) {
         const CTI_Region_statistics *region = list.items[i];
         Grid *grid = &map->grids[flat_kind(run, region)];
-        if (grid->plan.region_count == MOST_REGIONS || CTI_Amount_to_double(region->exclusive.sum) == 0 || !run_shows(run, region->name))
+        if (grid->plan.region_count == MOST_REGIONS || CTI_Amount_to_double(region->exclusive.sum) == 0 ||
+            !run_shows(run, region->name))
             continue;
         grid->regions[grid->plan.region_count] = region;
         grid->plan.means[grid->plan.region_count++] = region->exclusive.mean;
@@ -90,7 +91,8 @@ static int share_plan(const Run *run, Grid *grid, CTI_Profile profile)
     void *shared = NULL;
     size_t size = 0;
     int result = CTI_Agree(run->group, out.status);
-    if (result == CTI_SUCCESS) result = CTI_Bcast_alloc(run->group, out.bytes.items, out.bytes.count, 0, &shared, &size);
+    if (result == CTI_SUCCESS)
+        result = CTI_Bcast_alloc(run->group, out.bytes.items, out.bytes.count, 0, &shared, &size);
     if (result == CTI_SUCCESS) result = adopt_plan(grid, (cti_cursor){shared, size, false}, profile);
     free(out.bytes.items);
     free(shared);
@@ -120,7 +122,8 @@ static int add_location(const CTI_Profile_location *location, void *arg)
     part->last = location->id;
     for (const CTI_Region_row *own = location->regions; own < location->regions + location->region_count; own++) {
         const size_t row = cti_map_get(&grid->row_of_region, own->region);
-        if (row != CTI_ABSENT) keep_farther(&part->cells[row], (HeatCell){true, location->id, own->exclusive}, grid->plan.means[row]);
+        if (row != CTI_ABSENT)
+            keep_farther(&part->cells[row], (HeatCell){true, location->id, own->exclusive}, grid->plan.means[row]);
     }
     return CTI_SUCCESS;
 }
@@ -138,7 +141,8 @@ static void join_parts(Grid *grid)
         }
         whole->locations += part->locations;
         whole->last = part->last;
-        for (size_t row = 0; row < grid->plan.region_count; row++) keep_farther(&whole->cells[row], part->cells[row], grid->plan.means[row]);
+        for (size_t row = 0; row < grid->plan.region_count; row++)
+            keep_farther(&whole->cells[row], part->cells[row], grid->plan.means[row]);
     }
     grid->columns.count = count;
 }
@@ -203,8 +207,9 @@ static void publish_regions(const Run *run, CTI_Table table, const Grid *grid)
 static void publish_columns(const Run *run, CTI_Table table, const Grid *grid)
 {
     for (const ColumnPart *own = grid->columns.items; own < grid->columns.items + grid->columns.count; own++)
-        TABLE_ROW(table, cell_kind(grid->kind), cell_integer(own->column), cell_integer(own->locations), cell_location(run, own->first),
-                  cell_location(run, own->last), cell_label(run, own->first), cell_label(run, own->last));
+        TABLE_ROW(table, cell_kind(grid->kind), cell_integer(own->column), cell_integer(own->locations),
+                  cell_location(run, own->first), cell_location(run, own->last), cell_label(run, own->first),
+                  cell_label(run, own->last));
 }
 
 static int publish(Run *run, void *state)
@@ -238,4 +243,5 @@ static void free_map(void *state)
 }
 
 MODULE(heatmap_module, "heatmap", .state_size = sizeof(HeatMap), .needs = {&flat_module, &balance_module},
-       .takes_any_metric = true, .begin = flat_keep_rows, .end_location = count_location, .merge = merge, .publish = publish, .free = free_map);
+       .takes_any_metric = true, .begin = flat_keep_rows, .end_location = count_location, .merge = merge,
+       .publish = publish, .free = free_map);

@@ -201,7 +201,9 @@ Test(cube_command, the_longest_call_is_the_stored_maximum)
     const char *path = sample_in(scratch_folder());
     const char *wanted =
         sheet_lines(sheet_parse(CSV("profile", "--metric=max_time", path)), LIST("region", "exclusive"));
-    assert_same_text(sheet_lines(sheet_parse(CSV("profile", "-j2", "--exclude=write", path)), LIST("region", "longest_call")), wanted);
+    assert_same_text(
+        sheet_lines(sheet_parse(CSV("profile", "-j2", "--exclude=write", path)), LIST("region", "longest_call")),
+        wanted);
     assert_same_text(sheet_lines(sheet_parse(CSV("profile", "-j2", "--exclude=write", "--metric=time,max_time", path)),
                                  LIST("region", "exclusive:max_time")),
                      wanted);

@@ -208,5 +208,6 @@ void cti_point_add_to(const cti_points *points, const cti_point *point, uint64_t
 void cti_point_copy_to(const cti_points *points, const cti_point *point, uint32_t by_axis[])
 {
     const uint32_t *values = &points->coordinates.items[point->first];
-    for (size_t i = 0; i < point->count; i++) by_axis[is_dense(points, point) ? i : values[point->count + i]] = values[i];
+    for (size_t i = 0; i < point->count; i++)
+        by_axis[is_dense(points, point) ? i : values[point->count + i]] = values[i];
 }

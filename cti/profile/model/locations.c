@@ -107,7 +107,8 @@ static int store(CTI_Profile profile, const CTI_Profile_location *location)
         return status;
     }
     memcpy(copy, writer->bytes.items, writer->bytes.count);
-    profile->locations.items[profile->locations.count++] = (cti_stored_location){location->id, {copy, writer->bytes.count}};
+    profile->locations.items[profile->locations.count++] =
+        (cti_stored_location){location->id, {copy, writer->bytes.count}};
     return CTI_SUCCESS;
 }
 
@@ -127,7 +128,8 @@ int CTI_Profile_add(CTI_Profile profile, const CTI_Profile_location *location)
     CTI_TRY(CTI_ARRAY_RESERVE(&profile->seen, cti_region_count(profile) * cti_counter_count(profile)));
     CTI_Profile_location distinct = *location;
     cti_rows sums = {0};
-    int status = has_repeats(profile, location) ? add_up_repeats(profile, &distinct, &sums) : CTI_SUCCESS;
+    const bool repeats = location->region_count > 1 && has_repeats(profile, location);
+    int status = repeats ? add_up_repeats(profile, &distinct, &sums) : CTI_SUCCESS;
     if (status == CTI_SUCCESS) status = profile->streaming ? tally(profile, &distinct) : store(profile, &distinct);
     cti_rows_end(&sums);
     return status;

@@ -37,10 +37,11 @@ static inline uint64_t get_fraction(cti_cursor *cursor)
 
 static void write_row(cti_writer *writer, const CTI_Region_row *row, size_t region, size_t expected_region)
 {
-    const unsigned has = (region != expected_region ? HAS_REGION : 0U) | (row->counter ? HAS_COUNTER : 0U) |
-                         (row->calls || row->child_calls ? HAS_CALLS : 0U) |
-                         (row->inclusive.whole ? HAS_INCLUSIVE : 0U) | (row->inclusive.fraction ? HAS_INCLUSIVE_FRACTION : 0U) |
-                         (row->exclusive.whole ? HAS_EXCLUSIVE : 0U) | (row->exclusive.fraction ? HAS_EXCLUSIVE_FRACTION : 0U);
+    const unsigned has =
+        (region != expected_region ? HAS_REGION : 0U) | (row->counter ? HAS_COUNTER : 0U) |
+        (row->calls || row->child_calls ? HAS_CALLS : 0U) | (row->inclusive.whole ? HAS_INCLUSIVE : 0U) |
+        (row->inclusive.fraction ? HAS_INCLUSIVE_FRACTION : 0U) | (row->exclusive.whole ? HAS_EXCLUSIVE : 0U) |
+        (row->exclusive.fraction ? HAS_EXCLUSIVE_FRACTION : 0U);
     cti_put(writer, has);
     if (has & HAS_REGION) cti_put(writer, region);
     if (has & HAS_COUNTER) cti_put(writer, row->counter);

@@ -35,13 +35,14 @@ static int refuse_name(const cti_catalog *catalog, const char *text)
 /* Moves past a name, and gives its position among the choice's metrics, to which it adds a new one. */
 static int take_metric(CTI_Reader reader, const char **text, cti_metric_choice *choice, size_t *position)
 {
+    *position = 0;
     size_t metric = CTI_ABSENT;
     size_t length = strlen(*text) + 1;
     while (metric == CTI_ABSENT && length-- > 0)
         if (strchr(",/", (*text)[length])) metric = find_name(&reader->catalog, *text, length);
     if (metric == CTI_ABSENT) return refuse_name(&reader->catalog, *text);
     *text += length;
-    for (*position = 0; *position < choice->metric_count; ++*position)
+    for (; *position < choice->metric_count; ++*position)
         if (choice->metrics[*position] == metric) return CTI_SUCCESS;
     choice->metrics[choice->metric_count++] = metric;
     return CTI_SUCCESS;
