@@ -2,8 +2,14 @@
 
 #include "cti/base/checked.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The C library maps a block of LARGE_BLOCK bytes by itself, and can then grow it with no copy. */
+enum { SMALL_BLOCK = 1 << 20, LARGE_BLOCK = 32 << 20 };
 
 static const struct {
     size_t size;
@@ -18,14 +24,31 @@ size_t vector_value_size(VectorType type)
     return types[type].size;
 }
 
+/* Page faults would otherwise take most of the time of loading a whole trace. The advice covers the block's first page
+ * too, since realloc cannot move a mapping that it has split. */
+static void *resize(void *block, size_t size)
+{
+    if (size <= SMALL_BLOCK) return realloc(block, size);
+    char *large = realloc(block, cti_size_max(size, LARGE_BLOCK));
+    const size_t offset = (uintptr_t)large % (size_t)getpagesize();
+    if (large) (void)madvise(large - offset, offset + malloc_usable_size(large), MADV_HUGEPAGE);
+    return large;
+}
+
+static void *shrink(void *block, size_t size)
+{
+    void *smaller = realloc(block, cti_size_max(size, 1));
+    return smaller ? smaller : block;
+}
+
 /* Unlike a CTI_ARRAY, this leaves the new room untouched, so that it costs no memory until it is used. */
 static int grow(Vector *vector, size_t wanted, bool is_nullable)
 {
     const size_t capacity = cti_size_max(wanted, 2 * vector->capacity);
-    char *values = reallocarray(vector->values, capacity, types[vector->type].size);
+    char *values = resize(vector->values, capacity * types[vector->type].size);
     if (!values) return CTI_OUT_OF_MEMORY();
     vector->values = values;
-    bool *is_valid = is_nullable ? realloc(vector->is_valid, capacity) : NULL;
+    bool *is_valid = is_nullable ? resize(vector->is_valid, capacity) : NULL;
     if (is_nullable && !is_valid) return CTI_OUT_OF_MEMORY();
     vector->is_valid = is_valid;
     vector->capacity = capacity;
@@ -82,8 +105,7 @@ static void *pack_bits(void *flags, size_t count)
         }
         bytes[first / 8] = (uint8_t)bits;
     }
-    void *smaller = realloc(flags, count / 8 + 1);
-    return smaller ? smaller : flags;
+    return shrink(flags, (count + 7) / 8);
 }
 
 static size_t count_ones(const uint8_t *bits, size_t count)
@@ -103,7 +125,8 @@ static int export_column(Vector *vector, struct ArrowArray *array)
     ColumnMemory *memory = calloc(1, sizeof *memory);
     if (!memory) return CTI_OUT_OF_MEMORY();
     const size_t count = vector->count;
-    memory->values = vector->type == VECTOR_BOOL ? pack_bits(vector->values, count) : vector->values;
+    memory->values = vector->type == VECTOR_BOOL ? pack_bits(vector->values, count)
+                                                 : shrink(vector->values, count * types[vector->type].size);
     memory->validity = vector->is_valid ? pack_bits(vector->is_valid, count) : NULL;
     *vector = (Vector){.name = vector->name, vector->type, vector->dictionary};
 

@@ -39,14 +39,9 @@ static long double value_of(Cell cell)
     return cell.kind == CELL_REAL ? cell.real : (long double)cell.integer;
 }
 
-double ticks_in_unit(long double ticks, uint64_t ticks_per_second, Unit unit)
-{
-    return (double)(ticks * units_per_second(unit) / ticks_per_second);
-}
-
 static double convert(Cell ticks, uint64_t ticks_per_second, Unit unit)
 {
-    return ticks_in_unit(value_of(ticks), ticks_per_second, unit);
+    return (double)(value_of(ticks) * units_per_second(unit) / ticks_per_second);
 }
 
 Cell cell_in_unit(Cell cell, Meaning meaning, Scale scale)

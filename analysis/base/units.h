@@ -24,9 +24,6 @@ typedef struct {
 /* The unit of exact amounts: one of unit_names, or "count". */
 const char *scale_unit_name(Scale scale);
 
-/* For any unit but ticks. */
-double ticks_in_unit(long double ticks, uint64_t ticks_per_second, Unit unit);
-
 /* The value that programs get: a time is converted, and all else stays as it is. */
 Cell cell_in_unit(Cell cell, Meaning meaning, Scale scale);
 

@@ -1,6 +1,7 @@
 #include "analysis/records/rows.h"
 
 #include <stddef.h>
+#include <string.h>
 
 const char *const record_kind_names[] = {
     "enter",          "leave",       "send",
@@ -37,17 +38,16 @@ unsigned record_kinds_reads(unsigned kinds)
     return what;
 }
 
-bool scale_keeps_whole(Scale scale)
+double ticks_per_unit(Scale scale)
 {
-    return !scale.ticks_per_second || scale.unit == UNIT_TICKS;
+    return scale.unit == UNIT_TICKS ? 0 : (double)scale.ticks_per_second / (double)units_per_second(scale.unit);
 }
 
 /* The distance from `origin` up to `ticks`. */
-static inline Quantity measure(uint64_t ticks, uint64_t origin, Scale scale)
+static inline Quantity measure(uint64_t ticks, uint64_t origin, double per_unit)
 {
     const uint64_t distance = ticks > origin ? ticks - origin : 0;
-    if (scale_keeps_whole(scale)) return (Quantity){.whole = distance};
-    return (Quantity){.real = ticks_in_unit(distance, scale.ticks_per_second, scale.unit)};
+    return per_unit > 0 ? (Quantity){.real = (double)distance / per_unit} : (Quantity){.whole = distance};
 }
 
 static inline int open_call(RowSource *source, const CTI_Record *enter)
@@ -98,16 +98,24 @@ static void add_event(const RowSource *source, const CTI_Record *record, Chunk *
     rows->kind[row] = record->kind;
     rows->region[row] = call ? call->region : 0;
     rows->has_region[row] = call;
-    rows->peer[row] = 0;
-    rows->tag[row] = 0;
-    rows->bytes[row] = 0;
-    rows->has_peer[row] = rows->has_tag[row] = rows->has_bytes[row] = false;
     if (record->kind > CTI_RECORD_LEAVE) set_traffic(rows, row, record);
     rows->time[row] = measure(record->time, source->origin, source->clock);
 }
 
-static int add_events(RowSource *source, const CTI_Record records[], size_t count, Chunk *chunk)
+/* Most records have none, and clearing a run of rows is much faster than clearing each. */
+static void clear_traffic(EventRows *rows, size_t first, size_t count)
 {
+    memset(&rows->peer[first], 0, count * sizeof *rows->peer);
+    memset(&rows->tag[first], 0, count * sizeof *rows->tag);
+    memset(&rows->bytes[first], 0, count * sizeof *rows->bytes);
+    memset(&rows->has_peer[first], false, count);
+    memset(&rows->has_tag[first], false, count);
+    memset(&rows->has_bytes[first], false, count);
+}
+
+static int add_events(RowSource *restrict source, const CTI_Record records[], size_t count, Chunk *restrict chunk)
+{
+    clear_traffic(&chunk->events, chunk->count, count);
     for (const CTI_Record *record = records; record < records + count; record++) {
         if (record->kind == CTI_RECORD_ENTER) CTI_TRY(open_call(source, record));
         add_event(source, record, chunk);

@@ -47,7 +47,7 @@ typedef struct {
 
 /* What one thread needs to make rows. */
 typedef struct {
-    Scale clock, metric;
+    double clock, metric;       /* their ticks_per_unit */
     uint64_t origin;            /* the time of the trace's first event */
     unsigned kinds;             /* a bit for each CTI_Record_kind that is shown */
     bool shows_no_region;       /* whether the filter keeps records outside all calls */
@@ -86,6 +86,7 @@ extern const char *const record_kind_names[];
 /* What to ask a reader for, to get calls and these kinds of record. */
 unsigned record_kinds_reads(unsigned kinds);
 
-bool scale_keeps_whole(Scale scale);
+/* 0 where values stay whole, in ticks or counts. */
+double ticks_per_unit(Scale scale);
 
 #endif

@@ -101,13 +101,13 @@ int CTI_Stream_close(CTI_Stream *stream)
 
 static Vector vector_for(CTI_Stream stream, const Field *field)
 {
-    const Scale scale = field->role == FIELD_TIME ? stream->clock : stream->metric;
+    const double per_unit = field->role == FIELD_TIME ? stream->clock : stream->metric;
     switch (field->role) {
     case FIELD_LOCATION: return (Vector){field->name, VECTOR_NAME, .dictionary = &stream->location_names};
     case FIELD_REGION: return (Vector){field->name, VECTOR_NAME, .dictionary = &stream->region_names};
     case FIELD_KIND: return (Vector){field->name, VECTOR_NAME, .dictionary = &stream->kind_names};
     case FIELD_PLAIN: return (Vector){field->name, .type = field->type};
-    default: return (Vector){field->name, .type = scale_keeps_whole(scale) ? VECTOR_UINT64 : VECTOR_DOUBLE};
+    default: return (Vector){field->name, .type = per_unit > 0 ? VECTOR_DOUBLE : VECTOR_UINT64};
     }
 }
 

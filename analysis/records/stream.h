@@ -30,7 +30,7 @@ struct CTI_Stream_s {
 
     /* Fixed once it is open. */
     CTI_ARRAY(StreamLocation) locations;
-    Scale clock, metric;
+    double clock, metric; /* their ticks_per_unit */
 
     /* Under the lock. */
     pthread_mutex_t lock;

@@ -97,8 +97,8 @@ static int describe_input(CTI_Stream stream, CTI_Reader reader)
     CTI_TRY(require_trace(input, request->format->name));
     if (!input->ticks_per_second && request->unit < UNIT_TICKS)
         return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s has no timer resolution, so its times are in ticks", request->path);
-    stream->clock = (Scale){input->ticks_per_second, request->unit};
-    stream->metric = (Scale){metric->ticks_per_second, request->unit};
+    stream->clock = ticks_per_unit((Scale){input->ticks_per_second, request->unit});
+    stream->metric = ticks_per_unit((Scale){metric->ticks_per_second, request->unit});
     return list_locations(stream, reader, input->location_count);
 }
 
