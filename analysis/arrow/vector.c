@@ -2,11 +2,8 @@
 
 #include "cti/base/checked.h"
 
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* The C library maps a block of LARGE_BLOCK bytes by itself, and can then grow it with no copy. */
 enum { SMALL_BLOCK = 1 << 20, LARGE_BLOCK = 32 << 20 };
@@ -24,15 +21,9 @@ size_t vector_value_size(VectorType type)
     return types[type].size;
 }
 
-/* Page faults would otherwise take most of the time of loading a whole trace. The advice covers the block's first page
- * too, since realloc cannot move a mapping that it has split. */
 static void *resize(void *block, size_t size)
 {
-    if (size <= SMALL_BLOCK) return realloc(block, size);
-    char *large = realloc(block, cti_size_max(size, LARGE_BLOCK));
-    const size_t offset = (uintptr_t)large % (size_t)getpagesize();
-    if (large) (void)madvise(large - offset, offset + malloc_usable_size(large), MADV_HUGEPAGE);
-    return large;
+    return realloc(block, size <= SMALL_BLOCK ? size : cti_size_max(size, LARGE_BLOCK));
 }
 
 static void *shrink(void *block, size_t size)

@@ -122,8 +122,9 @@ static void define_group(OTF2_GlobalDefWriter *writer, OTF2_GroupRef id, OTF2_Gr
 }
 
 /* A communicator's group has the same id. */
-static void define_comms(OTF2_GlobalDefWriter *writer, int64_t ranks)
+static void define_comms(OTF2_GlobalDefWriter *writer, const trace_shape *shape)
 {
+    const int64_t ranks = (int64_t)shape->locations;
     enum { ODD = COMM_COUNT, LOCATIONS };
     const OTF2_GroupType listed = OTF2_GROUP_TYPE_COMM_GROUP;
     define_group(writer, LOCATIONS, OTF2_GROUP_TYPE_COMM_LOCATIONS, 0, ranks, 0, 1);
@@ -133,7 +134,7 @@ static void define_comms(OTF2_GlobalDefWriter *writer, int64_t ranks)
     define_group(writer, COMM_EVEN_TO_ODD, listed, 0, ranks, 0, 2);
     define_group(writer, ODD, listed, 0, ranks, 1, 2);
     define_group(writer, COMM_GLOBAL_MEMBERS, listed, OTF2_GROUP_FLAG_GLOBAL_MEMBERS, ranks, ranks - 1, -1);
-    for (OTF2_CommRef id = 0; id < COMM_COUNT; id++)
+    for (OTF2_CommRef id = 0; id < (shape->world_only ? 1 : COMM_COUNT); id++)
         must(id == COMM_EVEN_TO_ODD
                  ? OTF2_GlobalDefWriter_WriteInterComm(writer, id, EMPTY_STRING, id, ODD, COMM_WORLD, 0)
                  : OTF2_GlobalDefWriter_WriteComm(writer, id, EMPTY_STRING, id, OTF2_UNDEFINED_COMM, 0));
@@ -155,7 +156,7 @@ static void write_global_definitions(OTF2_GlobalDefWriter *writer, const trace_s
                                                      OTF2_UNDEFINED_LOCATION_GROUP));
         must(OTF2_GlobalDefWriter_WriteLocation(writer, rank, EMPTY_STRING, type, shape->events, rank));
     }
-    define_comms(writer, (int64_t)shape->locations);
+    define_comms(writer, shape);
 }
 
 static OTF2_FlushType always_flush(void *data, OTF2_FileType type, OTF2_LocationRef location, void *caller, bool last)

@@ -6,7 +6,8 @@
 int main(int argc, char **argv)
 {
     if (argc < 4) return EXIT_FAILURE;
-    const trace_shape shape = {strtoul(argv[2], NULL, 10), strtoul(argv[3], NULL, 10), .irregular = argc > 4};
+    const trace_shape shape = {strtoul(argv[2], NULL, 10), strtoul(argv[3], NULL, 10), .irregular = argc > 4,
+                               .world_only = argc == 4};
     generate_trace(argv[1], &shape);
     return EXIT_SUCCESS;
 }

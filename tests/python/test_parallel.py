@@ -81,5 +81,11 @@ def test_a_rank_that_raises_ends_the_job(name, demo):
     assert "AssertionError" in done.stderr
 
 
+def test_a_job_of_one_process_ends_well(demo):
+    launcher, settings = [*OPEN_MPI[:-1], "1"], {**os.environ, **LOCAL_JOB, "CTI_BACKEND": "mpi"}
+    done = script("import cti, sys; cti.open(sys.argv[1]).profile()", demo, launcher=launcher, env=settings)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_alone_a_script_is_the_only_rank():
     assert (cti.rank(), cti.size(), cti.gather("own")) == (0, 1, ["own"])

@@ -23,19 +23,22 @@ class _Job:
         self.lock = threading.Lock()
         self.process: int | None = None
         self.rank, self.size = 0, 1
+        self.is_launched = False
 
     def join(self) -> None:
         if self.process is None:
             with self.lock:
                 if self.process is None:
-                    self.rank, self.size = _native.join()
+                    self.rank, self.size, backend = _native.join()
+                    self.is_launched = backend not in ("serial", "threads")
                     self.process = os.getpid()
                     atexit.register(self.leave)
 
     def leave(self) -> None:
-        # The lock is kept, so that no daemon thread starts a call in a job that has ended.
-        if self.size > 1 and self.process == os.getpid() and self.lock.acquire(blocking=False):
+        # A daemon thread that is still in a call keeps the job open.
+        if self.is_launched and self.process == os.getpid() and self.lock.acquire(blocking=False):
             _native.leave()
+            self.lock.release()
 
 
 _job = _Job()
@@ -45,7 +48,7 @@ _job = _Job()
 def collective() -> Iterator[None]:
     """Goes around a call that all processes make together. One thread at a time may be in such a call."""
     _job.join()
-    if _job.size == 1:
+    if not _job.is_launched:
         yield
     elif _job.process == os.getpid():
         with _job.lock:

@@ -81,7 +81,7 @@ static PyObject *join_job(PyObject *module, PyObject *unused)
     int result = CTI_Init(NULL, NULL);
     if (result == CTI_SUCCESS) result = CTI_Group_rank(CTI_GROUP_WORLD, &rank);
     if (result == CTI_SUCCESS) result = CTI_Group_size(CTI_GROUP_WORLD, &size);
-    return call_end(state, result) ? Py_BuildValue("ii", rank, size) : NULL;
+    return call_end(state, result) ? Py_BuildValue("iis", rank, size, CTI_Backend_name(CTI_GROUP_WORLD)) : NULL;
 }
 
 static PyObject *leave_job(PyObject *module, PyObject *unused)

@@ -27,7 +27,7 @@ def load_with_cti(anchor: str) -> Any:
 
 
 def load_with_otf2(anchor: str) -> Any:
-    """The same columns and types, a location at a time, which spares libotf2 the merge."""
+    """The same columns and types. Its rows are in order of time, and are left so."""
     import otf2
     import pandas
     from otf2.events import Enter, Leave
@@ -35,17 +35,17 @@ def load_with_otf2(anchor: str) -> Any:
     rows = []
     with otf2.reader.open(anchor) as trace:
         clock = trace.definitions.clock_properties
-        for location in trace.definitions.locations:
-            name, stack = str(location._ref), [None]
-            for _, event in trace.events(location):
-                seconds = (event.time - clock.global_offset) / clock.timer_resolution
-                if type(event) is Enter:
-                    stack.append(event.region.name)
-                    rows.append((name, seconds, "enter", stack[-1], None, None, None))
-                elif type(event) is Leave:
-                    rows.append((name, seconds, "leave", stack.pop(), None, None, None))
-                else:  # these traces have no other kind
-                    rows.append((name, seconds, "send", stack[-1], event.receiver, event.msg_tag, event.msg_length))
+        states = {location: (str(location._ref), [None]) for location in trace.definitions.locations}
+        for location, event in trace.events:
+            name, stack = states[location]
+            seconds = (event.time - clock.global_offset) / clock.timer_resolution
+            if type(event) is Enter:
+                stack.append(event.region.name)
+                rows.append((name, seconds, "enter", stack[-1], None, None, None))
+            elif type(event) is Leave:
+                rows.append((name, seconds, "leave", stack.pop(), None, None, None))
+            else:  # these traces have no other kind
+                rows.append((name, seconds, "send", stack[-1], event.receiver, event.msg_tag, event.msg_length))
     frame = pandas.DataFrame(rows, columns=["location", "time", "kind", "region", "peer", "tag", "bytes"])
     names = dict.fromkeys(["location", "kind", "region"], "category")
     return frame.astype({**names, "peer": "Int32", "tag": "UInt32", "bytes": "UInt64"})
