@@ -112,10 +112,10 @@ static size_t count_ones(const uint8_t *bits, size_t count)
 
 static int export_column(Vector *vector, struct ArrowArray *array)
 {
-    if (!vector->values) CTI_TRY(grow(vector, 1, false)); /* some readers take no null buffer, even if it is empty */
+    const size_t count = vector->count;
+    if (!count) CTI_TRY(grow(vector, 1, false)); /* some readers take no null buffer, even if it is empty */
     ColumnMemory *memory = calloc(1, sizeof *memory);
     if (!memory) return CTI_OUT_OF_MEMORY();
-    const size_t count = vector->count;
     memory->values = vector->type == VECTOR_BOOL ? pack_bits(vector->values, count)
                                                  : shrink(vector->values, count * types[vector->type].size);
     memory->validity = vector->is_valid ? pack_bits(vector->is_valid, count) : NULL;

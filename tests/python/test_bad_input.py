@@ -109,7 +109,9 @@ def test_names_stay_text(tau_profile):
 def test_a_report_is_shown_in_a_frame_of_its_own(tau_profile, tmp_path):
     report = cti.open(tau_profile(dict.fromkeys(NAMES, 5))).report()
     ((tag, attributes),) = Page(report._repr_html_()).tags
-    assert (tag, attributes["sandbox"], attributes["srcdoc"]) == ("iframe", "allow-scripts", report.html)
+    assert (tag, attributes["sandbox"]) == ("iframe", "allow-scripts")
+    assert attributes["srcdoc"].replace('<head><base href="about:srcdoc">', "<head>") == report.html
+    assert attributes["srcdoc"].index("<base") < attributes["srcdoc"].index("base-uri 'none'")
     report.save(tmp_path / "page.html")
     assert (tmp_path / "page.html").read_bytes().decode() == report.html
 

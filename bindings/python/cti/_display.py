@@ -73,5 +73,5 @@ def as_html(columns: Sequence[Column], count: int, notes: Sequence[str]) -> str:
     body = "".join(row("td", cells) for cells in zip(*(column.cells for column in shown)))
     foot = "".join(f"<p>{html.escape(_printable(note))}</p>" for note in notes)
     # The classes keep a notebook from taking a name with dollar signs, as OpenMP's have, for a formula.
-    table = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+    table = f"<table style='white-space:nowrap'><thead>{head}</thead><tbody>{body}</tbody></table>"
     return f'<div class="tex2jax_ignore mathjax_ignore">{table}{foot}</div>'

@@ -35,8 +35,10 @@ class Report:
         return f"<cti.Report of {len(self.html):,} characters: show it in a notebook, or call save(path)>"
 
     def _repr_html_(self) -> str:
+        # Without a base, the page's links to its own sections would lead to the notebook's address.
+        page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)
         # The frame keeps the page's styles and scripts apart from the notebook's.
         return (
             '<iframe title="CTI report" sandbox="allow-scripts" style="width:100%;height:80vh;border:0" '
-            f'srcdoc="{html.escape(self.html)}"></iframe>'
+            f'srcdoc="{html.escape(page)}"></iframe>'
         )
