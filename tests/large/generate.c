@@ -11,6 +11,11 @@
 
 enum { DEFINITION_CHUNK_SIZE = 1 << 22, PATH_DEPTH = 3, MESSAGE_BYTES = 4096 };
 
+static bool receives(const large_trace *trace, size_t rank)
+{
+    return trace->exchanges && rank < trace->ranks - trace->silent_ranks;
+}
+
 /* Returns the last time. */
 static uint64_t write_rank(OTF2_EvtWriter *writer, const large_trace *trace, size_t rank)
 {
@@ -29,8 +34,9 @@ static uint64_t write_rank(OTF2_EvtWriter *writer, const large_trace *trace, siz
         const uint32_t receiver = trace->exchanges ? (uint32_t)((rank + step) % trace->ranks) : step;
         const uint32_t sender = (uint32_t)((rank + trace->ranks - step) % trace->ranks);
         must(OTF2_EvtWriter_MpiSend(writer, NULL, time += 5, receiver, COMM_WORLD, 0, MESSAGE_BYTES));
-        if (trace->exchanges)
-            must(OTF2_EvtWriter_MpiRecv(writer, NULL, time += 5, sender, COMM_WORLD, 0, MESSAGE_BYTES));
+        if (trace->exchanges) time += 5;
+        if (receives(trace, rank))
+            must(OTF2_EvtWriter_MpiRecv(writer, NULL, time, sender, COMM_WORLD, 0, MESSAGE_BYTES));
     }
     must(OTF2_EvtWriter_Leave(writer, NULL, ++time, 0));
     return time;
@@ -57,12 +63,12 @@ static void define_ranks(OTF2_GlobalDefWriter *writer, const large_trace *trace)
     enum { LOCATIONS, WORLD };
     const uint32_t ranks = (uint32_t)trace->ranks;
     const OTF2_StringRef empty = (uint32_t)trace->regions;
-    const uint64_t events = 2 + trace->paths * PATH_DEPTH * 2 + trace->peers * (trace->exchanges ? 2 : 1);
     uint64_t *members = calloc(ranks + 1, sizeof *members);
     if (!members) abort();
     must(OTF2_GlobalDefWriter_WriteString(writer, empty, ""));
     must(OTF2_GlobalDefWriter_WriteSystemTreeNode(writer, 0, empty, empty, OTF2_UNDEFINED_SYSTEM_TREE_NODE));
     for (uint32_t rank = 0; rank < ranks; rank++) {
+        const uint64_t events = 2 + trace->paths * PATH_DEPTH * 2 + trace->peers * (receives(trace, rank) ? 2 : 1);
         members[rank] = rank;
         must(OTF2_GlobalDefWriter_WriteLocationGroup(writer, rank, empty, OTF2_LOCATION_GROUP_TYPE_PROCESS, 0,
                                                      OTF2_UNDEFINED_LOCATION_GROUP));

@@ -16,7 +16,8 @@ typedef struct {
 
     /* In place of those sends: in step N it sends to the rank N above, and receives from the one N below. */
     bool exchanges;
-    size_t clock_error; /* the ticks by which rank 1's clock is ahead */
+    size_t silent_ranks; /* so many of the last ones record no receives */
+    size_t clock_error;  /* the ticks by which rank 1's clock is ahead */
 } large_trace;
 
 /* Writes folder/traces.otf2 and the rest. */

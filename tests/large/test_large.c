@@ -48,6 +48,15 @@ Test(large, sends_that_nobody_receives_are_not_held)
     assert_same_text(CAPPED("waits", "-j3", folder).err, alone.err);
 }
 
+/* Two of the ranks receive, but only after their calls of f1. */
+Test(large, receives_outside_a_phase_still_match_among_many_pending_sends)
+{
+    const char *folder = written(
+        (large_trace){.ranks = 4, .regions = 2, .paths = 2, .peers = 300000, .exchanges = true, .silent_ranks = 2});
+    for (const char *const *jobs = LIST("-j1", "-j3"); *jobs; jobs++)
+        assert_contains(CAPPED("waits", *jobs, "--within=f1", folder).err, "600,000 sends and 0 receives could not");
+}
+
 /* One rank of the analysis meets more pairs of clocks than it keeps at first, and each of eight does not. */
 Test(large, clocks_are_aligned_among_many_pairs)
 {

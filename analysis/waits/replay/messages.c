@@ -130,7 +130,7 @@ static int seek_receive(const Replay *replay, const OwnProcess *process, bool *f
         CTI_Location_reader source = NULL;
         const CTI_Batch *batch = NULL;
         CTI_TRY(CTI_Location_reader_open(replay->run->reader, process->threads[i].location,
-                                         CTI_READ_RECEIVES | CTI_READ_NO_FAULTS, &source));
+                                         CTI_READ_RECEIVES | CTI_READ_WHOLE | CTI_READ_NO_FAULTS, &source));
         const int result = CTI_Location_reader_next(source, &batch);
         *found = result == CTI_SUCCESS && batch->count > 0;
         (void)CTI_Location_reader_close(&source);
