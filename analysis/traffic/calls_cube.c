@@ -83,11 +83,25 @@ static int read_metrics(Reading *reading)
     return CTI_SUCCESS;
 }
 
+/* Writes the text that selects the present metrics and ratios again. */
+static int write_selection(const CTI_Input *input, cti_writer *out)
+{
+    for (size_t i = 0; i < input->measure_count; i++) {
+        cti_write(out, input->measures[i].name, strlen(input->measures[i].name));
+        cti_write(out, i + 1 < input->measure_count ? "," : "", 1);
+    }
+    return out->status;
+}
+
 int calls_add_cube_profile(PathTree *tree, Run *run)
 {
     Reading reading = {tree, .run = run};
-    const int result = read_metrics(&reading);
+    cti_writer selection = {0};
+    int result = write_selection(run->input, &selection);
+    if (result == CTI_SUCCESS) result = read_metrics(&reading);
+    const int restored = selection.status == CTI_SUCCESS ? CTI_Reader_select_metric(run->reader, selection.bytes.items)
+                                                         : selection.status;
     free(reading.nodes.items);
-    CTI_TRY(CTI_Reader_select_metric(run->reader, run->metric->name));
-    return result;
+    free(selection.bytes.items);
+    return result == CTI_SUCCESS ? restored : result;
 }

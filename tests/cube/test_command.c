@@ -262,4 +262,9 @@ Test(cube_command, calls_have_the_bytes_of_their_metrics)
                          "main > MPI_Bcast,collective,,601,2,2,601,1,MPI_Bcast,cpu\n"
                          "main > MPI_Send,point-to-point,,401,2,2,,1,MPI_Send,cpu\n"
                          "main > MPI_Put,one-sided,,32,2,2,,1,MPI_Put,cpu\n");
+
+    /* Reading the bytes must leave all of a report's own metrics selected. */
+    const char *page = scratch_path("report.html");
+    assert_status(run(LIST(cti_path(), "report", "--metric=time,bytes_sent/visits", "-o", page, path)), 0);
+    assert_contains(file_read(page, NULL), "{\"name\":\"bytes_sent/visits\"");
 }
