@@ -391,10 +391,10 @@ static int add_results(const Search *search, Tally tallies[])
     return add_costs(search, tallies);
 }
 
-static int search_epoch(Search *search, char *epoch, size_t size, Results *results)
+static int search_epoch(Search *search, char *epoch, size_t size, size_t entries, Results *results)
 {
-    CTI_TRY(CTI_ARRAY_RESERVE(&search->details, size / sizeof(Entry)));
-    CTI_TRY(CTI_ARRAY_RESERVE(&search->after_meetings, size / sizeof(Entry)));
+    CTI_TRY(CTI_ARRAY_RESERVE(&search->details, entries + 1));
+    CTI_TRY(CTI_ARRAY_RESERVE(&search->after_meetings, entries + 1));
     for (char *next = epoch; next < epoch + size;) CTI_TRY(read_part(search, &next));
     cti_map latest_of_pair = {0};
     const int result = link_nodes(search, &latest_of_pair);
@@ -424,7 +424,7 @@ int search_create(Processes *processes, Search **made)
     return (*made)->threads ? CTI_SUCCESS : CTI_OUT_OF_MEMORY();
 }
 
-int search_run(Search *search, void *epoch, size_t size, uint64_t mark, Results *results)
+int search_run(Search *search, void *epoch, size_t size, size_t entries, uint64_t mark, Results *results)
 {
     for (size_t i = 0; i < search->costs.count; i++) search->latest_cost.items[search->costs.items[i].path] = 0;
     search->details.count = search->waits.count = search->nodes.count = search->costs.count = 0;
@@ -432,7 +432,7 @@ int search_run(Search *search, void *epoch, size_t size, uint64_t mark, Results 
     search->mark = mark;
     sums_free(&search->suffered);
     sums_free(&search->sites);
-    return search_epoch(search, epoch, size, results);
+    return search_epoch(search, epoch, size, entries, results);
 }
 
 void search_free(Search *search)

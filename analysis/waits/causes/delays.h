@@ -20,7 +20,8 @@ int search_create(Processes *processes, Search **made);
 void search_free(Search *search);
 
 /* Adds to TALLY_COSTS, TALLY_TURNS and TALLY_SITES. The costs add up to exactly the counted part of the waits.
- * `mark` goes into the keys of delaying paths. The epoch's bytes are overwritten. */
-int search_run(Search *search, void *epoch, size_t size, uint64_t mark, Results *results);
+ * `entries` is the number in all of the epoch's tracks, and `mark` goes into the keys of delaying paths. The epoch's
+ * bytes are overwritten. */
+int search_run(Search *search, void *epoch, size_t size, size_t entries, uint64_t mark, Results *results);
 
 #endif

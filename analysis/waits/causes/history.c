@@ -47,7 +47,6 @@ void history_free(History *history)
     for (size_t i = 0; i < history->tracks.count; i++) free(history->tracks.items[i].entries.items);
     free(history->tracks.items);
     free(history->waits.items);
-    free(history->part.bytes.items);
     free(history->work.items);
     search_free(history->search);
 }
@@ -124,21 +123,25 @@ static int write_part(const History *history, cti_writer *out)
 }
 
 /* Collective. */
-static int hand_out(History *history, EpochUse use)
+static int hand_out(History *history, EpochUse use, size_t entries)
 {
     const Run *run = history->processes->run;
     const int worker = (int)history->handed_out++;
-    history->part.bytes.count = 0;
-    int result = write_part(history, &history->part);
-    uint64_t size = history->part.bytes.count;
-    CTI_TRY(CTI_Allreduce(run->group, &size, &size, 1, CTI_UINT64, CTI_SUM));
+    cti_writer part = {0};
+    int result = CTI_Agree(run->group, write_part(history, &part));
+    uint64_t size = part.bytes.count;
+    if (result == CTI_SUCCESS) result = CTI_Allreduce(run->group, &size, &size, 1, CTI_UINT64, CTI_SUM);
     if (run->rank == worker && result == CTI_SUCCESS) {
         result = CTI_ARRAY_RESERVE(&history->work, size);
         history->work.count = size;
+        history->work_entries = entries;
         history->work_is_sampled = use == EPOCH_SAMPLED;
     }
-    CTI_TRY(CTI_Agree(run->group, result));
-    return CTI_Gatherv(run->group, history->part.bytes.items, history->work.items, history->part.bytes.count, worker);
+    result = CTI_Agree(run->group, result);
+    if (result == CTI_SUCCESS)
+        result = CTI_Gatherv(run->group, part.bytes.items, history->work.items, part.bytes.count, worker);
+    free(part.bytes.items);
+    return result;
 }
 
 /* Collective. */
@@ -147,7 +150,8 @@ static int work(History *history)
     const uint64_t mark = history->work_is_sampled ? KEY_SAMPLED : 0;
     int result = CTI_SUCCESS;
     if (history->work.count)
-        result = search_run(history->search, history->work.items, history->work.count, mark, history->results);
+        result = search_run(history->search, history->work.items, history->work.count, history->work_entries, mark,
+                            history->results);
     history->work.count = history->handed_out = 0;
     return CTI_Agree(history->processes->run->group, result);
 }
@@ -197,7 +201,7 @@ int history_advance(History *history, size_t size, bool is_last)
     Mix mix = {0};
     CTI_TRY(sum_waiting(history, &mix));
     const EpochUse use = choose_use(history, &mix, size, is_last);
-    if (use != EPOCH_SKIPPED) CTI_TRY(hand_out(history, use));
+    if (use != EPOCH_SKIPPED) CTI_TRY(hand_out(history, use, size));
     if (is_last || history->handed_out == (size_t)history->processes->run->ranks) CTI_TRY(work(history));
     if (!is_last) start_next_epoch(history);
     return CTI_SUCCESS;

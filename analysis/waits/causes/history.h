@@ -63,8 +63,8 @@ typedef struct {
     size_t ordinary_epochs, handed_out;
     cti_uint128 waiting, entries; /* in all epochs so far */
     Mix sample;                   /* of the epochs that were sampled */
-    cti_writer part;              /* this rank's, of the epoch that is being handed out */
     CTI_ARRAY(char) work;         /* an epoch that this rank has been handed and is yet to search */
+    size_t work_entries;          /* in that */
     Search *search;
     bool work_is_sampled;
 } History;
