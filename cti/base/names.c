@@ -3,12 +3,29 @@
 #include <stdlib.h>
 #include <string.h>
 
+static uint64_t mix(uint64_t hash, uint64_t added)
+{
+    hash = (hash ^ added) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 32;
+}
+
+/* Takes eight bytes at a time, since C++ names have thousands. */
+static uint64_t hash_of(const char *name)
+{
+    size_t left = strlen(name);
+    uint64_t hash = mix(0, left);
+    for (uint64_t word = 0; left >= sizeof word; name += sizeof word, left -= sizeof word) {
+        memcpy(&word, name, sizeof word);
+        hash = mix(hash, word);
+    }
+    for (; *name; name++) hash = mix(hash, (unsigned char)*name);
+    return hash;
+}
+
 /* Finds the name, and the key under which it is or belongs. Names with one hash take successive keys. */
 static size_t locate(const cti_names *names, const char *name, uint64_t *key)
 {
-    uint64_t hash = 0xCBF29CE484222325U; /* FNV-1a */
-    for (const char *c = name; *c; c++) hash = (hash ^ (unsigned char)*c) * 0x100000001B3U;
-    for (*key = hash;; ++*key) {
+    for (*key = hash_of(name);; ++*key) {
         const size_t index = cti_map_get(&names->by_hash, *key);
         if (index == CTI_ABSENT || strcmp(names->texts.items[index], name) == 0) return index;
     }

@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A name of this many bytes is hashed once, and not again for each path that ends in it. */
+enum { LONG_NAME = 128 };
+
 static const char *const fixed_names[FIRST_REGION_PATH] = {RUN_OUTSIDE, "(not started)", "(unexplained)"};
 
 int paths_init(Paths *paths, const Run *run)
@@ -32,18 +35,33 @@ static void free_own_paths(Paths *paths)
 void paths_free(Paths *paths)
 {
     free_own_paths(paths);
+    free(paths->long_name_hashes.items);
     free(paths->names.items);
     cti_map_free(&paths->name_by_key);
     cti_map_free(&paths->key_by_region);
 }
 
-static uint64_t key_of(uint64_t parent, const char *name)
+static uint64_t add_name(uint64_t hash, const char *name)
 {
-    uint64_t key = parent;
-    do key = key_hash((Key){key, (unsigned char)*name + 1U});
+    do hash = key_hash((Key){hash, (unsigned char)*name + 1U});
     while (*name++);
+    return hash;
+}
+
+static int find_key(Paths *paths, uint64_t parent, uint32_t region, const char *name, uint64_t *key)
+{
+    uint64_t hash = 0;
+    if (strnlen(name, LONG_NAME) < LONG_NAME) {
+        hash = add_name(parent, name);
+    } else {
+        CTI_TRY(CTI_ARRAY_RESERVE(&paths->long_name_hashes, (size_t)region + 1));
+        uint64_t *of_name = &paths->long_name_hashes.items[region];
+        if (!*of_name) *of_name = add_name(0, name);
+        hash = key_hash((Key){parent, *of_name});
+    }
     const uint64_t unlike_fixed_keys = UINT64_C(1) << 63;
-    return ((key ^ key >> 32) | unlike_fixed_keys) & ~(uint64_t)KEY_SPARE_BITS;
+    *key = ((hash ^ hash >> 32) | unlike_fixed_keys) & ~(uint64_t)KEY_SPARE_BITS;
+    return CTI_SUCCESS;
 }
 
 int paths_add(Paths *paths, uint32_t parent, uint32_t region, uint32_t *child)
@@ -54,12 +72,14 @@ int paths_add(Paths *paths, uint32_t parent, uint32_t region, uint32_t *child)
     CTI_TRY(trie_descend(&paths->trie, &node, region));
     *child = (uint32_t)node;
     const Path caller = paths->paths.items[parent];
+    uint64_t key = 0;
+    CTI_TRY(find_key(paths, caller.key, region, about->name, &key));
     const CTI_Input *input = paths->run->input;
     const bool in_phase = caller.in_phase || CTI_Region_match(about->name, input->within) == input->within_match;
     const bool mpi = is_mpi_call(about);
     const CallKind kind = call_kind_of(about);
     const bool starts_mpi = mpi && in_phase && !(caller.in_mpi && caller.in_phase);
-    return CTI_ARRAY_PUSH(&paths->paths, (Path){.key = key_of(caller.key, about->name),
+    return CTI_ARRAY_PUSH(&paths->paths, (Path){.key = key,
                                                 .kind = (uint8_t)kind,
                                                 .in_mpi = mpi || caller.in_mpi,
                                                 .starts_mpi = starts_mpi,

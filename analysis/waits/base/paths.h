@@ -36,6 +36,7 @@ typedef struct {
     const Run *run;
     Trie trie; /* labelled with the reader's regions */
     CTI_ARRAY(Path) paths;
+    CTI_ARRAY(uint64_t) long_name_hashes; /* by region; 0 until a path needs it */
 
     /* On rank 0, after paths_merge: those that the results name. */
     CTI_ARRAY(PathName) names;
