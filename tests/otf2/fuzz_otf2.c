@@ -57,7 +57,8 @@ static int take(size_t location, const CTI_Record *records, size_t count, void *
     for (const CTI_Record *record = records; record != records + count; record++) {
         mix(self, record->time + record->kind + location);
         if (record->kind > CTI_RECORD_LEAVE) {
-            mix(self, record->message.bytes + record->message.peer);
+            mix(self, record->message.bytes + record->message.peer); /* the bytes are also a counter's value */
+            if (record->kind == CTI_RECORD_COUNTER) mix(self, record->counter);
             continue;
         }
         mix(self, record->region + (record->kind == CTI_RECORD_LEAVE ? record->inclusive : 0));

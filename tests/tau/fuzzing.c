@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -59,7 +60,7 @@ static int follow_depth(size_t location, const CTI_Record *records, size_t count
     long *depth = arg;
     for (size_t i = 0; i < count; i++) {
         *depth += (records[i].kind == CTI_RECORD_ENTER) - (records[i].kind == CTI_RECORD_LEAVE);
-        require(*depth >= 0);
+        require(*depth >= 0 && (records[i].kind != CTI_RECORD_COUNTER || isfinite(records[i].value)));
     }
     return CTI_SUCCESS;
 }
@@ -67,7 +68,7 @@ static int follow_depth(size_t location, const CTI_Record *records, size_t count
 static void read_location(CTI_Reader reader, size_t location)
 {
     const unsigned all = CTI_READ_PROFILE | CTI_READ_COUNTS | CTI_READ_CALLS | CTI_READ_SENDS | CTI_READ_RECEIVES |
-                         CTI_READ_REMOTE_SENDS;
+                         CTI_READ_REMOTE_SENDS | CTI_READ_COUNTERS;
     const CTI_Location_summary *summary = NULL;
     const CTI_Region *region = NULL;
     long depth = 0;
