@@ -1,4 +1,4 @@
-/* Sampled counters: in the readers, in `cti counters`, and in exported JSON and the report. */
+/* Sampled counters: in the readers, in `cti counters`, and in exported JSON. */
 #include "tests/tau/samples.h"
 #include "tests/timeline/sampled.h"
 #include "tests/waits/traces.h"
@@ -28,7 +28,8 @@ Test(counters, follow_the_selection_and_the_filters)
     assert_same_text(summary_of(CSV("counters", "--from=20us", "--to=40us", trace)), "power,1,1,20,20,20,20,W\n");
     assert_same_text(summary_of(CSV("counters", "--kind=metric", "--exclude=^p", trace)),
                      "temperature,1,2,-5,1,7,7,\n");
-    assert_contains(OUTPUT("counters", small_trace()), "No sampled counter");
+    assert_contains(OUTPUT("counters", small_trace()), "No sampled counter has");
+    assert_contains(OUTPUT("counters", "--include=pwoer", trace), "No sampled counter that passes --include");
 }
 
 Test(counters, give_their_range_in_each_interval)
@@ -84,6 +85,14 @@ Test(counters, of_a_tau_profile_are_its_user_events)
                                            "# eventname numevents max min mean sumsqr\n\"Heap\" 4 9 1 5 132\n"));
     assert_same_text(summary_of(CSV("counters", folder)), "Heap,0.0.0,4,1,5,9,,\n");
     assert_refused(CTI("counters", "--bins=3", "--format=csv", folder), 1, "needs a trace");
+}
+
+Test(counters, get_the_digits_that_tell_their_ends_apart)
+{
+    const char *folder = tau_profiles(LIST("\"main\" 1 0 1 1 0\n0 aggregates\n1 userevents\n"
+                                           "# eventname numevents max min mean sumsqr\n"
+                                           "\"Energy\" 3 155200900 155200100 155200400 0\n"));
+    assert_contains(OUTPUT("counters", folder), "155.2001 M  155.2004 M  155.2009 M");
 }
 
 Test(counters, of_a_real_trace_are_all_there)

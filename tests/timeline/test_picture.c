@@ -56,6 +56,12 @@ Test(picture, keeps_threads_with_their_rank_and_gpus_apart)
     assert_contains(OUTPUT("timeline", "--bins=2", "--rows=2", trace), "rank 0 thread 0-1 ########\n");
 }
 
+Test(picture, says_why_a_host_that_waits_for_a_device_looks_busy)
+{
+    assert_contains(cti_with(LIST("timeline", RUN("0-100 cudaDeviceSynchronize")), LIST("COLUMNS=200")).out,
+                    "D device-wait, which counts as work.");
+}
+
 Test(picture, that_start_up_fills_says_how_to_see_the_rest)
 {
     const char *trace = RUN("0-900 MPI_Init; 900-950 work; 950-999 MPI_Wait");

@@ -3,9 +3,10 @@
 #include "tools/verbs/list.h"
 #include "tools/verbs/waits_common.h"
 
+#include <float.h>
 #include <string.h>
 
-enum { COUNTERS_FOR_PEOPLE = 32, CURVE_WIDTH = 24, MOST_BINS = 1000000 };
+enum { COUNTERS_FOR_PEOPLE = 32, CURVE_WIDTH = 24, LEAST_DIGITS = 4, MOST_BINS = 1000000 };
 
 static size_t bins; /* 0 if not given */
 static bool per_location;
@@ -20,15 +21,24 @@ typedef struct {
     size_t next_interval;
 } Texts;
 
-/* Values range from fractions of a volt to terabytes, so each has four digits and a prefix. */
-static Cell readable_value(Cell cell, Number *text)
+/* A meter that has run for years changes only in its last digits, so these are enough to tell a counter's ends apart.
+ */
+static int digits_for(double min, double max)
+{
+    if (min == max) return LEAST_DIGITS;
+    const double unchanged = ceil(log10(fmax(fabs(min), fabs(max)) / (max - min)));
+    return (int)fmin(fmax(unchanged + 1, LEAST_DIGITS), DBL_DIG);
+}
+
+/* Values range from fractions of a volt to terabytes, so each has a prefix. */
+static Cell readable_value(Cell cell, int digits, Number *text)
 {
     static const char *const prefixes[] = {"", " k", " M", " G", " T", " P", " E"};
     if (cell.kind == CELL_NONE) return cell;
     double value = cell.kind == CELL_REAL ? cell.real : (double)cell.integer;
     size_t prefix = 0;
     for (; fabs(value) >= (prefix ? 999.95 : 9999.5) && prefix + 1 < CTI_LENGTH(prefixes); prefix++) value /= 1000;
-    (void)snprintf(text->text, sizeof text->text, "%.4g%s", value, prefixes[prefix]);
+    (void)snprintf(text->text, sizeof text->text, "%.*g%s", digits, value, prefixes[prefix]);
     return cell_text(text->text);
 }
 
@@ -55,10 +65,14 @@ static void draw_curve(Texts *texts, CTI_Table totals, size_t row)
 static bool adjust(CTI_Table table, size_t row, Cell cells[], void *arg)
 {
     Texts *texts = arg;
-    for (size_t i = MIN; i <= MAX; i++) cells[i] = readable_value(cells[i], &texts->numbers[i]);
-    if (!per_location) draw_curve(texts, table, row);
-    cells[LAST_OR_CURVE] =
-        per_location ? readable_value(cells[LAST_OR_CURVE], &texts->numbers[LAST_OR_CURVE]) : cell_text(texts->curve);
+    const int digits = digits_for(table_number(table, row, "min"), table_number(table, row, "max"));
+    for (size_t i = MIN; i <= MAX; i++) cells[i] = readable_value(cells[i], digits, &texts->numbers[i]);
+    if (per_location) {
+        cells[LAST_OR_CURVE] = readable_value(cells[LAST_OR_CURVE], digits, &texts->numbers[LAST_OR_CURVE]);
+    } else {
+        draw_curve(texts, table, row);
+        cells[LAST_OR_CURVE] = cell_text(texts->curve);
+    }
     return true;
 }
 
@@ -66,7 +80,8 @@ static void print_for_people(Document *document, const Input *input)
 {
     CTI_Table table = input_table(input, per_location ? "counters" : "counters.totals");
     if (!CTI_Table_row_count(table)) {
-        document_say(document, "No sampled counter has a value in what was selected.%s",
+        document_say(document, "No sampled counter%s has a value in what was selected.%s",
+                     shared->filter_options.count ? " that passes --include and --exclude" : "",
                      input->about->metric_count > 1 ? " cti info lists the metrics that --metric shows by region."
                                                     : "");
         return;

@@ -150,9 +150,10 @@ static void print_legend(const Map *map, unsigned used_classes)
     bool is_shared = table_size(map->columns.table, map->columns.first, "intervals") > 1;
     for (size_t row = map->rows.first; row < map->rows.end; row++)
         is_shared |= table_size(map->rows.table, row, "locations") > 1;
-    document_say(map->document, "%s is from no work to %s.%s Mostly: %s.", level_legend(),
-                 map->region ? "the most in any iteration" : "no waiting",
-                 is_shared ? " A cell shows the busiest in it." : "", letters);
+    document_say(map->document, "%s is from no work to %s.%s Mostly: %s%s.", level_legend(),
+                 map->region ? "the most in any iteration" : "work throughout",
+                 is_shared ? " A cell shows the busiest in it." : "", letters,
+                 strstr(letters, "device-wait") ? ", which counts as work" : "");
 }
 
 static void print_map(Map *map, const char *kind)
