@@ -27,7 +27,7 @@ int skew_add_records(Skew *skew, const Run *run, size_t location, const CTI_Reco
 {
     const uint32_t rank = (uint32_t)run_location(run, location)->rank;
     const size_t most =
-        cti_size_max(LEAST_ON_ONE, cti_size_min(MOST_ON_ONE, MOST_ON_ALL_LOCATIONS / run->selected_count));
+        cti_size_max(LEAST_ON_ONE, cti_size_min(MOST_ON_ONE, MOST_ON_ALL_LOCATIONS / run->input->location_count));
     for (const CTI_Record *record = records; record < records + count; record++) {
         if (record->kind == CTI_RECORD_SEND && skew->seen.sends++ < most)
             CTI_TRY(CTI_ARRAY_PUSH(&skew->sends, (SkewEnd){record->time, rank, record->message.peer}));

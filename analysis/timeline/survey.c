@@ -9,6 +9,7 @@
 typedef struct {
     const Run *run;
     bool is_wanted;
+    bool judges_clocks;    /* since nothing else has the whole trace replayed */
     uint64_t start;        /* of the trace */
     CTI_ARRAY(Span) spans; /* beside the run's share, as recorded */
     uint8_t has_clock_offsets;
@@ -41,32 +42,44 @@ static int add_records(size_t location, const CTI_Record *records, size_t count,
     return skew_add_records(&survey->skew, survey->run, location, records, count);
 }
 
-static int read_ends(const Run *run, Survey *survey, Span *all)
+static int read_location(const Run *run, Survey *survey, size_t location, Span *span)
 {
     const unsigned what =
-        CTI_READ_ENDS | CTI_READ_WHOLE | CTI_READ_NO_FAULTS | (source_of(run)->align ? SKEW_READS : 0);
+        CTI_READ_ENDS | CTI_READ_WHOLE | CTI_READ_NO_FAULTS | (survey->judges_clocks ? SKEW_READS : 0);
+    const CTI_Location_summary *summary = NULL;
+    CTI_TRY(CTI_Reader_read(run->reader, location, what, add_records, survey, &summary));
+    skew_end_location(&survey->skew);
+    survey->has_clock_offsets |= summary->has_clock_offsets;
+    *span = span_of_events(summary);
+    return CTI_SUCCESS;
+}
+
+static int read_ends(const Run *run, Survey *survey, Span *selected)
+{
+    Span span;
     for (size_t i = 0; i < run->share_count; i++) {
-        const CTI_Location_summary *summary = NULL;
-        CTI_TRY(CTI_Reader_read(run->reader, run->share[i], what, add_records, survey, &summary));
-        skew_end_location(&survey->skew);
-        survey->has_clock_offsets |= summary->has_clock_offsets;
-        CTI_TRY(CTI_ARRAY_PUSH(&survey->spans, span_of_events(summary)));
-        *all = span_joined(*all, span_of_events(summary));
+        CTI_TRY(read_location(run, survey, run->share[i], &span));
+        CTI_TRY(CTI_ARRAY_PUSH(&survey->spans, span));
+        *selected = span_joined(*selected, span);
     }
+    if (!survey->judges_clocks) return CTI_SUCCESS;
+    /* A location must have the same times in every selection, so the others have their say on the clocks. */
+    for (size_t i = (size_t)run->rank; i < run->input->location_count; i += (size_t)run->ranks)
+        if (!run_location(run, i)->selected) CTI_TRY(read_location(run, survey, i, &span));
     return CTI_SUCCESS;
 }
 
 /* Collective. Reads with no window and no offsets, and then restores both. */
-static int read_as_recorded(const Run *run, Survey *survey, Span *all)
+static int read_as_recorded(const Run *run, Survey *survey, Span *selected)
 {
     const Span window = {run->input->from, run->input->to};
     int result = CTI_Reader_select_window(run->reader, 0, UINT64_MAX);
     if (result == CTI_SUCCESS) result = CTI_Reader_select_offsets(run->reader, NULL);
-    if (result == CTI_SUCCESS) result = read_ends(run, survey, all);
+    if (result == CTI_SUCCESS) result = read_ends(run, survey, selected);
     if (result == CTI_SUCCESS) result = CTI_Reader_select_offsets(run->reader, run->offsets);
     if (result == CTI_SUCCESS) result = CTI_Reader_select_window(run->reader, window.from, window.to);
     CTI_TRY(CTI_Agree(run->group, result));
-    return spans_join(run->group, all);
+    return spans_join(run->group, selected);
 }
 
 /* Collective. A trace that corrects its own clocks is never aligned. */
@@ -75,7 +88,7 @@ static int judge_clocks(const Run *run, Survey *survey)
     bool suspected = false;
     CTI_TRY(skew_is_suspected(&survey->skew, run->group, &suspected));
     CTI_TRY(CTI_Allreduce(run->group, &survey->has_clock_offsets, &survey->has_clock_offsets, 1, CTI_UINT8, CTI_MAX));
-    source_of(run)->check = suspected && !survey->has_clock_offsets ? CHECK_START : CHECK_NOTHING;
+    if (suspected && !survey->has_clock_offsets) source_of(run)->check = CHECK_START;
     return CTI_SUCCESS;
 }
 
@@ -83,12 +96,14 @@ static int prepare(Run *run, void *state)
 {
     Survey *survey = state;
     survey->run = run;
-    source_of(run)->check = CHECK_NOTHING;
+    WaitSource *source = source_of(run);
+    source->check = source->wanted.matching || source->by_whole_trace ? CHECK_ALL : CHECK_NOTHING;
+    survey->judges_clocks = source->align && source->check == CHECK_NOTHING;
     if (!survey->is_wanted) return CTI_SUCCESS;
-    Span all = {UINT64_MAX, 0};
-    CTI_TRY(read_as_recorded(run, survey, &all));
-    CTI_TRY(judge_clocks(run, survey));
-    survey->start = earlier_of(all.from, all.to);
+    Span selected = {UINT64_MAX, 0};
+    CTI_TRY(read_as_recorded(run, survey, &selected));
+    if (survey->judges_clocks) CTI_TRY(judge_clocks(run, survey));
+    survey->start = earlier_of(selected.from, selected.to);
     if (run->selected_count == run->input->location_count) return CTI_SUCCESS;
     return CTI_Reader_span(run->reader, &survey->start, NULL);
 }

@@ -3,6 +3,7 @@
 #include "tests/tau/samples.h"
 #include "tests/waits/traces.h"
 
+#include <cti/analysis.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -193,6 +194,50 @@ Test(timeline, aligns_a_long_trace_by_its_start)
     assert_same_text(CSV("timeline", "-j4", trace), CSV("timeline", "-j1", trace));
 }
 
+Test(timeline, gives_a_rank_the_same_times_in_any_selection)
+{
+    const char *trace = RUN("5000-5001 MPI_Send send 1", "0-100 MPI_Recv recv 0");
+    assert_same_text(TIMELINE("--bins=1", "--ranks=1", "-j1", trace), "0,4900,5000,point-to-point,100,100,1\n");
+    assert_same_text(TIMELINE("--bins=1", "--ranks=1", "-j3", trace), "0,4900,5000,point-to-point,100,100,1\n");
+}
+
+/* The only violation comes after the messages that `timeline` looks at. */
+static const char *late_violation(void)
+{
+    const char *sender = "0-1 MPI_Send send 1";
+    const char *receiver = "0-2 MPI_Recv recv 0";
+    for (int time = 10; time < 1000; time += 10) {
+        sender = text_format("%s; %d-%d MPI_Send send 1", sender, time, time + 1);
+        receiver = text_format("%s; %d-%d MPI_Recv recv 0", receiver, time, time + 9);
+    }
+    return RUN(text_format("%s; 1005-1006 MPI_Send send 1", sender),
+               text_format("%s; 1000-1001 MPI_Recv recv 0", receiver));
+}
+
+Test(timeline, of_a_report_and_an_export_have_the_shifts_of_waits)
+{
+    const char *trace = late_violation();
+    const char *warning = CTI("waits", trace).err;
+    assert_contains(warning, "aligned");
+    assert_contains(CTI("export", "--ranks=1", trace).err, warning);
+    assert_contains(CTI("report", "--ranks=1", "-o", scratch_path("report.html"), trace).err, warning);
+    assert_same_text(CTI("timeline", trace).err, "");
+}
+
+Test(timeline, can_align_by_the_whole_trace, .init = start_cti, .fini = end_cti)
+{
+    CTI_Reader reader = open_reader(late_violation(), CTI_DECODER_AUTO);
+    CTI_Analysis analysis = NULL;
+    ok(CTI_Analysis_create(CTI_GROUP_WORLD, &reader, 1, &analysis));
+    ok(CTI_Analysis_add(analysis, "timeline"));
+    ok(CTI_Analysis_add(analysis, "clocks"));
+    ok(CTI_Analysis_set(analysis, "clocks.whole", "true"));
+    ok(CTI_Analysis_run(analysis));
+    cr_assert_eq(CTI_Table_row_count(CTI_Analysis_table(analysis, "clocks")), 2);
+    ok(CTI_Analysis_free(&analysis));
+    ok(CTI_Reader_close(&reader));
+}
+
 /* The second step of rank 0 calls itself. */
 static const char *steps(void)
 {
@@ -224,6 +269,9 @@ Test(iterations, keep_their_numbers_in_a_window)
     assert_same_text(TIMELINE("--iterations=step", "--from=11ns", steps()),
                      "0,11,12,computation,1,1,1\n1,20,50,computation,20,30,0\n");
     assert_same_text(TIMELINE("--iterations=step", "--from=26ns", steps()), "1,26,50,computation,17,24,0\n");
+    /* These windows start just as a call does. */
+    assert_same_text(TIMELINE("--iterations=step", "--from=20ns", steps()), "1,20,50,computation,20,30,0\n");
+    assert_same_text(TIMELINE("--iterations=step", "--from=30ns", steps()), "1,30,50,computation,15,20,0\n");
 }
 
 Test(iterations, add_up_to_the_profile_within_their_region)

@@ -25,7 +25,7 @@ int contents_analyse(Input *input)
         return input_analyse(input, 1, NULL, OF_ANY_INPUT " %s", input->scale.ticks_per_second ? "efficiency" : "");
     CTI_TRY(CTI_Reader_span(input->reader, &input->start, NULL));
     const char *of_threads = "efficiency waits waits.intervals=256 causes path path.intervals=256";
-    return matching_analyse(input, input->selected_by_kind[CTI_LOCATION_CPU] ? of_threads : "clocks",
+    return matching_analyse(input, input->selected_by_kind[CTI_LOCATION_CPU] ? of_threads : "clocks clocks.whole=true",
                             OF_ANY_INPUT " timeline timeline.bins=400 counters counters.bins=250 counters.drawn=32");
 }
 

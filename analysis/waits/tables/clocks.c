@@ -124,8 +124,7 @@ static int set_up(Run *run, WaitSource *source)
 static int analyse(Run *run, WaitSource *source)
 {
     CTI_TRY(CTI_Agree(run->group, set_up(run, source)));
-    const bool start_will_do = source->check == CHECK_START && !source->wanted.matching;
-    CTI_TRY(start_will_do ? align_by_start(source) : replay_until_right(source));
+    CTI_TRY(source->check == CHECK_START ? align_by_start(source) : replay_until_right(source));
     if (source->wanted.path) CTI_TRY(CTI_Agree(run->group, critical_path_find(&source->trace, &source->results)));
     CTI_TRY(CTI_Agree(run->group, results_merge(&source->results, run->group)));
     return paths_merge(&source->trace.paths, &source->results);
@@ -159,6 +158,8 @@ static int prepare(Run *run, void *state)
     if (!source->wanted.matching && (!source->align || source->check == CHECK_NOTHING)) return CTI_SUCCESS;
     const int result = analyse(run, source);
     CTI_TRY(CTI_Reader_select_window(run->reader, source->trace.window.from, source->trace.window.to));
+    if (result == CTI_ERR_MEMORY && !source->wanted.matching)
+        return CTI_FAIL(result, "out of memory while aligning the clocks; --no-align takes times as recorded");
     CTI_TRY(result);
     run->offsets = source->offsets;
     return run->reads || !source->wanted.matching ? CTI_SUCCESS : measure_run(run, source);
@@ -190,6 +191,7 @@ static void free_source(void *state)
 
 static const Setting settings[] = {
     {"align", SETTING_FLAG, offsetof(WaitSource, align), .initial = "true"},
+    {"whole", SETTING_FLAG, offsetof(WaitSource, by_whole_trace), .initial = NULL},
     {0},
 };
 

@@ -11,6 +11,7 @@ typedef enum { CHECK_ALL, CHECK_START, CHECK_NOTHING } ClockCheck;
 /* The state of clocks_module, which every analysis of waiting needs. Each says in its `begin` what it wants. */
 typedef struct {
     bool align;
+    bool by_whole_trace; /* even for a timeline, which otherwise chooses the check */
     ClockCheck check;
     bool has_noted;
     Wanted wanted;
