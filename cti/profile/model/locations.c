@@ -1,4 +1,5 @@
 /* Adding locations to a profile, and visiting them. */
+#include "cti/base/assert.h"
 #include "cti/profile/model/model.h"
 
 #include <inttypes.h>
@@ -66,6 +67,7 @@ static int add_up_repeats(CTI_Profile profile, CTI_Profile_location *location, c
 {
     CTI_TRY(CTI_ARRAY_RESERVE(&sums->regions, location->region_count));
     CTI_Region_row *rows = sums->regions.items;
+    CTI_ASSERT(rows); /* since a repeat takes two rows */
     memcpy(rows, location->regions, location->region_count * sizeof *rows);
     qsort(rows, location->region_count, sizeof *rows, by_region);
     size_t last = 0;
@@ -128,8 +130,7 @@ int CTI_Profile_add(CTI_Profile profile, const CTI_Profile_location *location)
     CTI_TRY(CTI_ARRAY_RESERVE(&profile->seen, cti_region_count(profile) * cti_counter_count(profile)));
     CTI_Profile_location distinct = *location;
     cti_rows sums = {0};
-    const bool repeats = location->region_count > 1 && has_repeats(profile, location);
-    int status = repeats ? add_up_repeats(profile, &distinct, &sums) : CTI_SUCCESS;
+    int status = has_repeats(profile, location) ? add_up_repeats(profile, &distinct, &sums) : CTI_SUCCESS;
     if (status == CTI_SUCCESS) status = profile->streaming ? tally(profile, &distinct) : store(profile, &distinct);
     cti_rows_end(&sums);
     return status;
