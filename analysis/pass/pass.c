@@ -25,6 +25,7 @@ static int describe(Run *run, CTI_Group group)
             CTI_TRY(cti_map_put(&run->threaded_ranks, (uint64_t)location->rank, 0));
     }
     run->measures_clock = run->input->has_records && run->input->metric == 0;
+    run->has_window = run->input->from > 0 || run->input->to < UINT64_MAX;
     run->first_time = UINT64_MAX;
     return CTI_SUCCESS;
 }
@@ -34,7 +35,8 @@ static int check_measures(const Run *run)
     if (!run_has_measures(run)) return CTI_SUCCESS;
     for (size_t i = 0; i < run->tasks.count; i++)
         if (run->tasks.items[i].named && run->tasks.items[i].module->takes_measures) return CTI_SUCCESS;
-    return CTI_FAIL(CTI_ERR_UNSUPPORTED, "only profile and report show several metrics or a ratio; select one, such as %s",
+    return CTI_FAIL(CTI_ERR_UNSUPPORTED,
+                    "only profile and report show several metrics or a ratio; select one, such as %s",
                     run->metric->name);
 }
 
@@ -75,7 +77,7 @@ static void measure_location(Run *run, size_t location, const CTI_Location_summa
     const bool has_events = summary->last_time || summary->row_count || summary->count_count;
     run->has_call_paths |= summary->tree_count || summary->path_count;
     if (!run->input->has_records || !has_events) return;
-    const uint64_t offset = run->offsets ? run->offsets[location] : 0;
+    const uint64_t offset = run_hidden_offset(run, location);
     if (summary->first_time - offset < run->first_time) run->first_time = summary->first_time - offset;
     if (summary->last_time - offset > run->last_time) run->last_time = summary->last_time - offset;
     if (summary->duration > run->longest) run->longest = summary->duration;

@@ -74,6 +74,11 @@ long double run_outside(const Run *run, const CTI_Location_summary *summary, lon
     return run->measures_clock && in_regions > 0 && span > in_regions ? span - in_regions : 0;
 }
 
+uint64_t run_hidden_offset(const Run *run, size_t location)
+{
+    return run->offsets && !run->has_window ? run->offsets[location] : 0;
+}
+
 Cell run_duration(const Run *run)
 {
     if (run->first_time > run->last_time) return (Cell){0};

@@ -60,13 +60,14 @@ typedef struct {
 
     unsigned reads;               /* CTI_READ_ bits of the pass */
     bool ignores_repairs;         /* calls are read only to check the messages */
+    bool has_window;              /* even while a module reads beyond it */
     const uint64_t *offsets;      /* whoever gives the reader offsets sets them here too */
     CTI_ARRAY(RunRegion) regions; /* by the reader's index; the pass keeps it up to date */
     CTI_ARRAY(Task) tasks;        /* each after those that it needs */
 
     /* After the pass. */
     const CTI_Faults *faults;
-    uint64_t first_time, last_time; /* of all events, without offsets; the first is the later if there were none */
+    uint64_t first_time, last_time; /* of all events, less run_hidden_offset; with none, the first is the later */
     bool has_call_paths;            /* of a profile */
     uint64_t longest;               /* of the locations' durations */
     cti_uint128 measured;           /* each location's span or count, summed: what repairs are weighed against */
@@ -82,6 +83,10 @@ void *run_state(const Run *run, const Module *module);
 int run_learn_regions(Run *run);
 
 const CTI_Location *run_location(const Run *run, size_t location);
+
+/* What durations take off a location's times again, so that all analyses give a run the same one. In a window it is 0,
+ * since a window is cut on the aligned clocks. */
+uint64_t run_hidden_offset(const Run *run, size_t location);
 
 /* Whether several metrics or a ratio are selected. The run's own metric is then the first that was named. */
 static inline bool run_has_measures(const Run *run)
@@ -123,7 +128,8 @@ bool run_shows(const Run *run, const char *name);
 int run_reduce(const Run *run, cti_writer own, CTI_Merge *merge, void **whole, size_t *size);
 
 /* Collective. Appends the other ranks' items to rank 0's CTI_ARRAY, in rank order, and empties theirs. */
-#define RUN_GATHER(run, array) run_gather(run, &(array)->items, &(array)->count, &(array)->capacity, sizeof *(array)->items)
+#define RUN_GATHER(run, array) \
+    run_gather(run, &(array)->items, &(array)->count, &(array)->capacity, sizeof *(array)->items)
 int run_gather(const Run *run, void *items_address, size_t *count, size_t *capacity, size_t item_size);
 
 uint64_t run_repair_count(const Run *run);

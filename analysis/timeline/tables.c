@@ -241,8 +241,7 @@ static int check_iterations(const Run *run, const Timeline *timeline)
         uint64_t most = 0;
         for (size_t i = lane->first; i < lane->intervals.count; i++)
             most = later_of(most, lane->intervals.items[i].calls);
-        const bool is_cut = run->input->from > 0 || run->input->to < UINT64_MAX;
-        if (!is_cut && lane->intervals.items[lane->intervals.count - 1].calls < most)
+        if (!run->has_window && lane->intervals.items[lane->intervals.count - 1].calls < most)
             run_note(run, "selection",
                      run_format(run, "locations call %s unequally often, so their Nth calls may not belong together",
                                 run_short_name(run, timeline->iterations)));

@@ -201,6 +201,14 @@ Test(timeline, gives_a_rank_the_same_times_in_any_selection)
     assert_same_text(TIMELINE("--bins=1", "--ranks=1", "-j3", trace), "0,4900,5000,point-to-point,100,100,1\n");
 }
 
+Test(timeline, in_a_window_on_aligned_clocks_lasts_as_long_as_the_window)
+{
+    const char *trace =
+        RUN("5000-6000 work; 6000-6000 MPI_Barrier barrier", "0-1000 work; 1000-1000 MPI_Barrier barrier");
+    cr_assert_eq(json_count(JSON("timeline", "--from=5200ns", "--to=5500ns", trace), "duration"), 300);
+    cr_assert_eq(json_count(JSON("waits", "--from=5200ns", "--to=5500ns", trace), "duration"), 300);
+}
+
 /* The only violation comes after the messages that `timeline` looks at. */
 static const char *late_violation(void)
 {

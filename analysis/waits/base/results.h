@@ -68,7 +68,7 @@ typedef struct {
     Tally tallies[TALLY_COUNT];
     Counts counts;
     Span events;           /* from the first event to the last, on all ranks */
-    Span recorded;         /* the same on this rank, for the selection and without offsets */
+    Span recorded;         /* the same on this rank, for the selection and less run_hidden_offset */
     cti_uint128 read_time; /* the spans of this rank's threads, summed */
     Span path;             /* of the critical path */
     Bins bins;

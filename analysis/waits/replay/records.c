@@ -303,7 +303,7 @@ static int end_thread(Replay *replay, Thread *thread)
     results->read_time += thread->track->now - thread->first_time;
     if (!replay->selected[thread->location]) return CTI_SUCCESS;
 
-    const uint64_t offset = replay->trace->clocks.offsets.items[thread->process];
+    const uint64_t offset = replay->trace->run->has_window ? 0 : replay->trace->clocks.offsets.items[thread->process];
     const Span span = span_within(thread->span, thread->window);
     if (span.from <= span.to)
         results->recorded = span_joined(results->recorded, (Span){span.from - offset, span.to - offset});

@@ -138,7 +138,7 @@ static int measure_run(Run *run, const WaitSource *source)
         const CTI_Location_summary *summary = NULL;
         if (run_location(run, run->share[i])->kind == CTI_LOCATION_CPU) continue;
         CTI_TRY(CTI_Reader_read(run->reader, run->share[i], 0, NULL, NULL, &summary));
-        const uint64_t offset = source->offsets ? source->offsets[run->share[i]] : 0;
+        const uint64_t offset = run_hidden_offset(run, run->share[i]);
         if (summary->last_time)
             span = span_joined(span, (Span){summary->first_time - offset, summary->last_time - offset});
     }
