@@ -33,7 +33,7 @@ typedef struct {
     bool attributes;   /* each enter has a list of three, and each leave a list of one. Not with big_endian */
 
     uint32_t more_regions; /* "g0", "g1" and so on, which each location calls once. Not with contexts or faulty */
-    bool world_only;   /* no other communicator, since python3-otf2 fails on an inter-communicator. Not irregular */
+    bool world_only;       /* no other communicator, since python3-otf2 fails on an inter-communicator. Not irregular */
 } trace_shape;
 
 /* Writes folder/traces.otf2 and the rest. */

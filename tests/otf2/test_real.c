@@ -113,8 +113,7 @@ Test(real, damaged_cases_give_a_partial_result)
 Test(real, papi_counters_are_metrics)
 {
     CTI_Reader reader = open_reader(shared_path("data/public/otf2/pipit-pingpong-papi"), CTI_DECODER_AUTO);
-    assert_fails(CTI_Reader_select_metric(reader, "flops"), CTI_ERR_NOT_FOUND,
-                 "'PAPI_TOT_CYC'");
+    assert_fails(CTI_Reader_select_metric(reader, "flops"), CTI_ERR_NOT_FOUND, "'PAPI_TOT_CYC'");
     ok(CTI_Reader_select_metric(reader, "PAPI_L2_TCM"));
     /* otf2-print shows 2580 at its enter and 467279 at its leave. */
     assert_contains(profile_text(reader, 0), "0,\"MPI_Init\",1,464699,464699\n");

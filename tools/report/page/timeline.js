@@ -223,5 +223,6 @@ function timelineView() {
   if (!isTrace) return [lack("A profile holds totals but no times. Record a trace to see the run over time.")];
   if (classRows.length + counterRows.length === 0) return [lack("No time passes inside a region in what was read.")];
   const about = note("Outside any region, a main thread counts as computing, and other locations are not counted.");
-  return [...descriptionsOn(["late", "device", "streams", "startup"]), about, ...notesOn(["clocks"]), fitted(drawTimeline).holder];
+  const findings = descriptionsOn(["late", "device", "streams", "startup"]);
+  return [...findings, about, ...notesOn(["clocks"]), fitted(drawTimeline).holder];
 }
