@@ -1,5 +1,5 @@
 /* The structs of Apache Arrow's C data interface, in which cti/query.h and cti/stream.h give tables. Arrow fixes their
- * layout and the guard's name, so that any number of headers can declare them. No library of Arrow's is needed.
+ * layout and the guards' names, so that any number of headers can declare them. No library of Arrow's is needed.
  *
  * A table is a struct array with a child for each column. Names are dictionaries of UTF-8, in which a byte that is not
  * UTF-8 reads \xFF. Whoever gets a schema or an array owns it, and calls its `release` once, from any thread. */
@@ -7,6 +7,8 @@
 #define CTI_ARROW_H
 
 #include "api.h"
+
+CTI_BEGIN_DECLS
 
 #ifndef ARROW_C_DATA_INTERFACE
 #define ARROW_C_DATA_INTERFACE
@@ -32,4 +34,20 @@ struct ArrowArray {
 };
 
 #endif
+
+/* CTI's calls do not use this. nanoarrow's and DuckDB's headers take it for declared once the above are. */
+#ifndef ARROW_C_STREAM_INTERFACE
+#define ARROW_C_STREAM_INTERFACE
+
+struct ArrowArrayStream {
+    int (*get_schema)(struct ArrowArrayStream *stream, struct ArrowSchema *schema);
+    int (*get_next)(struct ArrowArrayStream *stream, struct ArrowArray *array);
+    const char *(*get_last_error)(struct ArrowArrayStream *stream);
+    void (*release)(struct ArrowArrayStream *stream);
+    void *private_data;
+};
+
+#endif
+
+CTI_END_DECLS
 #endif

@@ -3,15 +3,6 @@
 
 #include <errno.h>
 
-/* Arrow fixes this layout. */
-struct ArrowArrayStream {
-    int (*get_schema)(struct ArrowArrayStream *stream, struct ArrowSchema *schema);
-    int (*get_next)(struct ArrowArrayStream *stream, struct ArrowArray *array);
-    const char *(*get_last_error)(struct ArrowArrayStream *stream);
-    void (*release)(struct ArrowArrayStream *stream);
-    void *private_data;
-};
-
 void shared_table_leave(SharedTable *table)
 {
     if (--table->users > 0) return;
