@@ -25,6 +25,7 @@ typedef enum {
     AS_NAME,   /* text that a table may shorten */
     AS_LABEL,  /* text that stays whole */
     AS_PROSE,  /* text that a table wraps, in its last column */
+    AS_FLAG,   /* yes or no in a table */
     AS_ID,     /* a number such as a rank, with no separators */
     AS_COUNT,  /* 12,345 in a table */
     AS_AMOUNT, /* of the metric, in the file's own unit; shown in the user's */

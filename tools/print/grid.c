@@ -79,7 +79,7 @@ static void print_text(const Grid *grid, size_t column, const char *text, size_t
 {
     const Meaning meaning = grid->columns[column].meaning;
     const size_t width = grid->widths[column];
-    const bool leftward = is_elastic(meaning) || meaning == AS_LABEL || meaning == AS_BAR;
+    const bool leftward = is_elastic(meaning) || meaning == AS_LABEL || meaning == AS_FLAG || meaning == AS_BAR;
     size_t used = leftward ? cti_size_min(indent, width - width / 3) : width - cti_size_min(width, text_width(text));
     *owed += used;
     if (*text) pay_spaces(grid->out, owed);

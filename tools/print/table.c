@@ -6,7 +6,7 @@ Column table_column(CTI_Table table, size_t column)
 {
     static const Meaning meanings[] = {
         [CTI_COLUMN_TEXT] = AS_NAME,   [CTI_COLUMN_LOCATION] = AS_LABEL, [CTI_COLUMN_CLASS] = AS_LABEL,
-        [CTI_COLUMN_FLAG] = AS_LABEL,  [CTI_COLUMN_INDEX] = AS_ID,       [CTI_COLUMN_COUNT] = AS_COUNT,
+        [CTI_COLUMN_FLAG] = AS_FLAG,   [CTI_COLUMN_INDEX] = AS_ID,       [CTI_COLUMN_COUNT] = AS_COUNT,
         [CTI_COLUMN_BYTES] = AS_BYTES, [CTI_COLUMN_AMOUNT] = AS_AMOUNT,  [CTI_COLUMN_TIME] = AS_AMOUNT,
         [CTI_COLUMN_SHARE] = AS_SHARE, [CTI_COLUMN_NUMBER] = AS_NUMBER};
     const CTI_Column *source = CTI_Table_column(table, column);

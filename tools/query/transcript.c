@@ -35,12 +35,14 @@ static size_t keep_text(Transcript *transcript, const char *text)
 static Holding least_holding(Meaning meaning, Scale scale)
 {
     switch (meaning) {
+    case AS_FLAG: return HOLDS_BOOL;
     case AS_ID:
     case AS_COUNT:
     case AS_BYTES: return HOLDS_INT64;
     case AS_AMOUNT:
     case AS_CHANGE: return cell_in_unit(cell_integer(0), meaning, scale).kind == CELL_REAL ? HOLDS_REAL : HOLDS_INT64;
     case AS_NUMBER:
+    case AS_RATIO:
     case AS_SHARE:
     case AS_GROWTH: return HOLDS_REAL;
     default: return HOLDS_NOTHING;
