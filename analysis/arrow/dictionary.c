@@ -34,6 +34,24 @@ int dictionary_code(Dictionary *dictionary, const char *name, int32_t *code)
     return CTI_SUCCESS;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+int dictionary_sort(Dictionary *dictionary)
+{
+    cti_names earlier = dictionary->names;
+    if (!earlier.texts.count) return CTI_SUCCESS;
+    qsort((void *)earlier.texts.items, earlier.texts.count, sizeof *earlier.texts.items, compare_names);
+    dictionary->names = (cti_names){0};
+    int result = CTI_SUCCESS;
+    for (size_t i = 0; i < earlier.texts.count && result == CTI_SUCCESS; i++)
+        result = cti_names_intern(&dictionary->names, earlier.texts.items[i], &(size_t){0});
+    cti_names_free(&earlier);
+    return result;
+}
+
 static void leave_buffers(DictionaryBuffers *buffers)
 {
     if (buffers && --buffers->users == 0) free(buffers);

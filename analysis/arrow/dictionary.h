@@ -15,6 +15,9 @@ typedef struct {
 /* Gives the name's code, and adds it if it is new. */
 int dictionary_code(Dictionary *dictionary, const char *name, int32_t *code);
 
+/* Gives the names new codes, in the order of their bytes. Call it before any export. */
+int dictionary_sort(Dictionary *dictionary);
+
 /* Makes an array of the names so far, which may outlive the dictionary. */
 int dictionary_export(Dictionary *dictionary, struct ArrowArray *array);
 

@@ -4,12 +4,25 @@
 #include <string.h>
 
 const char *const record_kind_names[] = {
-    "enter",          "leave",       "send",
-    "receive",        "collective",  "send_complete",
-    "receive_posted", "cancelled",   "collective_begin",
-    "fork",           "join",        "team_begin",
-    "team_end",       "put",         "get",
-    "copy",           "remote_send", NULL,
+    "enter",
+    "leave",
+    "send",
+    "receive",
+    "collective",
+    "send_complete",
+    "receive_posted",
+    "cancelled",
+    "collective_begin",
+    "fork",
+    "join",
+    "team_begin",
+    "team_end",
+    "put",
+    "get",
+    "copy",
+    "remote_send",
+    "counter",
+    NULL,
 };
 
 unsigned record_kinds_reads(unsigned kinds)
@@ -30,6 +43,7 @@ unsigned record_kinds_reads(unsigned kinds)
         [CTI_RECORD_GET] = CTI_READ_ONE_SIDED,
         [CTI_RECORD_COPY] = CTI_READ_COPIES,
         [CTI_RECORD_REMOTE_SEND] = CTI_READ_REMOTE_SENDS,
+        [CTI_RECORD_COUNTER] = CTI_READ_COUNTERS,
     };
     _Static_assert(CTI_LENGTH(reads) + 1 == CTI_LENGTH(record_kind_names), "each kind has a name");
     unsigned what = CTI_READ_CALLS;
@@ -64,7 +78,7 @@ static OpenCall *innermost_call(const RowSource *source)
 
 /* Events */
 
-static void set_traffic(EventRows *rows, size_t row, const CTI_Record *record)
+static void set_details(const RowSource *source, EventRows *rows, size_t row, const CTI_Record *record)
 {
     uint32_t peer = UINT32_MAX;
     switch (record->kind) {
@@ -79,6 +93,11 @@ static void set_traffic(EventRows *rows, size_t row, const CTI_Record *record)
     case CTI_RECORD_GET: peer = record->message.peer; break;
     case CTI_RECORD_COLLECTIVE:
     case CTI_RECORD_COPY: break;
+    case CTI_RECORD_COUNTER:
+        rows->counter[row] = source->counters.items[record->counter];
+        rows->value[row] = record->value;
+        rows->is_sample[row] = true;
+        return;
     default: return;
     }
     rows->bytes[row] = record->kind == CTI_RECORD_COLLECTIVE ? record->collective.sent : record->message.bytes;
@@ -98,16 +117,19 @@ static void add_event(const RowSource *source, const CTI_Record *record, Chunk *
     rows->kind[row] = record->kind;
     rows->region[row] = call ? call->region : 0;
     rows->has_region[row] = call;
-    if (record->kind > CTI_RECORD_LEAVE) set_traffic(rows, row, record);
+    if (record->kind > CTI_RECORD_LEAVE) set_details(source, rows, row, record);
     rows->time[row] = measure(record->time, source->origin, source->clock);
 }
 
 /* Most records have none, and clearing a run of rows is much faster than clearing each. */
-static void clear_traffic(EventRows *rows, size_t first, size_t count)
+static void clear_details(EventRows *rows, size_t first, size_t count)
 {
     memset(&rows->peer[first], 0, count * sizeof *rows->peer);
     memset(&rows->tag[first], 0, count * sizeof *rows->tag);
     memset(&rows->bytes[first], 0, count * sizeof *rows->bytes);
+    memset(&rows->counter[first], 0, count * sizeof *rows->counter);
+    memset(&rows->value[first], 0, count * sizeof *rows->value);
+    memset(&rows->is_sample[first], false, count);
     memset(&rows->has_peer[first], false, count);
     memset(&rows->has_tag[first], false, count);
     memset(&rows->has_bytes[first], false, count);
@@ -115,7 +137,7 @@ static void clear_traffic(EventRows *rows, size_t first, size_t count)
 
 static int add_events(RowSource *restrict source, const CTI_Record records[], size_t count, Chunk *restrict chunk)
 {
-    clear_traffic(&chunk->events, chunk->count, count);
+    clear_details(&chunk->events, chunk->count, count);
     for (const CTI_Record *record = records; record < records + count; record++) {
         if (record->kind == CTI_RECORD_ENTER) CTI_TRY(open_call(source, record));
         add_event(source, record, chunk);
@@ -134,7 +156,9 @@ const RowFormat event_rows = {
      {"region", EVENT(region), EVENT(has_region), .role = FIELD_REGION},
      {"peer", EVENT(peer), EVENT(has_peer), .type = VECTOR_INT32},
      {"tag", EVENT(tag), EVENT(has_tag), .type = VECTOR_UINT32},
-     {"bytes", EVENT(bytes), EVENT(has_bytes), .type = VECTOR_UINT64}},
+     {"bytes", EVENT(bytes), EVENT(has_bytes), .type = VECTOR_UINT64},
+     {"counter", EVENT(counter), EVENT(is_sample), .role = FIELD_COUNTER},
+     {"value", EVENT(value), EVENT(is_sample), .type = VECTOR_DOUBLE}},
     add_events,
 };
 

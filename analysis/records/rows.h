@@ -16,9 +16,11 @@ typedef union {
 typedef struct {
     Quantity time[CHUNK_ROWS];
     uint64_t bytes[CHUNK_ROWS];
-    int32_t location[CHUNK_ROWS], kind[CHUNK_ROWS], region[CHUNK_ROWS], peer[CHUNK_ROWS];
+    double value[CHUNK_ROWS];
+    int32_t location[CHUNK_ROWS], kind[CHUNK_ROWS], region[CHUNK_ROWS], peer[CHUNK_ROWS], counter[CHUNK_ROWS];
     uint32_t tag[CHUNK_ROWS];
-    bool has_region[CHUNK_ROWS], has_peer[CHUNK_ROWS], has_tag[CHUNK_ROWS], has_bytes[CHUNK_ROWS];
+    bool has_region[CHUNK_ROWS], has_peer[CHUNK_ROWS], has_tag[CHUNK_ROWS], has_bytes[CHUNK_ROWS],
+        is_sample[CHUNK_ROWS];
 } EventRows;
 
 typedef struct {
@@ -47,11 +49,12 @@ typedef struct {
 
 /* What one thread needs to make rows. */
 typedef struct {
-    double clock, metric;       /* their ticks_per_unit */
-    uint64_t origin;            /* the time of the trace's first event */
-    unsigned kinds;             /* a bit for each CTI_Record_kind that is shown */
-    bool shows_no_region;       /* whether the filter keeps records outside all calls */
-    CTI_ARRAY(int32_t) regions; /* by the reader's index: its code, or HIDDEN_REGION */
+    double clock, metric;        /* their ticks_per_unit */
+    uint64_t origin;             /* the time of the trace's first event */
+    unsigned kinds;              /* a bit for each CTI_Record_kind that is shown */
+    bool shows_no_region;        /* whether the filter keeps records outside all calls */
+    CTI_ARRAY(int32_t) regions;  /* by the reader's index: its code, or HIDDEN_REGION */
+    CTI_ARRAY(int32_t) counters; /* by the reader's index: its code */
 
     int32_t location; /* its code */
     CTI_ARRAY(OpenCall) open_calls;
@@ -59,7 +62,15 @@ typedef struct {
 } RowSource;
 
 /* What a column holds. A time is on the clock, and an amount is of the selected metric. */
-typedef enum { FIELD_PLAIN, FIELD_TIME, FIELD_AMOUNT, FIELD_LOCATION, FIELD_REGION, FIELD_KIND } FieldRole;
+typedef enum {
+    FIELD_PLAIN,
+    FIELD_TIME,
+    FIELD_AMOUNT,
+    FIELD_LOCATION,
+    FIELD_REGION,
+    FIELD_KIND,
+    FIELD_COUNTER
+} FieldRole;
 
 typedef struct {
     const char *name;

@@ -49,6 +49,7 @@ static void free_stream(CTI_Stream stream)
     dictionary_free(&stream->location_names);
     dictionary_free(&stream->region_names);
     dictionary_free(&stream->kind_names);
+    dictionary_free(&stream->counter_names);
     cti_names_free(&stream->warnings);
     free(stream->locations.items);
     stream_request_free(&stream->request);
@@ -106,6 +107,7 @@ static Vector vector_for(CTI_Stream stream, const Field *field)
     case FIELD_LOCATION: return (Vector){field->name, VECTOR_NAME, .dictionary = &stream->location_names};
     case FIELD_REGION: return (Vector){field->name, VECTOR_NAME, .dictionary = &stream->region_names};
     case FIELD_KIND: return (Vector){field->name, VECTOR_NAME, .dictionary = &stream->kind_names};
+    case FIELD_COUNTER: return (Vector){field->name, VECTOR_NAME, .dictionary = &stream->counter_names};
     case FIELD_PLAIN: return (Vector){field->name, .type = field->type};
     default: return (Vector){field->name, .type = per_unit > 0 ? VECTOR_DOUBLE : VECTOR_UINT64};
     }

@@ -37,7 +37,7 @@ struct CTI_Stream_s {
     pthread_cond_t changed; /* the caller waits for this, and each worker for its ring's has_room */
     StreamPhase phase;
     Ring *rings;
-    Dictionary location_names, region_names, kind_names;
+    Dictionary location_names, region_names, kind_names, counter_names;
     int result; /* the first failure */
     char message[CTI_ERROR_TEXT_SIZE];
 

@@ -49,24 +49,62 @@ void stream_advance(CTI_Stream stream, StreamPhase phase)
 
 /* Opening */
 
-/* Reading can add regions, so this is also called for each batch of records. */
-static int learn_regions(Worker *worker)
+static int find_code(CTI_Stream stream, Dictionary *dictionary, const char *name, int32_t *code)
+{
+    pthread_mutex_lock(&stream->lock);
+    const int result = dictionary_code(dictionary, name, code);
+    pthread_mutex_unlock(&stream->lock);
+    return result;
+}
+
+static int learn_region(Worker *worker)
 {
     CTI_Stream stream = worker->stream;
-    size_t count = 0;
-    int result = CTI_Reader_region_count(worker->reader, &count);
-    for (size_t i = worker->source.regions.count; i < count && result == CTI_SUCCESS; i++) {
-        const CTI_Region *region = NULL;
-        CTI_TRY(CTI_Reader_region(worker->reader, i, &region));
-        int32_t code = HIDDEN_REGION;
-        if (filter_keeps(&stream->request.filter, region->name)) {
-            pthread_mutex_lock(&stream->lock);
-            result = dictionary_code(&stream->region_names, region->name, &code);
-            pthread_mutex_unlock(&stream->lock);
-        }
-        if (result == CTI_SUCCESS) result = CTI_ARRAY_PUSH(&worker->source.regions, code);
-    }
-    return result;
+    const CTI_Region *region = NULL;
+    CTI_TRY(CTI_Reader_region(worker->reader, worker->source.regions.count, &region));
+    int32_t code = HIDDEN_REGION;
+    if (filter_keeps(&stream->request.filter, region->name))
+        CTI_TRY(find_code(stream, &stream->region_names, region->name, &code));
+    return CTI_ARRAY_PUSH(&worker->source.regions, code);
+}
+
+static int learn_counter(Worker *worker)
+{
+    const CTI_Counter *counter = NULL;
+    CTI_TRY(CTI_Reader_counter(worker->reader, worker->source.counters.count, &counter));
+    char *scoped = NULL;
+    if (*counter->scope && asprintf(&scoped, "%s (%s)", counter->name, counter->scope) < 0) return CTI_OUT_OF_MEMORY();
+    int32_t code = 0;
+    const int result =
+        find_code(worker->stream, &worker->stream->counter_names, scoped ? scoped : counter->name, &code);
+    free(scoped);
+    return result == CTI_SUCCESS ? CTI_ARRAY_PUSH(&worker->source.counters, code) : result;
+}
+
+/* Reading can add regions and counters, so this is also called for each batch of records. */
+static int learn_names(Worker *worker)
+{
+    size_t regions = 0;
+    size_t counters = 0;
+    CTI_TRY(CTI_Reader_region_count(worker->reader, &regions));
+    CTI_TRY(CTI_Reader_counter_count(worker->reader, &counters));
+    while (worker->source.regions.count < regions) CTI_TRY(learn_region(worker));
+    while (worker->source.counters.count < counters) CTI_TRY(learn_counter(worker));
+    return CTI_SUCCESS;
+}
+
+static int sort_names(CTI_Stream stream)
+{
+    CTI_TRY(dictionary_sort(&stream->region_names));
+    return dictionary_sort(&stream->counter_names);
+}
+
+/* Collective. Workers may know different names, so the order in which they add them is a matter of timing. */
+static int list_names(Worker *worker)
+{
+    CTI_TRY(CTI_Agree(CTI_GROUP_WORLD, learn_names(worker)));
+    worker->source.regions.count = worker->source.counters.count = 0;
+    return CTI_Agree(CTI_GROUP_WORLD, worker->rank == 0 ? sort_names(worker->stream) : CTI_SUCCESS);
 }
 
 /* Every part of a trace gets the names of all selected locations, so that their codes agree. */
@@ -113,7 +151,7 @@ static int open_input(Worker *worker)
     worker->source = (RowSource){stream->clock, stream->metric, .kinds = request->kinds,
                                  .shows_no_region = filter_keeps(&request->filter, "")};
     CTI_TRY(CTI_Reader_span(worker->reader, &worker->source.origin, NULL));
-    return CTI_Agree(CTI_GROUP_WORLD, learn_regions(worker));
+    return list_names(worker);
 }
 
 /* Reading */
@@ -147,7 +185,7 @@ static int add_records(size_t location, const CTI_Record *records, size_t count,
 {
     (void)location;
     Worker *worker = arg;
-    CTI_TRY(learn_regions(worker));
+    CTI_TRY(learn_names(worker));
     while (count) {
         const size_t some = cti_size_min(count, CHUNK_ROWS - worker->chunk->count);
         CTI_TRY(worker->stream->request.format->add(&worker->source, records, some, worker->chunk));
@@ -186,15 +224,20 @@ static int await_caller(const Worker *worker)
     return CTI_Interrupt_poll();
 }
 
+static int keep_warning(CTI_Stream stream, const char *text, bool is_damage)
+{
+    if (is_damage && stream->request.strict) return CTI_FAIL(CTI_ERR_FORMAT, "--strict forbids damage: %s", text);
+    if (is_damage) stream->partial = true;
+    return cti_names_intern(&stream->warnings, text, &(size_t){0});
+}
+
 static int keep_notes(CTI_Stream stream, CTI_Analysis analysis)
 {
     CTI_Table notes = CTI_Analysis_table(analysis, "notes");
     for (size_t row = 0; row < CTI_Table_row_count(notes); row++) {
+        const char *topic = CTI_Table_text(notes, row, CTI_Table_find(notes, "topic"));
         const char *text = CTI_Table_text(notes, row, CTI_Table_find(notes, "text"));
-        const bool is_damage = strcmp(CTI_Table_text(notes, row, CTI_Table_find(notes, "topic")), "damage") == 0;
-        if (is_damage && stream->request.strict) return CTI_FAIL(CTI_ERR_FORMAT, "--strict forbids damage: %s", text);
-        if (is_damage) stream->partial = true;
-        CTI_TRY(cti_names_intern(&stream->warnings, text, &(size_t){0}));
+        CTI_TRY(keep_warning(stream, text, strcmp(topic, "damage") == 0));
     }
     return CTI_SUCCESS;
 }
@@ -202,12 +245,20 @@ static int keep_notes(CTI_Stream stream, CTI_Analysis analysis)
 /* Collective. An analysis of nothing tells of the faults that the reader has met. */
 static int find_warnings(const Worker *worker)
 {
+    CTI_Stream stream = worker->stream;
+    /* Where nothing of one part could be read, the others may be whole. */
+    const CTI_Faults *faults = NULL;
+    int result = CTI_Reader_faults(worker->reader, &faults);
+    if (result == CTI_ERR_FORMAT && stream->request.parts > 1)
+        return worker->rank == 0 ? keep_warning(stream, CTI_Error_message(), true) : CTI_SUCCESS;
+    CTI_TRY(result);
+
     CTI_Analysis analysis = NULL;
-    int result = CTI_Analysis_create(CTI_GROUP_WORLD, &worker->reader, 1, &analysis);
-    if (result == CTI_SUCCESS && worker->stream->request.strict) result = CTI_Analysis_set(analysis, "strict", "true");
+    result = CTI_Analysis_create(CTI_GROUP_WORLD, &worker->reader, 1, &analysis);
+    if (result == CTI_SUCCESS && stream->request.strict) result = CTI_Analysis_set(analysis, "strict", "true");
     result = CTI_Agree(CTI_GROUP_WORLD, result);
     if (result == CTI_SUCCESS) result = CTI_Analysis_run(analysis);
-    if (result == CTI_SUCCESS) result = keep_notes(worker->stream, analysis);
+    if (result == CTI_SUCCESS) result = keep_notes(stream, analysis);
     (void)CTI_Analysis_free(&analysis);
     return result;
 }
@@ -234,6 +285,7 @@ static int run_worker(void *arg)
     if (result != CTI_SUCCESS) stream_fail(stream, result);
     (void)CTI_Reader_close(&worker.reader);
     free(worker.source.regions.items);
+    free(worker.source.counters.items);
     free(worker.source.open_calls.items);
     return result;
 }

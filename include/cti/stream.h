@@ -2,7 +2,7 @@
  *
  * Threads of the stream's own read a bounded way ahead. Rows come location by location, and are the same on any number
  * of threads. No call is collective, and none needs CTI_Init. A stream is used by one thread at a time.
- * docs/analysis.md lists the columns and the options. */
+ * docs/analysis.md lists the options, and docs/python.md the columns. */
 #ifndef CTI_STREAM_H
 #define CTI_STREAM_H
 
@@ -18,8 +18,9 @@ typedef struct CTI_Stream_s *CTI_Stream;
 CTI_API int CTI_Stream_open(const char *table, const char *path, const CTI_Attribute options[], size_t count,
                             CTI_Stream *stream);
 
-/* Gives the next `rows` rows, or fewer at the end. Batches may outlive the stream. After a failure, which includes an
- * interrupt, the stream can only be closed. */
+/* Gives the next `rows` rows, or fewer at the end; 0 gives just the columns. Batches may outlive the stream. A name
+ * keeps its code, and a later batch's dictionary may have more. After a failure, which includes an interrupt, the
+ * stream can only be closed. */
 CTI_API int CTI_Stream_next(CTI_Stream stream, size_t rows, struct ArrowSchema *schema, struct ArrowArray *batch);
 
 /* Once a batch has come short, these tell of repairs and damage. The list ends with NULL. */

@@ -1,5 +1,6 @@
 import os
 import shutil
+import struct
 
 import pytest
 
@@ -55,6 +56,19 @@ def tau_profile(tmp_path):
         return tmp_path
 
     return make
+
+
+@pytest.fixture
+def tau_trace(tmp_path):
+    """Each of four nodes defines a region and a counter of its own, and samples that once in a call of the region."""
+    for node, name in enumerate("dbca"):
+        definitions = [f'1 USER 0 "{name}" EntryExit', f'2 TAUEVENT 0 "{name} size" TriggerValue']
+        definitions += ['3 TRACER 0 "EV_INIT" none', '4 TRACER 0 "FLUSH_CLOSE" none']
+        (tmp_path / f"events.{node}.edf").write_text("\n".join(["4 dynamic_trace_events", *definitions, ""]))
+        records = [(3, 3, 100), (1, 1, 100), (2, 0, 105), (2, 7 + node, 105), (2, 0, 105), (1, -1, 110), (4, 0, 110)]
+        packed = (struct.pack("<iHHqQ", event, node, 0, value, time) for event, value, time in records)
+        (tmp_path / f"tautrace.{node}.0.0.trc").write_bytes(b"".join(packed))
+    return tmp_path
 
 
 def pytest_terminal_summary(terminalreporter):

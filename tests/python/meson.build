@@ -4,7 +4,7 @@ endif
 
 test(
   'query',
-  executable('test-query', 'test_query.c', dependencies: [otf2_test_deps, query_dep]),
+  executable('test-query', 'test_query.c', '../timeline/sampled.c', dependencies: [otf2_test_deps, query_dep]),
   suite: 'unit',
   timeout: 120,
 )

@@ -1,11 +1,13 @@
 /* cti/query.h and cti/stream.h from C, where the sanitizers see them. The Python tests check their values. */
 #include "tests/otf2/generate.h"
 #include "tests/support/support.h"
+#include "tests/timeline/sampled.h"
 
 #include <cti.h>
 #include <cti/interrupt.h>
 #include <cti/query.h>
 #include <cti/stream.h>
+#include <pthread.h>
 
 #define OK(call) cr_assert_eq(call, CTI_SUCCESS, "%s", CTI_Error_message())
 
@@ -55,6 +57,25 @@ Test(query, options_last_for_one_query)
     cr_assert_eq(count_rows("profile", trace, NULL, 0), regions);
 }
 
+static void *count_top_rows(void *arg)
+{
+    const char *const *trace_and_top = arg;
+    const CTI_Attribute top = {"top", trace_and_top[1]};
+    for (int i = 0; i < 3; i++) cr_assert_eq(count_rows("profile", trace_and_top[0], &top, 1), *top.value - '0');
+    return NULL;
+}
+
+Test(query, threads_keep_their_options_apart)
+{
+    const char *trace = trace_of(300);
+    const char *one[] = {trace, "1"};
+    const char *two[] = {trace, "2"};
+    pthread_t other;
+    cr_assert_eq(pthread_create(&other, NULL, count_top_rows, (void *)one), 0);
+    count_top_rows((void *)two);
+    cr_assert_eq(pthread_join(other, NULL), 0);
+}
+
 Test(query, a_report_is_the_output)
 {
     CTI_Query query = NULL;
@@ -88,6 +109,25 @@ Test(stream, any_threads_and_batches_give_all_rows)
         cr_assert_eq(count_streamed(*table, trace, "2", 999), rows);
         cr_assert_eq(count_streamed(*table, trace, "5", 16384), rows);
     }
+}
+
+Test(stream, a_counter_that_is_sampled_for_several_things_has_a_name_for_each)
+{
+    enum { COUNTER = 7, VALUE };
+    CTI_Stream stream = NULL;
+    arrow_table batch;
+    OK(CTI_Stream_open("events", sampled_trace(), &(CTI_Attribute){"records", "counter"}, 1, &stream));
+    OK(CTI_Stream_next(stream, SIZE_MAX, &batch.schema, &batch.array));
+    OK(CTI_Stream_close(&stream));
+    const struct ArrowArray *counters = batch.array.children[COUNTER];
+    const char *names = "heappowertemperaturetemperature (instance 3)temperature (instance 4)";
+    const int32_t codes[] = {0, 0, 1, 1, 3, 4, 1};
+    const double values[] = {3072, 5120, 10.5, 20, -5, 7, 29.5};
+    cr_assert_eq(batch.array.length, 7);
+    cr_assert_arr_eq(counters->dictionary->buffers[2], names, strlen(names));
+    cr_assert_arr_eq(counters->buffers[1], codes, sizeof codes);
+    cr_assert_arr_eq(batch.array.children[VALUE]->buffers[1], values, sizeof values);
+    release(&batch);
 }
 
 Test(stream, a_column_outlives_its_batch_and_its_stream)
