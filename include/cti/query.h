@@ -1,8 +1,11 @@
 /* The verbs of the cti command as calls, with Arrow tables as results. Link with cti-query.
  *
  * A query runs the command's own code, so its options, columns, values and messages are the command's. It reads on
- * threads of its own, one for each core, and prints nothing. Any thread may run one, and a process runs one at a time.
- * Under a launcher it is collective over the job, and every process gets the result: call CTI_Init first. */
+ * threads of its own, one for each core, and prints nothing. Any thread may run one, and those of several threads may
+ * have to take turns. A child that was forked during a query must not run any.
+ *
+ * Under a launcher it is collective over the job: call CTI_Init first, and make no other call on CTI_GROUP_WORLD
+ * meanwhile. All processes give the same verb and options, in the same order, and all get the result. */
 #ifndef CTI_QUERY_H
 #define CTI_QUERY_H
 
@@ -36,7 +39,7 @@ typedef struct {
     const char *verdict; /* NULL, or how the result fails a test that an option such as "threshold" set */
 } CTI_Query_result;
 
-/* It lasts until the query is freed. */
+/* It lasts until the query is freed, and can grow at its end. */
 CTI_API const CTI_Query_result *CTI_Query_outcome(CTI_Query query);
 
 /* Makes one of the tables, which may outlive the query. */

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 
 import pytest
 from support import CTI, script
@@ -72,6 +73,36 @@ def test_a_warning_is_shown_once_and_listed_everywhere(damaged):
     done = launch("cti run", "import cti, sys; print(cti.open(sys.argv[1]).profile().partial)", damaged)
     assert done.stdout.split() == ["True"] * 3
     assert done.stderr.count("2.evt") == 1
+
+
+def test_ranks_that_make_different_calls_are_refused_and_can_go_on(demo):
+    code = """
+import cti, sys
+run, rank = cti.open(sys.argv[1]), cti.rank()
+for call in (lambda: run.profile(locations=rank), lambda: run.profile(top=rank - 1), run.tree if rank else run.profile):
+    try:
+        sys.exit(f"no error: {call()}")
+    except cti.UsageError as error:
+        assert "same options" in str(error)
+options = [("top", 2), ("include", {"^MPI_", "halo", "flux", "main"})]
+assert len(run.profile(**dict(options[::-1] if rank else options))) == 2
+"""
+    done = launch("cti run", code, demo)
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_share_that_is_all_lost_is_damage(demo, tmp_path):
+    copy = shutil.copytree(demo, tmp_path / "copy")
+    next(copy.glob("*/3.evt")).unlink()
+    code = """
+import cti, sys
+table = cti.open(sys.argv[1]).events(locations="1-3").read_all()
+shares = cti.gather((len(table) > 0, table.partial))
+assert shares == [(True, False), (True, False), (False, True)], shares
+"""
+    done = launch("cti run", code, copy)
+    assert done.returncode == 0, done.stderr
+    assert done.stderr.count("3.evt") == 1
 
 
 @pytest.mark.parametrize("name", ["cti run", "MPICH"])

@@ -52,7 +52,6 @@ static int set_value(const Option *option, const char *value)
 
 static int set_option(const Verb *verb, CTI_Attribute given)
 {
-    if (!given.key || !given.value) return CTI_FAIL(ERR_USAGE, "an option has a null key or value");
     const Option *options[MOST_OPTIONS];
     for (size_t i = 0, count = list_options(verb, options); i < count; i++) {
         if (strcmp(options[i]->name, given.key) != 0) continue;

@@ -4,6 +4,7 @@
 #include "analysis/base/background.h"
 #include "cti/collective.h"
 #include "cti/interrupt.h"
+#include "cti/runtime.h"
 #include "tools/cli/launch.h"
 #include "tools/cli/output.h"
 #include "tools/cli/shared.h"
@@ -107,6 +108,34 @@ static int share_result(const Job *job)
     return result;
 }
 
+static void spell_call(const Job *job, cti_writer *out)
+{
+    cti_write_string(out, job->verb->name);
+    cti_write_u64(out, job->inputs.count);
+    for (size_t i = 0; i < job->option_count; i++) {
+        cti_write_string(out, job->options[i].key);
+        cti_write_string(out, job->options[i].value);
+    }
+}
+
+/* Collective. Processes that mean different things would get one wrong result. The readers compare the inputs. */
+static int require_same_call(const Job *job)
+{
+    cti_writer own = {0};
+    spell_call(job, &own);
+    void *first = NULL;
+    size_t size = 0;
+    int result = CTI_Agree(CTI_GROUP_WORLD, own.status);
+    if (result == CTI_SUCCESS)
+        result = CTI_Bcast_alloc(CTI_GROUP_WORLD, own.bytes.items, own.bytes.count, 0, &first, &size);
+    if (result == CTI_SUCCESS && (size != own.bytes.count || memcmp(first, own.bytes.items, size) != 0))
+        result = CTI_FAIL(ERR_USAGE, "the processes of a job run a verb together, so all must call the same one with "
+                                     "the same options; set CTI_BACKEND=serial to have each work alone");
+    free(first);
+    free(own.bytes.items);
+    return CTI_Agree(CTI_GROUP_WORLD, result);
+}
+
 static int run_verb(Job *job)
 {
     SavedOptions saved;
@@ -116,7 +145,17 @@ static int run_verb(Job *job)
     if (result == CTI_SUCCESS) result = launch_ranks(run_rank, job);
     transcript_record(NULL);
     query_options_restore(job->verb, &saved);
-    return result == CTI_SUCCESS && !launch_is_on_threads_alone() ? share_result(job) : result;
+    return result;
+}
+
+static int run_with_other_processes(Job *job)
+{
+    CTI_TRY(CTI_Init(NULL, NULL));
+    int result = require_same_call(job);
+    if (result == CTI_SUCCESS) result = run_verb(job);
+    if (result == CTI_SUCCESS) result = share_result(job);
+    (void)CTI_Finalize(); /* the result is here, or its failure is the one to tell */
+    return result;
 }
 
 /* A verb's options are static, so one runs at a time. Each uses all cores, so little is lost. */
@@ -128,7 +167,7 @@ static int run_in_turn(Job *job)
         if (pthread_mutex_timedlock(&turn, &deadline) == 0) break;
         CTI_TRY(CTI_Interrupt_poll());
     }
-    const int result = run_verb(job);
+    const int result = launch_is_on_threads_alone() ? run_verb(job) : run_with_other_processes(job);
     pthread_mutex_unlock(&turn);
     return result;
 }
@@ -187,6 +226,9 @@ int CTI_Query_run(const char *verb, const char *const inputs[], const CTI_Attrib
 {
     if (!verb || !inputs || (count && !options) || !query)
         return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: an argument is null", __func__);
+    for (size_t i = 0; i < count; i++)
+        if (!options[i].key || !options[i].value)
+            return CTI_FAIL(CTI_ERR_ARGUMENT, "option %zu has a null key or value", i);
     Job job = {.verb = query_find_verb(verb), .options = options, .option_count = count};
     if (!job.verb) return CTI_FAIL(CTI_ERR_ARGUMENT, "'%s' is no verb that reads an input", verb);
     job.query = calloc(1, sizeof *job.query);
