@@ -1,6 +1,8 @@
 """Errors, warnings, and names that are meant to do harm."""
 
 import html.parser
+import pickle
+import re
 import shutil
 import warnings
 
@@ -33,6 +35,29 @@ def test_bad_options_are_refused_at_once(method, demo):
         call(locations="0\0")
     with pytest.raises(cti.Error, match="99"):
         call(locations=99)
+
+
+@pytest.mark.parametrize("method", ["profile", "events"])
+def test_a_value_that_would_be_misread_is_refused(method, demo):
+    call = getattr(cti.open(demo), method)
+    for options in ({"include": re.compile("MPI")}, {"exclude": [None]}, {"include": True}, {"within": ["a", "main"]}):
+        with pytest.raises(TypeError, match=f"cannot take .* for '{next(iter(options))}'"):
+            call(**options)
+    with pytest.raises(cti.UsageError, match="at least one pattern"):
+        call(include=[])
+
+
+@pytest.mark.parametrize("rows", [0, 1e3])
+def test_a_bad_size_of_batch_is_refused_at_once(rows, demo):
+    with pytest.raises(cti.UsageError, match="batch_rows"):
+        cti.open(demo).events(batch_rows=rows)
+
+
+def test_pickling_says_what_to_do(demo):
+    trace = pickle.loads(pickle.dumps(cti.open(demo)))
+    for result in (trace.profile(), trace.events()):
+        with pytest.raises(TypeError, match="to_pandas"):
+            pickle.dumps(result)
 
 
 def test_a_profile_has_no_events(tau_profile):

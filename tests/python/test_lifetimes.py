@@ -86,6 +86,24 @@ def test_the_interpreter_ends_well_with(ending, long):
     assert done.returncode == 0, done.stderr
 
 
+def test_a_fork_during_another_threads_call_leaves_the_child_able_to_read(demo, tmp_path):
+    """The export cannot end before the pipe is drained, which waits for the fork to begin."""
+    code = """
+import cti, os, signal, sys, threading
+run = cti.open(sys.argv[1])
+threading.Thread(target=run.export, args=[sys.argv[2]]).start()
+pipe = open(sys.argv[2], "rb")
+os.register_at_fork(before=threading.Thread(target=pipe.read).start)
+if os.fork() == 0:
+    signal.alarm(60)
+    os._exit(len(run.profile()) == 0)
+sys.exit(os.wait()[1] != 0)
+"""
+    os.mkfifo(tmp_path / "pipe")
+    done = script(code, demo, tmp_path / "pipe")
+    assert done.returncode == 0, done.stderr
+
+
 def test_threads_keep_their_options_apart(demo):
     run = cti.open(demo)
     reads = [

@@ -41,11 +41,38 @@ def printed_by_otf2(folder):
             "peer": numbers.get("Receiver", numbers.get("Sender")),
             "tag": numbers.get("Tag"),
             "bytes": numbers.get("Length", numbers.get("Sent")),
+            "counter": None,
+            "value": None,
         }
 
 
 def test_events_are_those_that_libotf2_prints(demo):
     assert list(cti.open(demo).events(unit="ticks").read_all()) == list(printed_by_otf2(demo))
+
+
+def test_a_sample_of_a_counter_is_a_row(tau_trace):
+    events = cti.open(tau_trace).events(unit="ticks", locations=1).read_all()
+    assert [[row[name] for name in ("time", "kind", "region", "counter", "value")] for row in events] == [
+        [0, "enter", "b", None, None],
+        [5, "counter", "b", "b size", 8],
+        [10, "leave", "b", None, None],
+    ]
+
+
+@pytest.mark.parametrize("jobs", [1, 2, 3])
+def test_categories_are_sorted_whichever_thread_meets_them_first(jobs, tau_trace):
+    for batch in cti.open(tau_trace).events(jobs=jobs, batch_rows=3):
+        assert list(batch.to_pandas().region.cat.categories) == list("abcd")
+        assert list(batch.to_pandas().counter.cat.categories) == [f"{name} size" for name in "abcd"]
+
+
+def test_an_iteration_survives_a_change_of_folder(long, monkeypatch):
+    monkeypatch.chdir(long.parent)
+    events = cti.open(long.name).events(jobs=1)
+    batches = iter(events)
+    next(batches)
+    monkeypatch.chdir("/")
+    assert list(batches)[-1]["location"][-1] == "3" and not events.partial
 
 
 def test_times_are_in_the_unit(demo):
@@ -99,7 +126,7 @@ def test_selected_calls_add_up_to_the_profile(options, demo):
 
 
 @pytest.mark.parametrize("path", shared_inputs())
-def test_real_calls_and_sends_add_up(path):
+def test_real_calls_sends_and_samples_add_up(path):
     trace = cti.open(path)
     if not (path.suffix == ".otf2" or any(path.glob("*.edf"))):
         with pytest.raises(cti.Error, match="needs a trace"):
@@ -109,6 +136,9 @@ def test_real_calls_and_sends_add_up(path):
     sends = trace.events(records="send,remote_send").read_all()
     pairs = trace.comm()
     assert (len(sends), sum(sends["bytes"])) == (sum(pairs["messages"]), sum(pairs["bytes"]))
+    values, counters = trace.events(records="counter").read_all()["value"], trace.counters()
+    assert len(values) == sum(counters["samples"])
+    assert sum(values) == pytest.approx(sum(row["samples"] * row["mean"] for row in counters))
 
 
 def test_a_filter_keeps_the_records_of_its_regions(demo):

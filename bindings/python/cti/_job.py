@@ -20,7 +20,11 @@ class _Job:
     """Is joined at first use, so that a process which only imports the package is no part of it."""
 
     def __init__(self) -> None:
-        self.lock = threading.Lock()
+        self.lock = threading.RLock()  # a signal handler may make a call within a call
+        # A child that was forked in mid-call would wait for ever for that call's threads, which it lacks.
+        os.register_at_fork(
+            before=self.lock.acquire, after_in_parent=self.lock.release, after_in_child=self.lock.release
+        )
         self.process: int | None = None
         self.rank, self.size = 0, 1
         self.is_launched = False
@@ -48,13 +52,10 @@ _job = _Job()
 def collective() -> Iterator[None]:
     """Goes around a call that all processes make together. One thread at a time may be in such a call."""
     _job.join()
-    if not _job.is_launched:
-        yield
-    elif _job.process == os.getpid():
-        with _job.lock:
-            yield
-    else:
+    if _job.is_launched and _job.process != os.getpid():
         raise Error("this process was forked from a rank of a parallel job, and cannot take its place")
+    with _job.lock:
+        yield
 
 
 def rank() -> int:

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Mapping
+import reprlib
+from collections.abc import Collection, Iterable, Mapping, Set
+from numbers import Number
 from typing import Literal, TypedDict
 
-# A repeated option would replace these, so several values become one list with commas.
-_LISTS = {"kind", "locations", "ranks", "records"}
+from cti._errors import UsageError
+
+# The options that take several values: by being repeated, and as one list with commas.
+_PATTERNS = {"exclude", "include"}
+_LISTS = {"kind", "locations", "metric", "ranks", "records"}
 
 
 def keyword(name: str) -> str:
@@ -19,24 +24,34 @@ def option(key: str) -> str:
 
 
 def as_text(function: str, keywords: Mapping[str, object], known: Collection[str]) -> tuple[tuple[str, bytes], ...]:
-    """Spells keywords as the command's options. None and False leave one out."""
+    """Spells keywords as the command's options, in an order that is alike in every process.
+
+    None and False leave one out.
+    """
     options = []
-    for key, value in keywords.items():
+    for key, value in sorted(keywords.items()):
         name = option(key)
         if name not in known:
             raise TypeError(f"{function}() has no option {key!r}; it takes {', '.join(map(keyword, known))}")
-        if value is None or value is False:
-            continue
-        values = value if isinstance(value, Iterable) and not isinstance(value, (str, bytes)) else [value]
-        texts = [_encode(each) for each in values]
-        options += [(name, b",".join(texts))] if name in _LISTS else [(name, text) for text in texts]
+        if name in _PATTERNS | _LISTS and isinstance(value, Iterable) and not isinstance(value, (str, bytes)):
+            texts = [_encode(function, key, each) for each in value]
+            if isinstance(value, Set):
+                texts.sort()
+            if name == "include" and not texts:
+                raise UsageError("--include: expected at least one pattern, or None for all regions")
+            options += [(name, b",".join(texts))] if name in _LISTS else [(name, text) for text in texts]
+        elif value is not None and value is not False:
+            options.append((name, _encode(function, key, value)))
     return tuple(options)
 
 
-def _encode(value: object) -> bytes:
-    if isinstance(value, (bytes, os.PathLike)):
+def _encode(function: str, key: str, value: object) -> bytes:
+    if isinstance(value, (str, bytes, os.PathLike)):
         return os.fsencode(value)
-    return b"true" if value is True else os.fsencode(str(value))
+    # The text of any other object, such as a compiled pattern, could pass for a pattern that matches nothing.
+    if isinstance(value, Number) and key not in _PATTERNS:
+        return b"true" if value is True else str(value).encode()
+    raise TypeError(f"{function}() cannot take {reprlib.repr(value)} for {key!r}")
 
 
 # What verbs share

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal, Union, overload
 
-from cti import _job, _native, _options
+from cti import _job, _options
 from cti._errors import Error
 from cti._query import Result, query, verb
 from cti._report import Report
@@ -45,27 +45,28 @@ class Run:
     def __repr__(self) -> str:
         return f"<cti.Run {self.input!r}{', closed' if self.closed else ''}>"
 
-    def _current_path(self) -> bytes:
-        """Results name the input as it was given, unless the working folder has changed since."""
-        is_same = os.path.isabs(self.input) or os.path.join(os.getcwd(), self.input) == self._absolute
-        return os.fsencode(self.input if is_same else self._absolute)
-
-    def _open_path(self) -> bytes:
+    def _require_open(self) -> None:
         if self.closed:
             raise Error(f"{self.input} has been closed")
-        return self._current_path()
+
+    def _open_path(self) -> bytes:
+        """Results name the input as it was given, unless the working folder has changed since."""
+        self._require_open()
+        is_same = os.path.isabs(self.input) or os.path.join(os.getcwd(), self.input) == self._absolute
+        return os.fsencode(self.input if is_same else self._absolute)
 
     def _query(self, name: str, keywords: Mapping[str, object]) -> Result:
         return query(name, [self._open_path()], keywords)
 
     def _stream(self, name: str, keywords: Mapping[str, object], known: Mapping[str, object], rows: int) -> Stream:
-        self._open_path()
+        self._require_open()
         options = _options.as_text(name, keywords, [*map(_options.option, known)])
         part = "part", f"{_job.rank()}/{_job.size()}".encode()
-        return Stream(lambda: _native.Cursor(name, self._current_path(), (*options, part)), rows)
+        # Files are opened as the rows are taken, and the working folder may change in between.
+        return Stream(name, os.fsencode(self._absolute), (*options, part), rows)
 
     def events(self, *, batch_rows: int = BATCH_ROWS, **options: Unpack[_options.Events]) -> Stream:
-        """Every record of a trace: location, time, kind, region, peer, tag and bytes.
+        """Every record of a trace: location, time, kind, region, peer, tag, bytes, counter and value.
 
         It takes the selection and the filters of `profile`, and `records` keeps only some kinds, such as "send".
         In a parallel job each process gets the rows of its own share of the locations.
@@ -155,7 +156,7 @@ class Run:
     @verb
     def export(self, output: PathName, **options: Unpack[_options.Export]) -> list[str]:
         """Writes the trace to a file for a timeline viewer, and returns the warnings."""
-        return self._query("export", {**options, "output": output}).warnings
+        return self._query("export", {**options, "output": os.fspath(output)}).warnings
 
 
 def open(path: PathName) -> Run:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from cti import _display, _native
@@ -27,12 +29,12 @@ class Stream:
 
     __module__ = "cti"
 
-    def __init__(self, open_cursor: Callable[[], _native.Cursor], batch_rows: int) -> None:
-        if batch_rows < 1:
-            raise UsageError("batch_rows must be 1 or more")
-        self._open_cursor = open_cursor
-        self._batch_rows = batch_rows
-        self._empty = open_cursor().take(0)  # so that a bad option fails here, and not at first use
+    def __init__(self, name: str, path: bytes, options: _native.Options, batch_rows: int) -> None:
+        if not isinstance(batch_rows, Integral) or batch_rows < 1:
+            raise UsageError("batch_rows must be a whole number, 1 or more")
+        self._open_cursor = functools.partial(_native.Cursor, name, path, options)
+        self._batch_rows = min(int(batch_rows), sys.maxsize)
+        self._empty = self._open_cursor().take(0)  # so that a bad option fails here, and not at first use
         self.warnings: list[str] = []
         self.partial = False
 

@@ -118,6 +118,12 @@ static PyObject *batch_stream(PyObject *self, PyObject *arguments)
     return stream_capsule(batch_table(self), rest);
 }
 
+static PyObject *batch_reduce(PyObject *self, PyObject *unused)
+{
+    (void)self, (void)unused;
+    return PyErr_Format(PyExc_TypeError, "a cti.Table or cti.Stream cannot be pickled, but its to_pandas() can");
+}
+
 static void batch_free(PyObject *self)
 {
     shared_table_leave(batch_table(self));
@@ -134,6 +140,7 @@ PyTypeObject batch_type = {
                                   {"columns", batch_columns, METH_NOARGS, NULL},
                                   {"schema", batch_schema, METH_NOARGS, NULL},
                                   {"stream", batch_stream, METH_VARARGS, NULL},
+                                  {"__reduce__", batch_reduce, METH_NOARGS, NULL},
                                   {0}},
 };
 
