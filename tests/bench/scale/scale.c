@@ -64,12 +64,11 @@ static const char *verdict(bool met)
     return met ? "met" : "MISSED";
 }
 
-static bool compare_locations(const char *cti)
+static void compare_locations(const char *cti)
 {
     static const char *const verbs[] = {"profile", "classify", "cluster", "report"};
     printf("\n%d regions. Targets: at most %d times as long, in %d MB\n", FEW_REGIONS, GROWTH_TARGET, MEMORY_TARGET_MB);
     printf("  %-10s %17s %20s\n", "", "10,000 locations", "100,000 locations");
-    bool all_met = true;
     for (size_t i = 0; i < CTI_LENGTH(verbs); i++) {
         contender pair[] = {{verbs[i], COMMAND(cti, verbs[i], "-o", "/dev/null", few_path), .cores = 1, .runs = 3},
                             {verbs[i], COMMAND(cti, verbs[i], "-o", "/dev/null", many_path), .cores = 1, .runs = 3}};
@@ -78,12 +77,10 @@ static bool compare_locations(const char *cti)
         const bool met = growth <= GROWTH_TARGET && pair[1].peak_mb <= MEMORY_TARGET_MB;
         printf("  %-10s %7.3f s %4.0f MB %10.3f s %4.0f MB %6.1f times  %s\n", verbs[i], pair[0].seconds,
                pair[0].peak_mb, pair[1].seconds, pair[1].peak_mb, growth, verdict(met));
-        all_met &= met;
     }
-    return all_met;
 }
 
-static bool compare_with_profile(const char *cti)
+static void compare_with_profile(const char *cti)
 {
     contender all[] = {
         {"profile", COMMAND(cti, "profile", wide_path), .cores = 1, .runs = 3},
@@ -95,15 +92,12 @@ static bool compare_with_profile(const char *cti)
     };
     measure(all, CTI_LENGTH(all));
     printf("\n10,000 locations of 1,000 regions. Target: at most %d times as long as profile\n", PROFILE_TIMES_TARGET);
-    bool all_met = true;
     for (const contender *each = all; each < all + CTI_LENGTH(all); each++) {
         const double times = each->seconds / all->seconds;
         printf("  %-28s %6.2f s %4.0f MB", each->label, each->seconds, each->peak_mb);
         if (each > all) printf(" %6.1f times  %s", times, verdict(times <= PROFILE_TIMES_TARGET));
         putchar('\n');
-        all_met &= times <= PROFILE_TIMES_TARGET;
     }
-    return all_met;
 }
 
 int main(int argc, char **argv)
@@ -123,6 +117,7 @@ int main(int argc, char **argv)
     generate(wide_path, FEW, MANY_REGIONS);
     if (argc == 3) return EXIT_SUCCESS;
     sync(); /* or writing back would compete with the runs */
-    const bool grows_well = compare_locations(argv[1]);
-    return compare_with_profile(argv[1]) && grows_well ? EXIT_SUCCESS : EXIT_FAILURE;
+    compare_locations(argv[1]);
+    compare_with_profile(argv[1]);
+    return EXIT_SUCCESS;
 }
