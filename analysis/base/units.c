@@ -70,6 +70,17 @@ static Number integer_text(cti_int128 value, bool grouped)
     return number;
 }
 
+/* Most whole numbers, with neither a sign nor a long division. */
+static Number digits_text(uint64_t value)
+{
+    Number number;
+    size_t length = 1;
+    for (uint64_t rest = value; rest >= 10; rest /= 10) length++;
+    number.text[length] = '\0';
+    for (; length > 0; value /= 10) number.text[--length] = (char)('0' + value % 10);
+    return number;
+}
+
 static Number real_text(double value)
 {
     Number number;
@@ -82,7 +93,8 @@ Number number_exact(Cell cell, Meaning meaning, Scale scale)
     cell = cell_in_unit(cell, meaning, scale);
     if (cell.kind == CELL_NONE) return (Number){""};
     if (cell.kind == CELL_BOOL) return cell.integer ? (Number){"true"} : (Number){"false"};
-    return cell.kind == CELL_INTEGER ? integer_text(cell.integer, false) : real_text(cell.real);
+    if (cell.kind != CELL_INTEGER) return real_text(cell.real);
+    return cell.integer >> 64 ? integer_text(cell.integer, false) : digits_text((uint64_t)cell.integer);
 }
 
 static Number fixed_text(double value, int decimals, const char *suffix)

@@ -31,35 +31,52 @@ static long double key_of(const CTI_Profile_row *row, SortKey key)
     }
 }
 
-static int compare_entries(const void *left, const void *right, void *arg)
+static bool wins_tie(const Listing *listing, const CTI_Profile_row *a, const CTI_Profile_row *b)
 {
-    const Entry *a = left;
-    const Entry *b = right;
-    if (a->key != b->key) return a->key > b->key ? -1 : 1;
-    const Listing *listing = arg;
     const RunRegion *regions = listing->run->regions.items;
-    const int order = ORDER(key_of(b->row, listing->key), key_of(a->row, listing->key));
-    return order ? order : strcmp(regions[a->row->region].name, regions[b->row->region].name);
+    const int order = ORDER(key_of(b, listing->key), key_of(a, listing->key));
+    return (order ? order : strcmp(regions[a->region].name, regions[b->region].name)) < 0;
 }
 
-/* Sorts the first `shown` of the entries into place, and loses the others. A few are found without sorting all. */
-static void sort_first(Listing *listing, Entry entries[], size_t count, size_t shown)
+/* Merges two sorted runs, up to `most` entries. No branch depends on the order of the keys, which makes this several
+ * times as quick as qsort. */
+static void merge_runs(const Listing *listing, const Entry *a, size_t a_count, const Entry *b, size_t b_count,
+                       Entry *into, size_t most)
 {
-    enum { FEW = 32 };
-    const size_t sorted = shown <= FEW ? shown : count;
-    qsort_r(entries, sorted, sizeof *entries, compare_entries, listing);
-    for (size_t i = sorted; i < count; i++) {
-        const Entry next = entries[i];
-        size_t at = sorted;
-        for (; at > 0 && compare_entries(&next, &entries[at - 1], listing) < 0; at--) entries[at] = entries[at - 1];
-        entries[at] = next;
+    const Entry *const a_end = a + a_count;
+    const Entry *const b_end = b + b_count;
+    Entry *const end = into + cti_size_min(a_count + b_count, most);
+    while (into < end && a < a_end && b < b_end) {
+        size_t from_a = a->key > b->key;
+        if (CTI_UNLIKELY(a->key == b->key)) from_a = wins_tie(listing, a->row, b->row);
+        *into++ = *(from_a ? a : b);
+        a += from_a;
+        b += 1 - from_a;
     }
+    for (const Entry *rest = a < a_end ? a : b; into < end;) *into++ = *rest++;
+}
+
+/* Gives the first `shown` of the entries in order. There is room for as many again behind them. */
+static const Entry *sort_first(const Listing *listing, Entry *entries, size_t count, size_t shown)
+{
+    Entry *spare = entries + count;
+    for (size_t width = 1; width < count; width *= 2) {
+        for (size_t first = 0; first < count; first += 2 * width) {
+            const size_t second = cti_size_min(first + width, count);
+            merge_runs(listing, &entries[first], second - first, &entries[second], cti_size_min(width, count - second),
+                       &spare[first], shown);
+        }
+        Entry *const merged = spare;
+        spare = entries;
+        entries = merged;
+    }
+    return entries;
 }
 
 static int send_location(Run *run, void *state, size_t location, const CTI_Location_summary *summary)
 {
     Listing *listing = state;
-    CTI_TRY(CTI_ARRAY_RESERVE(&listing->entries, summary->row_count + 1));
+    CTI_TRY(CTI_ARRAY_RESERVE(&listing->entries, 2 * summary->row_count + 1));
     CTI_TRY(CTI_ARRAY_RESERVE(&listing->order, summary->row_count));
     Entry *entries = listing->entries.items;
     size_t count = 0;
@@ -68,8 +85,8 @@ static int send_location(Run *run, void *state, size_t location, const CTI_Locat
         if (run->regions.items[row->region].shown) entries[count++] = (Entry){(double)key_of(row, listing->key), row};
     }
     const size_t shown = listing->top ? cti_size_min(count, listing->top) : count;
-    sort_first(listing, entries, count, shown);
-    for (size_t i = 0; i < shown; i++) listing->order.items[i] = (size_t)(entries[i].row - summary->rows);
+    const Entry *sorted = sort_first(listing, entries, count, shown);
+    for (size_t i = 0; i < shown; i++) listing->order.items[i] = (size_t)(sorted[i].row - summary->rows);
     return row_relay_send(&listing->relay, location, summary, listing->order.items, shown, count - shown);
 }
 

@@ -58,6 +58,16 @@ Test(text, line_ends_and_markup_survive)
     assert_contains(exported, "\"two\\nlines\"");
 }
 
+Test(text, csv_quotes_a_long_name_whose_comma_comes_last)
+{
+    for (int digits = 500; digits < 520; digits += 3) {
+        const char *name = text_format("%0*d", digits, 7);
+        const char *rows = text_format("\"%s\" 1 0 2 2 0\n\"%s,\" 1 0 1 1 0\n", name, name);
+        assert_contains(CSV("profile", "--per-rank", tau_profiles(LIST(rows))),
+                        text_format("\n0,%s,1,2,2,cpu,1,0.6666666666666666\n0,\"%s,\",1,1,1,", name, name));
+    }
+}
+
 Test(text, messages_escape_what_they_quote)
 {
     assert_refused(CTI("profile", "no\033such\nfile"), 1, "no\\x1Bsuch\\nfile");

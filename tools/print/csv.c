@@ -27,11 +27,9 @@ static void put_number(Line *line, const Number *number)
     line->used = (size_t)(end - line->text);
 }
 
-static bool needs_quotes(const char *text)
+static bool needs_quotes(char character)
 {
-    for (; *text; text++)
-        if (*text == ',' || *text == '"' || *text == '\r' || *text == '\n') return true;
-    return false;
+    return character == ',' || character == '"' || character == '\r' || character == '\n';
 }
 
 static bool starts_formula(char first)
@@ -39,9 +37,24 @@ static bool starts_formula(char first)
     return first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' || first == '\r';
 }
 
+/* False, with nothing put, for text that needs escaping or more room than is left. */
+static bool put_plain_text(Line *line, const char *text)
+{
+    if (starts_formula(*text)) return false;
+    size_t used = line->used;
+    for (; *text; text++) {
+        if (needs_quotes(*text) || used == sizeof line->text) return false;
+        line->text[used++] = *text;
+    }
+    line->used = used;
+    return true;
+}
+
 static void put_text(Line *line, const char *text)
 {
-    const bool quoted = needs_quotes(text);
+    if (put_plain_text(line, text)) return;
+    bool quoted = false;
+    for (const char *next = text; *next; next++) quoted |= needs_quotes(*next);
     if (quoted) put(line, '"');
     if (starts_formula(*text)) put(line, '\'');
     for (; *text; text++) {
