@@ -38,7 +38,7 @@ static int add_location(Run *run, void *state, size_t index, const CTI_Location_
     const CTI_Location *location = run_location(run, index);
     const ClassTimes times = balance_classes(run, index, summary);
     Load load = {index, summary->first_time - run_hidden_offset(run, index),
-                 .outside = is_main_thread(location) ? (double)times.outside : 0, .overlap = (double)summary->overlap,
+                 .outside = is_main_thread(location) ? (double)times.outside : 0,
                  .is_cut_short = summary->damage != NULL};
     for (const CTI_Profile_row *row = summary->rows; row < summary->rows + summary->row_count; row++)
         if (run->regions.items[row->region].wraps_thread) load.wrapped = (double)row->exclusive;

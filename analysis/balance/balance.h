@@ -20,7 +20,6 @@ typedef struct {
     double time[CLASS_SLOTS];
     double outside;    /* the part of its computation that is in no region */
     double wrapped;    /* its own time in the region that wraps its thread */
-    double overlap;    /* see CTI_Location_summary */
     bool is_cut_short; /* by damage, so that its totals compare with no other's */
 } Load;
 

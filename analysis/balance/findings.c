@@ -200,5 +200,5 @@ static int publish(Run *run, void *state)
     return result;
 }
 
-MODULE(findings_module, "findings", .needs = {&flat_module, &balance_module}, .takes_any_metric = true,
-       .publish = publish);
+MODULE(findings_module, "findings", .needs = {&flat_module, &balance_module, &busy_streams_module},
+       .takes_any_metric = true, .publish = publish);

@@ -27,7 +27,8 @@ int find_imbalance(const Evidence *evidence);
 int find_late_rank(const Evidence *evidence);
 int find_long_startup(const Evidence *evidence);
 
-/* GPU streams that are all idle for long. */
+/* GPU streams that are all idle for long. It needs the module. */
+extern const Module busy_streams_module;
 void find_idle_streams(const Evidence *evidence);
 
 /* Calls so short and frequent that measuring them distorts the run. */

@@ -4,13 +4,6 @@
 
 #include <math.h>
 
-static const CTI_Metric *selected_metric(const Run *run, size_t position)
-{
-    const CTI_Metric *metric = NULL;
-    (void)CTI_Reader_metric(run->reader, run->input->selected_metrics[position], &metric);
-    return metric;
-}
-
 static CTI_Amount combine(CTI_Combination combination, CTI_Amount a, CTI_Amount b)
 {
     switch (combination) {
@@ -23,7 +16,7 @@ static CTI_Amount combine(CTI_Combination combination, CTI_Amount a, CTI_Amount 
 static void combine_metric(const Run *run, size_t position, Combined *into, Combined more)
 {
     if (into->has_value) {
-        const CTI_Combination combination = selected_metric(run, position)->combination;
+        const CTI_Combination combination = run_selected_metric(run, position)->combination;
         more.inclusive = combine(combination, into->inclusive, more.inclusive);
         more.exclusive = combine(combination, into->exclusive, more.exclusive);
     }
@@ -52,7 +45,7 @@ void measures_add_columns(const Run *run, CTI_Table table)
         CTI_Column column = NUMBER(NULL);
         if (measure->divisor == SIZE_MAX)
             column = (CTI_Column){NULL, CTI_COLUMN_AMOUNT,
-                                  .ticks_per_second = selected_metric(run, measure->metric)->ticks_per_second};
+                                  .ticks_per_second = run_selected_metric(run, measure->metric)->ticks_per_second};
         column.name = run_format(run, "inclusive:%s", measure->name);
         table_add_extra_column(table, column);
         column.name = run_format(run, "exclusive:%s", measure->name);
@@ -65,7 +58,7 @@ static long double term_of(const Run *run, const Cell by_metric[], size_t positi
 {
     const Cell cell = by_metric[position];
     const long double value = cell.kind == CELL_INTEGER ? (long double)cell.integer : cell.real;
-    const uint64_t ticks_per_second = selected_metric(run, position)->ticks_per_second;
+    const uint64_t ticks_per_second = run_selected_metric(run, position)->ticks_per_second;
     return ticks_per_second ? value / ticks_per_second : value;
 }
 

@@ -155,7 +155,7 @@ static int find_node(Grouping *grouping, Process *process, const char *node, siz
     if (!*node) node = process->node;
     if (!node)
         return CTI_FAIL(CTI_ERR_UNSUPPORTED,
-                        "%s does not say on which node rank %d ran, so it can only be summed by rank",
+                        "%s does not name the host on which rank %d ran, so it has no sums by node; --per-rank works",
                         grouping->run->input->path, process->rank);
     CTI_TRY(cti_names_intern(&grouping->nodes, node, index));
     if (!process->node) process->node = grouping->nodes.texts.items[*index];

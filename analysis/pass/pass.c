@@ -4,6 +4,15 @@
 
 #include <string.h>
 
+static bool shows_a_time(const Run *run)
+{
+    for (size_t i = 0; i < run->input->measure_count; i++) {
+        const CTI_Measure *measure = &run->input->measures[i];
+        if (measure->divisor == SIZE_MAX && run_selected_metric(run, measure->metric)->ticks_per_second) return true;
+    }
+    return false;
+}
+
 static int describe(Run *run, CTI_Group group)
 {
     run->group = group;
@@ -13,7 +22,7 @@ static int describe(Run *run, CTI_Group group)
     CTI_TRY(CTI_Reader_input(run->reader, &run->input));
     CTI_TRY(CTI_Reader_metric(run->reader, run->input->metric, &run->metric));
     run->scale = (Scale){run->metric->ticks_per_second, run->analysis->unit};
-    if (!run->scale.ticks_per_second && run->scale.unit < UNIT_TICKS)
+    if (!run->scale.ticks_per_second && run->scale.unit < UNIT_TICKS && !shows_a_time(run))
         return CTI_FAIL(CTI_ERR_UNSUPPORTED, "%s is a count, which cannot be shown in --unit %s", run->metric->name,
                         unit_names[run->scale.unit]);
     run->clock = (Scale){run->input->ticks_per_second, run->analysis->unit};
@@ -36,7 +45,8 @@ static int check_measures(const Run *run)
     for (size_t i = 0; i < run->tasks.count; i++)
         if (run->tasks.items[i].named && run->tasks.items[i].module->takes_measures) return CTI_SUCCESS;
     return CTI_FAIL(CTI_ERR_UNSUPPORTED,
-                    "only profile and report show several metrics or a ratio; select one, such as %s",
+                    "several metrics and ratios are only for tables of regions, in profile and in the report on one "
+                    "run; select one metric, such as %s",
                     run->metric->name);
 }
 

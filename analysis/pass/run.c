@@ -46,6 +46,13 @@ const CTI_Location *run_location(const Run *run, size_t location)
     return found;
 }
 
+const CTI_Metric *run_selected_metric(const Run *run, size_t position)
+{
+    const CTI_Metric *metric = NULL;
+    (void)CTI_Reader_metric(run->reader, run->input->selected_metrics[position], &metric);
+    return metric;
+}
+
 CTI_Class run_class(const Run *run, size_t location, size_t region)
 {
     return region_class(&run->regions.items[region], is_main_thread(run_location(run, location)));

@@ -88,6 +88,9 @@ const CTI_Location *run_location(const Run *run, size_t location);
  * since a window is cut on the aligned clocks. */
 uint64_t run_hidden_offset(const Run *run, size_t location);
 
+/* By its position among the selected ones. */
+const CTI_Metric *run_selected_metric(const Run *run, size_t position);
+
 /* Whether several metrics or a ratio are selected. The run's own metric is then the first that was named. */
 static inline bool run_has_measures(const Run *run)
 {

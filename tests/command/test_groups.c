@@ -1,6 +1,10 @@
 /* profile by rank, by node and by stream, and the time for each call. */
 #include "tests/command/command.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 /* Rank 0's locations are not next to each other, as with Score-P. */
 static const char *threads_and_streams(void)
 {
@@ -27,6 +31,32 @@ Test(groups, a_rank_sums_its_threads_and_apart_from_them_its_streams)
     assert_contains(OUTPUT("profile", "--per-rank", "--top=1", folder), "3 of 6 rows");
     assert_refused(CTI("profile", "--per-rank", "--per-node", folder), 2, "cannot go with");
     assert_refused(CTI("profile", "--per-rank", "--sort=max", folder), 2, "compares locations");
+}
+
+static int by_time_then_name(const void *left, const void *right)
+{
+    const int a = *(const int *)left, b = *(const int *)right;
+    return a * 37 % 50 != b * 37 % 50 ? b * 37 % 50 - a * 37 % 50 : a - b;
+}
+
+Test(groups, a_location_s_many_rows_are_in_order)
+{
+    enum { ROWS = 133 };
+    int order[ROWS];
+    const char *rows = "";
+    for (int i = 0; i < ROWS; i++) {
+        order[i] = i;
+        rows = text_format("\"f%03d\" 1 0 %d 99 0\n%s", i, i * 37 % 50, rows);
+    }
+    qsort(order, ROWS, sizeof *order, by_time_then_name);
+    const char *folder = tau_profiles(LIST(rows));
+    const size_t tops[] = {1, 10, 33, ROWS};
+    for (size_t each = 0; each < 4; each++) {
+        const sheet table = sheet_parse(CSV("profile", "--per-location", text_format("--top=%zu", tops[each]), folder));
+        cr_assert_eq(table.rows, tops[each]);
+        for (size_t i = 0; i < table.rows; i++)
+            assert_same_text(sheet_at(table, i, "region"), text_format("f%03d", order[i]));
+    }
 }
 
 Test(groups, ranks_add_up_to_the_profile)
@@ -61,7 +91,7 @@ Test(groups, a_node_sums_its_ranks)
                          "node,region,calls,inclusive,exclusive,kind,locations,share\n"
                          "west,f,2,4001,4001,cpu,2,1\neast,f,2,320,320,cpu,2,1\n");
     write_thread(folder, "3.0.0", NULL, 1);
-    assert_refused(CTI("profile", "--per-node", "-j2", folder), 1, "on which node rank 3 ran");
+    assert_refused(CTI("profile", "--per-node", "-j2", folder), 1, "does not name the host on which rank 3 ran");
 }
 
 Test(groups, a_stream_is_busy_or_idle_for_the_whole_run)
@@ -86,6 +116,28 @@ Test(groups, activities_that_overlap_without_nesting_count_once)
             sheet_lines(sheet_parse(CSV("profile", "--streams", *decoder, folder)), LIST("location", "busy")),
             "1,30\n2,45\n3,45\n4,20\n");
     assert_contains(CSV("profile", "--streams", "--from=15us", folder), "\n1,15,70,");
+    /* Here the stream has no call but the one that the repair closed. */
+    folder = written_trace(LIST("0 cpu +main@0 -main@100", "0 gpu +a@0 +b@5 -a@10 -b@40"));
+    assert_contains(CSV("profile", "--streams", "--from=20us", folder), "\n1,20,60,0.25,");
+    assert_contains(CSV("profile", "--streams", "--from=20us", "--kind=gpu", folder), "\n1,20,0,1,");
+}
+
+Test(groups, no_stream_is_called_idle_within_a_region)
+{
+    const char *folder = written_trace(LIST("0 cpu +f@0 -f@100", "0 gpu +f@0 -f@10 +g@10 -g@100"));
+    assert_refused(CTI("profile", "--streams", "--within=f", folder), 1, "cannot go with --within");
+    cr_assert_eq(text_count(OUTPUT("profile", "--within=f", folder), "idle for"), 0);
+}
+
+Test(groups, a_damaged_stream_has_no_idle_time)
+{
+    const char *folder = generated((trace_shape){.locations = 6, .events = 2000, .with_gpus = true});
+    cr_assert_eq(truncate(text_format("%s/traces/1.evt", folder), 5000), 0);
+    cr_assert_eq(remove(text_format("%s/traces/3.evt", folder)), 0);
+    const sheet table = sheet_parse(assert_status(CTI("profile", "--streams", "--format=csv", "-j2", folder), 3).out);
+    assert_same_text(sheet_lines(table, LIST("location")), "1\n5\n");
+    cr_assert(*sheet_at(table, 0, "busy") && !*sheet_at(table, 0, "idle") && !*sheet_at(table, 0, "share"));
+    cr_assert(*sheet_at(table, 1, "idle"));
 }
 
 Test(groups, a_region_has_its_mean_and_its_longest_call)

@@ -42,6 +42,11 @@ Test(metrics, each_column_has_its_own_unit)
     assert_same_text(json_text_at(json, "regions/0/exclusive:cycles"), "800");
     assert_same_text(json_text_at(json, "regions/0/exclusive:time"), "1e-07");
     assert_contains(OUTPUT("profile", "--metric=time,cycles,cycles/time", folder), "100 ns     800       8.00 G");
+    assert_same_text(
+        sheet_lines(sheet_parse(OUTPUT("profile", "--metric=cycles,time", "--unit=us", "--format=csv", "-n1", folder)),
+                    LIST("exclusive", "exclusive:cycles", "exclusive:time")),
+        "800,800,0.1\n");
+    assert_refused(CTI("profile", "--metric=cycles/time", "--unit=us", folder), 1, "cycles is a count");
 }
 
 Test(metrics, windows_and_repairs_apply_to_each)
@@ -102,5 +107,5 @@ Test(metrics, a_bad_list_is_refused)
     assert_refused(CTI("profile", "--metric=time,cycle/time", folder), 1, "no metric is named 'cycle'");
     assert_refused(CTI("profile", "--metric=time,", folder), 2, "name is missing");
     assert_refused(CTI("profile", "--metric=time/cycles/time", folder), 2, "a ratio is of two");
-    assert_refused(CTI("tree", "--metric=time,cycles", folder), 1, "only profile and report show several");
+    assert_refused(CTI("tree", "--metric=time,cycles", folder), 1, "only for tables of regions");
 }
