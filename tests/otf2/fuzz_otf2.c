@@ -80,6 +80,8 @@ static uint64_t read_all(CTI_Reader reader, unsigned what)
         mix(&self, row->region + (uint64_t)(row->calls + row->child_calls));
         mix(&self, (uint64_t)row->inclusive + 3 * (uint64_t)row->exclusive + 5 * (uint64_t)summary->longest[i]);
     }
+    for (size_t i = 0; summary->values && i < summary->row_count * reader->catalog.input.selected_metric_count; i++)
+        mix(&self, (uint64_t)summary->values[i].inclusive + 3 * (uint64_t)summary->values[i].exclusive);
     for (size_t i = 0; i < summary->count_count; i++) mix(&self, summary->counts[i].count);
     mix(&self, summary->first_time + 3 * summary->last_time);
     for (const char *c = summary->damage; c && *c; c++) mix(&self, (uint64_t)*c);
@@ -120,7 +122,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     cti_otf2_archive *archive = reader->state;
     /* Real chunks are larger than any input. */
     archive->event_chunk_size = archive->definition_chunk_size = choices & 1 ? 64 : 1 << 18;
-    insist(CTI_Reader_select_metric(reader, choices & 2 ? "misses" : "time") == CTI_SUCCESS);
+    static const char *const counters[] = {"misses", "time,misses", "misses,time,cycles"};
+    insist(CTI_Reader_select_metric(reader, choices & 2 ? counters[size % 3] : "time") == CTI_SUCCESS);
     insist(CTI_Reader_select_window(reader, choices & 4 ? 9000 : 0, choices & 8 ? 40000 : UINT64_MAX) == CTI_SUCCESS);
     const unsigned what =
         (choices & 128 ? CTI_READ_COUNTS : 0) | (choices & 16 ? CTI_READ_PROFILE : 0) |

@@ -230,6 +230,8 @@ const char *digest(CTI_Reader reader, unsigned what)
 {
     page all;
     page_open(&all);
+    const CTI_Input *input = NULL;
+    ok(CTI_Reader_input(reader, &input));
     for (size_t i = 0; i < location_count(reader); i++) {
         listener self = {.reader = reader};
         const CTI_Location_summary *summary = listen_to(&self, i, what);
@@ -237,6 +239,8 @@ const char *digest(CTI_Reader reader, unsigned what)
                       summary->first_time, summary->last_time, summary->damage ? summary->damage : "none");
         write_rows(reader, i, summary, all.out);
         for (size_t row = 0; row < summary->row_count; row++) (void)fprintf(all.out, "%.0Lf\n", summary->longest[row]);
+        for (size_t k = 0; summary->values && k < summary->row_count * input->selected_metric_count; k++)
+            (void)fprintf(all.out, "%.0Lf %.0Lf\n", summary->values[k].inclusive, summary->values[k].exclusive);
         for (size_t kind = 0; kind < summary->count_count; kind++)
             (void)fprintf(all.out, "%s %" PRIu64 "\n", summary->counts[kind].kind, summary->counts[kind].count);
     }

@@ -37,6 +37,10 @@ static const char *check(trace_shape shape)
         if (shape.counters) ok(CTI_Reader_select_metric(readers[i], "misses"));
     }
     assert_decoders_agree(readers[0], readers[1]);
+    if (shape.counters) {
+        for (int i = 0; i < 2; i++) ok(CTI_Reader_select_metric(readers[i], "time,misses,cycles"));
+        assert_same_text(digest(readers[0], READ_ALL), digest(readers[1], READ_ALL));
+    }
     for (int i = 0; i < 2; i++) ok(CTI_Reader_close(&readers[i]));
     return folder;
 }
@@ -61,6 +65,24 @@ Test(decoders, a_second_attribute_list_is_no_event)
     ok(CTI_Reader_read(reader, 0, CTI_READ_COUNTS, NULL, NULL, &summary));
     cr_assert(summary->count_count == 2 && summary->counts[0].count == 4 && summary->counts[1].count == 4);
     ok(CTI_Reader_close(&reader));
+}
+
+/* The counter goes back at an enter and at a leave of a region that the inner loops know by then. */
+Test(decoders, a_counter_that_goes_back_is_held)
+{
+    const char *folder = scripted(LIST("=100@0 +1@0 =110@1 +2@1 =120@2 -2@2 =50@3 +2@3 =150@4 -2@4 =160@5 +2@5 =60@6 "
+                                       "-2@6 =200@7 +2@7 =207@8 -2@8 +3@9 -3@10 +3@11 -3@12 =300@13 -1@13"));
+    const char *const metrics[] = {"cycles", "time,cycles"};
+    for (size_t i = 0; i < 2; i++) {
+        CTI_Reader reader = open_reader(folder, CTI_DECODER_NATIVE);
+        ok(CTI_Reader_select_metric(reader, metrics[i]));
+        const CTI_Location_summary *summary = NULL;
+        ok(CTI_Reader_read(reader, 0, CTI_READ_PROFILE, NULL, NULL, &summary));
+        cr_assert_eq(summary->rows[1].calls, 4);
+        cr_assert_eq(i == 0 ? summary->rows[1].inclusive : summary->values[3].inclusive, 10 + 30 + 0 + 7);
+        cr_assert_eq(faults_of(reader)->backward_times, 2);
+        ok(CTI_Reader_close(&reader));
+    }
 }
 
 Test(decoders, flushes)

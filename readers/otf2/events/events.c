@@ -66,18 +66,6 @@ void cti_otf2_on_unknown(cti_otf2_events *events)
     CTI_OTF2_WARN(events, CTI_OTF2_NO_KIND, "events of kinds that are newer than OTF2 3.0 are left out");
 }
 
-size_t cti_otf2_counter_position(const cti_otf2_events *events, uint32_t metric, size_t selected)
-{
-    const size_t counter = events->archive->catalog->input.selected_metrics[selected];
-    return cti_map_get(&events->archive->counter_positions, cti_pair(metric, counter));
-}
-
-void cti_otf2_on_counter(const cti_otf2_events *events, size_t selected, uint8_t type, uint64_t value)
-{
-    if (type == OTF2_TYPE_UINT64) cti_sink_set_counter(events->sink, selected, value);
-    if (type == OTF2_TYPE_INT64) cti_sink_set_counter(events->sink, selected, value <= INT64_MAX ? value : 0);
-}
-
 void cti_otf2_on_value(const cti_otf2_events *events, uint64_t time, uint32_t metric, uint8_t position, uint8_t type,
                        uint64_t bits)
 {

@@ -5,6 +5,8 @@
 
 #include "readers/otf2/archive.h"
 
+#include <otf2/OTF2_GeneralDefinitions.h>
+
 /* The reads that need enters and leaves. */
 enum { CTI_OTF2_READ_CALLS = CTI_READ_PROFILE | CTI_READ_CALLS | CTI_READ_RAW_CALLS };
 
@@ -60,8 +62,17 @@ void cti_otf2_on_measurement(cti_otf2_events *events, uint64_t time, uint8_t mod
 void cti_otf2_on_unknown(cti_otf2_events *events);
 
 /* Where one of the selected metrics, counted from 0, is among the values of a metric event. Or CTI_ABSENT. */
-size_t cti_otf2_counter_position(const cti_otf2_events *events, uint32_t metric, size_t selected);
-void cti_otf2_on_counter(const cti_otf2_events *events, size_t selected, uint8_t type, uint64_t value);
+static inline size_t cti_otf2_counter_position(const cti_otf2_events *events, uint32_t metric, size_t selected)
+{
+    const size_t counter = events->archive->catalog->input.selected_metrics[selected];
+    return cti_map_get(&events->archive->counter_positions, cti_pair(metric, counter));
+}
+
+static inline void cti_otf2_on_counter(const cti_otf2_events *events, size_t selected, uint8_t type, uint64_t value)
+{
+    if (type == OTF2_TYPE_UINT64) cti_sink_set_counter(events->sink, selected, value);
+    if (type == OTF2_TYPE_INT64) cti_sink_set_counter(events->sink, selected, value <= INT64_MAX ? value : 0);
+}
 
 /* Takes any value of a metric event, and passes on those of sampled counters. */
 void cti_otf2_on_value(const cti_otf2_events *events, uint64_t time, uint32_t metric, uint8_t position, uint8_t type,

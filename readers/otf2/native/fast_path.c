@@ -20,6 +20,7 @@ enum {
 typedef struct {
     enum { SKIP_CALLS, ADD_UP_CALLS, RECORD_CALLS } calls;
     enum { ANY_TIMES, BOUNDED_TIMES, CORRECTED_TIMES } times; /* corrected ones are bounded too */
+    enum { ONLY_TIME, WITH_COUNTERS } metrics;                /* that are selected */
 } mode;
 
 /* What changes at every event, and so stays in registers. */
@@ -33,6 +34,8 @@ typedef struct {
 
 /* The rest of a run of the loops. */
 typedef struct {
+    cti_otf2_native *decoder;
+    cti_sink *sink;
     cursor at;                  /* between loops */
     const unsigned char *limit; /* MARGIN before the end of the bytes */
     uint64_t last_time;         /* before the window's next edge */
@@ -152,6 +155,32 @@ INLINE bool skip(run *state, cursor *at)
     return true;
 }
 
+INLINE bool take_metric(run *state, cursor *at)
+{
+    if (state->wanted & CTI_READ_COUNTERS || !fits(state, at->next)) return false;
+    const size_t length = length_of(at->next);
+    cti_otf2_fields fields = {.next = at->next + 2, .end = at->next + 2 + length};
+    const uint32_t metric = cti_otf2_map(&state->decoder->files.local.metrics, cti_otf2_u32(&fields));
+    cti_otf2_decode_counters(state->decoder, metric, &fields);
+    if (!fields.bad) pass_other(state, at, CTI_OTF2_Metric, length);
+    return !fields.bad;
+}
+
+/* Brings the sink's metrics to an enter or leave, which must then be taken. None may go back. */
+INLINE bool move_metrics(cti_sink *sink, uint64_t time)
+{
+    const uint64_t value = sink->by_counter ? sink->counter : time;
+    if (value < sink->value || (sink->others.count && !cti_other_metrics_move_to(&sink->others, time))) return false;
+    sink->value = value;
+    return true;
+}
+
+/* The first metric's, at an enter or leave. */
+INLINE uint64_t value_at(const run *state, mode how, const cursor *at)
+{
+    return how.metrics == ONLY_TIME ? at->time : state->sink->value;
+}
+
 /* An enter, a timestamp and the leave. Most calls make no other. */
 INLINE bool pass_leaf_call(run *state, mode how, cursor *at, uint64_t key, size_t length)
 {
@@ -190,11 +219,18 @@ INLINE bool enter(run *state, mode how, cursor *at, unsigned kind, uint64_t key,
     const size_t slot = cti_otf2_enter_cache_slot(&state->cache, key);
     if (CTI_UNLIKELY(state->cache.keys[slot] != key)) return false;
     cti_tally *tally = state->cache.tallies[slot];
-    if (kind == CTI_OTF2_Enter && CTI_LIKELY(take_leaf_call(state, how, at, key, length, tally))) return true;
+    if (how.metrics == ONLY_TIME && kind == CTI_OTF2_Enter &&
+        CTI_LIKELY(take_leaf_call(state, how, at, key, length, tally)))
+        return true;
     if (kind != CTI_OTF2_Enter && !continues_path(state, at, slot)) return false;
     if (CTI_UNLIKELY(at->top == state->last_slot)) return false;
+    if (how.metrics == WITH_COUNTERS) {
+        cti_sink *sink = state->sink;
+        if (!move_metrics(sink, at->time)) return false;
+        if (sink->others.count) cti_sink_check(sink, cti_other_metrics_open_call(&sink->others, tally->region, true));
+    }
     cti_tally_count(tally, at->top->tally);
-    cti_call_open(++at->top, tally, at->time, key ^ ENTER_TO_LEAVE);
+    cti_call_open(++at->top, tally, value_at(state, how, at), key ^ ENTER_TO_LEAVE);
     record_call(how, at, CTI_RECORD_ENTER, at->time, tally, 0);
     pass_call(state, at, kind, length);
     return true;
@@ -203,9 +239,13 @@ INLINE bool enter(run *state, mode how, cursor *at, unsigned kind, uint64_t key,
 INLINE bool leave(run *state, mode how, cursor *at, unsigned kind, uint64_t key, size_t length)
 {
     if (CTI_UNLIKELY(key != at->top->leave_key)) return false;
+    if (how.metrics == WITH_COUNTERS) {
+        if (!move_metrics(state->sink, at->time)) return false;
+        if (state->sink->others.count) cti_other_metrics_close_call(&state->sink->others);
+    }
     const cti_call *call = at->top--;
     const cti_tally *tally = call->tally;
-    const uint64_t cost = cti_call_close(call, at->time);
+    const uint64_t cost = cti_call_close(call, value_at(state, how, at));
     record_call(how, at, CTI_RECORD_LEAVE, at->time, tally, cost);
     pass_call(state, at, kind, length);
     return true;
@@ -251,6 +291,7 @@ INLINE bool take_event(run *state, mode how, cursor *at)
     if (CTI_UNLIKELY(!pass_timestamp(state, how, at))) return false;
     if (how.calls == SKIP_CALLS) return skip_event(state, how, at);
     do {
+        if (how.metrics == WITH_COUNTERS && *at->next == CTI_OTF2_Metric) return take_metric(state, at);
         const uint16_t head = head_of(at->next);
         if (head == HEAD(Enter, 2)) return enter(state, how, at, CTI_OTF2_Enter, key_of(at->next, 2), 2);
         if (head == HEAD(Enter, 1)) return enter(state, how, at, CTI_OTF2_Enter, key_of(at->next, 1), 1);
@@ -280,47 +321,55 @@ INLINE void take_events(run *state, mode how)
 }
 
 /* Each loop is a function of its own, which gives it all the registers. */
-#define LOOP(name, calls, times)                           \
+#define LOOP(name, calls, times, metrics)                  \
     static __attribute__((noinline)) void name(run *state) \
     {                                                      \
-        take_events(state, (mode){calls, times});          \
+        take_events(state, (mode){calls, times, metrics}); \
     }
 
-LOOP(skip_bounded, SKIP_CALLS, BOUNDED_TIMES)
-LOOP(skip_corrected, SKIP_CALLS, CORRECTED_TIMES)
-LOOP(add_up, ADD_UP_CALLS, ANY_TIMES)
-LOOP(add_up_bounded, ADD_UP_CALLS, BOUNDED_TIMES)
-LOOP(add_up_corrected, ADD_UP_CALLS, CORRECTED_TIMES)
-LOOP(record_bounded, RECORD_CALLS, BOUNDED_TIMES)
-LOOP(record_corrected, RECORD_CALLS, CORRECTED_TIMES)
+LOOP(skip_bounded, SKIP_CALLS, BOUNDED_TIMES, ONLY_TIME)
+LOOP(skip_corrected, SKIP_CALLS, CORRECTED_TIMES, ONLY_TIME)
+LOOP(add_up, ADD_UP_CALLS, ANY_TIMES, ONLY_TIME)
+LOOP(add_up_bounded, ADD_UP_CALLS, BOUNDED_TIMES, ONLY_TIME)
+LOOP(add_up_corrected, ADD_UP_CALLS, CORRECTED_TIMES, ONLY_TIME)
+LOOP(record_bounded, RECORD_CALLS, BOUNDED_TIMES, ONLY_TIME)
+LOOP(record_corrected, RECORD_CALLS, CORRECTED_TIMES, ONLY_TIME)
+LOOP(add_up_counters, ADD_UP_CALLS, BOUNDED_TIMES, WITH_COUNTERS)
+LOOP(add_up_counters_corrected, ADD_UP_CALLS, CORRECTED_TIMES, WITH_COUNTERS)
+LOOP(record_counters, RECORD_CALLS, BOUNDED_TIMES, WITH_COUNTERS)
+LOOP(record_counters_corrected, RECORD_CALLS, CORRECTED_TIMES, WITH_COUNTERS)
 
-static void (*const loops[][CORRECTED_TIMES + 1])(run *state) = {
-    [SKIP_CALLS] = {skip_bounded, skip_bounded, skip_corrected},
-    [ADD_UP_CALLS] = {add_up, add_up_bounded, add_up_corrected},
-    [RECORD_CALLS] = {record_bounded, record_bounded, record_corrected},
+/* Counters are read only with calls. */
+static void (*const loops[][RECORD_CALLS + 1][CORRECTED_TIMES + 1])(run *state) = {
+    [ONLY_TIME][SKIP_CALLS] = {skip_bounded, skip_bounded, skip_corrected},
+    [ONLY_TIME][ADD_UP_CALLS] = {add_up, add_up_bounded, add_up_corrected},
+    [ONLY_TIME][RECORD_CALLS] = {record_bounded, record_bounded, record_corrected},
+    [WITH_COUNTERS][ADD_UP_CALLS] = {add_up_counters, add_up_counters, add_up_counters_corrected},
+    [WITH_COUNTERS][RECORD_CALLS] = {record_counters, record_counters, record_counters_corrected},
 };
 
 /* A call would cost the loops registers, so they stop at each of MPI's events that is wanted, past its timestamp. */
-static bool take_mpi(cti_otf2_native *self, run *state)
+static bool take_mpi(run *state)
 {
     const unsigned char *record = state->at.next;
     const uint8_t kind = *record;
     const size_t length = length_of(record);
     if (!(cti_otf2_needed_for[kind] & state->wanted) || !fits(state, record)) return false;
     cti_otf2_fields fields = {.next = record + (cti_otf2_has_no_length(kind) ? 1 : 2), .end = record + 2 + length};
-    if (!cti_otf2_decode_mpi(self, kind, state->at.time, &fields) || fields.bad) return false;
+    if (!cti_otf2_decode_mpi(state->decoder, kind, state->at.time, &fields) || fields.bad) return false;
     pass_other(state, &state->at, kind, length);
     return true;
 }
 
-static void take_all(cti_otf2_native *self, cti_sink *sink, run *state, mode how)
+static void take_all(run *state, mode how)
 {
+    cti_sink *sink = state->sink;
     do {
         if (how.calls == RECORD_CALLS) state->at.out = sink->records.items + sink->records.count;
-        loops[how.calls][how.times](state);
+        loops[how.metrics][how.calls][how.times](state);
         sink->stack.top = state->at.top;
         if (how.calls == RECORD_CALLS) sink->records.count = (size_t)(state->at.out - sink->records.items);
-    } while (!cti_sink_full(sink) && take_mpi(self, state));
+    } while (!cti_sink_full(sink) && take_mpi(state));
 }
 
 /* False if the latest event lies behind an earlier one, or if the calls have yet to cross an edge. */
@@ -355,7 +404,8 @@ static void end_run(cti_otf2_native *self, cti_sink *sink, const run *state, mod
     self->files.events.events += events;
     self->time = how.times == CORRECTED_TIMES ? state->at.raw_time : state->at.time;
     if (events == 0) return;
-    if (how.calls != SKIP_CALLS) sink->now = sink->value = state->call_time;
+    if (how.calls != SKIP_CALLS) sink->now = state->call_time;
+    if (how.calls != SKIP_CALLS && how.metrics == ONLY_TIME) sink->value = state->call_time;
     cti_sink_note_time(sink, state->call_time > state->other_time ? state->call_time : state->other_time);
     if (!state->counts) return;
     state->counts[CTI_OTF2_Enter].count += enters;
@@ -371,14 +421,16 @@ void cti_otf2_fast_path(cti_otf2_native *self, cti_sink *sink)
     const size_t usable = cti_size_min(cti_file_buffered(file), chunks->chunk_end - cti_file_offset(file));
     if (usable <= MARGIN) return;
 
-    mode how = {SKIP_CALLS, ANY_TIMES};
+    mode how = {SKIP_CALLS, ANY_TIMES, self->wanted & CTI_OTF2_READ_COUNTER ? WITH_COUNTERS : ONLY_TIME};
     if (cti_sink_phase_end(sink, sink->phase) < UINT64_MAX) how.times = BOUNDED_TIMES;
     if (self->files.local.intervals.count > 0) how.times = CORRECTED_TIMES;
     if (cti_sink_follows_calls(sink)) how.calls = cti_sink_records_calls(sink) ? RECORD_CALLS : ADD_UP_CALLS;
     run state;
+    state.decoder = self;
+    state.sink = sink;
     state.limit = file->next + usable - MARGIN;
     if (!start_run(self, sink, &state, how)) return;
-    take_all(self, sink, &state, how);
+    take_all(&state, how);
     end_run(self, sink, &state, how);
 }
 

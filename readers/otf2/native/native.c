@@ -128,18 +128,7 @@ static void decode_metric(cti_otf2_native *self, uint64_t time, cti_otf2_fields 
         decode_values(self, time, metric, &values);
         fields->bad |= values.bad;
     }
-    const size_t count = cti_otf2_u8(fields);
-    uint8_t types[UINT8_MAX];
-    uint64_t values[UINT8_MAX];
-    for (size_t selected = 0, decoded = 0; selected < self->events.metric_count; selected++) {
-        const size_t position = cti_otf2_counter_position(&self->events, metric, selected);
-        if (position >= count) continue;
-        for (; decoded <= position; decoded++) {
-            types[decoded] = cti_otf2_u8(fields);
-            values[decoded] = cti_otf2_u64(fields);
-        }
-        if (!fields->bad) cti_otf2_on_counter(&self->events, selected, types[position], values[position]);
-    }
+    cti_otf2_decode_counters(self, metric, fields);
 }
 
 static void decode_event(cti_otf2_native *self, uint8_t kind, uint64_t time, cti_otf2_fields *fields)
@@ -226,7 +215,7 @@ static int open_events(void *state, cti_otf2_archive *archive, const cti_request
     if ((request->metric != 0 || request->other_count) && request->what & CTI_OTF2_READ_CALLS)
         self->wanted |= CTI_OTF2_READ_COUNTER;
     if (!archive->sampled_values.count) self->wanted &= ~(unsigned)CTI_READ_COUNTERS;
-    self->no_fast_path = self->wanted & (CTI_OTF2_READ_COUNTER | CTI_READ_RAW_CALLS);
+    self->no_fast_path = self->wanted & CTI_READ_RAW_CALLS;
     CTI_TRY(cti_otf2_location_files_open(&self->files, archive, request));
     self->events.has_clock_offsets = self->files.local.intervals.count > 0;
     return CTI_SUCCESS;

@@ -16,7 +16,7 @@ typedef struct {
     cti_otf2_events events;
     cti_otf2_location_files files;
     unsigned wanted;   /* flags */
-    bool no_fast_path; /* which measures only time, and gives no raw calls */
+    bool no_fast_path; /* which gives no raw calls */
     uint64_t time;     /* the latest timestamp, as the file has it */
     cti_otf2_enter_cache cache;
 } cti_otf2_native;
@@ -77,6 +77,23 @@ CTI_OTF2_INLINE bool cti_otf2_decode_mpi(cti_otf2_native *self, uint8_t kind, ui
     default: return false;
     }
     return true;
+}
+
+/* Passes on the selected counters' values from the fields that follow a metric event's id. */
+CTI_OTF2_INLINE void cti_otf2_decode_counters(cti_otf2_native *self, uint32_t metric, cti_otf2_fields *fields)
+{
+    const size_t count = cti_otf2_u8(fields);
+    uint8_t types[UINT8_MAX];
+    uint64_t values[UINT8_MAX];
+    for (size_t selected = 0, decoded = 0; selected < self->events.metric_count; selected++) {
+        const size_t position = cti_otf2_counter_position(&self->events, metric, selected);
+        if (position >= count) continue;
+        for (; decoded <= position; decoded++) {
+            types[decoded] = cti_otf2_u8(fields);
+            values[decoded] = cti_otf2_u64(fields);
+        }
+        if (!fields->bad) cti_otf2_on_counter(&self->events, selected, types[position], values[position]);
+    }
 }
 
 /* Decodes buffered records for as long as they are common ones that need no repair, and stops before any other. The

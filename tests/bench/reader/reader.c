@@ -139,7 +139,15 @@ static contender race(const trace *self, const programs *run)
         {"cti timeline -j 1", COMMAND(cti, "timeline", "-j1", "--format=csv", anchor), .cores = 1},
         {"cti report -j 1", COMMAND(cti, "report", "-j1", "-o", report, anchor), .cores = 1},
     };
-    const size_t count = self->all_verbs ? sizeof all / sizeof *all : FIRST_OTHER_VERB;
+    const contender by_counters[] = {
+        {"--metric, one", COMMAND(cti, "profile", "-j1", "--format=csv", "--metric=misses", anchor), .cores = 1},
+        {"--metric, two", COMMAND(cti, "profile", "-j1", "--format=csv", "--metric=time,misses", anchor), .cores = 1},
+    };
+    size_t count = self->all_verbs ? sizeof all / sizeof *all : FIRST_OTHER_VERB;
+    if (self->shape.counters) {
+        memcpy(all + FIRST_OTHER_VERB, by_counters, sizeof by_counters);
+        count = FIRST_OTHER_VERB + sizeof by_counters / sizeof *by_counters;
+    }
     for (size_t i = 0; i < count; i++) all[i].silent = self->recorded; /* EZTrace's last calls need repairs */
     measure(all, count);
     print_results(self, megabytes(cat.gl_pathv + 1), all, count);
