@@ -103,6 +103,21 @@ Test(damage, nothing_readable_is_a_failure)
     assert_fails(CTI_Reader_open(CTI_GROUP_WORLD, folder, 0, &reader), CTI_ERR_FORMAT, "traces.otf2: not an OTF2");
 }
 
+Test(damage, a_definition_is_checked_up_to_its_last_field)
+{
+    enum { HEADER = 18, REGION = 15 };
+    const char *folder = two_locations();
+    size_t size = 0;
+    unsigned char *bytes = (unsigned char *)file_read(in(folder, "traces.def"), &size);
+    size_t start = HEADER;
+    while (bytes[start] != REGION) start += 2 + bytes[start + 1];
+    bytes[start + 1 + bytes[start + 1]] = 1; /* the length of its flags, which now pass its end */
+    file_write(in(folder, "traces.def"), bytes, size);
+    CTI_Reader reader = CTI_READER_NULL;
+    assert_fails(CTI_Reader_open(CTI_GROUP_WORLD, folder, CTI_DECODER_NATIVE, &reader), CTI_ERR_FORMAT,
+                 text_format("traces.def: malformed record at byte %zu", start));
+}
+
 /* NULL if the archive does not open, which must then be said with a file's name. */
 static const char *try_reading(const char *folder, CTI_Decoder decoder, unsigned what)
 {

@@ -1,4 +1,5 @@
-/* CTI's own parser of the global definitions. It reads a record's fields as far as they are needed. */
+/* CTI's own parser of the global definitions. It reads all fields of the records that it uses, since a damaged length
+ * shifts the fields behind it, and may show only in the last. */
 #include "readers/otf2/definitions/collect.h"
 #include "readers/otf2/files/kinds.h"
 
@@ -8,7 +9,9 @@ static int parse_clock(cti_otf2_definitions *self, cti_otf2_fields *fields)
 {
     const uint64_t resolution = cti_otf2_u64(fields);
     const uint64_t offset = cti_otf2_u64(fields);
-    return cti_otf2_define_clock(self, resolution, offset, cti_otf2_u64(fields));
+    const uint64_t length = cti_otf2_u64(fields);
+    if (cti_otf2_left(fields)) (void)cti_otf2_u64(fields); /* the date, since 3.0 */
+    return cti_otf2_define_clock(self, resolution, offset, length);
 }
 
 static int parse_string(cti_otf2_definitions *self, cti_otf2_fields *fields)
@@ -29,6 +32,7 @@ static int parse_region(cti_otf2_definitions *self, cti_otf2_fields *fields)
     (void)cti_otf2_u32(fields); /* canonical name */
     region.role = cti_otf2_u8(fields);
     region.paradigm = cti_otf2_u8(fields);
+    (void)cti_otf2_u32(fields); /* flags */
     return cti_otf2_define_region(self, region);
 }
 
@@ -100,6 +104,8 @@ static int parse_comm(cti_otf2_definitions *self, cti_otf2_fields *fields, bool 
     (void)cti_otf2_u32(fields); /* name */
     comm.group = cti_otf2_u32(fields);
     comm.other_group = has_two_groups ? cti_otf2_u32(fields) : OTF2_UNDEFINED_GROUP;
+    (void)cti_otf2_u32(fields); /* parent */
+    if (cti_otf2_left(fields)) (void)cti_otf2_u32(fields); /* flags, since 3.0 */
     return cti_otf2_define_comm(self, comm);
 }
 
@@ -107,7 +113,9 @@ static int parse_window(cti_otf2_definitions *self, cti_otf2_fields *fields)
 {
     const OTF2_RmaWinRef id = cti_otf2_u32(fields);
     (void)cti_otf2_u32(fields); /* name */
-    return cti_otf2_define_window(self, id, cti_otf2_u32(fields));
+    const OTF2_CommRef comm = cti_otf2_u32(fields);
+    if (cti_otf2_left(fields)) (void)cti_otf2_u32(fields); /* flags, since 3.0 */
+    return cti_otf2_define_window(self, id, comm);
 }
 
 static int parse_member(cti_otf2_definitions *self, cti_otf2_fields *fields)
@@ -130,7 +138,9 @@ static int parse_class(cti_otf2_definitions *self, cti_otf2_fields *fields)
     const uint8_t count = cti_otf2_u8(fields);
     OTF2_MetricMemberRef members[UINT8_MAX] = {0};
     for (uint8_t i = 0; i < count; i++) members[i] = cti_otf2_u32(fields);
-    return cti_otf2_define_class(self, id, count, members, cti_otf2_u8(fields));
+    const OTF2_MetricOccurrence occurrence = cti_otf2_u8(fields);
+    (void)cti_otf2_u8(fields); /* kind of recorder */
+    return cti_otf2_define_class(self, id, count, members, occurrence);
 }
 
 static int parse_instance(cti_otf2_definitions *self, cti_otf2_fields *fields)
@@ -138,6 +148,8 @@ static int parse_instance(cti_otf2_definitions *self, cti_otf2_fields *fields)
     cti_otf2_instance_definition instance = {.id = cti_otf2_u32(fields)};
     instance.metric_class = cti_otf2_u32(fields);
     instance.recorder = cti_otf2_u64(fields);
+    (void)cti_otf2_u8(fields);  /* kind of scope */
+    (void)cti_otf2_u64(fields); /* scope */
     return cti_otf2_define_instance(self, instance);
 }
 
