@@ -105,6 +105,7 @@ static int parse_comm(cti_otf2_definitions *self, cti_otf2_fields *fields, bool 
     comm.group = cti_otf2_u32(fields);
     comm.other_group = has_two_groups ? cti_otf2_u32(fields) : OTF2_UNDEFINED_GROUP;
     (void)cti_otf2_u32(fields); /* parent */
+
     if (cti_otf2_left(fields)) (void)cti_otf2_u32(fields); /* flags, since 3.0 */
     return cti_otf2_define_comm(self, comm);
 }
