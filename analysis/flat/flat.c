@@ -63,8 +63,10 @@ static int add_location(Run *run, void *state, size_t location, const CTI_Locati
                                         .region_count = summary->row_count};
     CTI_TRY(CTI_Profile_add(part->profile, &added));
     if (!part->exclusive) return CTI_SUCCESS;
-    for (CTI_Region_row *row = flat->rows.items; row < flat->rows.items + summary->row_count; row++)
+    for (size_t i = 0; i < summary->row_count; i++) {
+        CTI_Region_row *row = &flat->rows.items[i];
         *row = (CTI_Region_row){.region = row->region, .exclusive = row->exclusive};
+    }
     return CTI_Profile_add(part->exclusive, &added);
 }
 

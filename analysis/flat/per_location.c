@@ -102,7 +102,8 @@ static int add_location(const RelayedLocation *own, void *arg)
                     [LABEL] = cell_label(run, own->location),
                     [RANK] = cell_rank(run, own->location)};
     listing->table->omitted_count += own->omitted;
-    for (const RelayedRow *row = own->rows; row < own->rows + own->row_count; row++) {
+    for (size_t i = 0; i < own->row_count; i++) {
+        const RelayedRow *row = &own->rows[i];
         cells[REGION].text = row->region;
         cells[CALLS].integer = row->calls;
         cells[INCLUSIVE] = cell_value(row->values->inclusive);

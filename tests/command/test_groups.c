@@ -67,6 +67,14 @@ Test(groups, ranks_add_up_to_the_profile)
                          sums_by(LIST(CSV("profile", folder)), LIST("region", "kind"), *column));
 }
 
+Test(groups, the_first_location_may_have_no_rows)
+{
+    const char *folder = written_trace(LIST("0 cpu", "1 cpu +f@0 -f@10"));
+    assert_contains(CSV("profile", "--per-location", "-j1", folder), ",rank\n1,f,1,10,10,cpu,rank 1,1\n");
+    assert_contains(CSV("profile", "--per-rank", "-j1", folder), ",share\n1,f,1,10,10,cpu,1,1\n");
+    assert_contains(CSV("hist", "--bins=1", "-j1", folder), "\nf,0,10,10,1,cpu\n");
+}
+
 static void write_thread(const char *folder, const char *name, const char *host, int time)
 {
     const char *metadata =
