@@ -4,6 +4,7 @@
 #include "cti/base/status.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <signal.h>
@@ -85,33 +86,43 @@ static void discard_on_signals(void)
     }
 }
 
+/* mkstemp ignores the umask, and finding that out would clear it for a moment, for a caller's other threads too. */
+static int create_under_new_name(mode_t mode)
+{
+    for (;;) {
+        uint8_t bytes[3];
+        char name[sizeof ".cti-XXXXXX"];
+        if (getentropy(bytes, sizeof bytes) != 0) return -1;
+        (void)snprintf(name, sizeof name, ".cti-%02x%02x%02x", bytes[0], bytes[1], bytes[2]);
+        memcpy(draft, target, sizeof draft);
+        if (!move_beside(draft, name)) return -1;
+        const int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (descriptor >= 0 || errno != EEXIST) return descriptor;
+    }
+}
+
 /* A signal that comes while the file is being made waits: in this thread by the mask, and in others by the flag. */
-static int create_draft(void)
+static int create_draft(mode_t mode)
 {
     sigset_t all, earlier;
     (void)sigfillset(&all);
     (void)pthread_sigmask(SIG_BLOCK, &all, &earlier);
     creating_draft = true;
     if (handles_signals) discard_on_signals();
-    const int descriptor = mkstemp(draft);
+    const int descriptor = create_under_new_name(mode);
+    if (descriptor < 0) *draft = '\0';
     creating_draft = false;
     (void)pthread_sigmask(SIG_SETMASK, &earlier, NULL);
     return descriptor;
 }
 
-static mode_t new_file_mode(void)
+/* `earlier` is the file that it will replace, or NULL. */
+static FILE *open_draft(const struct stat *earlier)
 {
-    const mode_t mask = umask(0);
-    (void)umask(mask);
-    return DEFFILEMODE & ~mask;
-}
-
-static FILE *open_draft(mode_t mode)
-{
-    memcpy(draft, target, sizeof draft);
-    const int descriptor = move_beside(draft, ".cti-XXXXXX") ? create_draft() : -1;
+    const mode_t mode = earlier ? earlier->st_mode & ACCESSPERMS : DEFFILEMODE;
+    const int descriptor = create_draft(mode);
     if (descriptor < 0) return NULL;
-    (void)fchmod(descriptor, mode); /* some file systems have no modes */
+    if (earlier) (void)fchmod(descriptor, mode); /* some file systems have no modes */
     return fdopen(descriptor, "w");
 }
 
@@ -119,9 +130,9 @@ static FILE *open_path(const char *path)
 {
     struct stat earlier;
     if (!find_target(path)) return NULL;
-    if (stat(target, &earlier) != 0) return errno == ENOENT ? open_draft(new_file_mode()) : NULL;
+    if (stat(target, &earlier) != 0) return errno == ENOENT ? open_draft(NULL) : NULL;
     if (names_descriptor(target) || !S_ISREG(earlier.st_mode)) return fopen(target, "a");
-    return access(target, W_OK) == 0 ? open_draft(earlier.st_mode & ACCESSPERMS) : NULL;
+    return access(target, W_OK) == 0 ? open_draft(&earlier) : NULL;
 }
 
 #define TAU_THREAD ".?(-)+([0-9]).+([0-9]).+([0-9])"
