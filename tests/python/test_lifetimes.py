@@ -22,11 +22,11 @@ STEPS = {
 
 
 def test_objects_outlive_each_other_in_any_order(demo):
-    times = cti.open(demo).events().read_all()["time"]
-    calls = cti.open(demo).profile()["calls"]
+    times = cti.open(demo).events(ranks=0).read_all()["time"]
+    calls = cti.open(demo).profile(ranks=0)["calls"]
     for order in itertools.permutations(STEPS.values()):
         run = cti.open(demo)
-        held = {"run": run, "stream": run.events(batch_rows=10), "table": run.profile(), "seen": []}
+        held = {"run": run, "stream": run.events(ranks=0, batch_rows=10), "table": run.profile(ranks=0), "seen": []}
         held["iterator"], rows, capsule = iter(held["stream"]), iter(held["table"]), held["table"].__arrow_c_stream__()
         del run
         for step in order:

@@ -37,8 +37,9 @@ def test_a_column_with_no_values_has_its_type(demo):
 
 
 def test_batches_concatenate_to_the_whole(demo):
-    events = cti.open(demo).events(batch_rows=5000)
+    events = cti.open(demo).events(from_="1s", to="1.1s", batch_rows=100)
     joined = pandas.concat([batch.to_pandas() for batch in events], ignore_index=True)
+    assert len(joined) > 300
     pandas.testing.assert_frame_equal(joined, events.to_pandas())
 
 

@@ -53,20 +53,25 @@ def launch(name, code, *arguments):
     return script(code, *arguments, launcher=launcher, env={**os.environ, **LOCAL_JOB, **settings})
 
 
+@pytest.fixture(scope="module")
+def alone(demo):
+    run = cti.open(demo)
+    tables = {"profile": run.profile(per_location=True), "waits": run.waits(), "calls": run.calls(to="20ms").read_all()}
+    return {"page": run.report().html, **{key: list(table) for key, table in tables.items()}}
+
+
 @pytest.mark.parametrize("name", LAUNCHES)
-def test_every_rank_gets_the_tables_and_its_share_of_a_stream(name, larger_demo, tmp_path):
-    done = launch(name, SCRIPT, larger_demo, tmp_path / "results")
+def test_every_rank_gets_the_tables_and_its_share_of_a_stream(name, demo, alone, tmp_path):
+    done = launch(name, SCRIPT, demo, tmp_path / "results")
     assert done.returncode == 0, done.stderr
     ranks = json.loads((tmp_path / "results").read_text())
-    run = cti.open(larger_demo)
     assert [own["place"] for own in ranks] == [[0, 3], [1, 3], [2, 3]]
     for own in ranks:
         assert "99" in own["message"]
-        assert own["profile"] == list(run.profile(per_location=True))
-        assert own["waits"] == list(run.waits())
-        assert own["page"] == run.report().html
+        for key in ("profile", "waits", "page"):
+            assert own[key] == alone[key]
         assert own["calls"]
-    assert [call for own in ranks for call in own["calls"]] == list(run.calls(to="20ms").read_all())
+    assert [call for own in ranks for call in own["calls"]] == alone["calls"]
 
 
 def test_a_warning_is_shown_once_and_listed_everywhere(damaged):
