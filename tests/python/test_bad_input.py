@@ -47,10 +47,11 @@ def test_a_value_that_would_be_misread_is_refused(method, demo):
         call(include=[])
 
 
-@pytest.mark.parametrize("rows", [0, 1e3])
-def test_a_bad_size_of_batch_is_refused_at_once(rows, demo):
+def test_a_bad_size_of_batch_is_refused_at_once(demo):
     with pytest.raises(cti.UsageError, match="batch_rows"):
-        cti.open(demo).events(batch_rows=rows)
+        cti.open(demo).events(batch_rows=0)
+    with pytest.raises(TypeError, match="integer"):
+        cti.open(demo).events(batch_rows=1e3)
 
 
 def test_pickling_says_what_to_do(demo):

@@ -50,7 +50,7 @@ def _encode(function: str, key: str, value: object) -> bytes:
         return os.fsencode(value)
     # The text of any other object, such as a compiled pattern, could pass for a pattern that matches nothing.
     if isinstance(value, Number) and key not in _PATTERNS:
-        return b"true" if value is True else str(value).encode()
+        return str(value).lower().encode()  # which makes True "true"
     raise TypeError(f"{function}() cannot take {reprlib.repr(value)} for {key!r}")
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import functools
+import operator
 import sys
 from collections.abc import Iterator
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from cti import _display, _native
@@ -30,8 +30,8 @@ class Stream:
     __module__ = "cti"
 
     def __init__(self, name: str, path: bytes, options: _native.Options, batch_rows: int) -> None:
-        if not isinstance(batch_rows, Integral) or batch_rows < 1:
-            raise UsageError("batch_rows must be a whole number, 1 or more")
+        if operator.index(batch_rows) < 1:
+            raise UsageError("batch_rows must be 1 or more")
         self._open_cursor = functools.partial(_native.Cursor, name, path, options)
         self._batch_rows = min(int(batch_rows), sys.maxsize)
         self._empty = self._open_cursor().take(0)  # so that a bad option fails here, and not at first use
