@@ -7,6 +7,9 @@ unset LD_LIBRARY_PATH PKG_CONFIG_PATH "${!CTI_@}"
 # Unoptimised, since these builds are about where files go.
 quick=(--buildtype=plain -Dtests=disabled)
 
+# Several builds differ only in their folder, so ccache, where there is one, can share their objects.
+export CCACHE_BASEDIR=$scratch CCACHE_NOHASHDIR=1
+
 # Makes ./repository, a git repository of the working tree as it is now.
 make_repository() {
     skip_on_this_machine_unless git -C "$source_root" rev-parse

@@ -7,8 +7,7 @@ unset PYTHONPATH
 # The Python that Meson runs on has the distribution's packages, where the first on PATH may not.
 read -ra python < <(sed -n '1s/^#! *//p' "$(command -v meson)")
 
-# Unoptimised, and with ccache where there is one, since the three builds differ only in their folder.
-export CCACHE_BASEDIR=$scratch CCACHE_NOHASHDIR=1 TMPDIR=$scratch
+export TMPDIR=$scratch # pip builds there, and so within ccache's base folder
 
 # pip_install FOLDER SOURCE: makes a virtual environment, and installs into it with no network.
 pip_install() {
