@@ -137,7 +137,7 @@ static contender race(const trace *self, const programs *run)
         {"cti comm -j 1", COMMAND(cti, "comm", "-j1", "--format=csv", anchor), .cores = 1},
         {"cti tree -j 1", COMMAND(cti, "tree", "-j1", "--format=csv", anchor), .cores = 1},
         {"cti timeline -j 1", COMMAND(cti, "timeline", "-j1", "--format=csv", anchor), .cores = 1},
-        {"cti report -j 1", COMMAND(cti, "report", "-j1", "-o", report, anchor), .cores = 1},
+        {"cti report -j 1", COMMAND(cti, "report", "-j1", "-o", report, anchor), .cores = 1, .silent = true},
     };
     const contender by_counters[] = {
         {"--metric, one", COMMAND(cti, "profile", "-j1", "--format=csv", "--metric=misses", anchor), .cores = 1},
@@ -148,7 +148,7 @@ static contender race(const trace *self, const programs *run)
         memcpy(all + FIRST_OTHER_VERB, by_counters, sizeof by_counters);
         count = FIRST_OTHER_VERB + sizeof by_counters / sizeof *by_counters;
     }
-    for (size_t i = 0; i < count; i++) all[i].silent = self->recorded; /* EZTrace's last calls need repairs */
+    for (size_t i = 0; i < count; i++) all[i].silent |= self->recorded; /* EZTrace's last calls need repairs */
     measure(all, count);
     print_results(self, megabytes(cat.gl_pathv + 1), all, count);
     globfree(&anchors);
