@@ -69,7 +69,7 @@ int stream_request_parse(const char *table, const char *path, const CTI_Attribut
         if (result != CTI_SUCCESS)
             return CTI_FAIL(result, "--%s '%s': %s", option.key, option.value, CTI_Error_message());
     }
-    if (request->format == &event_rows && !request->kinds) request->kinds = UINT_MAX;
+    if (request->format == &event_rows && !request->kinds) request->kinds = ALL_KINDS;
     return CTI_SUCCESS;
 }
 

@@ -5,6 +5,11 @@
 #include "analysis/base/filter.h"
 #include "analysis/records/rows.h"
 
+#include <limits.h>
+
+/* The kinds of a request that names none. */
+#define ALL_KINDS UINT_MAX
+
 typedef struct {
     const RowFormat *format;
     const char *path;                   /* this and the selection are the caller's, and last only while it opens */

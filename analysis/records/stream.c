@@ -113,9 +113,10 @@ static Vector vector_for(CTI_Stream stream, const Field *field)
     }
 }
 
-static int copy_rows(const Field fields[], const Chunk *chunk, size_t first, size_t count, Vector vectors[])
+static int copy_rows(CTI_Stream stream, const Chunk *chunk, size_t first, size_t count, Vector vectors[])
 {
-    for (size_t i = 0; fields[i].name; i++) {
+    const Field *fields = stream->request.format->fields;
+    for (size_t i = 0; i < stream->field_count; i++) {
         const char *values = (const char *)chunk + fields[i].values + first * vector_value_size(vectors[i].type);
         const bool *is_valid = fields[i].is_valid ? (const bool *)chunk + fields[i].is_valid + first : NULL;
         CTI_TRY(vector_append(&vectors[i], values, is_valid, count));
@@ -130,7 +131,7 @@ static int take_rows(CTI_Stream stream, size_t rows, Vector vectors[])
         CTI_TRY(await_chunk(stream, ring));
         const Chunk *chunk = &ring->chunks[ring->taken % RING_CHUNKS];
         const size_t count = cti_size_min(rows - vectors->count, chunk->count - stream->next_row);
-        CTI_TRY(copy_rows(stream->request.format->fields, chunk, stream->next_row, count, vectors));
+        CTI_TRY(copy_rows(stream, chunk, stream->next_row, count, vectors));
         stream->next_row += count;
         if (stream->next_row < chunk->count) break;
 
@@ -151,8 +152,8 @@ int CTI_Stream_next(CTI_Stream stream, size_t rows, struct ArrowSchema *schema, 
     if (!stream || !schema || !batch) return CTI_FAIL(CTI_ERR_ARGUMENT, "%s: an argument is null", __func__);
     const RowFormat *format = stream->request.format;
     Vector vectors[MOST_FIELDS] = {0};
-    size_t count = 0;
-    for (; format->fields[count].name; count++) vectors[count] = vector_for(stream, &format->fields[count]);
+    const size_t count = stream->field_count;
+    for (size_t i = 0; i < count; i++) vectors[i] = vector_for(stream, &format->fields[i]);
 
     int result = take_rows(stream, rows, vectors);
     pthread_mutex_lock(&stream->lock);

@@ -31,6 +31,7 @@ struct CTI_Stream_s {
     /* Fixed once it is open. */
     CTI_ARRAY(StreamLocation) locations;
     double clock, metric; /* their ticks_per_unit */
+    size_t field_count;   /* the format's first so many are given */
 
     /* Under the lock. */
     pthread_mutex_t lock;

@@ -93,8 +93,21 @@ static int learn_names(Worker *worker)
     return CTI_SUCCESS;
 }
 
-static int sort_names(CTI_Stream stream)
+/* The fields of samples come last. Most traces have none, and empty columns would cost a quarter more. */
+static size_t count_fields(CTI_Stream stream)
 {
+    const unsigned kinds = stream->request.kinds;
+    const bool has_samples =
+        kinds == ALL_KINDS ? stream->counter_names.names.texts.count > 0 : kinds >> CTI_RECORD_COUNTER & 1;
+    const Field *fields = stream->request.format->fields;
+    size_t count = 0;
+    while (fields[count].name && (has_samples || fields[count].role != FIELD_COUNTER)) count++;
+    return count;
+}
+
+static int settle_columns(CTI_Stream stream)
+{
+    stream->field_count = count_fields(stream);
     CTI_TRY(dictionary_sort(&stream->region_names));
     return dictionary_sort(&stream->counter_names);
 }
@@ -104,7 +117,7 @@ static int list_names(Worker *worker)
 {
     CTI_TRY(CTI_Agree(CTI_GROUP_WORLD, learn_names(worker)));
     worker->source.regions.count = worker->source.counters.count = 0;
-    return CTI_Agree(CTI_GROUP_WORLD, worker->rank == 0 ? sort_names(worker->stream) : CTI_SUCCESS);
+    return CTI_Agree(CTI_GROUP_WORLD, worker->rank == 0 ? settle_columns(worker->stream) : CTI_SUCCESS);
 }
 
 /* Every part of a trace gets the names of all selected locations, so that their codes agree. */

@@ -27,7 +27,7 @@ def test_a_stream(method, options, irregular):
 
 def test_names_are_categories_and_integers_stay_whole(demo):
     types = [str(each) for each in cti.open(demo).events().to_pandas().dtypes]
-    assert types == ["category", "float64", "category", "category", "Int32", "UInt32", "UInt64", "category", "float64"]
+    assert types == ["category", "float64", "category", "category", "Int32", "UInt32", "UInt64"]
 
 
 def test_a_column_with_no_values_has_its_type(demo):

@@ -41,8 +41,6 @@ def printed_by_otf2(folder):
             "peer": numbers.get("Receiver", numbers.get("Sender")),
             "tag": numbers.get("Tag"),
             "bytes": numbers.get("Length", numbers.get("Sent")),
-            "counter": None,
-            "value": None,
         }
 
 
@@ -57,6 +55,12 @@ def test_a_sample_of_a_counter_is_a_row(tau_trace):
         [5, "counter", "b", "b size", 8],
         [10, "leave", "b", None, None],
     ]
+
+
+def test_the_columns_of_samples_come_where_there_are_any_or_they_are_asked_for(demo, tau_trace):
+    assert cti.open(tau_trace).events(records="send").columns[-1] == cti.open(demo).events().columns[-1] == "bytes"
+    asked = cti.open(demo).events(records="send,counter").read_all()
+    assert set(asked["counter"]) == set(asked["value"]) == {None}
 
 
 @pytest.mark.parametrize("jobs", [1, 2, 3])

@@ -66,8 +66,9 @@ class Run:
         return Stream(name, os.fsencode(self._absolute), (*options, part), rows)
 
     def events(self, *, batch_rows: int = BATCH_ROWS, **options: Unpack[_options.Events]) -> Stream:
-        """Every record of a trace: location, time, kind, region, peer, tag, bytes, counter and value.
+        """Every record of a trace: location, time, kind, region, peer, tag and bytes.
 
+        A trace with sampled counters also has the columns counter and value.
         It takes the selection and the filters of `profile`, and `records` keeps only some kinds, such as "send".
         In a parallel job each process gets the rows of its own share of the locations.
         """

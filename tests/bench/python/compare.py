@@ -48,7 +48,6 @@ def load_with_otf2(anchor: str) -> Any:
                 rows.append((name, seconds, "send", stack[-1], event.receiver, event.msg_tag, event.msg_length))
     frame = pandas.DataFrame(rows, columns=["location", "time", "kind", "region", "peer", "tag", "bytes"])
     names = dict.fromkeys(["location", "kind", "region"], "category")
-    frame = frame.assign(counter=pandas.Categorical([None] * len(frame)), value=float("nan"))
     return frame.astype({**names, "peer": "Int32", "tag": "UInt32", "bytes": "UInt64"})
 
 

@@ -45,6 +45,12 @@ def test_a_stream(read, method, options, irregular):
     assert read(stream) == list(stream.read_all())
 
 
+@every_reader
+def test_samples_of_counters(read, tau_trace):
+    events = cti.open(tau_trace).events(batch_rows=5)
+    assert read(events) == list(events.read_all())
+
+
 @pytest.mark.parametrize("path", shared_inputs())
 def test_tables_of_real_inputs_are_valid(path):
     run = cti.open(path)
