@@ -49,6 +49,33 @@ static int summarise(CTI_Reader reader, const cti_location_reader *source)
     return sink->others.count ? join_other_metrics(reader, &sink->others) : CTI_SUCCESS;
 }
 
+static int find_overlap_from(CTI_Reader reader, size_t location, uint64_t first, uint64_t *overlap)
+{
+    cti_location_reader source;
+    int status = cti_location_reader_open(&source, reader, location, CTI_READ_PROFILE | CTI_READ_AHEAD, false);
+    source.sink.window.first = first;
+    if (first > 0) source.sink.phase = CTI_BEFORE_WINDOW;
+    while (status == CTI_SUCCESS && source.events) status = cti_location_reader_next(&source);
+    *overlap = source.sink.overlaps.time;
+    cti_location_reader_close(&source);
+    return status;
+}
+
+/* Only a leave after the window tells whether a call that a repair closed still ran at its end. */
+static int complete_overlap(CTI_Reader reader, const cti_location_reader *source)
+{
+    const cti_sink *sink = &source->sink;
+    if (!sink->overlaps.cut.count || sink->phase != CTI_AFTER_WINDOW || !(sink->what & CTI_READ_PROFILE) ||
+        sink->by_counter || source->within || sink->window.last == UINT64_MAX)
+        return CTI_SUCCESS;
+    uint64_t from_start = 0;
+    uint64_t from_end = 0;
+    CTI_TRY(find_overlap_from(reader, source->location, sink->window.first, &from_start));
+    CTI_TRY(find_overlap_from(reader, source->location, sink->window.last + 1, &from_end));
+    reader->summary.overlap = from_start - from_end;
+    return CTI_SUCCESS;
+}
+
 static int read_batches(cti_location_reader *source, CTI_Record_callback *callback, void *arg)
 {
     const cti_sink *sink = &source->sink;
@@ -71,6 +98,7 @@ static int read_trace(CTI_Reader reader, size_t location, unsigned what, CTI_Rec
     int status = cti_location_reader_open(&source, reader, location, what & allowed, false);
     if (status == CTI_SUCCESS) status = read_batches(&source, callback, arg);
     if (status == CTI_SUCCESS) status = summarise(reader, &source);
+    if (status == CTI_SUCCESS) status = complete_overlap(reader, &source);
     cti_location_reader_close(&source);
     return status;
 }

@@ -38,7 +38,9 @@ static int name_node(const cti_cube_anchor *anchor, size_t nearest, cti_catalog 
     size_t count = 0;
     for (size_t at = nearest; at != CTI_ABSENT && count < MOST_LEVELS; at = parts[at].parent) {
         *node = levels[count++] = parts[at].name;
-        if (strcmp(parts[at].class, "node") == 0) return CTI_SUCCESS;
+        if (strcmp(parts[at].class, "node") != 0) continue;
+        if (strncmp(*node, "node ", strlen("node ")) == 0) *node += strlen("node "); /* Score-P puts the class first */
+        return CTI_SUCCESS;
     }
     for (; count > 1; count--) CTI_TRY(cti_catalog_keep(catalog, node, "%.200s/%.200s", *node, levels[count - 2]));
     return CTI_SUCCESS;

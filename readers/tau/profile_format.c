@@ -4,6 +4,7 @@
 #include "readers/tau/profile_set.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define MERGED_NAME "tauprofile.xml"
 #define MERGED_PATTERN "!(anchor).xml?(.gz)" /* anchor.xml is Cube's */
@@ -70,6 +71,17 @@ static int read_metrics(profile_input *input, size_t location, size_t count)
     return CTI_SUCCESS;
 }
 
+/* In an MPI run TAU drops from the other ranks' metadata whatever is the same as on rank 0. */
+static const char *host_of(const cti_catalog *catalog, size_t location, const cti_tau_metadata *metadata)
+{
+    const char *host = cti_tau_metadata_host(metadata);
+    const CTI_Location *locations = catalog->locations.items;
+    if (*host || !metadata->attributes.count || locations[location].number_in_process || locations->rank) return host;
+    for (size_t i = 0; i < catalog->metadata.count; i++)
+        if (strcmp(catalog->metadata.items[i].key, "Hostname") == 0) return catalog->metadata.items[i].value;
+    return "";
+}
+
 static int read_profile(void *state, const cti_request *request, CTI_Location_summary *summary)
 {
     profile_input *input = state;
@@ -84,7 +96,7 @@ static int read_profile(void *state, const cti_request *request, CTI_Location_su
     CTI_TRY(cti_tau_profile_summarise(input->latest, summary));
     for (size_t i = 0; i < request->other_count; i++)
         CTI_TRY(cti_tau_profile_summarise(&input->latest[i + 1], &request->others[i]));
-    const char *host = cti_tau_metadata_host(&input->latest->metadata);
+    const char *host = host_of(catalog, request->location, &input->latest->metadata);
     CTI_TRY(cti_catalog_keep_text(catalog, &catalog->locations.items[request->location].node, host));
     return status;
 }

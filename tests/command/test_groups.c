@@ -1,5 +1,6 @@
 /* profile by rank, by node and by stream, and the time for each call. */
 #include "tests/command/command.h"
+#include "tests/support/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -98,6 +99,12 @@ Test(groups, a_node_sums_its_ranks)
         assert_same_text(CSV("profile", "--per-node", *jobs, folder),
                          "node,region,calls,inclusive,exclusive,kind,locations,share\n"
                          "west,f,2,4001,4001,cpu,2,1\neast,f,2,320,320,cpu,2,1\n");
+    /* Metadata with no host is that of a rank beside rank 0. */
+    file_write_text(
+        text_format("%s/profile.2.0.0", folder),
+        "1 templated_functions_MULTI_TIME\n# Name Calls Subrs Excl Incl ProfileCalls # <metadata><attribute>"
+        "<name>pid</name><value>7</value></attribute></metadata>\n\"f\" 1 0 50 50 0\n0 aggregates\n");
+    assert_contains(CSV("profile", "--per-node", "--ranks=1-2", "-j2", folder), "\nwest,f,1,50,");
     write_thread(folder, "3.0.0", NULL, 1);
     assert_refused(CTI("profile", "--per-node", "-j2", folder), 1, "does not name the host on which rank 3 ran");
 }
@@ -128,6 +135,44 @@ Test(groups, activities_that_overlap_without_nesting_count_once)
     folder = written_trace(LIST("0 cpu +main@0 -main@100", "0 gpu +a@0 +b@5 -a@10 -b@40"));
     assert_contains(CSV("profile", "--streams", "--from=20us", folder), "\n1,20,60,0.25,");
     assert_contains(CSV("profile", "--streams", "--from=20us", "--kind=gpu", folder), "\n1,20,0,1,");
+}
+
+enum { TICKS = 60, STREAMS = 40 };
+
+/* Five activities of different regions, anywhere in the run. */
+static const char *random_stream(rng *random, bool busy[TICKS])
+{
+    const char *events[TICKS] = {0};
+    for (int region = 0; region < 5; region++) {
+        const int start = (int)rng_below(random, TICKS - 20), end = start + 1 + (int)rng_below(random, 19);
+        events[start] = text_format("%s +f%d@%d", events[start] ? events[start] : "", region, start);
+        events[end] = text_format("%s -f%d@%d", events[end] ? events[end] : "", region, end);
+        for (int tick = start; tick < end; tick++) busy[tick] = true;
+    }
+    const char *script = "0 gpu";
+    for (int tick = 0; tick < TICKS; tick++) script = text_format("%s%s", script, events[tick] ? events[tick] : "");
+    return script;
+}
+
+Test(groups, a_stream_is_busy_for_the_union_of_its_activities_in_any_window)
+{
+    rng random = {1};
+    bool busy[STREAMS][TICKS] = {0};
+    const char *scripts[STREAMS + 2] = {"0 cpu +main@0 -main@60"};
+    for (size_t i = 0; i < STREAMS; i++) scripts[i + 1] = random_stream(&random, busy[i]);
+    const char *folder = written_trace(scripts);
+    const int windows[][2] = {{0, 60}, {0, 25}, {25, 60}, {15, 35}, {30, 33}};
+    for (size_t each = 0; each < 10; each++) {
+        const int from = windows[each / 2][0], to = windows[each / 2][1];
+        const sheet table = sheet_parse(CSV("profile", "--streams", each % 2 ? "--decoder=native" : "--decoder=libotf2",
+                                            text_format("--from=%dus", from), text_format("--to=%dus", to), folder));
+        for (size_t i = 0; i < STREAMS; i++) {
+            int ticks = 0;
+            for (int tick = from; tick < to; tick++) ticks += busy[i][tick];
+            cr_assert_str_eq(sheet_at(table, i, "busy"), text_format("%d", ticks), "%s, from %d to %d: %s, not %d",
+                             scripts[i + 1], from, to, sheet_at(table, i, "busy"), ticks);
+        }
+    }
 }
 
 Test(groups, no_stream_is_called_idle_within_a_region)

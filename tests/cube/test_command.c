@@ -220,7 +220,7 @@ Test(cube_command, the_longest_call_is_the_stored_maximum)
 Test(cube_command, a_node_is_found_above_its_sockets)
 {
     cube_file cube = cube_sample;
-    cube.system = PART("node", "n1", PART("socket", "0", PROCESS(0)) PART("socket", "1", PROCESS(1)))
+    cube.system = PART("node", "node n1", PART("socket", "0", PROCESS(0)) PART("socket", "1", PROCESS(1)))
         PART("card", "c2", PROCESS(2));
     cube_write(&cube, scratch_path("profile.cubex"));
     const sheet table = sheet_parse(CSV("profile", "--per-node", "--top=1", scratch_path("profile.cubex")));
