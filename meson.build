@@ -11,6 +11,9 @@ project(
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', language: 'c')
 
+if get_option('b_sanitize') != 'none'
+  add_project_arguments('-DCTI_SANITIZED', language: 'c')
+endif
 if get_option('fuzzers')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif

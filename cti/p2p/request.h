@@ -3,6 +3,7 @@
 #define CTI_P2P_REQUEST_H
 
 #include "cti/base/assert.h"
+#include "cti/base/specialised.h"
 #include "cti/p2p/group.h"
 #include "cti/p2p/span.h"
 
@@ -100,15 +101,13 @@ static inline cti_header cti_message_header(CTI_Group group, cti_frame_kind kind
                         .signature = operation->entry.signature};
 }
 
+/* A CTI_SPECIALISED function that takes this as the constant `watched` is compiled once with events and once without,
+ * so its caller tests for them once and not at every event. */
 #ifdef CTI_WITHOUT_EVENTS /* the baseline of the benchmark of events */
 #define CTI_IS_WATCHED(group) ((void)(group), false)
 #else
 #define CTI_IS_WATCHED(group) CTI_UNLIKELY((group)->events.active)
 #endif
-
-/* Marks a function that takes `watched` as a constant. It is compiled once with events and once without, so its caller
- * tests for them once and not at every event. */
-#define CTI_SPECIALISED static inline __attribute__((always_inline))
 
 void cti_group_raise(CTI_Group group, CTI_Event_info info);
 void cti_request_raise(CTI_Request request, int event);

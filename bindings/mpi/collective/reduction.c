@@ -32,7 +32,7 @@ typedef struct {
     char *gathered; /* the address of the first item, whose data lies in the room after this struct */
 } Reduction;
 
-SPECIALISED int count_items(const Comm *comm, const Arguments *given, Reduction *reduction)
+CTI_SPECIALISED int count_items(const Comm *comm, const Arguments *given, Reduction *reduction)
 {
     reduction->total = reduction->first = 0;
     if (given->form == SCATTER_VARYING) {
@@ -55,7 +55,7 @@ SPECIALISED int count_items(const Comm *comm, const Arguments *given, Reduction 
     return MPI_SUCCESS;
 }
 
-SPECIALISED int check_buffers(const Comm *comm, const Arguments *given, const Reduction *reduction)
+CTI_SPECIALISED int check_buffers(const Comm *comm, const Arguments *given, const Reduction *reduction)
 {
     const bool in_place = given->in == MPI_IN_PLACE;
     const bool gives = !is_inter(comm) || given->form != REDUCE || given->root >= 0;
@@ -69,7 +69,7 @@ SPECIALISED int check_buffers(const Comm *comm, const Arguments *given, const Re
     return MPI_SUCCESS;
 }
 
-SPECIALISED int prepare(const Call *call, const Arguments *given, Reduction *reduction)
+CTI_SPECIALISED int prepare(const Call *call, const Arguments *given, Reduction *reduction)
 {
     Datatype *datatype = NULL;
     CTI_TRY(find_committed(given->datatype, &datatype));
@@ -91,7 +91,7 @@ static int run_scatter_varying(const Call *call, const Arguments *given, CTI_Typ
     return status;
 }
 
-SPECIALISED int run(const Call *call, const Arguments *given, CTI_Type type, CTI_Op op)
+CTI_SPECIALISED int run(const Call *call, const Arguments *given, CTI_Type type, CTI_Op op)
 {
     const void *in = given->in;
     void *out = given->out;
@@ -122,7 +122,7 @@ static int run_with_function(Call call, Arguments given, CTI_Type type, Combinat
     return status;
 }
 
-SPECIALISED int reduce_within(const Call *call, const Arguments *given)
+CTI_SPECIALISED int reduce_within(const Call *call, const Arguments *given)
 {
     Reduction reduction; /* not zeroed, which would be the slowest step here */
     CTI_TRY(prepare(call, given, &reduction));
@@ -202,7 +202,7 @@ static int reduce_across(const Call *call, const Arguments *given)
     return status;
 }
 
-SPECIALISED int reduce(const Call *call, const Arguments *given)
+CTI_SPECIALISED int reduce(const Call *call, const Arguments *given)
 {
     if (given->form == REDUCE) CTI_TRY(check_root(call->comm, given->root));
     if (CTI_LIKELY(!is_inter(call->comm))) return reduce_within(call, given);

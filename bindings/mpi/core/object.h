@@ -3,11 +3,9 @@
 #define BINDINGS_MPI_CORE_OBJECT_H
 
 #include "cti/base/array.h"
+#include "cti/base/specialised.h"
 
 #include <mpi.h>
-
-/* For the paths of small messages: each public function gets its own copy, without the cases that it does not need. */
-#define SPECIALISED static inline __attribute__((always_inline))
 
 typedef enum {
     KIND_COMM,

@@ -18,7 +18,7 @@ typedef struct {
 } Transfer;
 
 /* Sets all but the buffer. */
-SPECIALISED int transfer_address(Mode mode, int peer, int tag, MPI_Comm comm, Transfer *transfer)
+CTI_SPECIALISED int transfer_address(Mode mode, int peer, int tag, MPI_Comm comm, Transfer *transfer)
 {
     CTI_TRY(find_comm(comm, &transfer->comm));
     transfer->mode = mode;
@@ -35,8 +35,8 @@ SPECIALISED int transfer_address(Mode mode, int peer, int tag, MPI_Comm comm, Tr
     return any_tag ? MPI_SUCCESS : check_tag(tag);
 }
 
-SPECIALISED int transfer_of(Mode mode, const void *data, int count, MPI_Datatype datatype, int peer, int tag,
-                            MPI_Comm comm, Transfer *transfer)
+CTI_SPECIALISED int transfer_of(Mode mode, const void *data, int count, MPI_Datatype datatype, int peer, int tag,
+                                MPI_Comm comm, Transfer *transfer)
 {
     CTI_TRY(transfer_address(mode, peer, tag, comm, transfer));
     return buffer_of(data, count, datatype, &transfer->buffer);

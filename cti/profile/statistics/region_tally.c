@@ -1,5 +1,7 @@
 #include "cti/profile/statistics/region_tally.h"
 
+#include "cti/base/specialised.h"
+
 #include <math.h>
 
 static inline void widen(cti_moments *moments, bool first, cti_fixed min, uint64_t min_location, cti_fixed max,
@@ -30,8 +32,7 @@ static void add_fraction(cti_moments *moments, uint64_t whole, uint64_t fraction
     cti_bigint_add_product(CTI_COUNTED(moments->fraction_squares), &fraction, 1, CTI_COUNTED(factor));
 }
 
-__attribute__((always_inline)) static inline void add_value(cti_moments *moments, bool first, cti_fixed value,
-                                                            uint64_t location)
+CTI_SPECIALISED void add_value(cti_moments *moments, bool first, cti_fixed value, uint64_t location)
 {
     const CTI_Amount amount = cti_amount_of(value);
     widen(moments, first, value, location, value, location);

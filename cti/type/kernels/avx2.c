@@ -5,7 +5,7 @@
 #define VECTOR_SIZE 32
 #include "cti/type/kernels/moves.h"
 
-SPECIALISED void nontemporal_line(char *to, const char *from)
+CTI_SPECIALISED void nontemporal_line(char *to, const char *from)
 {
     _mm256_stream_si256((__m256i *)to, _mm256_loadu_si256((const __m256i_u *)from));
     _mm256_stream_si256((__m256i *)to + 1, _mm256_loadu_si256((const __m256i_u *)from + 1));
@@ -24,12 +24,12 @@ typedef struct {
     size_t last;
 } lane_shuffles;
 
-SPECIALISED size_t lane_offset(const lane_shuffles *shuffles, size_t lane, size_t lanes)
+CTI_SPECIALISED size_t lane_offset(const lane_shuffles *shuffles, size_t lane, size_t lanes)
 {
     return lane + 1 < lanes ? lane * LANE : shuffles->last;
 }
 
-SPECIALISED lane_shuffles plan_shuffles(const cti_tile *tile, size_t lanes)
+CTI_SPECIALISED lane_shuffles plan_shuffles(const cti_tile *tile, size_t lanes)
 {
     lane_shuffles shuffles = {.last = tile->span - LANE};
     const __m256i places = _mm256_loadu_si256((const __m256i_u *)tile->to_packed);
@@ -48,7 +48,7 @@ __attribute__((no_sanitize("address", "thread"))) static inline __m256i load_lan
     return _mm256_broadcastsi128_si256(*(const __m128i_u *)memory);
 }
 
-SPECIALISED __m256i pack_tile(const char *memory, const lane_shuffles *shuffles, size_t lanes)
+CTI_SPECIALISED __m256i pack_tile(const char *memory, const lane_shuffles *shuffles, size_t lanes)
 {
     __m256i packed = _mm256_setzero_si256();
 #pragma GCC unroll 4
@@ -59,7 +59,7 @@ SPECIALISED __m256i pack_tile(const char *memory, const lane_shuffles *shuffles,
     return packed;
 }
 
-SPECIALISED void pack_tiles(cti_grid grid, const cti_tile *tile, size_t lanes)
+CTI_SPECIALISED void pack_tiles(cti_grid grid, const cti_tile *tile, size_t lanes)
 {
     const lane_shuffles shuffles = plan_shuffles(tile, lanes);
     size_t left = grid.count * grid.width;

@@ -5,12 +5,12 @@
 #include "cti/type/kernels/moves.h"
 
 /* The mask of the first 1 to 64 bytes. */
-SPECIALISED __mmask64 first_bytes(size_t count)
+CTI_SPECIALISED __mmask64 first_bytes(size_t count)
 {
     return UINT64_MAX >> (VECTOR_SIZE - count);
 }
 
-SPECIALISED void move_listed(char *to, const char *from, size_t size)
+CTI_SPECIALISED void move_listed(char *to, const char *from, size_t size)
 {
     if (size > VECTOR_SIZE)
         move_long(to, from, size);
@@ -18,7 +18,7 @@ SPECIALISED void move_listed(char *to, const char *from, size_t size)
         _mm512_mask_storeu_epi8(to, first_bytes(size), _mm512_maskz_loadu_epi8(first_bytes(size), from));
 }
 
-SPECIALISED void nontemporal_line(char *to, const char *from)
+CTI_SPECIALISED void nontemporal_line(char *to, const char *from)
 {
     _mm512_stream_si512((void *)to, _mm512_loadu_si512(from));
 }
@@ -28,7 +28,7 @@ SPECIALISED void nontemporal_line(char *to, const char *from)
 #include "cti/type/kernels/transpose.h"
 
 /* A half vector crosses cache lines half as often, so the packed side uses one where that is enough. */
-SPECIALISED void store_packed(char *packed, __mmask64 mask, __m512i bytes, bool half)
+CTI_SPECIALISED void store_packed(char *packed, __mmask64 mask, __m512i bytes, bool half)
 {
     if (half)
         _mm256_mask_storeu_epi8(packed, (__mmask32)mask, _mm512_castsi512_si256(bytes));
@@ -36,13 +36,13 @@ SPECIALISED void store_packed(char *packed, __mmask64 mask, __m512i bytes, bool 
         _mm512_mask_storeu_epi8(packed, mask, bytes);
 }
 
-SPECIALISED __m512i load_packed(const char *packed, __mmask64 mask, bool half)
+CTI_SPECIALISED __m512i load_packed(const char *packed, __mmask64 mask, bool half)
 {
     return half ? _mm512_castsi256_si512(_mm256_maskz_loadu_epi8((__mmask32)mask, packed))
                 : _mm512_maskz_loadu_epi8(mask, packed);
 }
 
-SPECIALISED void move_tiles(cti_grid grid, const cti_tile *tile, bool packing, bool half)
+CTI_SPECIALISED void move_tiles(cti_grid grid, const cti_tile *tile, bool packing, bool half)
 {
     const __m512i places = _mm512_loadu_si512(packing ? tile->to_packed : tile->to_memory);
     const __mmask64 in_memory = tile->mask;

@@ -13,7 +13,7 @@
     X(48, 32, 16) X(63, 32, 32) X(64, 64, 0)  X(96, 64, 32) X(128, 64, 64) X(SIZE_MAX, 0, 0)
 /* clang-format on */
 
-SPECIALISED void prefetch_piece(const char *memory, size_t width, size_t head, prefetch_target target)
+CTI_SPECIALISED void prefetch_piece(const char *memory, size_t width, size_t head, prefetch_target target)
 {
     prefetch_line(memory, target);
     if (head == 0 || head == 64)
@@ -22,19 +22,19 @@ SPECIALISED void prefetch_piece(const char *memory, size_t width, size_t head, p
     if (head == 0 || head >= 32) prefetch_line(memory + width - 1, target);
 }
 
-SPECIALISED void move_piece(bool packing, char *memory, char *packed, size_t width, size_t head, size_t tail)
+CTI_SPECIALISED void move_piece(bool packing, char *memory, char *packed, size_t width, size_t head, size_t tail)
 {
     move_ends(packing ? packed : memory, packing ? memory : packed, width, head, tail);
 }
 
 /* The loop's own overhead matters only for narrow pieces that are in the cache. */
-SPECIALISED bool is_unrolled(bool prefetch, size_t head)
+CTI_SPECIALISED bool is_unrolled(bool prefetch, size_t head)
 {
     return !prefetch && head > 0 && head <= 16;
 }
 
-SPECIALISED void strided_rows(cti_grid grid, bool packing, bool prefetch, prefetch_target target, size_t head,
-                              size_t tail)
+CTI_SPECIALISED void strided_rows(cti_grid grid, bool packing, bool prefetch, prefetch_target target, size_t head,
+                                  size_t tail)
 {
     for (size_t row = 0; row < grid.rows; row++) {
         char *memory = grid.memory + (ptrdiff_t)row * grid.row_step;
@@ -55,8 +55,8 @@ SPECIALISED void strided_rows(cti_grid grid, bool packing, bool prefetch, prefet
     }
 }
 
-SPECIALISED void indexed_row(cti_grid grid, const int32_t offsets[], bool packing, bool prefetch, size_t head,
-                             size_t tail)
+CTI_SPECIALISED void indexed_row(cti_grid grid, const int32_t offsets[], bool packing, bool prefetch, size_t head,
+                                 size_t tail)
 {
     size_t i = 0;
     for (; is_unrolled(prefetch, head) && i + 4 <= grid.count; i += 4) {
@@ -70,14 +70,14 @@ SPECIALISED void indexed_row(cti_grid grid, const int32_t offsets[], bool packin
     }
 }
 
-SPECIALISED void strided_either_way(const cti_grid *grid, bool prefetch, prefetch_target target, size_t head,
-                                    size_t tail)
+CTI_SPECIALISED void strided_either_way(const cti_grid *grid, bool prefetch, prefetch_target target, size_t head,
+                                        size_t tail)
 {
     grid->packing ? strided_rows(*grid, true, prefetch, target, head, tail)
                   : strided_rows(*grid, false, prefetch, target, head, tail);
 }
 
-SPECIALISED void strided_class(const cti_grid *grid, size_t head, size_t tail)
+CTI_SPECIALISED void strided_class(const cti_grid *grid, size_t head, size_t tail)
 {
     if (!grid->ahead)
         strided_either_way(grid, false, TO_FIRST_LEVEL, head, tail);
@@ -87,7 +87,7 @@ SPECIALISED void strided_class(const cti_grid *grid, size_t head, size_t tail)
         strided_either_way(grid, true, TO_FIRST_LEVEL, head, tail);
 }
 
-SPECIALISED void indexed_class(const cti_grid *grid, const int32_t offsets[], size_t head, size_t tail)
+CTI_SPECIALISED void indexed_class(const cti_grid *grid, const int32_t offsets[], size_t head, size_t tail)
 {
     if (grid->ahead)
         grid->packing ? indexed_row(*grid, offsets, true, true, head, tail)
@@ -113,7 +113,7 @@ WIDTH_CLASSES(DEFINE_KERNELS)
 static const cti_mover movers[] = {WIDTH_CLASSES(LIST_KERNELS)};
 #undef LIST_KERNELS
 
-SPECIALISED size_t listed_runs(bool packing, char *memory, const cti_part parts[], char *packed, size_t size)
+CTI_SPECIALISED size_t listed_runs(bool packing, char *memory, const cti_part parts[], char *packed, size_t size)
 {
     const cti_part *part = parts;
     for (; size > 0 && !part->layout.node && part->layout.size <= size; part++) {

@@ -3,16 +3,10 @@
 #define CTI_TYPE_KERNELS_MOVES_H
 
 #include "cti/base/checked.h"
+#include "cti/base/specialised.h"
 #include "cti/type/kernels/kernels.h"
 
 #include <string.h>
-
-/* Arguments that are constant at the call select the code. Unoptimised, every case would be copied in instead. */
-#ifdef __OPTIMIZE__
-#define SPECIALISED static inline __attribute__((always_inline))
-#else
-#define SPECIALISED static inline
-#endif
 
 /* The size from which memcpy is faster. It is lower where our own vectors are narrower. */
 enum { LIBRARY_COPY_SIZE = VECTOR_SIZE * VECTOR_SIZE };
@@ -24,24 +18,24 @@ typedef enum { TO_FIRST_LEVEL, TO_SECOND_LEVEL } prefetch_target;
 
 /* Few misses of the first-level cache can be under way at once, so a long run through memory prefetches to the second.
  */
-SPECIALISED void prefetch_line(const char *line, prefetch_target target)
+CTI_SPECIALISED void prefetch_line(const char *line, prefetch_target target)
 {
     target == TO_FIRST_LEVEL ? __builtin_prefetch(line, 0, 3) : __builtin_prefetch(line, 0, 2);
 }
 
-SPECIALISED void prefetch_packed(const char *packed)
+CTI_SPECIALISED void prefetch_packed(const char *packed)
 {
     prefetch_line(packed + CTI_PREFETCH_BYTES / 2, TO_SECOND_LEVEL);
 }
 
-SPECIALISED void prefetch_tile(const cti_grid *grid)
+CTI_SPECIALISED void prefetch_tile(const cti_grid *grid)
 {
     prefetch_line(grid->memory + grid->ahead, TO_SECOND_LEVEL);
     prefetch_packed(grid->packed);
 }
 
 /* Copies a constant size. With memcpy, compilers would use narrower moves. */
-SPECIALISED void move_exactly(char *to, const char *from, size_t size)
+CTI_SPECIALISED void move_exactly(char *to, const char *from, size_t size)
 {
     if (size == 64 && VECTOR_SIZE >= 64) {
         *(bytes64 *)to = *(const bytes64 *)from;
@@ -54,7 +48,7 @@ SPECIALISED void move_exactly(char *to, const char *from, size_t size)
 }
 
 /* Copies a cache line or more. Stores between the first and the last are aligned. */
-SPECIALISED void move_long(char *to, const char *from, size_t size)
+CTI_SPECIALISED void move_long(char *to, const char *from, size_t size)
 {
     if (size >= LIBRARY_COPY_SIZE) {
         memcpy(to, from, size);
@@ -68,7 +62,7 @@ SPECIALISED void move_long(char *to, const char *from, size_t size)
 }
 
 /* Copies a run as its first `head` and its last `tail` bytes, which may overlap. A head of 0 means a long run. */
-SPECIALISED void move_ends(char *to, const char *from, size_t size, size_t head, size_t tail)
+CTI_SPECIALISED void move_ends(char *to, const char *from, size_t size, size_t head, size_t tail)
 {
     if (head == 0) move_long(to, from, size);
     if (head > 0) move_exactly(to, from, head);
@@ -76,7 +70,7 @@ SPECIALISED void move_ends(char *to, const char *from, size_t size, size_t head,
 }
 
 /* Copies 1 to 32 bytes, with few branches to mispredict. */
-SPECIALISED void move_short(char *to, const char *from, size_t size)
+CTI_SPECIALISED void move_short(char *to, const char *from, size_t size)
 {
     if (size > 16)
         move_ends(to, from, size, 16, 16);
@@ -91,7 +85,7 @@ SPECIALISED void move_short(char *to, const char *from, size_t size)
 }
 
 /* Copies any size but 0. */
-SPECIALISED void move_any(char *to, const char *from, size_t size)
+CTI_SPECIALISED void move_any(char *to, const char *from, size_t size)
 {
     if (size > 64)
         move_long(to, from, size);

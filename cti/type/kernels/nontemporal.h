@@ -6,7 +6,8 @@
 #include "cti/type/kernels/moves.h"
 
 /* Lines that the run shares with a gap or a neighbour are stored as usual. */
-SPECIALISED void nontemporal_run(char *to, const char *from, size_t size, const char *later_to, const char *later_from)
+CTI_SPECIALISED void nontemporal_run(char *to, const char *from, size_t size, const char *later_to,
+                                     const char *later_from)
 {
     size_t at = -(uintptr_t)to % CTI_CACHE_LINE;
     if (at > 0) move_listed(to, from, at);

@@ -9,18 +9,18 @@ enum { SQUARE_SIDE = 16, BLOCK_BYTES = 256, BLOCK_COLUMNS = 64, CROWDED_STEP = 1
 typedef uint32_t quad __attribute__((vector_size(SQUARE_SIDE), aligned(1), may_alias));
 typedef uint64_t pair __attribute__((vector_size(SQUARE_SIDE), aligned(1), may_alias));
 
-SPECIALISED pair low_halves(pair a, pair b)
+CTI_SPECIALISED pair low_halves(pair a, pair b)
 {
     return (pair){a[0], b[0]};
 }
 
-SPECIALISED pair high_halves(pair a, pair b)
+CTI_SPECIALISED pair high_halves(pair a, pair b)
 {
     return (pair){a[1], b[1]};
 }
 
 /* Transposes a square of pieces in registers. */
-SPECIALISED void turn_square(char *to, ptrdiff_t to_step, const char *from, ptrdiff_t from_step, size_t width)
+CTI_SPECIALISED void turn_square(char *to, ptrdiff_t to_step, const char *from, ptrdiff_t from_step, size_t width)
 {
     if (width == 16) {
         *(pair *)to = *(const pair *)from;
@@ -53,7 +53,7 @@ typedef struct {
 
 /* Writes a cache line's worth at a time. So `lines` pieces are a multiple of that, and `length` pieces, in each line of
  * `from`, a multiple of a square's side. */
-SPECIALISED void turn_matrix(matrix to, matrix from, size_t lines, size_t length, size_t width)
+CTI_SPECIALISED void turn_matrix(matrix to, matrix from, size_t lines, size_t length, size_t width)
 {
     const ptrdiff_t side = (ptrdiff_t)(SQUARE_SIDE / width);
     for (size_t first = 0; first < length; first += BLOCK_BYTES / width) {
@@ -91,7 +91,7 @@ static void move_blocks(const cti_grid *grid, const cti_mover *mover, size_t row
     }
 }
 
-SPECIALISED void turn_grid(const cti_grid *grid, const cti_mover *mover, size_t width)
+CTI_SPECIALISED void turn_grid(const cti_grid *grid, const cti_mover *mover, size_t width)
 {
     const size_t rows = grid->rows - grid->rows % ((grid->packing ? SQUARE_SIDE : CTI_CACHE_LINE) / width);
     const size_t columns = grid->count - grid->count % ((grid->packing ? CTI_CACHE_LINE : SQUARE_SIDE) / width);

@@ -3,6 +3,7 @@
 #ifndef CTI_READERS_SINK_H
 #define CTI_READERS_SINK_H
 
+#include "cti/base/specialised.h"
 #include "readers/core/calls/other_metrics.h"
 #include "readers/core/calls/overlaps.h"
 #include "readers/core/faults/repairs.h"
@@ -201,8 +202,7 @@ static inline void cti_sink_empty_send(cti_sink *sink)
 bool cti_sink_prepare_message(cti_sink *sink, uint64_t time);
 
 /* Adds a record, whose other fields the caller fills in. Its details start with no communicator, root or request. */
-static inline __attribute__((always_inline)) cti_message cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind,
-                                                                              uint64_t time)
+CTI_SPECIALISED cti_message cti_sink_add_message(cti_sink *sink, CTI_Record_kind kind, uint64_t time)
 {
     static const unsigned flags[] = {
         [CTI_RECORD_SEND] = CTI_READ_SENDS,

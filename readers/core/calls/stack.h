@@ -5,6 +5,7 @@
 #include "cti/base/array.h"
 #include "cti/base/checked.h"
 #include "cti/base/map.h"
+#include "cti/base/specialised.h"
 #include "cti/reader.h"
 
 enum { CTI_MAX_CALL_DEPTH = (1 << 24) - 1 };
@@ -114,7 +115,7 @@ static inline void cti_call_open(cti_call *call, cti_tally *tally, uint64_t valu
 }
 
 /* Gives the call's cost. */
-static inline __attribute__((always_inline)) uint64_t cti_call_close(const cti_call *call, uint64_t value)
+CTI_SPECIALISED uint64_t cti_call_close(const cti_call *call, uint64_t value)
 {
     cti_tally *tally = call->tally;
     const uint64_t cost = value - call->start;

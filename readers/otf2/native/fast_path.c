@@ -7,7 +7,7 @@
 
 #include "cti/base/checked.h"
 
-#define INLINE CTI_OTF2_INLINE
+#define INLINE CTI_SPECIALISED
 
 enum {
     TIMESTAMP_SIZE = 9,

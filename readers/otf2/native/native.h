@@ -2,6 +2,7 @@
 #ifndef CTI_READERS_OTF2_NATIVE_H
 #define CTI_READERS_OTF2_NATIVE_H
 
+#include "cti/base/specialised.h"
 #include "readers/otf2/events/messages.h"
 #include "readers/otf2/files/location_files.h"
 #include "readers/otf2/native/enter_cache.h"
@@ -21,9 +22,7 @@ typedef struct {
     cti_otf2_enter_cache cache;
 } cti_otf2_native;
 
-#define CTI_OTF2_INLINE static inline __attribute__((always_inline))
-
-CTI_OTF2_INLINE void cti_otf2_decode_message(cti_otf2_native *self, uint8_t kind, uint64_t time,
+CTI_SPECIALISED void cti_otf2_decode_message(cti_otf2_native *self, uint8_t kind, uint64_t time,
                                              cti_otf2_fields *fields)
 {
     cti_otf2_message message = {.nonblocking = kind == CTI_OTF2_MpiIsend || kind == CTI_OTF2_MpiIrecv};
@@ -37,7 +36,7 @@ CTI_OTF2_INLINE void cti_otf2_decode_message(cti_otf2_native *self, uint8_t kind
         cti_otf2_on_message(&self->events, sending ? CTI_RECORD_SEND : CTI_RECORD_RECEIVE, time, &message);
 }
 
-CTI_OTF2_INLINE void cti_otf2_decode_collective(cti_otf2_native *self, uint8_t kind, uint64_t time,
+CTI_SPECIALISED void cti_otf2_decode_collective(cti_otf2_native *self, uint8_t kind, uint64_t time,
                                                 cti_otf2_fields *fields)
 {
     cti_otf2_collective collective = {.nonblocking = kind == CTI_OTF2_NonBlockingCollectiveComplete};
@@ -50,7 +49,7 @@ CTI_OTF2_INLINE void cti_otf2_decode_collective(cti_otf2_native *self, uint8_t k
     if (!fields->bad) cti_otf2_on_collective(&self->events, time, &collective);
 }
 
-CTI_OTF2_INLINE void cti_otf2_decode_request(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time,
+CTI_SPECIALISED void cti_otf2_decode_request(cti_otf2_native *self, CTI_Record_kind kind, uint64_t time,
                                              cti_otf2_fields *fields)
 {
     const uint64_t request = cti_otf2_u64(fields);
@@ -59,7 +58,7 @@ CTI_OTF2_INLINE void cti_otf2_decode_request(cti_otf2_native *self, CTI_Record_k
 
 /* Decodes an MPI event, and passes it on unless its fields are bad. False for any other kind. It is inline so that the
  * fast path gets a copy for its one byte order. */
-CTI_OTF2_INLINE bool cti_otf2_decode_mpi(cti_otf2_native *self, uint8_t kind, uint64_t time, cti_otf2_fields *fields)
+CTI_SPECIALISED bool cti_otf2_decode_mpi(cti_otf2_native *self, uint8_t kind, uint64_t time, cti_otf2_fields *fields)
 {
     switch (kind) {
     case CTI_OTF2_MpiSend:
@@ -80,7 +79,7 @@ CTI_OTF2_INLINE bool cti_otf2_decode_mpi(cti_otf2_native *self, uint8_t kind, ui
 }
 
 /* Passes on the selected counters' values from the fields that follow a metric event's id. */
-CTI_OTF2_INLINE void cti_otf2_decode_counters(cti_otf2_native *self, uint32_t metric, cti_otf2_fields *fields)
+CTI_SPECIALISED void cti_otf2_decode_counters(cti_otf2_native *self, uint32_t metric, cti_otf2_fields *fields)
 {
     const size_t count = cti_otf2_u8(fields);
     uint8_t types[UINT8_MAX];

@@ -1,23 +1,22 @@
 /* The loops that a programmer would write for each layout, with every width known to the compiler. */
+#include "cti/base/specialised.h"
 #include "tests/bench/type/layouts.h"
 
 #include <string.h>
 
-#define INLINED static inline __attribute__((always_inline))
-
-INLINED char *move(bool packing, char *restrict memory, char *restrict packed, size_t size)
+CTI_SPECIALISED char *move(bool packing, char *restrict memory, char *restrict packed, size_t size)
 {
     memcpy(packing ? packed : memory, packing ? memory : packed, size);
     return packed + size;
 }
 
-INLINED char *strided(bool packing, char *memory, char *packed, size_t count, size_t size, size_t stride)
+CTI_SPECIALISED char *strided(bool packing, char *memory, char *packed, size_t count, size_t size, size_t stride)
 {
     for (size_t i = 0; i < count; i++) packed = move(packing, memory + i * stride, packed, size);
     return packed;
 }
 
-INLINED char *picked(bool packing, char *memory, char *packed, workload work, size_t size)
+CTI_SPECIALISED char *picked(bool packing, char *memory, char *packed, workload work, size_t size)
 {
     for (size_t i = 0; i < work.n; i++) packed = move(packing, memory + (size_t)work.picks[i] * size, packed, size);
     return packed;
@@ -25,12 +24,12 @@ INLINED char *picked(bool packing, char *memory, char *packed, workload work, si
 
 /* Compiles the body that follows once for each direction. */
 #define HAND_LOOP(name)                                                                                 \
-    INLINED void name##_body(workload work, bool packing, char *memory, char *packed);                  \
+    CTI_SPECIALISED void name##_body(workload work, bool packing, char *memory, char *packed);          \
     void name(const workload *work, bool packing, char *memory, char *packed)                           \
     {                                                                                                   \
         packing ? name##_body(*work, true, memory, packed) : name##_body(*work, false, memory, packed); \
     }                                                                                                   \
-    INLINED void name##_body(workload work, bool packing, char *memory, char *packed)
+    CTI_SPECIALISED void name##_body(workload work, bool packing, char *memory, char *packed)
 
 HAND_LOOP(hand_milc)
 {
