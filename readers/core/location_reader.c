@@ -167,9 +167,11 @@ int CTI_Location_reader_open(CTI_Reader reader, size_t location, unsigned what, 
     return status;
 }
 
-/* With many short locations open, the unused room of their last batches would be most of the memory. */
-static void fit_last_batch(cti_sink *sink)
+/* With many short locations open, their stacks and their batches' unused room would be most of the memory. */
+static void keep_last_batch_only(cti_sink *sink)
 {
+    cti_stack_free(&sink->stack);
+    sink->stack = (cti_stack){0};
     CTI_Record *fitted = realloc(sink->records.items, (sink->records.count + 1) * sizeof *fitted);
     if (!fitted) return;
     sink->records.items = fitted;
@@ -182,7 +184,7 @@ int CTI_Location_reader_next(CTI_Location_reader source, const CTI_Batch **batch
     cti_sink *sink = &source->sink;
     sink->records.count = 0;
     while (source->events && sink->records.count == 0) CTI_TRY(cti_location_reader_next(source));
-    if (!source->events) fit_last_batch(sink);
+    if (!source->events) keep_last_batch_only(sink);
     const cti_window span = cti_location_reader_span(source);
     source->batch = (CTI_Batch){sink->records.items,     sink->details.items, sink->records.count,
                                 sink->has_clock_offsets, span.first,          span.last};

@@ -296,6 +296,8 @@ static int take_other(Replay *replay, Thread *thread, Frame *frame, const CTI_Re
 static int end_thread(Replay *replay, Thread *thread)
 {
     Results *results = replay->results;
+    free(thread->frames.items); /* for the threads that are read next */
+    thread->frames.items = NULL;
     const Arrival last = {thread->track->now, .location = thread->location};
     if (!results->has_events || arrives_later(last, results->last_event, replay->processes->by_location))
         results->last_event = last;
