@@ -428,6 +428,8 @@ int search_run(Search *search, void *epoch, size_t size, size_t entries, uint64_
 {
     for (size_t i = 0; i < search->costs.count; i++) search->latest_cost.items[search->costs.items[i].path] = 0;
     search->details.count = search->waits.count = search->nodes.count = search->costs.count = 0;
+    search->keys.count = 0;
+    cti_map_free(&search->path_by_key);
     search->counted = 0;
     search->mark = mark;
     sums_free(&search->suffered);

@@ -4,8 +4,8 @@
 
 #include "analysis/waits/causes/history.h"
 
-/* An epoch is one part from each rank. A part is this header, the keys of the rank's paths, its waits, and for each of
- * its tracks a TrackHeader and the entries. */
+/* An epoch is one part from each rank. A part is this header, the keys of the paths that it uses, its waits, and for
+ * each of its tracks a TrackHeader and the entries. */
 typedef struct {
     uint64_t path_count, wait_count, track_count;
 } PartHeader;

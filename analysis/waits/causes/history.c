@@ -103,23 +103,73 @@ static EpochUse choose_use(History *history, const Mix *mix, size_t size, bool i
     return EPOCH_SAMPLED;
 }
 
+/* A part numbers the paths that it uses afresh. Were all sent with each epoch, time would be quadratic in a trace that
+ * keeps adding paths. */
+typedef struct {
+    uint32_t *numbers; /* by path, from 1 */
+    uint32_t count;
+} UsedPaths;
+
+static void write_key_once(const History *history, UsedPaths *used, uint32_t path, cti_writer *out)
+{
+    if (used->numbers[path]) return;
+    used->numbers[path] = ++used->count;
+    cti_write_u64(out, history->paths->paths.items[path].key);
+}
+
+static void write_keys(const History *history, UsedPaths *used, cti_writer *out)
+{
+    for (uint32_t path = 0; path < FIRST_REGION_PATH; path++) write_key_once(history, used, path, out);
+    for (size_t i = 0; i < history->waits.count; i++)
+        write_key_once(history, used, history->waits.items[i].wait.path, out);
+    for (size_t i = 0; i < history->tracks.count; i++) {
+        const Track *track = &history->tracks.items[i];
+        for (size_t entry = 0; entry < track->entries.count; entry++)
+            write_key_once(history, used, track->entries.items[entry].path, out);
+    }
+}
+
+/* Needs room in the writer. */
+static void write_track(const Track *track, const UsedPaths *used, cti_writer *out)
+{
+    TrackHeader *header = (TrackHeader *)(out->bytes.items + out->bytes.count);
+    Entry *entries = (Entry *)(header + 1);
+    uint64_t start = track->now;
+    for (size_t i = 0; i < track->entries.count; i++) {
+        entries[i] = track->entries.items[i];
+        entries[i].path = used->numbers[entries[i].path] - 1;
+        start -= entries[i].time;
+    }
+    *header = (TrackHeader){track->location, track->first, start, track->entries.count};
+    out->bytes.count += sizeof *header + track->entries.count * sizeof *entries;
+}
+
+static int write_renumbered(const History *history, UsedPaths *used, cti_writer *out)
+{
+    PartHeader header = {.wait_count = history->waits.count, .track_count = history->tracks.count};
+    cti_write(out, &header, sizeof header);
+    write_keys(history, used, out);
+    CTI_TRY(out->status);
+    header.path_count = used->count;
+    memcpy(out->bytes.items, &header, sizeof header);
+    CTI_TRY(CTI_ARRAY_RESERVE(&out->bytes, out->bytes.count + header.wait_count * sizeof(HeldWait) +
+                                               header.track_count * sizeof(TrackHeader) +
+                                               history_size(history) * sizeof(Entry)));
+    for (size_t i = 0; i < header.wait_count; i++) {
+        HeldWait held = history->waits.items[i];
+        held.wait.path = used->numbers[held.wait.path] - 1;
+        cti_write(out, &held, sizeof held);
+    }
+    for (size_t i = 0; i < header.track_count; i++) write_track(&history->tracks.items[i], used, out);
+    return CTI_SUCCESS;
+}
+
 static int write_part(const History *history, cti_writer *out)
 {
-    const PartHeader header = {history->paths->paths.count, history->waits.count, history->tracks.count};
-    CTI_TRY(CTI_ARRAY_RESERVE(
-        &out->bytes, sizeof header + header.path_count * sizeof(uint64_t) + header.wait_count * sizeof(HeldWait) +
-                         header.track_count * sizeof(TrackHeader) + history_size(history) * sizeof(Entry)));
-    cti_write(out, &header, sizeof header);
-    for (size_t i = 0; i < header.path_count; i++) cti_write_u64(out, history->paths->paths.items[i].key);
-    cti_write(out, history->waits.items, header.wait_count * sizeof(HeldWait));
-    for (size_t i = 0; i < header.track_count; i++) {
-        const Track *track = &history->tracks.items[i];
-        uint64_t start = track->now;
-        for (size_t entry = 0; entry < track->entries.count; entry++) start -= track->entries.items[entry].time;
-        cti_write(out, &(TrackHeader){track->location, track->first, start, track->entries.count}, sizeof(TrackHeader));
-        cti_write(out, track->entries.items, track->entries.count * sizeof(Entry));
-    }
-    return out->status;
+    UsedPaths used = {calloc(history->paths->paths.count, sizeof *used.numbers), .count = 0};
+    const int result = used.numbers ? write_renumbered(history, &used, out) : CTI_OUT_OF_MEMORY();
+    free(used.numbers);
+    return result;
 }
 
 /* Collective. */
