@@ -12,7 +12,8 @@ cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', language: 'c')
 
 if get_option('b_sanitize') != 'none'
-  add_project_arguments('-DCTI_SANITIZED', language: 'c')
+  # A sanitizer's checks keep some loops from being unrolled or vectorised as they ask.
+  add_project_arguments('-DCTI_SANITIZED', cc.get_supported_arguments('-Wno-pass-failed'), language: 'c')
 endif
 if get_option('fuzzers')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')

@@ -21,7 +21,7 @@ subdir('profile')
 subdir('monitor')
 subdir('recorder')
 
-# The reductions' loops are marked as safe to vectorise. Not every one can be, as on long double or under a sanitizer.
+# The reductions' loops are marked as safe to vectorise. Not every one can be, as on long double.
 simd_loop_args = cc.get_supported_arguments('-fopenmp-simd', '-Wno-pass-failed')
 
 # Unit tests link this to reach what libcti hides.
