@@ -29,7 +29,8 @@ asan)
 tsan)
     need "${sanitizer_packages[@]}"
     configure_sanitized "$build-tsan" thread
-    run_suites "$build-tsan" --suite={unit,backends}
+    # The sweeps over every cut of a file run on one thread, so TSan has nothing to find in their thousands of opens.
+    CRITERION_TEST_PATTERN='!(*/*every_cut*|*/notices_cuts_*)' run_suites "$build-tsan" --suite={unit,backends}
     ;;
 fuzz)
     need "${clang_packages[@]}"

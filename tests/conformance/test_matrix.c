@@ -1,6 +1,8 @@
 /* cti-conformance on every backend and at every number of ranks. */
 #include "tests/support/support.h"
 
+#include <stdlib.h>
+
 static const char *program(void)
 {
     return build_path("tests/conformance/cti-conformance");
@@ -87,6 +89,8 @@ Test(large, threads_256)
 
 Test(large, above_2_gib)
 {
+    /* With small pages, most of the time would go to faulting the buffers in. */
+    cr_assert(setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 1) == 0);
     assert_passes_on_threads(2, "huge.*");
     for (launch_kind kind = LAUNCH_PMIX; kind < LAUNCH_KINDS; kind++)
         if (launch_available(kind)) assert_status(launch_with(kind, 2, LIST(program(), "huge.bcast"), bounded()), 0);
