@@ -126,8 +126,11 @@ static void by_transpose(cti_transfer transfer, const cti_node *loop, char *memo
 static size_t by_tile(cti_transfer transfer, const cti_node *loop, char *memory, size_t count, char *packed)
 {
     const cti_plan *plan = &loop->plan;
-    const cti_grid grid = row_of(transfer, memory + plan->tiled.offset, packed, plan->tiled.size,
-                                 count / plan->tiled_bodies, cti_node_offset(loop, plan->tiled_bodies));
+    cti_grid grid = row_of(transfer, memory + plan->tiled.offset, packed, plan->tiled.size, count / plan->tiled_bodies,
+                           cti_node_offset(loop, plan->tiled_bodies));
+    /* However dense they are: on Zen 5, masked moves run at half speed when left to the processor's prefetcher. */
+    if (transfer.prefetching && loop->kernels->masked && cti_distance(grid.step) <= DENSE_STEP)
+        grid.ahead = (ptrdiff_t)lead(CTI_CACHE_LINE) * grid.step;
     loop->kernels->tiled(&grid, plan->tiled.tile);
     return grid.count * plan->tiled_bodies;
 }
