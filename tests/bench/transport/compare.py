@@ -64,7 +64,7 @@ ROWS = {
     "tcp": Row(2, ["pingpong:8", f"pingpong:{MIB}"], 1.3, OFI, [TCP]),
     "openmpi": Row(2, COLLECTIVES, 1.2, ON_OPENMPI, MPIS[:1]),
     "mpich": Row(2, COLLECTIVES, 1.2, ON_MPICH, MPIS[1:]),
-    "layer": Row(2, ["barrier:0", *SWEEP], 1.0, LAYER, MPIS),
+    "layer": Row(2, ["barrier:0", *SWEEP], 1.0, LAYER, MPIS, repeats=4),
     "layer-cost": Row(2, SMALL, 1.1, LAYER, [LOCAL], repeats=2, turns=15),
 }
 
