@@ -72,11 +72,14 @@ static int read_metrics(profile_input *input, size_t location, size_t count)
 }
 
 /* In an MPI run TAU drops from the other ranks' metadata whatever is the same as on rank 0. */
-static const char *host_of(const cti_catalog *catalog, size_t location, const cti_tau_metadata *metadata)
+static const char *host_of(const profile_input *input, size_t location)
 {
+    const cti_catalog *catalog = input->catalog;
+    const cti_tau_metadata *metadata = &input->latest->metadata;
     const char *host = cti_tau_metadata_host(metadata);
     const CTI_Location *locations = catalog->locations.items;
-    if (*host || !metadata->attributes.count || locations[location].number_in_process || locations->rank) return host;
+    if (*host || !metadata->attributes.count || locations[location].number_in_process) return host;
+    if (locations[input->set.described].rank != 0) return ""; /* rank 0's files are lost */
     for (size_t i = 0; i < catalog->metadata.count; i++)
         if (strcmp(catalog->metadata.items[i].key, "Hostname") == 0) return catalog->metadata.items[i].value;
     return "";
@@ -96,7 +99,7 @@ static int read_profile(void *state, const cti_request *request, CTI_Location_su
     CTI_TRY(cti_tau_profile_summarise(input->latest, summary));
     for (size_t i = 0; i < request->other_count; i++)
         CTI_TRY(cti_tau_profile_summarise(&input->latest[i + 1], &request->others[i]));
-    const char *host = host_of(catalog, request->location, &input->latest->metadata);
+    const char *host = host_of(input, request->location);
     CTI_TRY(cti_catalog_keep_text(catalog, &catalog->locations.items[request->location].node, host));
     return status;
 }

@@ -60,7 +60,7 @@ static int choose_prefix(const cti_tau_folder *top, const cti_tau_folder folders
 }
 
 /* Takes the title and the metadata from the first of a folder's files whose first two lines can be read. */
-static int describe_folder(const cti_tau_profile_set *set, cti_tau_metric_folder *folder, cti_tau_profile *header)
+static int describe_folder(cti_tau_profile_set *set, cti_tau_metric_folder *folder, cti_tau_profile *header)
 {
     const char *name = basename(folder->path);
     folder->title = cti_tau_starts_with(name, METRIC_FOLDER) ? name + strlen(METRIC_FOLDER) : "TIME";
@@ -68,6 +68,7 @@ static int describe_folder(const cti_tau_profile_set *set, cti_tau_metric_folder
         cti_tau_path path;
         cti_tau_thread_path(folder->path, set->prefix, set->threads.items[i], "", path);
         cti_tau_profile_clear(header);
+        set->described = i;
         const int status = cti_tau_profile_file_describe(path, header, &folder->title);
         if (status != CTI_ERR_FORMAT && status != CTI_ERR_SYSTEM) return status;
     }

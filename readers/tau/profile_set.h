@@ -15,6 +15,7 @@ typedef struct {
     cti_tau_threads threads;
     cti_names metrics;
     CTI_ARRAY(cti_tau_metric_folder) metric_folders;
+    size_t described; /* the location whose metadata is the input's */
 } cti_tau_profile_set;
 
 /* Finds the set in a folder or in its MULTI__ folders, and fills the catalog. CTI_ERR_NOT_FOUND if there is none. */

@@ -107,6 +107,9 @@ Test(groups, a_node_sums_its_ranks)
     assert_contains(CSV("profile", "--per-node", "--ranks=1-2", "-j2", folder), "\nwest,f,1,50,");
     write_thread(folder, "3.0.0", NULL, 1);
     assert_refused(CTI("profile", "--per-node", "-j2", folder), 1, "does not name the host on which rank 3 ran");
+    /* Without rank 0's metadata, rank 1's host must not stand in for it. */
+    file_write_text(text_format("%s/profile.0.0.0", folder), "");
+    assert_refused(CTI("profile", "--per-node", "--ranks=1-2", folder), 1, "the host on which rank 2 ran");
 }
 
 Test(groups, a_stream_is_busy_or_idle_for_the_whole_run)
