@@ -36,6 +36,9 @@ need() {
         as_root=(sudo)
     fi
     local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -y -o DPkg::Lock::Timeout=300)
-    quietly "${apt[@]}" update || true # one unreachable source need not matter
-    quietly "${apt[@]}" install --no-install-recommends --no-remove "${missing[@]}"
+    {
+        flock 9 # steps of CI run side by side, and apt does not wait for another's update
+        quietly "${apt[@]}" update 9<&- || true # one unreachable source need not matter
+        quietly "${apt[@]}" install --no-install-recommends --no-remove "${missing[@]}" 9<&-
+    } 9<"${BASH_SOURCE[0]}"
 }
