@@ -7,8 +7,6 @@
 
 #include "cti/base/checked.h"
 
-#define INLINE CTI_SPECIALISED
-
 enum {
     TIMESTAMP_SIZE = 9,
     /* Room for an enter, a leave and their timestamps, so that a step needs only one check of the buffer's end. */
@@ -52,7 +50,7 @@ typedef struct {
 } run;
 
 /* The byte after the kind: the length of the fields, or for an enter or leave that of its integer. */
-INLINE size_t length_of(const unsigned char *record)
+CTI_SPECIALISED size_t length_of(const unsigned char *record)
 {
     return record[1];
 }
@@ -61,24 +59,24 @@ INLINE size_t length_of(const unsigned char *record)
 static const uint64_t bits_of_record[256] = {0xFFFF, 0xFFFFFF, 0xFFFFFFFF, 0xFFFFFFFFFF, 0xFFFFFFFFFFFF};
 
 /* The enter or leave at `record` as one number, which is 0 only if its length is not valid. */
-INLINE uint64_t key_of(const unsigned char *record, size_t length)
+CTI_SPECIALISED uint64_t key_of(const unsigned char *record, size_t length)
 {
     return cti_otf2_load(record) & bits_of_record[length];
 }
 
 /* A calling context's id comes after a length. Its key leaves that out, and so has the same form. */
-INLINE uint64_t context_key_of(const unsigned char *record)
+CTI_SPECIALISED uint64_t context_key_of(const unsigned char *record)
 {
     return (key_of(record + 1, length_of(record + 1)) & ~UINT64_C(0xFF)) | *record;
 }
 
 /* Whether the record has a one-byte length, and ends before the limit. */
-INLINE bool fits(const run *state, const unsigned char *record)
+CTI_SPECIALISED bool fits(const run *state, const unsigned char *record)
 {
     return length_of(record) != CTI_OTF2_ALL_ONES && (ptrdiff_t)length_of(record) + 2 < state->limit - record;
 }
 
-INLINE bool has_room(const run *state, mode how, const cursor *at)
+CTI_SPECIALISED bool has_room(const run *state, mode how, const cursor *at)
 {
     return CTI_LIKELY(at->next < state->limit) && (how.calls != RECORD_CALLS || CTI_LIKELY(at->out < state->out_end));
 }
@@ -86,7 +84,7 @@ INLINE bool has_room(const run *state, mode how, const cursor *at)
 /* Each function below that gives a bool takes the next record or records if it can, and says whether it did. */
 
 /* The time must not go back, nor cross an edge. */
-INLINE bool take_time(const run *state, mode how, cursor *at, const unsigned char *timestamp)
+CTI_SPECIALISED bool take_time(const run *state, mode how, cursor *at, const unsigned char *timestamp)
 {
     const uint64_t raw_time = cti_otf2_load(timestamp + 1);
     const bool corrected = how.times == CORRECTED_TIMES;
@@ -101,19 +99,19 @@ INLINE bool take_time(const run *state, mode how, cursor *at, const unsigned cha
 }
 
 /* Also true if there is none. */
-INLINE bool pass_timestamp(const run *state, mode how, cursor *at)
+CTI_SPECIALISED bool pass_timestamp(const run *state, mode how, cursor *at)
 {
     return CTI_UNLIKELY(*at->next != CTI_OTF2_TIMESTAMP) || take_time(state, how, at, at->next);
 }
 
-INLINE bool pass_attributes(const run *state, cursor *at)
+CTI_SPECIALISED bool pass_attributes(const run *state, cursor *at)
 {
     if (*at->next != CTI_OTF2_ATTRIBUTES || !fits(state, at->next)) return false;
     at->next += 2 + length_of(at->next);
     return true;
 }
 
-INLINE void pass_other(run *state, cursor *at, unsigned kind, size_t length)
+CTI_SPECIALISED void pass_other(run *state, cursor *at, unsigned kind, size_t length)
 {
     at->next += 2 + length;
     state->other_time = at->time;
@@ -121,7 +119,7 @@ INLINE void pass_other(run *state, cursor *at, unsigned kind, size_t length)
     if (CTI_UNLIKELY(state->counts)) state->counts[kind].count++;
 }
 
-INLINE void pass_call(run *state, cursor *at, unsigned kind, size_t length)
+CTI_SPECIALISED void pass_call(run *state, cursor *at, unsigned kind, size_t length)
 {
     state->call_time = at->time;
     if (kind != CTI_OTF2_Enter && kind != CTI_OTF2_Leave) {
@@ -133,8 +131,8 @@ INLINE void pass_call(run *state, cursor *at, unsigned kind, size_t length)
     if (kind == CTI_OTF2_Leave) state->leaves++;
 }
 
-INLINE void record_call(mode how, cursor *at, CTI_Record_kind kind, uint64_t time, const cti_tally *tally,
-                        uint64_t cost)
+CTI_SPECIALISED void record_call(mode how, cursor *at, CTI_Record_kind kind, uint64_t time, const cti_tally *tally,
+                                 uint64_t cost)
 {
     if (how.calls != RECORD_CALLS) return;
     const uint32_t region = tally->region;
@@ -147,7 +145,7 @@ INLINE void record_call(mode how, cursor *at, CTI_Record_kind kind, uint64_t tim
     if (kind == CTI_RECORD_LEAVE) record->inclusive = cost;
 }
 
-INLINE bool skip(run *state, cursor *at)
+CTI_SPECIALISED bool skip(run *state, cursor *at)
 {
     const unsigned kind = *at->next;
     if (CTI_UNLIKELY(cti_otf2_needed_for[kind] & state->wanted) || CTI_UNLIKELY(!fits(state, at->next))) return false;
@@ -155,7 +153,7 @@ INLINE bool skip(run *state, cursor *at)
     return true;
 }
 
-INLINE bool take_metric(run *state, cursor *at)
+CTI_SPECIALISED bool take_metric(run *state, cursor *at)
 {
     if (state->wanted & CTI_READ_COUNTERS || !fits(state, at->next)) return false;
     const size_t length = length_of(at->next);
@@ -167,7 +165,7 @@ INLINE bool take_metric(run *state, cursor *at)
 }
 
 /* Brings the sink's metrics to an enter or leave, which must then be taken. None may go back. */
-INLINE bool move_metrics(cti_sink *sink, uint64_t time)
+CTI_SPECIALISED bool move_metrics(cti_sink *sink, uint64_t time)
 {
     const uint64_t value = sink->by_counter ? sink->counter : time;
     if (value < sink->value || (sink->others.count && !cti_other_metrics_move_to(&sink->others, time))) return false;
@@ -176,13 +174,13 @@ INLINE bool move_metrics(cti_sink *sink, uint64_t time)
 }
 
 /* The first metric's, at an enter or leave. */
-INLINE uint64_t value_at(const run *state, mode how, const cursor *at)
+CTI_SPECIALISED uint64_t value_at(const run *state, mode how, const cursor *at)
 {
     return how.metrics == ONLY_TIME ? at->time : state->sink->value;
 }
 
 /* An enter, a timestamp and the leave. Most calls make no other. */
-INLINE bool pass_leaf_call(run *state, mode how, cursor *at, uint64_t key, size_t length)
+CTI_SPECIALISED bool pass_leaf_call(run *state, mode how, cursor *at, uint64_t key, size_t length)
 {
     const unsigned char *timestamp = at->next + 2 + length;
     if (CTI_UNLIKELY((key_of(timestamp + TIMESTAMP_SIZE, length) ^ key) != ENTER_TO_LEAVE) ||
@@ -195,7 +193,7 @@ INLINE bool pass_leaf_call(run *state, mode how, cursor *at, uint64_t key, size_
 }
 
 /* Such a call need not go on the stack. */
-INLINE bool take_leaf_call(run *state, mode how, cursor *at, uint64_t key, size_t length, cti_tally *tally)
+CTI_SPECIALISED bool take_leaf_call(run *state, mode how, cursor *at, uint64_t key, size_t length, cti_tally *tally)
 {
     const uint64_t start = at->time;
     if (CTI_UNLIKELY(!pass_leaf_call(state, how, at, key, length))) return false;
@@ -208,13 +206,13 @@ INLINE bool take_leaf_call(run *state, mode how, cursor *at, uint64_t key, size_
 }
 
 /* A calling context's enter opens only its own call if the rest of its path is open already. */
-INLINE bool continues_path(const run *state, const cursor *at, size_t slot)
+CTI_SPECIALISED bool continues_path(const run *state, const cursor *at, size_t slot)
 {
     const uint64_t caller = state->cache.callers ? state->cache.callers[slot] : 0;
     return caller ? caller == at->top->leave_key : !cti_call_is_unwound(at->top);
 }
 
-INLINE bool enter(run *state, mode how, cursor *at, unsigned kind, uint64_t key, size_t length)
+CTI_SPECIALISED bool enter(run *state, mode how, cursor *at, unsigned kind, uint64_t key, size_t length)
 {
     const size_t slot = cti_otf2_enter_cache_slot(&state->cache, key);
     if (CTI_UNLIKELY(state->cache.keys[slot] != key)) return false;
@@ -236,7 +234,7 @@ INLINE bool enter(run *state, mode how, cursor *at, unsigned kind, uint64_t key,
     return true;
 }
 
-INLINE bool leave(run *state, mode how, cursor *at, unsigned kind, uint64_t key, size_t length)
+CTI_SPECIALISED bool leave(run *state, mode how, cursor *at, unsigned kind, uint64_t key, size_t length)
 {
     if (CTI_UNLIKELY(key != at->top->leave_key)) return false;
     if (how.metrics == WITH_COUNTERS) {
@@ -251,7 +249,7 @@ INLINE bool leave(run *state, mode how, cursor *at, unsigned kind, uint64_t key,
     return true;
 }
 
-INLINE bool take_context(run *state, mode how, cursor *at)
+CTI_SPECIALISED bool take_context(run *state, mode how, cursor *at)
 {
     const size_t length = length_of(at->next);
     if (!fits(state, at->next) || length_of(at->next + 1) >= cti_size_min(length, 1 + sizeof(uint32_t))) return false;
@@ -261,7 +259,7 @@ INLINE bool take_context(run *state, mode how, cursor *at)
 }
 
 /* Enters and leaves take one branch, which a processor predicts. Two that look like a leaf call are one of each. */
-INLINE bool skip_call(run *state, mode how, cursor *at, size_t length)
+CTI_SPECIALISED bool skip_call(run *state, mode how, cursor *at, size_t length)
 {
     if (!pass_leaf_call(state, how, at, key_of(at->next, length), length)) pass_other(state, at, *at->next, length);
     return true;
@@ -271,12 +269,12 @@ INLINE bool skip_call(run *state, mode how, cursor *at, size_t length)
  * record starts, and not wait for the load. */
 #define HEAD(kind, length) (CTI_OTF2_##kind | (length) << 8)
 
-INLINE uint16_t head_of(const unsigned char *record)
+CTI_SPECIALISED uint16_t head_of(const unsigned char *record)
 {
     return (uint16_t)cti_otf2_load(record);
 }
 
-INLINE bool skip_event(run *state, mode how, cursor *at)
+CTI_SPECIALISED bool skip_event(run *state, mode how, cursor *at)
 {
     const uint16_t head = head_of(at->next) | ENTER_TO_LEAVE;
     if (head == HEAD(Leave, 1)) return skip_call(state, how, at, 1);
@@ -286,7 +284,7 @@ INLINE bool skip_event(run *state, mode how, cursor *at)
     return skip(state, at);
 }
 
-INLINE bool take_event(run *state, mode how, cursor *at)
+CTI_SPECIALISED bool take_event(run *state, mode how, cursor *at)
 {
     if (CTI_UNLIKELY(!pass_timestamp(state, how, at))) return false;
     if (how.calls == SKIP_CALLS) return skip_event(state, how, at);
@@ -306,7 +304,7 @@ INLINE bool take_event(run *state, mode how, cursor *at)
     return skip(state, at);
 }
 
-INLINE void take_events(run *state, mode how)
+CTI_SPECIALISED void take_events(run *state, mode how)
 {
     cursor at = state->at;
     while (has_room(state, how, &at) && CTI_LIKELY(take_event(state, how, &at))) continue;
